@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace ibl {
+
+/// Everything that the library throws. The message is ready to be shown to a user.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Bad usage, or a file that cannot be read, understood or written. Names the file, the place and the cause.
+class InputError : public Error {
+public:
+    using Error::Error;
+};
+
+/// There is no usable OpenCL device, or it failed.
+class DeviceError : public Error {
+public:
+    using Error::Error;
+};
+
+}  // namespace ibl

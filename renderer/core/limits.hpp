@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+/// The largest inputs that are accepted. Each is checked before anything is allocated for it.
+namespace ibl::limits {
+
+constexpr int image_side = 65536;
+constexpr std::int64_t image_pixels = std::int64_t{32768} * 16384;
+constexpr int film_side = 65536;
+constexpr std::int64_t film_pixels = std::int64_t{16384} * 16384;
+constexpr int samples = 1 << 24;
+constexpr int bounces = 1024;
+constexpr std::int64_t objects = 16'000'000;
+constexpr std::int64_t scene_file_bytes = 4'000'000'000;
+/// Of a coordinate or a radius: its square still fits a float.
+constexpr double largest_length = 1e12;
+constexpr double smallest_length = 1e-12;
+/// Of an emission or a map's intensity.
+constexpr double largest_radiance = 1e15;
+
+}  // namespace ibl::limits

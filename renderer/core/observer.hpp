@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace ibl {
+
+/// Receives what a user should know but what does not stop the work. The library itself never prints.
+using WarningSink = std::function<void(const std::string& message)>;
+
+/// How a caller follows a long job.
+struct Observer {
+    WarningSink warn = [](const std::string&) {};
+    std::function<void(double share_done)> progress = [](double) {};
+};
+
+}  // namespace ibl

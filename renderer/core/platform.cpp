@@ -1,0 +1,45 @@
+#include "core/platform.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "core/text.hpp"
+
+namespace ibl::platform {
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return value;
+}
+
+std::optional<std::filesystem::path> cache_folder() {
+    if (const auto base = environment_variable("XDG_CACHE_HOME")) return path_from_utf8(*base) / "ibl-render";
+    if (const auto home = environment_variable("HOME")) return path_from_utf8(*home) / ".cache" / "ibl-render";
+    return std::nullopt;
+}
+
+bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+std::FILE* open_file(const std::filesystem::path& path, const char* mode) { return std::fopen(path.c_str(), mode); }
+
+bool flush_to_disk(std::FILE* file) {
+    // EINVAL: this file system has nothing to synchronise.
+    return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+std::string opencl_driver_advice() {
+    const auto has = [](const char* path) {
+        std::error_code ignored;
+        return std::filesystem::exists(path, ignored);
+    };
+    std::string command = "install your distribution's PoCL package";
+    if (has("/etc/debian_version")) command = "run `sudo apt-get install pocl-opencl-icd`";
+    if (has("/etc/fedora-release")) command = "run `sudo dnf install pocl`";
+    if (has("/etc/arch-release")) command = "run `sudo pacman -S pocl`";
+    return "To render on the CPU, " + command + ". For a GPU, install its maker's driver with OpenCL support.";
+}
+
+}  // namespace ibl::platform

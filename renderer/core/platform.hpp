@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+/// All that differs between operating systems.
+namespace ibl::platform {
+
+/// Nothing if the variable is unset or empty.
+std::optional<std::string> environment_variable(const char* name);
+
+/// Where this user's caches for the program belong, if anywhere.
+std::optional<std::filesystem::path> cache_folder();
+
+bool standard_error_is_terminal();
+
+/// `std::fopen` for any path. Null on failure, with `errno` set.
+std::FILE* open_file(const std::filesystem::path& path, const char* mode);
+
+/// Waits until what was written is on the disk. False on failure, with `errno` set.
+bool flush_to_disk(std::FILE* file);
+
+/// What to install on this system to have an OpenCL device.
+std::string opencl_driver_advice();
+
+}  // namespace ibl::platform

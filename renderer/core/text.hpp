@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace ibl {
+
+/// All text in the program is UTF-8, whatever the system's paths are made of.
+std::string to_utf8(const std::filesystem::path& path);
+std::filesystem::path path_from_utf8(std::string_view text);
+
+/// Lowers ASCII letters only.
+std::string lower_case(std::string_view text);
+
+}  // namespace ibl

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <glm/mat3x3.hpp>
+
+#include "core/bulk_vector.hpp"
+#include "core/color.hpp"
+
+namespace ibl {
+
+/// Channels beside colour and alpha, such as `variance.R`, `variance.G` and `variance.B`.
+struct Layer {
+    std::string name;                   ///< `variance`; for a channel with no dot in its name, that name
+    std::vector<std::string> channels;  ///< full names, in the order R, G, B, A or X, Y, Z
+    BulkVector<float> values;           ///< interleaved, a value for each channel and pixel
+    bool needs_full_precision = false;  ///< never stored as half
+};
+
+/// Linear pixels in reading order, the top left one first.
+struct Image {
+    int width = 0;
+    int height = 0;
+    BulkVector<float> rgb;    ///< three values a pixel, premultiplied by alpha
+    BulkVector<float> alpha;  ///< empty if the image has none, which counts as 1
+    std::vector<Layer> layers;
+    std::map<std::string, std::string> attributes;  ///< the text attributes of an EXR header
+    std::optional<glm::dmat3> to_rec709;            ///< set if the file names other primaries; `rgb` is as stored
+    bool from_integers = false;                     ///< decoded from 8 or 16 bits of sRGB: nothing is above 1
+
+    std::size_t pixel_count() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
+    Color color(std::size_t pixel) const { return {rgb[3 * pixel], rgb[3 * pixel + 1], rgb[3 * pixel + 2]}; }
+    float opacity(std::size_t pixel) const { return alpha.empty() ? 1.0F : alpha[pixel]; }
+
+    const Layer* find_layer(std::string_view name) const {
+        for (const Layer& layer : layers) {
+            if (layer.name == name) return &layer;
+        }
+        return nullptr;
+    }
+};
+
+/// Pixels ready for a screen: 8-bit sRGB with straight alpha, four bytes each.
+struct DisplayImage {
+    int width = 0;
+    int height = 0;
+    BulkVector<std::uint8_t> rgba;
+};
+
+}  // namespace ibl

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/observer.hpp"
+#include "image/image.hpp"
+
+namespace ibl {
+
+enum class ImageFormat { exr, radiance, pfm, png, jpeg };
+
+/// The format that the extension of an output asks for, in any letter case. Throws InputError if it names none.
+ImageFormat output_format(const std::filesystem::path& path);
+
+/// Whether the format holds radiance (an Image) rather than screen values (a DisplayImage).
+inline bool is_linear(ImageFormat format) { return format != ImageFormat::png && format != ImageFormat::jpeg; }
+
+enum class ImageContent {
+    color,       ///< all that a map needs; PNG colours are not multiplied by their alpha
+    everything,  ///< alpha and extra layers too
+};
+
+/// Tells the format by the first bytes. Values come back as stored, negative and non-finite ones included, except
+/// that PNG and JPEG are made linear. Throws InputError.
+Image read_image(const std::filesystem::path& path, ImageContent content, const WarningSink& warn);
+
+enum class Precision { full, half };
+
+/// Writes EXR, Radiance or PFM, whole or not at all. Alpha, layers, attributes and `precision` are for EXR.
+void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn);
+
+/// Writes PNG or JPEG, whole or not at all. JPEG has no alpha and ignores it.
+void write_image(const std::filesystem::path& path, const DisplayImage& image);
+
+/// The bytes of a PNG or JPEG file.
+std::string encode_image(const DisplayImage& image, ImageFormat format);
+
+}  // namespace ibl

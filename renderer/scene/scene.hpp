@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <glm/vec3.hpp>
+
+#include "core/color.hpp"
+
+/// A scene as plain data, with the defaults of the file format. Lengths are doubles until the scene is prepared.
+namespace ibl {
+
+enum class Projection { perspective, orthographic, panorama };
+
+struct Camera {
+    Projection type = Projection::perspective;
+    glm::dvec3 position{0, 0, 5};
+    glm::dvec3 target{0, 0, 0};
+    glm::dvec3 up{0, 1, 0};  ///< never parallel to the view in a loaded scene
+    double fov = 40;         ///< vertical, in degrees
+    double view_height = 2;
+};
+
+enum class PixelFilter { blackman_harris, box };
+enum class Tonemap { neutral, agx, aces, clip };
+
+struct Film {
+    int width = 1280;
+    int height = 720;
+    PixelFilter filter = PixelFilter::blackman_harris;
+    std::optional<double> exposure = 0.0;  ///< in stops
+    Tonemap tonemap = Tonemap::neutral;
+};
+
+enum class Integrator { path, raycast };
+
+struct RenderSettings {
+    Integrator integrator = Integrator::path;
+    int samples = 64;
+    int max_bounces = 12;
+    std::uint32_t seed = 0;
+    bool multiscatter = true;
+};
+
+enum class MapLayout { blender, mitsuba };
+
+struct Environment {
+    std::filesystem::path file;  ///< ready to open; empty for a constant colour
+    Color color{1};
+    double intensity = 1;
+    double rotation = 0;  ///< degrees about +Y
+    MapLayout layout = MapLayout::blender;
+    bool visible = true;
+};
+
+enum class MaterialType : std::uint32_t { diffuse, mirror, glass, pbr };
+
+struct Material {
+    MaterialType type = MaterialType::diffuse;
+    Color color{0.8F};
+    Color emission{0};
+    float metallic = 0;
+    float roughness = 0;
+    float ior = 1.5F;
+    float clearcoat = 0;
+    float clearcoat_roughness = 0.03F;
+
+    bool operator==(const Material&) const = default;
+};
+
+/// What every kind of object has.
+struct Object {
+    std::uint32_t id = 0;        ///< from 1, in the order of the file
+    std::uint32_t material = 0;  ///< index into Scene::materials
+};
+
+struct Sphere : Object {
+    glm::dvec3 center{0};
+    double radius = 1;
+};
+
+struct Plane : Object {
+    glm::dvec3 point{0};
+    glm::dvec3 normal{0, 1, 0};  ///< of any length but zero
+};
+
+struct ObjectName {
+    std::uint32_t id = 0;
+    std::string name;
+};
+
+struct Scene {
+    Camera camera;
+    Film film;
+    RenderSettings render;
+    Environment environment;
+    std::vector<Material> materials;  ///< those in use, equal ones once
+    std::vector<Sphere> spheres;
+    std::vector<Plane> planes;
+    std::vector<ObjectName> names;  ///< of the objects that have one
+};
+
+}  // namespace ibl

@@ -1,0 +1,16 @@
+find_package(doctest REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC ibl_render ibl_warnings doctest::doctest)
+target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS IBL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program for each folder of C++ tests.
+foreach(suite unit)
+    file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+    add_executable(${suite}_tests ${sources})
+    target_link_libraries(${suite}_tests PRIVATE test_support)
+    add_test(NAME ${suite} COMMAND ${suite}_tests)
+endforeach()
