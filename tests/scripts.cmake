@@ -1,0 +1,51 @@
+# The tests that drive the built program from Python: those in cli/, and the checks in ../shared.
+
+# Debian's modules are installed for /usr/bin/python3, which need not be the first Python on the PATH.
+if(NOT IBL_TEST_PYTHON)
+    find_program(IBL_FIRST_PYTHON NAMES python3 python)
+    foreach(python /usr/bin/python3 ${IBL_FIRST_PYTHON})
+        execute_process(COMMAND ${python} -c "import numpy, OpenImageIO" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+        if(status EQUAL 0)
+            set(IBL_TEST_PYTHON ${python} CACHE FILEPATH "A Python with NumPy and OpenImageIO" FORCE)
+            break()
+        endif()
+    endforeach()
+endif()
+if(NOT IBL_TEST_PYTHON)
+    message(FATAL_ERROR "The tests need a Python with NumPy and OpenImageIO. Name one with -DIBL_TEST_PYTHON=FILE, "
+                        "or leave the tests out with -DIBL_BUILD_TESTS=OFF.")
+endif()
+
+set(program $<TARGET_FILE:ibl-render>)
+
+# add_python_test(NAME ARGUMENT...)
+function(add_python_test name)
+    add_test(NAME ${name} COMMAND ${IBL_TEST_PYTHON} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "IBL_RENDER=${program};IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
+endfunction()
+
+file(GLOB scripts CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/cli/test_*.py)
+foreach(script ${scripts})
+    cmake_path(GET script FILENAME file)
+    string(REGEX REPLACE "^test_(.*)\\.py$" "cli.\\1" name ${file})
+    add_python_test(${name} -m unittest discover --start-directory ${CMAKE_CURRENT_LIST_DIR}/cli --pattern ${file})
+endforeach()
+
+# add_shared_check(NAME FOLDER OPTION...) runs ../shared/FOLDER/check, which lies outside the project.
+function(add_shared_check name folder)
+    cmake_path(SET check NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/${folder}/check)
+    if(EXISTS ${check})
+        add_python_test(shared.${name} ${check} ${program} ${ARGN})
+    else()
+        add_test(NAME shared.${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: this test needs ../shared/${folder}")
+        set_tests_properties(shared.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+    endif()
+endfunction()
+
+foreach(lanes 1 8 16)
+    foreach(texture image buffer)
+        add_shared_check(cases.${lanes}.${texture} cases
+                         --groups map,trace,material,light,alpha,film --lanes ${lanes} --texture ${texture})
+    endforeach()
+endforeach()
+add_shared_check(scenes scenes)

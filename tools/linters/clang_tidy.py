@@ -1,0 +1,85 @@
+"""Runs clang-tidy on C++ files, a folder at a time.
+
+Nearly all of clang-tidy's time goes into the libraries' headers. So the files of a folder are included in one
+generated source, and those headers are read once for each folder instead of once for each file.
+"""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+CONFIGURATION = Path(__file__).resolve().parents[2] / ".clang-tidy"
+COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
+
+Flags = dict[Path, list[str]]
+
+
+def read_flags(build: Path) -> Flags:
+    """The options that decide how each source of the build is parsed."""
+    flags: Flags = {}
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+        flags[Path(entry["file"]).resolve()] = [
+            word for word in words if word.startswith(("-D", "-I", "-isystem", "-std"))
+        ]
+    return flags
+
+
+def flags_for(files: list[Path], flags: Flags) -> list[str]:
+    """All the options of these files. A header takes those of the nearest source."""
+
+    def nearest(file: Path) -> Path:
+        return max(flags, key=lambda source: len(os.path.commonpath([source, file])))
+
+    return list(dict.fromkeys(flag for file in files for flag in flags[nearest(file)]))
+
+
+def lint_together(files: list[Path], flags: Flags) -> str:
+    """What clang-tidy holds against the files; empty if nothing."""
+    with tempfile.TemporaryDirectory() as scratch:
+        unity = Path(scratch, "unity.cpp")
+        unity.write_text("".join(f'#include "{file}"  // NOLINT\n' for file in files), encoding="utf-8")
+        command = ["clang-tidy", "--quiet", f"--config-file={CONFIGURATION}", str(unity), "--", "-ferror-limit=0"]
+        done = subprocess.run(command + flags_for(files, flags), capture_output=True, text=True, check=False)
+    return (done.stdout or done.stderr or "clang-tidy failed\n") if done.returncode else ""
+
+
+def lint(files: list[Path], flags: Flags) -> str:
+    """Like lint_together, but parts files that do not compile as one, as when two use the same private name."""
+    findings = lint_together(files, flags)
+    broken = {Path(name) for name in COMPILE_ERROR.findall(findings)}
+    if not broken or len(files) == 1:
+        return findings
+    apart = [file for file in files[1:] if file in broken] or files[len(files) // 2 :]
+    print(f"Linting apart from their folder, which takes longer: {' '.join(map(os.path.relpath, apart))}", flush=True)
+    return lint([file for file in files if file not in apart], flags) + lint(apart, flags)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help="the folder with compile_commands.json")
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("files", type=Path, nargs="+")
+    arguments = parser.parse_args()
+
+    flags = read_flags(arguments.build)
+    folders: dict[Path, list[Path]] = defaultdict(list)
+    for file in arguments.files:
+        folders[file.parent].append(file.resolve())
+    largest_first = sorted(folders.values(), key=len, reverse=True)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        findings = "".join(pool.map(lambda files: lint(files, flags), largest_first))
+    print(findings, end="")
+    return 1 if findings else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

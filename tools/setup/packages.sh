@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the project needs, by Debian's and Ubuntu's names, and how it is installed.
+# shellcheck disable=SC2034  # the lists are for the scripts that source this file
+
+build_packages=(
+    g++ cmake ninja-build
+    ocl-icd-opencl-dev opencl-clhpp-headers
+    libopenexr-dev libtinyexr-dev libstb-dev zlib1g-dev
+    libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev
+)
+test_packages=(doctest-dev python3-numpy python3-openimageio openimageio-tools)
+lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
+
+has_opencl_driver() {
+    [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+}
+
+# PoCL makes the CPU an OpenCL device.
+has_opencl_driver || build_packages+=(pocl-opencl-icd)
+
+has_apt() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
+# Prints those of the given packages that are not installed, one a line.
+missing_packages() {
+    local package installed
+    installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+    for package in "$@"; do
+        [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+    done
+}
+
+apt_as_root() {
+    local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@")
+    ((EUID == 0)) || command=(sudo "${command[@]}")
+    "${command[@]}" </dev/null >&2
+}
+
+# Installs those of the given packages that are missing. A system without apt is left as it is.
+install_packages() {
+    has_apt || return 0
+    local missing
+    read -r -d '' -a missing < <(missing_packages "$@") || true
+    ((${#missing[@]})) || return 0
+
+    echo "Installing ${missing[*]}" >&2
+    # One unreachable source fails the update, though the others may well have all that is needed.
+    apt_as_root update || true
+    apt_as_root install --yes --no-install-recommends "${missing[@]}" && return 0
+    echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+    return 1
+}
