@@ -1,0 +1,247 @@
+// OpenEXR reads EXR files, because tinyexr refuses or misreads many that people have.
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <mutex>
+#include <thread>
+
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfPartType.h>
+#include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
+#include <ImfThreading.h>
+#include <fmt/format.h>
+
+#include "image/exr_channels.hpp"
+#include "image/formats.hpp"
+#include "image/primaries.hpp"
+
+namespace ibl {
+namespace {
+
+using Imath::Box2i;
+
+class SourceStream : public Imf::IStream {
+public:
+    explicit SourceStream(ImageSource& source) : Imf::IStream(source.name().c_str()), source_(source) {}
+
+    bool read(char* bytes, int count) override {
+        const auto size = static_cast<std::size_t>(count);
+        std::copy_n(source_.take(size).data(), size, bytes);
+        return source_.remaining() > 0;
+    }
+    std::uint64_t tellg() override { return source_.position(); }
+    void seekg(std::uint64_t position) override { source_.seek(position); }
+
+private:
+    ImageSource& source_;
+};
+
+/// OpenEXR has one pool of threads for the process. A program that has sized it keeps its choice.
+void start_threads() {
+    static std::once_flag started;
+    std::call_once(started, [] {
+        if (Imf::globalThreadCount() == 0) {
+            Imf::setGlobalThreadCount(static_cast<int>(std::thread::hardware_concurrency()));
+        }
+    });
+}
+
+std::int64_t width_of(const Box2i& box) { return std::int64_t{box.max.x} - box.min.x + 1; }
+std::int64_t height_of(const Box2i& box) { return std::int64_t{box.max.y} - box.min.y + 1; }
+
+std::vector<std::string> channel_names(const Imf::Header& header) {
+    std::vector<std::string> names;
+    for (auto i = header.channels().begin(); i != header.channels().end(); ++i) names.emplace_back(i.name());
+    return names;
+}
+
+ExrColor choose_color(const Imf::MultiPartInputFile& file, const ImageSource& source) {
+    std::vector<ExrPart> parts;
+    bool has_deep_part = false;
+    for (int i = 0; i < file.parts(); ++i) {
+        const Imf::Header& header = file.header(i);
+        const bool is_deep = header.hasType() && Imf::isDeepData(header.type());
+        has_deep_part = has_deep_part || is_deep;
+        parts.push_back({.name = header.hasName() ? header.name() : ""});
+        if (!is_deep) parts.back().channels = channel_names(header);
+    }
+    const std::optional<ExrColor> color = find_color(parts);
+    if (!color && has_deep_part) source.fail("it is a deep EXR, with many samples in a pixel; flatten it first");
+    if (!color) {
+        source.fail(fmt::format("it has no R, G and B channels and no luminance, only: {}",
+                                printable(fmt::to_string(fmt::join(parts[0].channels, ", ")))));
+    }
+    if (color->is_guess) source.warn(fmt::format("it has no main layer; \"{}\" is used", printable(color->layer)));
+    return *color;
+}
+
+void check_part(const Imf::Header& header, const ImageSource& source) {
+    if (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE) {
+        source.fail("it is a cube map; `exrenvmap -l` makes a latitude-longitude map of it");
+    }
+    source.check_size(width_of(header.dataWindow()), height_of(header.dataWindow()));
+    if (header.hasTileDescription()) source.check_size(header.tileDescription().xSize, header.tileDescription().ySize);
+}
+
+/// A generous bound on how well each compression can do.
+double fewest_bytes(const Imf::Header& header) {
+    const auto pixels = static_cast<double>(width_of(header.dataWindow()) * height_of(header.dataWindow()));
+    double bytes = 0;
+    for (auto i = header.channels().begin(); i != header.channels().end(); ++i) {
+        bytes += pixels * (i.channel().type == Imf::HALF ? 2 : 4) / i.channel().xSampling / i.channel().ySampling;
+    }
+    const Imf::Compression compression = header.compression();
+    if (compression == Imf::NO_COMPRESSION) return bytes;
+    return bytes / (compression == Imf::DWAA_COMPRESSION || compression == Imf::DWAB_COMPRESSION ? 200'000 : 2'000);
+}
+
+/// An EXR stores the pixels of its data window, which may be more or less than the picture, its display window.
+struct Windows {
+    Box2i data;
+    Box2i picture;
+    Box2i buffer;  ///< the picture, widened so that whole rows of data fit
+
+    int first_row() const { return std::max(data.min.y, picture.min.y); }
+    int last_row() const { return std::min(data.max.y, picture.max.y); }
+};
+
+Windows find_windows(const Imf::Header& header, const ImageSource& source) {
+    const Box2i& data = header.dataWindow();
+    const Box2i& display = header.displayWindow();
+    if (data.size() == display.size()) return {data, data, data};
+    if (!data.intersects(display)) source.fail("all its pixels lie outside its display window");
+    source.warn(fmt::format("its {} x {} pixels are cropped or padded with black to its {} x {} display window",
+                            width_of(data), height_of(data), width_of(display), height_of(display)));
+    const Box2i buffer({std::min(data.min.x, display.min.x), display.min.y},
+                       {std::max(data.max.x, display.max.x), display.max.y});
+    return {data, display, buffer};
+}
+
+/// Calls `visit(values, channels, stride)` for each array of interleaved values that is to be read.
+template <class Visit>
+void for_each_array(Image& image, const ExrColor& color, const Visit& visit) {
+    visit(image.rgb, color.channels, std::size_t{3});
+    if (!color.alpha.empty()) visit(image.alpha, std::vector{color.alpha}, std::size_t{1});
+    for (Layer& layer : image.layers) visit(layer.values, layer.channels, layer.channels.size());
+}
+
+void read_channels(Imf::MultiPartInputFile& file, const ExrColor& color, const Windows& windows, Image& image) {
+    Imf::FrameBuffer slices;
+    for_each_array(image, color, [&](BulkVector<float>& values, const auto& channels, std::size_t stride) {
+        values.resize(stride * image.pixel_count());
+        if (windows.data != windows.buffer) std::ranges::fill(values, 0.0F);
+        for (std::size_t c = 0; c < channels.size(); ++c) {
+            if (color.is_luminance_chroma && &values == &image.rgb && c > 0) break;
+            slices.insert(channels[c],
+                          Imf::Slice::Make(Imf::FLOAT, &values[c], windows.buffer, stride * sizeof(float)));
+        }
+    });
+    Imf::InputPart part(file, color.part);
+    part.setFrameBuffer(slices);
+    part.readPixels(windows.first_row(), windows.last_row());
+    if (color.channels.size() == 1) {
+        for (std::size_t i = 0; i < image.rgb.size(); i += 3) image.rgb[i + 1] = image.rgb[i + 2] = image.rgb[i];
+    }
+}
+
+/// Only OpenEXR's half-float interface knows the filter that rebuilds subsampled chroma.
+void read_luminance_chroma(ImageSource& source, const ExrColor& color, const Windows& windows, Image& image) {
+    if (color.part != 0) source.fail("luminance and chroma can only be read from the first part of a file");
+    source.seek(0);
+    SourceStream stream(source);
+    Imf::RgbaInputFile file(stream, color.layer);
+    std::vector<Imf::Rgba> row(static_cast<std::size_t>(width_of(windows.data)));
+    file.setFrameBuffer(row.data() - windows.data.min.x, 1, 0);
+    for (int y = windows.first_row(); y <= windows.last_row(); ++y) {
+        file.readPixels(y);
+        const Imath::V2i start = Imath::V2i(windows.data.min.x, y) - windows.buffer.min;
+        float* rgb = image.rgb.data() + 3 * (std::int64_t{start.y} * image.width + start.x);
+        for (const Imf::Rgba& pixel : row) rgb = std::ranges::copy(std::array{pixel.r, pixel.g, pixel.b}, rgb).out;
+    }
+}
+
+void crop_to_picture(const ExrColor& color, const Windows& windows, Image& image) {
+    const auto wide = static_cast<std::size_t>(image.width);
+    const auto narrow = static_cast<std::size_t>(width_of(windows.picture));
+    const auto margin = static_cast<std::size_t>(windows.picture.min.x - windows.buffer.min.x);
+    image.width = static_cast<int>(narrow);
+    for_each_array(image, color, [&](BulkVector<float>& values, const auto& /*channels*/, std::size_t stride) {
+        for (std::size_t y = 0; y < static_cast<std::size_t>(image.height); ++y) {
+            std::memmove(&values[y * narrow * stride], &values[(y * wide + margin) * stride],
+                         narrow * stride * sizeof(float));
+        }
+        values.resize(stride * image.pixel_count());
+    });
+}
+
+std::vector<Layer> find_layers(const Imf::Header& header, const ExrColor& color) {
+    std::vector<std::string> names = channel_names(header);
+    std::erase_if(names, [&](const std::string& name) {
+        return header.channels()[name].xSampling != 1 || header.channels()[name].ySampling != 1;
+    });
+    std::vector<Layer> layers = group_other_channels(names, color);
+    for (Layer& layer : layers) layer.needs_full_precision = header.channels()[layer.channels[0]].type != Imf::HALF;
+    return layers;
+}
+
+std::map<std::string, std::string> text_attributes(const Imf::Header& header) {
+    std::map<std::string, std::string> attributes;
+    for (auto i = header.begin(); i != header.end(); ++i) {
+        const auto* text = dynamic_cast<const Imf::StringAttribute*>(&i.attribute());
+        if (text != nullptr) attributes[i.name()] = text->value();
+    }
+    attributes.erase("type");  // says how this file is laid out, and would be false of a copy
+    return attributes;
+}
+
+std::optional<glm::dmat3> find_conversion(const Imf::Header& header, const ImageSource& source) {
+    if (!Imf::hasChromaticities(header)) return std::nullopt;
+    const auto& [red, green, blue, white] = Imf::chromaticities(header);
+    return conversion_to_rec709({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y}, source);
+}
+
+Image read_picture(ImageSource& source, ImageContent content) {
+    SourceStream stream(source);
+    Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
+    ExrColor color = choose_color(file, source);
+    const Imf::Header& header = file.header(color.part);
+    check_part(header, source);
+    if (!file.partComplete(color.part)) source.fail("the file is cut short: the program that wrote it did not finish");
+
+    const Windows windows = find_windows(header, source);
+    Image image = source.make_image(width_of(windows.buffer), height_of(windows.buffer), fewest_bytes(header));
+    image.to_rec709 = find_conversion(header, source);
+    if (content == ImageContent::everything) {
+        image.layers = find_layers(header, color);
+        image.attributes = text_attributes(header);
+    } else {
+        color.alpha.clear();
+    }
+    read_channels(file, color, windows, image);
+    if (color.is_luminance_chroma) read_luminance_chroma(source, color, windows, image);
+    if (windows.buffer != windows.picture) crop_to_picture(color, windows, image);
+    return image;
+}
+
+}  // namespace
+
+Image read_exr(ImageSource& source, ImageContent content) {
+    start_threads();
+    try {
+        return read_picture(source, content);
+    } catch (const Iex::BaseExc& error) {
+        source.fail(fmt::format("the file is damaged or cut short: {}", error.what()));
+    } catch (const std::logic_error& error) {
+        source.fail(fmt::format("the file is damaged: {}", error.what()));
+    }
+}
+
+}  // namespace ibl

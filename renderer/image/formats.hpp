@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "core/files.hpp"
+#include "image/image_file.hpp"
+#include "image/image_source.hpp"
+
+// The reader and the writer of each format. Readers start at the first byte and throw InputError.
+namespace ibl {
+
+/// `read_image` for bytes that need not be a file of their own.
+Image decode_image(ImageSource& source, ImageContent content);
+
+Image read_exr(ImageSource& source, ImageContent content);
+Image read_radiance(ImageSource& source);
+Image read_pfm(ImageSource& source);
+Image read_png(ImageSource& source, ImageContent content);
+Image read_jpeg(ImageSource& source);
+
+/// Returns how many values were clamped to the largest half.
+std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision);
+void write_radiance(AtomicFile& file, const Image& image);
+void write_pfm(AtomicFile& file, const Image& image);
+std::string encode_png(const DisplayImage& image);
+std::string encode_jpeg(const DisplayImage& image);
+
+}  // namespace ibl

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "image/formats.hpp"
+#include "image/stb_codec.hpp"
+
+namespace ibl {
+namespace {
+
+constexpr std::uint8_t start_of_scan = 0xda;
+constexpr std::uint8_t end_of_image = 0xd9;
+
+struct Frame {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+};
+
+/// Skips coded pixels, with their escaped bytes and restart markers, and the marker that starts the image.
+std::uint8_t next_marker(ImageSource& source) {
+    for (bool after_ff = false;;) {
+        const std::uint8_t byte = source.take_byte();
+        if (after_ff && byte >= 0xc0 && byte != 0xff && (byte < 0xd0 || byte > 0xd8)) return byte;
+        after_ff = byte == 0xff;
+    }
+}
+
+bool starts_frame(std::uint8_t marker) { return marker <= 0xcf && marker != 0xc4 && marker != 0xc8 && marker != 0xcc; }
+
+/// Follows the segments to the end of the image, because stb_image invents the pixels that a cut file lacks.
+Frame check_segments(ImageSource& source) {
+    Frame frame;
+    bool has_pixels = false;
+    for (std::uint8_t marker = next_marker(source); marker != end_of_image; marker = next_marker(source)) {
+        const std::size_t length = stb::big_endian(source.take(2));
+        if (length < (starts_frame(marker) ? 8U : 2U)) {
+            source.fail(fmt::format("the file is damaged: the segment at byte {} is too short", source.position() - 4));
+        }
+        const std::string_view segment = source.take(length - 2);
+        if (starts_frame(marker) && !has_pixels) {
+            frame = {.width = stb::big_endian(segment.substr(3, 2)), .height = stb::big_endian(segment.substr(1, 2))};
+            source.check_size(frame.width, frame.height);
+        }
+        has_pixels = has_pixels || marker == start_of_scan;
+    }
+    if (!has_pixels) source.fail("the file is damaged: it holds no pixels");
+    return frame;
+}
+
+}  // namespace
+
+Image read_jpeg(ImageSource& source) {
+    const auto [width, height] = check_segments(source);
+    constexpr double most_pixels_in_a_byte = 8 * 64;  // a bit for each block
+    Image image = source.make_image(width, height, width / most_pixels_in_a_byte * height);
+    const std::uint64_t end = source.position();
+    source.seek(0);
+    stb::decode(source.take(end), source, ImageContent::color, image);
+    return image;
+}
+
+std::string encode_jpeg(const DisplayImage& image) {
+    constexpr int longest_side = 65500;  // libjpeg, and so most programs, can open no more
+    constexpr int quality = 95;
+    if (image.width > longest_side || image.height > longest_side) {
+        throw Error(fmt::format("a JPEG can have at most {} pixels a side", longest_side));
+    }
+    return stb::encode_jpeg(image, quality);
+}
+
+}  // namespace ibl

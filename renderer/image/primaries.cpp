@@ -1,0 +1,46 @@
+#include "image/primaries.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/matrix.hpp>
+
+namespace ibl {
+namespace {
+
+glm::dvec3 chromaticity(double x, double y) { return {x, y, 1 - x - y}; }
+
+glm::dvec3 white_xyz(const Primaries& p) { return chromaticity(p[6], p[7]) / static_cast<double>(p[7]); }
+
+glm::dmat3 diagonal(const glm::dvec3& d) { return {d.x, 0, 0, 0, d.y, 0, 0, 0, d.z}; }
+
+glm::dmat3 rgb_to_xyz(const Primaries& p) {
+    const glm::dmat3 axes(chromaticity(p[0], p[1]), chromaticity(p[2], p[3]), chromaticity(p[4], p[5]));
+    return axes * diagonal(glm::inverse(axes) * white_xyz(p));
+}
+
+/// The Bradford transform (Lam, 1985): scales three sharpened cone responses so that one white becomes the other.
+glm::dmat3 adapt_white(const glm::dvec3& from, const glm::dvec3& to) {
+    const glm::dmat3 cones =
+        glm::transpose(glm::dmat3(0.8951, 0.2664, -0.1614, -0.7502, 1.7135, 0.0367, 0.0389, -0.0685, 1.0296));
+    return glm::inverse(cones) * diagonal((cones * to) / (cones * from)) * cones;
+}
+
+}  // namespace
+
+glm::dmat3 xyz_to_rec709() { return glm::inverse(rgb_to_xyz(rec709_primaries)); }
+
+std::optional<glm::dmat3> conversion_to_rec709(const Primaries& primaries, const ImageSource& source) {
+    const auto same_to_three_places = [](float a, float b) { return std::abs(a - b) < 6e-4F; };
+    if (std::ranges::equal(primaries, rec709_primaries, same_to_three_places)) return std::nullopt;
+
+    const glm::dmat3 matrix =
+        xyz_to_rec709() * adapt_white(white_xyz(primaries), white_xyz(rec709_primaries)) * rgb_to_xyz(primaries);
+    // The determinant compares the volumes of the two gamuts. Degenerate primaries make it tiny, huge or NaN.
+    const double volume = std::abs(glm::determinant(matrix));
+    if (volume > 1e-3 && volume < 1e3) return matrix;
+    source.warn("its primaries describe no colour space; they are taken to be Rec. 709");
+    return std::nullopt;
+}
+
+}  // namespace ibl
