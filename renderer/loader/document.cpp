@@ -1,0 +1,87 @@
+#include "loader/document.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "loader/json_parser.hpp"
+#include "loader/scene_text.hpp"
+
+namespace ibl::loader {
+namespace {
+
+constexpr std::size_t most_listed = 100;
+
+bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
+
+}  // namespace
+
+Document::Document(std::string bytes, std::filesystem::path file, WarningSink warn)
+    : file_(std::move(file)), text_(decode_scene_text(std::move(bytes), file_)), warn_(std::move(warn)) {
+    const std::variant<Node, SyntaxFault> parsed = parse_json(text_, tree_);
+    if (const auto* fault = std::get_if<SyntaxFault>(&parsed)) fail(fault->offset, "", fault->cause);
+    throw_if_failed();
+    root_ = std::get<Node>(parsed);
+}
+
+std::uint32_t Document::add_origin(std::string name) {
+    origins_.push_back({std::move(name)});
+    return static_cast<std::uint32_t>(text_.size() + origins_.size());
+}
+
+Document::Origin* Document::origin(std::uint32_t place) {
+    return place > text_.size() ? &origins_[place - text_.size() - 1] : nullptr;
+}
+
+void Document::fail(std::uint32_t place, std::string key_path, std::string cause) {
+    ++failures_;
+    const auto here = std::ranges::equal_range(listed_, place, {}, &Fault::place);
+    if (std::ranges::find(here, cause, &Fault::cause) != here.end()) return;
+    listed_.insert(here.end(), {place, std::move(key_path), std::move(cause)});
+    if (listed_.size() > most_listed) {
+        listed_.pop_back();
+        ++unlisted_;
+    }
+}
+
+bool Document::would_list(std::uint32_t place) const {
+    return listed_.size() < most_listed || place <= listed_.back().place;
+}
+
+void Document::throw_if_failed() const {
+    if (listed_.empty()) return;
+    std::string message;
+    Cursor cursor;
+    for (const Fault& fault : listed_) message += describe(fault, cursor) + '\n';
+    if (unlisted_ > 0) {
+        message += fmt::format("{}: {} errors in all; the first {} are shown\n", to_utf8(file_),
+                               listed_.size() + unlisted_, listed_.size());
+    }
+    message.pop_back();
+    throw InputError(message);
+}
+
+void Document::warn(std::uint32_t place, std::string key_path, std::string cause) const {
+    Cursor cursor;
+    if (warn_) warn_(describe({place, std::move(key_path), std::move(cause)}, cursor));
+}
+
+std::string Document::describe(const Fault& fault, Cursor& cursor) const {
+    const std::string what = fault.key_path.empty() ? fault.cause : fault.key_path + ": " + fault.cause;
+    if (fault.place > text_.size()) {
+        return fmt::format("{}: {}: {}", to_utf8(file_), origins_[fault.place - text_.size() - 1].name, what);
+    }
+    for (; cursor.offset < fault.place; ++cursor.offset) {
+        if (text_[cursor.offset] == '\n') {
+            ++cursor.line;
+            cursor.column = 1;
+        } else if (starts_character(text_[cursor.offset])) {
+            ++cursor.column;
+        }
+    }
+    return fmt::format("{}:{}:{}: {}", to_utf8(file_), cursor.line, cursor.column, what);
+}
+
+}  // namespace ibl::loader

@@ -1,0 +1,113 @@
+#include "loader/material_reader.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "core/hash.hpp"
+#include "loader/section.hpp"
+#include "loader/wording.hpp"
+
+namespace ibl::loader {
+namespace {
+
+constexpr auto material_types = std::to_array<std::string_view>({"diffuse", "mirror", "glass", "pbr"});
+
+Material read_type(std::size_t type, Section& section) {
+    Material material{.type = static_cast<MaterialType>(type)};
+    switch (material.type) {
+    case MaterialType::diffuse:
+        break;
+    case MaterialType::mirror:
+        material.color = Color(1);
+        break;
+    case MaterialType::glass:
+        material.color = Color(1);
+        section.number("ior", material.ior, {0.25, 4});
+        section.number("roughness", material.roughness, unit_range);
+        break;
+    case MaterialType::pbr:
+        material.roughness = 0.5F;
+        section.number("metallic", material.metallic, unit_range);
+        section.number("roughness", material.roughness, unit_range);
+        section.number("ior", material.ior, {1, 4});
+        section.number("clearcoat", material.clearcoat, unit_range);
+        section.number("clearcoat_roughness", material.clearcoat_roughness, unit_range);
+        break;
+    }
+    section.color("color", material.color, unit_range);
+    section.color("emission", material.emission, radiance_range);
+    return material;
+}
+
+Material read_material(const Value& value) {
+    Section section(value);
+    const std::optional<Value> type_name = section.find("type");
+    const std::optional<std::size_t> type = type_name ? type_name->choice(material_types) : 0;
+    if (!type) return {};
+    const Material material = read_type(*type, section);
+    section.reject_other_keys(material_types, *type, read_type);
+    return material;
+}
+
+}  // namespace
+
+void MaterialReader::read_named(const Value& section) {
+    if (!section.expect(Kind::map)) return;
+    for (std::uint32_t index = 0; index < section.size(); ++index) {
+        const Value member = section[index];
+        if (named_.emplace(member.key(), read_material(member)).second) {
+            names_.push_back(member.key());
+        } else {
+            member.fail("duplicate key; two materials have this name");
+        }
+    }
+}
+
+std::uint32_t MaterialReader::index_of(const std::optional<Value>& value) {
+    if (!value) return intern({});
+    if (value->node().kind == Kind::text) return intern(look_up(*value));
+    if (value->node().kind == Kind::map) return intern(read_material(*value));
+    value->fail_as_not("a material's name in quotes, or its keys and values in { }");
+    return 0;
+}
+
+Material MaterialReader::look_up(const Value& name) {
+    const std::string_view text = name.document().tree().text(name.node());
+    if (const auto found = named_.find(text); found != named_.end()) return found->second;
+
+    std::string advice;
+    if (std::ranges::find(material_types, text) != material_types.end()) {
+        advice = fmt::format(R"(; for the type, write {{"type": "{}"}})", text);
+    } else if (names_.empty()) {
+        advice = "; the scene has no named materials";
+    } else if (name.document().would_list(name.node().place)) {
+        if (!suggestions_.contains(text)) suggestions_.emplace(text, suggestion(text, names_));
+        advice = suggestions_.at(text);
+    }
+    name.fail(fmt::format("unknown material {}{}", in_quotes(text), advice));
+    return {};
+}
+
+std::uint32_t MaterialReader::intern(const Material& material) {
+    if (2 * used_.size() >= slots_.size()) {
+        slots_.assign(4 * slots_.size(), 0);
+        for (std::uint32_t index = 0; index < used_.size(); ++index) slot_of(used_[index]) = index + 1;
+    }
+    std::uint32_t& slot = slot_of(material);
+    if (slot == 0) {
+        used_.push_back(material);
+        slot = static_cast<std::uint32_t>(used_.size());
+    }
+    return slot - 1;
+}
+
+std::uint32_t& MaterialReader::slot_of(const Material& material) {
+    for (std::uint64_t hash = Hasher().add_value(material).value();; ++hash) {
+        std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
+        if (slot == 0 || used_[slot - 1] == material) return slot;
+    }
+}
+
+}  // namespace ibl::loader

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "loader/value.hpp"
+#include "scene/scene.hpp"
+
+namespace ibl::loader {
+
+/// Reads materials, and lists those that objects use, equal ones once.
+class MaterialReader {
+public:
+    /// Checks every material of the `materials` section, used or not.
+    void read_named(const Value& section);
+
+    /// The index of what an object's `material` gives: a name, a material, or nothing for the default.
+    std::uint32_t index_of(const std::optional<Value>& value);
+
+    std::vector<Material> take_used() { return std::move(used_); }
+
+private:
+    Material look_up(const Value& name);
+    std::uint32_t intern(const Material& material);
+    std::uint32_t& slot_of(const Material& material);
+
+    std::vector<std::string_view> names_;
+    std::unordered_map<std::string_view, Material> named_;
+    std::unordered_map<std::string_view, std::string> suggestions_;  ///< by unknown name: each searches all names
+    std::vector<Material> used_;
+    /// An open-addressed hash table of indices into `used_`, from 1. Every object may have a material of its own, and
+    /// a standard map would hold a second copy of each.
+    std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(16);
+};
+
+}  // namespace ibl::loader

@@ -1,0 +1,85 @@
+#include "loader/wording.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+
+namespace ibl::loader {
+namespace {
+
+constexpr std::size_t longest_shown = 80;
+constexpr std::size_t most_listed = 16;
+
+/// Counts insertions, deletions, changes and swaps of neighbours (optimal string alignment).
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> two_above(to.size() + 1);
+    std::vector<std::size_t> above(to.size() + 1);
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (std::size_t i = 1; i <= from.size(); ++i) {
+        two_above.swap(above);
+        above.swap(row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= to.size(); ++j) {
+            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+                row[j] = std::min(row[j], two_above[j - 2] + 1);
+            }
+        }
+    }
+    return row.back();
+}
+
+/// The share of letters that differ. A word that holds the other, as `position` holds `pos`, counts as near.
+double unlikeness(std::string_view first, std::string_view second) {
+    const std::string one = lower_case(first.substr(0, longest_shown));
+    const std::string other = lower_case(second.substr(0, longest_shown));
+    const auto [shorter, longer] = std::minmax({one.size(), other.size(), std::max(one.size(), std::size_t{1})});
+    const double share = static_cast<double>(edit_distance(one, other)) / static_cast<double>(longer);
+    const bool holds = one.find(other) != std::string::npos || other.find(one) != std::string::npos;
+    return holds && shorter >= 3 ? share / 2 : share;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    std::string shown;
+    for (const char letter : text) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if (shown.size() >= longest_shown && (byte & 0xC0) != 0x80) return shown + "...";
+        shown += byte < ' ' ? fmt::format("\\u{:04x}", byte) : std::string(1, letter);
+    }
+    return shown;
+}
+
+std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", printable(text)); }
+
+std::string alternatives(std::span<const std::string_view> words) {
+    std::string list;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        if (index > 0) list += index + 1 == words.size() ? " or " : ", ";
+        list += printable(words[index]);
+    }
+    return list;
+}
+
+std::string suggestion(std::string_view unknown, std::span<const std::string_view> known) {
+    constexpr double near = 0.45;
+    std::string_view nearest;
+    double least = 2;
+    for (const std::string_view word : known) {
+        if (const double share = unlikeness(unknown, word); share < least) {
+            least = share;
+            nearest = word;
+        }
+    }
+    if (known.empty()) return {};
+    if (least < near || known.size() > most_listed) return fmt::format("; did you mean {}?", in_quotes(nearest));
+    return fmt::format("; expected {}", alternatives(known));
+}
+
+}  // namespace ibl::loader

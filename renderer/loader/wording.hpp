@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+/// Pieces of error messages.
+namespace ibl::loader {
+
+/// A user's text, cut and escaped to fit one line.
+std::string printable(std::string_view text);
+
+/// The same in double quotes.
+std::string in_quotes(std::string_view text);
+
+/// `a, b or c`
+std::string alternatives(std::span<const std::string_view> words);
+
+/// Follows "unknown key": `; did you mean "fov"?`, or what is known if nothing is near, or nothing if nothing is known.
+std::string suggestion(std::string_view unknown, std::span<const std::string_view> known);
+
+}  // namespace ibl::loader
