@@ -1,0 +1,32 @@
+"""What every suite is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from benchmarks.product import ROOT, Product
+
+Run = TypeVar("Run")
+
+
+def default_scene() -> Path:
+    shared = ROOT.parent / "shared" / "scenes" / "balls.json"
+    return shared if shared.exists() else ROOT / "scenes" / "reference-balls.json"
+
+
+@dataclass(frozen=True)
+class Context:
+    product: Product
+    scene: Path
+    scratch: Path
+    repeats: int
+
+    @property
+    def output(self) -> Path:
+        """Where a render goes that nobody will look at."""
+        return self.scratch / "render.exr"
+
+    def median(self, measure: Callable[[], Run], key: Callable[[Run], float]) -> Run:
+        """Repeats a measurement, and gives the run whose `key` is in the middle."""
+        return sorted((measure() for _ in range(self.repeats)), key=key)[self.repeats // 2]

@@ -1,0 +1,1 @@
+"""Other renderers, each driven from our scene files. Every module has `version()` and `render(job, output)`."""

@@ -1,0 +1,123 @@
+"""Our objects and cameras, as Blender's."""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import bmesh
+import bpy
+from mathutils import Euler, Matrix, Vector
+
+from benchmarks.peers.blender.nodes import Section, make_material, make_point_cloud_tree, triple
+
+#: Our +Y is Blender's +Z.
+TO_BLENDER = Matrix(((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
+PLANE_HALF_WIDTH = 1e4
+
+
+def link(data: Any, matrix: Any) -> Any:
+    placed = bpy.data.objects.new(data.name, data)
+    placed.matrix_world = TO_BLENDER @ matrix
+    bpy.context.scene.collection.objects.link(placed)
+    return placed
+
+
+def to_matrix(transform: Section) -> Any:
+    if "matrix" in transform:
+        return Matrix(transform["matrix"])
+    rotation = Euler(tuple(map(math.radians, transform.get("rotate", (0, 0, 0)))))
+    return Matrix.LocRotScale(transform.get("translate"), rotation, triple(transform.get("scale", 1)))
+
+
+def new_mesh(name: str, vertices: list[list[float]], faces: list[list[int]]) -> Any:
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(vertices, [], faces)
+    return mesh
+
+
+@cache
+def sphere_mesh() -> Any:
+    """20,480 smooth triangles: within 0.03 % of a unit sphere."""
+    builder, mesh = bmesh.new(), bpy.data.meshes.new("sphere")
+    bmesh.ops.create_icosphere(builder, subdivisions=6, radius=1)
+    builder.to_mesh(mesh)
+    mesh.polygons.foreach_set("use_smooth", [True] * len(mesh.polygons))
+    return mesh
+
+
+@cache
+def obj_mesh(file: Path) -> Any:
+    if file.suffix.lower() != ".obj":
+        raise ValueError(f"{file}: only OBJ meshes can be given to Cycles")
+    bpy.ops.wm.obj_import(filepath=str(file))
+    bpy.context.view_layer.objects.active = bpy.context.selected_objects[0]
+    if len(bpy.context.selected_objects) > 1:
+        bpy.ops.object.join()
+    # The importer's change of axes is in the object, so the mesh alone is as the file has it.
+    mesh = bpy.context.active_object.data
+    bpy.data.objects.remove(bpy.context.active_object)
+    mesh.materials.clear()
+    return mesh
+
+
+@cache
+def shared_material(as_json: str) -> Any:
+    return make_material(json.loads(as_json))
+
+
+def add_surface(mesh: Any, matrix: Any, material: Any) -> None:
+    if not mesh.materials:
+        mesh.materials.append(None)
+    slot = link(mesh, matrix).material_slots[0]
+    slot.link = "OBJECT"  # instances of one mesh differ in material
+    slot.material = material
+
+
+def add_shape(shape: Section, matrix: Any, material: Section, folder: Path) -> None:
+    shader = shared_material(json.dumps(material))
+    if shape["type"] == "sphere":
+        matrix = matrix @ to_matrix({"translate": shape.get("center"), "scale": shape.get("radius", 1)})
+        # Cycles' points cannot be hit from inside, and are not sampled as lamps.
+        if material["type"] == "glass" or material.get("emission"):
+            add_surface(sphere_mesh(), matrix, shader)
+        else:
+            point = link(new_mesh("point", [[0, 0, 0]], []), matrix)
+            point.modifiers.new("sphere", "NODES").node_group = make_point_cloud_tree(shader)
+    elif shape["type"] == "plane":
+        tilt = Vector(shape.get("normal", (0, 1, 0))).to_track_quat("Z", "Y")
+        square = new_mesh("plane", [[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]], [[0, 1, 2, 3]])
+        add_surface(square, matrix @ Matrix.LocRotScale(shape.get("point"), tilt, triple(PLANE_HALF_WIDTH)), shader)
+    else:
+        add_surface(obj_mesh(folder / shape["file"]), matrix, shader)
+
+
+def add_group(group: Section, materials: Section, folder: Path, parent: Any = None, inherited: Any = None) -> None:
+    for member in group.get("objects", []):
+        matrix = (parent or Matrix()) @ to_matrix(member.get("transform", {}))
+        material = member.get("material", inherited or {"type": "diffuse"})
+        if member["type"] == "group":
+            add_group(member, materials, folder, matrix, material)
+        else:
+            add_shape(member, matrix, materials[material] if isinstance(material, str) else material, folder)
+
+
+def add_camera(camera: Section) -> Any:
+    position = Vector(camera.get("position", (0, 0, 5)))
+    view = Vector(camera.get("target", (0, 0, 0))) - position
+    right = view.cross(Vector(camera.get("up", (0, 1, 0))))
+    axes = Matrix([axis.normalized() for axis in (right, right.cross(view), -view)]).transposed()
+
+    data = bpy.data.cameras.new("camera")
+    data.type = {"perspective": "PERSP", "orthographic": "ORTHO", "panorama": "PANO"}[camera.get("type", "perspective")]
+    data.cycles.panorama_type = "EQUIRECTANGULAR"
+    data.sensor_fit = "VERTICAL"
+    data.angle_y = math.radians(camera.get("fov", 40))
+    data.ortho_scale = camera.get("view_height", 2)
+    data.clip_start, data.clip_end = view.length / 1000, 10 * PLANE_HALF_WIDTH
+    if radius := camera.get("aperture", 0):
+        data.dof.use_dof = True
+        data.dof.focus_distance = camera.get("focus_distance", view.length)
+        data.dof.aperture_fstop = (data.lens / 1000 if data.type == "PERSP" else 1) / (2 * radius)
+    return link(data, Matrix.LocRotScale(position, axes, None))
