@@ -86,8 +86,6 @@ std::string_view fault_inside_token(rapidjson::ParseErrorCode code) {
 
 std::string_view expectation(rapidjson::ParseErrorCode code) {
     switch (code) {
-    case rapidjson::kParseErrorDocumentEmpty:
-        return "this is not JSON; a scene starts with {";
     case rapidjson::kParseErrorDocumentRootNotSingular:
         return "there is more text after the end of the scene";
     case rapidjson::kParseErrorObjectMissName:
@@ -110,6 +108,7 @@ std::string_view cause_at(std::string_view text, std::size_t offset, rapidjson::
         if (code == rapidjson::kParseErrorDocumentEmpty) return "the file is empty";
         return "the file ends too soon: it is cut short, or a bracket, quote or comment is not closed";
     }
+    if (text.find_first_of("{[") >= offset) return "this is not JSON; a scene starts with {";
     if (text[offset] == '\n' || text[offset] == '\r' || text[offset] == '\t') {
         if (code == rapidjson::kParseErrorStringEscapeInvalid || code == rapidjson::kParseErrorStringInvalidEncoding) {
             return "a closing quote is missing, or there is a line break or a tab inside quotes";
