@@ -14,3 +14,4 @@ foreach(suite unit)
     target_link_libraries(${suite}_tests PRIVATE test_support)
     add_test(NAME ${suite} COMMAND ${suite}_tests)
 endforeach()
+target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB) # they make and check image files

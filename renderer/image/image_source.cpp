@@ -27,7 +27,7 @@ void ImageSource::seek(std::uint64_t offset) {
 }
 
 std::string_view ImageSource::peek(std::size_t count) {
-    constexpr std::size_t read_ahead = std::size_t{1} << 18;
+    constexpr std::size_t read_ahead = std::size_t{1} << 16;
     count = std::min<std::uint64_t>(count, remaining());
     if (count > window_.size() - next_) {
         window_.erase(window_.begin(), window_.begin() + static_cast<std::ptrdiff_t>(next_));
