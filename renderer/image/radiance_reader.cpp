@@ -82,7 +82,7 @@ Resolution read_resolution(ImageSource& source) {
         valid = valid && words && (axis->sign == '+' || axis->sign == '-') && (axis->name == 'X' || axis->name == 'Y');
     }
     if (!valid || resolution.lines.name == resolution.pixels.name) {
-        source.fail(fmt::format("\"{}\" is not a Radiance resolution like \"-Y 512 +X 1024\"", printable(line)));
+        source.fail(fmt::format(R"("{}" is not a Radiance resolution like "-Y 512 +X 1024")", printable(line)));
     }
     source.check_size(resolution.width(), resolution.height());
     return resolution;
