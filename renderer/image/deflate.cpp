@@ -1,23 +1,18 @@
 #include "image/deflate.hpp"
 
-#define ZLIB_CONST
-#include <zlib.h>
+#include <memory>
+
+#include <libdeflate.h>
 
 namespace ibl {
 
-std::size_t deflate_differences(std::span<const unsigned char> bytes, std::span<unsigned char> out) {
-    // A render's noise repeats nothing, so zlib's search for matches takes most of its time and gains little.
-    // Z_RLE looks for runs only.
-    constexpr int memory_level = 8;
-    z_stream stream{};
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, memory_level, Z_RLE) != Z_OK) return 0;
-    stream.next_in = bytes.data();
-    stream.avail_in = static_cast<uInt>(bytes.size());
-    stream.next_out = out.data();
-    stream.avail_out = static_cast<uInt>(out.size());
-    const std::size_t size = deflate(&stream, Z_FINISH) == Z_STREAM_END ? stream.total_out : 0;
-    deflateEnd(&stream);
-    return size;
+std::size_t deflate_quickly(std::span<const unsigned char> bytes, std::span<unsigned char> out) {
+    // On a render's noise, higher levels gain nothing, and zlib takes over twice as long for the same size.
+    constexpr int fastest_level = 1;
+    const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+        libdeflate_alloc_compressor(fastest_level), libdeflate_free_compressor);
+    if (!compressor) return 0;
+    return libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), out.data(), out.size());
 }
 
 }  // namespace ibl

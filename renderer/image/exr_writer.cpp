@@ -22,9 +22,9 @@
 
 namespace {
 
-/// Stands in for zlib's `compress`, whose effort tinyexr gives no way to choose.
+/// Stands in for zlib's `compress`, which tinyexr calls at a slow level.
 int deflate_for_tinyexr(Bytef* packed, uLongf* packed_size, const Bytef* bytes, uLong size) {
-    const std::size_t result = ibl::deflate_differences({bytes, size}, {packed, *packed_size});
+    const std::size_t result = ibl::deflate_quickly({bytes, size}, {packed, *packed_size});
     *packed_size = result > 0 ? static_cast<uLongf>(result) : size;  // a block that does not shrink is stored as it is
     return Z_OK;
 }
