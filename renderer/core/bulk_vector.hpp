@@ -7,6 +7,9 @@
 
 namespace ibl {
 
+/// Bytes that may be read past the end of a BulkVector, so that a kernel can load the last RGB pixel as a float4.
+constexpr std::size_t bulk_padding = 16;
+
 /// Allocates on page boundaries, so that a CPU device can use the memory in place, and leaves new elements
 /// uninitialised, so that gigabytes are not written twice.
 template <class T>
@@ -18,7 +21,7 @@ struct BulkAllocator {
     template <class U>
     explicit BulkAllocator(const BulkAllocator<U>& /*other*/) {}
 
-    T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
+    T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T) + bulk_padding, alignment)); }
     void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, alignment); }
 
     template <class U>

@@ -1,0 +1,37 @@
+#pragma once
+#include "math/vector.cl"
+
+#define NO_SHAPE (-1)
+
+/// Beyond any scene, yet its square is a float.
+#define FAR_AWAY 1e18f
+
+/// A ray knows which shape it leaves, so that shape can discard the root at the ray's origin exactly. That needs no
+/// epsilon, and holds at any scale.
+typedef struct {
+    Vec3 origin;
+    Vec3 direction;  ///< of unit length
+    Int from_shape;
+} Ray;
+
+typedef struct {
+    Float distance;
+    Int shape;
+} Hit;
+
+/// Where a ray met a shape.
+typedef struct {
+    Vec3 position;
+    Vec3 normal;  ///< outwards, whichever side was hit
+} SurfacePoint;
+
+/// Keeps `distance` if it is ahead and nearer than the hit so far. NaN is no hit.
+INLINE void keep_nearer(Hit* hit, Float distance, int shape) {
+    const Mask nearer = (distance > 0.0f) & (distance < hit->distance);
+    hit->distance = nearer ? distance : hit->distance;
+    hit->shape = nearer ? (Int)shape : hit->shape;
+}
+
+INLINE SurfacePoint choose_point(Mask mask, SurfacePoint a, SurfacePoint b) {
+    return (SurfacePoint){choose(mask, a.position, b.position), choose(mask, a.normal, b.normal)};
+}

@@ -1,0 +1,116 @@
+// The steps of a path tracer. entry/path.cl runs them in a loop that keeps the lanes busy.
+#pragma once
+#include "camera/camera.cl"
+#include "camera/filter.cl"
+#include "integrator/scene.cl"
+#include "light/environment.cl"
+#include "sampling/mis.cl"
+#include "sampling/sobol.cl"
+
+typedef struct {
+    Sampler sampler;
+    Ray ray;
+    Vec3 throughput;
+    Vec3 radiance;
+    Float density;  ///< with which the ray's direction was sampled
+    Int bounces;
+} Path;
+
+/// What each pair of random numbers is for. The camera's come first, then one set for each bounce.
+enum { DIMENSION_FILTER, CAMERA_DIMENSIONS };
+enum { DIMENSION_LIGHT_AND_LOBE, DIMENSION_DIRECTION, DIMENSION_JITTER, DIMENSION_ROULETTE, BOUNCE_DIMENSIONS };
+
+/// Earlier bounces carry too much of the picture to be gambled with.
+#define BOUNCES_BEFORE_ROULETTE 2
+
+INLINE Int bounce_dimension(const Path* path, int purpose) {
+    return path->bounces * BOUNCE_DIMENSIONS + (CAMERA_DIMENSIONS + purpose);
+}
+
+INLINE void add_light(Path* path, Mask lanes, Vec3 light) {
+    path->radiance = choose(lanes, add(path->radiance, multiply(path->throughput, light)), path->radiance);
+}
+
+/// Gives `lanes` a new path from the camera, through the pixel whose centre is `center`.
+INLINE void start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampler, Vec2 center) {
+    const Vec2 u = stratified_pair(sampler, DIMENSION_FILTER);
+    const Vec2 film = vec2(center.x + filter_offset(scene->filter, u.x), center.y + filter_offset(scene->filter, u.y));
+    const Ray ray = camera_ray(&scene->settings->camera, film);
+    path->sampler = sampler;
+    path->ray.origin = choose(lanes, ray.origin, path->ray.origin);
+    path->ray.direction = choose(lanes, ray.direction, path->ray.direction);
+    path->ray.from_shape = lanes ? ray.from_shape : path->ray.from_shape;
+    path->throughput = choose(lanes, grey(1.0f), path->throughput);
+    path->radiance = choose(lanes, grey(0.0f), path->radiance);
+    path->density = lanes ? (Float)INFINITY : path->density;
+    path->bounces = lanes ? 0 : path->bounces;
+}
+
+/// Ends the paths of `lanes`, whose rays hit nothing, in the map. Returns every lane's alpha.
+INLINE Float escape(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
+    constant Environment* environment = &scene->settings->environment;
+    const Mask hidden = environment->visible ? NO_LANES : lanes & (path->bounces == 0);
+    const Mask lit = lanes & !hidden;
+    if (any_lane(lit)) {
+        const MapLight light = environment_light(environment, map, environment_uv(environment, path->ray.direction));
+        add_light(path, lit, scale(light.radiance, material_share(path->density, light.importance)));
+    }
+    return hidden ? (Float)0.0f : (Float)1.0f;
+}
+
+/// Next-event estimation: asks the map for a bright direction, and looks whether the surface sees it.
+INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Bsdf* bsdf, Frame frame, Float u) {
+    constant Environment* environment = &scene->settings->environment;
+    if (environment->importance_scale == 0.0f || !any_lane(bsdf_is_rough(bsdf))) return;
+    const UInt jitter = random_bits(path->sampler, bounce_dimension(path, DIMENSION_JITTER));
+    const MapSample sample = environment_sample(environment, scene->map_slots, u, jitter);
+    const Response response = bsdf_evaluate(bsdf, to_frame(frame, sample.direction));
+    Mask lit = response.density > 0.0f;
+    if (!any_lane(lit)) return;
+    lit &= !is_blocked(&scene->shapes, (Ray){path->ray.origin, sample.direction, path->ray.from_shape});
+    if (!any_lane(lit)) return;
+    const MapLight light = environment_light(environment, map, sample.uv);
+    const Float share = 1.0f - material_share(response.density, light.importance);
+    add_light(path, lit, multiply(response.value, scale(light.radiance, share * sample.solid_angle)));
+}
+
+/// Russian roulette: ends dim paths at random and brightens the survivors to make up for them.
+INLINE Mask survive(Path* path) {
+    const Float brightness = largest(path->throughput);
+    const Mask at_risk = (path->bounces >= BOUNCES_BEFORE_ROULETTE) & (brightness < 1.0f);
+    if (!any_lane(at_risk)) return brightness > 0.0f;
+    const Float odds = at_risk ? sqrt(brightness) : 1.0f;
+    path->throughput = scale(path->throughput, 1.0f / odds);
+    return (brightness > 0.0f) & (unit_float(random_bits(path->sampler, bounce_dimension(path, DIMENSION_ROULETTE))) < odds);
+}
+
+/// Gathers the light at the hits of `lanes` and turns their rays. Returns the lanes whose paths go on. The other
+/// lanes keep their radiance and nothing else.
+INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask lanes) {
+    const Int material = material_of(scene, hit);
+#if HAS_EMISSION
+    add_light(path, lanes, xyz(material_row(scene->materials, material, MATERIAL_EMISSION_ROW)));
+#endif
+    lanes &= path->bounces < scene->settings->max_bounces;
+
+    const SurfacePoint point = surface_point(&scene->shapes, path->ray, hit);
+    const Mask from_outside = dot3(path->ray.direction, point.normal) < 0.0f;
+    const Frame frame = frame_around(choose(from_outside, point.normal, negate(point.normal)));
+    Vec3 view = to_frame(frame, negate(path->ray.direction));
+    view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
+    const Bsdf bsdf = bsdf_at(scene->materials, scene->energy, material, view, from_outside, lanes);
+    path->ray.origin = point.position;
+    path->ray.from_shape = hit.shape;
+
+    const Vec2 choices = stratified_pair(path->sampler, bounce_dimension(path, DIMENSION_LIGHT_AND_LOBE));
+    add_map_light(scene, map, path, &bsdf, frame, choices.x);
+
+    const Vec2 u = stratified_pair(path->sampler, bounce_dimension(path, DIMENSION_DIRECTION));
+    const Scattering scattering = bsdf_sample(&bsdf, u, choices.y);
+    path->ray.direction = from_frame(frame, scattering.light);
+    path->throughput = multiply(path->throughput, scattering.weight);
+    path->density = scattering.density;
+    lanes &= survive(path);
+    path->bounces += 1;
+    return lanes;
+}

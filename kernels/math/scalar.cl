@@ -1,0 +1,23 @@
+// Arithmetic that stays one or two instructions on every device. The built-in min, max and floor go to some length
+// over NaNs and huge values.
+#pragma once
+#include "math/lanes.cl"
+
+#define PI 3.14159265359f
+
+/// Both give `b` if `a` is NaN.
+INLINE Float lesser(Float a, Float b) { return a < b ? a : b; }
+INLINE Float greater(Float a, Float b) { return a > b ? a : b; }
+
+INLINE Float clamped(Float x, float low, float high) { return lesser(greater(x, low), high); }
+INLINE Float square(Float x) { return x * x; }
+INLINE Float lerp(Float a, Float b, Float t) { return a + (b - a) * t; }
+INLINE Float magnitude(Float x) { return bits_as_float(bits_as_int(x) & 0x7fffffff); }
+
+/// Negates x where `sign` is negative.
+INLINE Float times_sign(Float x, Float sign) { return bits_as_float(bits_as_int(x) ^ (bits_as_int(sign) & INT_MIN)); }
+
+/// For what is below zero only by rounding.
+INLINE Float safe_sqrt(Float x) { return sqrt(greater(x, 0.0f)); }
+
+INLINE Float inverse_sqrt(Float x) { return LANES == 1 ? rsqrt(x) : 1.0f / sqrt(x); }

@@ -1,0 +1,19 @@
+#pragma once
+#include "shared/portable.h"
+SHARED_BEGIN
+
+enum { PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC, PROJECTION_PANORAMA };
+
+/// The pixel filter's inverse distribution function is tabulated in this many straight pieces.
+enum { FILTER_SEGMENTS = 1024 };
+
+typedef struct {
+    float4 position;
+    float4 right, up, forward;  ///< unit vectors
+    int projection;
+    uint width, height;  ///< in pixels
+    float pixel_size;    ///< perspective: on a screen at distance 1; orthographic: in the scene
+} Camera;
+ASSERT_SIZE(Camera, 80);
+
+SHARED_END

@@ -1,0 +1,27 @@
+#pragma once
+#include "shared/portable.h"
+SHARED_BEGIN
+
+/// Sample s belongs to group s % SAMPLE_GROUPS. Each group is a Sobol sequence scrambled on its own, so the spread
+/// of the groups' means tells a pixel's true variance.
+enum { SAMPLE_GROUP_BITS = 2, SAMPLE_GROUPS = 1 << SAMPLE_GROUP_BITS };
+
+/// Kahan's compensated sum of the RGBA samples of one group of one pixel. The film is a plane of these for each group.
+typedef struct {
+    float4 sum;
+    float4 excess;  ///< what rounding has added to the sum
+} Tally;
+ASSERT_SIZE(Tally, 32);
+
+/// A run of pixels times a range of samples. A task is one group of one of those pixels.
+typedef struct {
+    uint film_pixels;
+    uint film_first_sample;
+    uint first_pixel, end_pixel;
+    uint first_sample, end_sample;
+    uint group_bits;  ///< 2 ^ this many groups have a sample in the range
+    uint tasks_per_lane;
+} Launch;
+ASSERT_SIZE(Launch, 32);
+
+SHARED_END

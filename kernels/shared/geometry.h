@@ -1,0 +1,20 @@
+#pragma once
+#include "shared/portable.h"
+SHARED_BEGIN
+
+/// A plane, or a sphere so large that a float cannot hold both its centre and the detail on its surface.
+typedef struct {
+    float4 anchor;  ///< a point of the surface, near the camera
+    float4 normal;  ///< there, outwards; w is the curvature: 1 / radius, or 0
+} Ground;
+ASSERT_SIZE(Ground, 32);
+
+/// Shapes are numbered in this order.
+typedef struct {
+    int spheres;  ///< each a float4: centre and radius
+    int grounds;
+    int unused[2];
+} ShapeCounts;
+ASSERT_SIZE(ShapeCounts, 16);
+
+SHARED_END

@@ -1,0 +1,17 @@
+// Lets the host's compiler and the device's read the same structs. They hold 32-bit scalars and float4 only, with
+// each float4 on a 16-byte boundary, so both lay them out alike.
+#pragma once
+
+#ifdef __cplusplus
+#include <glm/vec4.hpp>
+#define SHARED_BEGIN         \
+    namespace ibl::kernel {  \
+    using float4 = glm::vec4; \
+    using uint = unsigned int;
+#define SHARED_END }
+#define ASSERT_SIZE(type, bytes) static_assert(sizeof(type) == (bytes))
+#else
+#define SHARED_BEGIN
+#define SHARED_END
+#define ASSERT_SIZE(type, bytes) typedef char type##_has_its_size[sizeof(type) == (bytes) ? 1 : -1]
+#endif

@@ -1,0 +1,19 @@
+#pragma once
+#include "shared/camera.h"
+#include "shared/environment.h"
+#include "shared/geometry.h"
+SHARED_BEGIN
+
+/// All of a scene that is not an array.
+typedef struct {
+    Camera camera;
+    Environment environment;
+    ShapeCounts shape_counts;
+    int max_bounces;
+    uint seed;
+    int multiscatter;
+    int unused;
+} Settings;
+ASSERT_SIZE(Settings, 144);
+
+SHARED_END

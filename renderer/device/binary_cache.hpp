@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ibl {
+
+/// Built programs on disk. It never fails: an entry that is damaged is missing, and one that cannot be written is lost.
+class BinaryCache {
+public:
+    /// Without a folder it keeps nothing.
+    explicit BinaryCache(std::optional<std::filesystem::path> folder) : folder_(std::move(folder)) {}
+
+    /// In IBL_CACHE_DIR, or else the system's usual place.
+    static BinaryCache for_this_user();
+
+    std::optional<std::string> find(const std::string& key) const;
+    void store(const std::string& key, std::string_view binary) const;
+
+private:
+    std::optional<std::filesystem::path> folder_;
+};
+
+}  // namespace ibl

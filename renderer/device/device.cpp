@@ -1,0 +1,146 @@
+#include "device/device.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "device/program_builder.hpp"
+
+namespace ibl {
+
+using opencl::check;
+
+struct Memory::Handle {
+    cl::Memory memory;
+    cl::Buffer buffer() const { return cl::Buffer(memory(), true); }
+};
+
+struct Kernel::Handle {
+    cl::Kernel kernel;
+};
+
+struct Device::State {
+    BinaryCache cache;
+    cl::Device device;
+    cl::Context context;
+    cl::CommandQueue queue;
+    std::map<Program, cl::Program> programs;
+};
+
+Program Program::from_file(std::string_view name, std::map<std::string, int> defines) {
+    return {fmt::format("#include \"{}\"\n", name), std::move(defines)};
+}
+
+Device::Device(std::string_view spec, BinaryCache cache) : state_(std::make_unique<State>(State{std::move(cache)})) {
+    info_ = choose_device(list_devices(), spec);
+    state_->device = opencl::all_devices().at(info_.index);
+    cl_int status = CL_SUCCESS;
+    state_->context = cl::Context(state_->device, nullptr, nullptr, nullptr, &status);
+    check(status, "opening " + info_.name);
+    state_->queue = cl::CommandQueue(state_->context, state_->device, 0, &status);
+    check(status, "creating a queue");
+}
+
+Device::~Device() { state_->queue.finish(); }
+
+Kernel Device::kernel(const Program& program, const std::string& name) {
+    auto built = state_->programs.find(program);
+    if (built == state_->programs.end()) {
+        const cl::Program made = opencl::build(program, state_->context, state_->device, info_, state_->cache);
+        built = state_->programs.emplace(program, made).first;
+    }
+    cl_int status = CL_SUCCESS;
+    Kernel kernel;
+    kernel.name_ = name;
+    kernel.handle_ = std::make_shared<Kernel::Handle>(Kernel::Handle{cl::Kernel(built->second, name.c_str(), &status)});
+    check(status, "creating the kernel " + name);
+    kernel.largest_group_ = kernel.handle_->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device, &status);
+    check(status, "asking for the work-group size of " + name);
+    return kernel;
+}
+
+Memory Device::create_buffer(std::size_t bytes, bool read_only, void* host_memory) {
+    if (bytes > info_.largest_buffer_bytes) {
+        throw DeviceError(fmt::format("a buffer of {} MiB is needed, and {} allows {} MiB", bytes >> 20, info_.name,
+                                      info_.largest_buffer_bytes >> 20));
+    }
+    cl_mem_flags flags = read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+    if (host_memory != nullptr) flags |= CL_MEM_USE_HOST_PTR;
+    // OpenCL has no empty buffers, and idle lanes read the first element of any array.
+    constexpr std::size_t placeholder_bytes = 256;
+    cl_int status = CL_SUCCESS;
+    const cl::Buffer buffer(state_->context, flags, bytes > 0 ? bytes : placeholder_bytes, host_memory, &status);
+    check(status, "allocating a buffer");
+    Memory memory;
+    memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{buffer});
+    memory.bytes_ = bytes;
+    return memory;
+}
+
+Memory Device::allocate(std::size_t bytes) { return create_buffer(bytes, false, nullptr); }
+
+Memory Device::allocate_zeros(std::size_t bytes) {
+    Memory memory = allocate(bytes);
+    if (bytes > 0) check(state_->queue.enqueueFillBuffer(memory.handle_->buffer(), cl_uint{0}, 0, bytes), "clearing a buffer");
+    return memory;
+}
+
+Memory Device::borrow_bytes(std::span<const std::byte> bytes) {
+    if (info_.type != DeviceType::cpu || bytes.empty()) return upload(bytes);
+    return create_buffer(bytes.size(), true, const_cast<std::byte*>(bytes.data()));
+}
+
+Memory Device::allocate_for_bytes(std::span<std::byte> bytes) {
+    return create_buffer(bytes.size(), false, info_.type == DeviceType::cpu && !bytes.empty() ? bytes.data() : nullptr);
+}
+
+Memory Device::upload_image(std::span<const float> rgb, std::size_t width, std::size_t height) {
+    cl_int status = CL_SUCCESS;
+    const cl::Image2D image(state_->context, CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, width, height, 0, nullptr, &status);
+    check(status, "allocating an image");
+    // In strips, so that the host never holds a second copy of a large map.
+    const std::size_t strip_rows = std::clamp<std::size_t>((1 << 20) / width, 1, height);
+    std::vector<float> strip(4 * width * strip_rows);
+    for (std::size_t top = 0; top < height; top += strip_rows) {
+        const std::size_t rows = std::min(strip_rows, height - top);
+        for (std::size_t i = 0; i < rows * width; ++i) std::copy_n(&rgb[3 * (top * width + i)], 3, &strip[4 * i]);
+        check(state_->queue.enqueueWriteImage(image, CL_TRUE, {0, top, 0}, {width, rows, 1}, 0, 0, strip.data()),
+              "writing an image");
+    }
+    Memory memory;
+    memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{image});
+    memory.bytes_ = 4 * sizeof(float) * width * height;
+    return memory;
+}
+
+void Device::write(const Memory& memory, std::span<const std::byte> bytes, std::size_t first_byte) {
+    if (bytes.empty()) return;
+    check(state_->queue.enqueueWriteBuffer(memory.handle_->buffer(), CL_TRUE, first_byte, bytes.size(), bytes.data()),
+          "writing a buffer");
+}
+
+void Device::read(const Memory& memory, std::span<std::byte> bytes, std::size_t first_byte) {
+    if (bytes.empty()) return;
+    check(state_->queue.enqueueReadBuffer(memory.handle_->buffer(), CL_TRUE, first_byte, bytes.size(), bytes.data()),
+          "reading a buffer");
+}
+
+void Device::launch(const Kernel& kernel, std::size_t items, std::size_t group_size, const std::vector<KernelArgument>& arguments) {
+    if (items == 0) return;
+    cl::Kernel& handle = kernel.handle_->kernel;
+    for (cl_uint index = 0; index < arguments.size(); ++index) {
+        const KernelArgument& argument = arguments[index];
+        const cl_int status = argument.memory_ != nullptr
+                                  ? handle.setArg(index, argument.memory_->handle_->memory)
+                                  : handle.setArg(index, argument.value_.size(), argument.value_.data());
+        if (status != CL_SUCCESS) check(status, fmt::format("setting argument {} of {}", index, kernel.name_));
+    }
+    const std::size_t rounded = (items + group_size - 1) / group_size * group_size;
+    check(state_->queue.enqueueNDRangeKernel(handle, cl::NullRange, cl::NDRange(rounded), cl::NDRange(group_size)),
+          "launching " + kernel.name_);
+}
+
+void Device::finish() { check(state_->queue.finish(), "running the kernels"); }
+
+}  // namespace ibl

@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <charconv>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "device/device_info.hpp"
+
+namespace ibl {
+namespace {
+
+/// A card with its own memory beats an integrated one, whose compute units are many but small.
+auto strength(const DeviceInfo& device) {
+    return std::tuple(device.type == DeviceType::gpu, device.type == DeviceType::cpu, !device.shares_host_memory,
+                      std::uint64_t{device.compute_units} * device.megahertz);
+}
+
+bool matches(const DeviceInfo& device, const std::string& spec, std::size_t device_count) {
+    if (spec == "gpu" || spec == "cpu") return to_string(device.type) == spec;
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(spec.data(), spec.data() + spec.size(), index);
+    // A single digit is never meant as part of a name; `4090` is.
+    if (error == std::errc() && end == spec.data() + spec.size() && index < std::max<std::size_t>(device_count, 10)) {
+        return device.index == index;
+    }
+    return lower_case(device.name).find(spec) != std::string::npos ||
+           lower_case(device.platform).find(spec) != std::string::npos;
+}
+
+}  // namespace
+
+std::string_view to_string(DeviceType type) {
+    if (type == DeviceType::cpu) return "cpu";
+    return type == DeviceType::gpu ? "gpu" : "accelerator";
+}
+
+const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view spec) {
+    const DeviceInfo* best = nullptr;
+    std::string listing;
+    for (const DeviceInfo& device : devices) {
+        listing += fmt::format("\n  {}: {} ({}{})", device.index, device.name, to_string(device.type),
+                               device.usable ? "" : ", not usable");
+        if (!device.usable || !matches(device, lower_case(spec), devices.size())) continue;
+        if (best == nullptr || strength(device) > strength(*best)) best = &device;
+    }
+    if (best != nullptr) return *best;
+    const std::string wanted = spec.empty() ? "" : fmt::format(" that matches \"{}\"", spec);
+    throw DeviceError(fmt::format("there is no usable OpenCL device{}. The devices are:{}", wanted, listing));
+}
+
+}  // namespace ibl

@@ -1,0 +1,25 @@
+#pragma once
+
+// Private to this folder: nothing outside it sees an OpenCL type.
+
+#include <string_view>
+#include <vector>
+
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+
+#include "device/device_info.hpp"
+
+namespace ibl::opencl {
+
+/// Throws a DeviceError that names the status and what was being done.
+void check(cl_int status, std::string_view doing);
+
+/// In the order of `list_devices`.
+std::vector<cl::Device> all_devices();
+
+DeviceInfo describe(const cl::Device& device, std::size_t index);
+
+}  // namespace ibl::opencl

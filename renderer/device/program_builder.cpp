@@ -1,0 +1,59 @@
+#include "device/program_builder.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "device/kernel_source.hpp"
+
+namespace ibl::opencl {
+namespace {
+
+/// No relaxed maths: compensated sums and tests for NaN depend on the order of operations as written.
+std::string build_options(const Program& program) {
+    std::string options = "-cl-std=CL1.2 -w";
+    for (const auto& [name, value] : program.defines) options += fmt::format(" -D{}={}", name, value);
+    return options;
+}
+
+std::optional<cl::Program> from_binary(const std::string& binary, const std::string& options, const cl::Context& context,
+                                       const cl::Device& device) {
+    cl_int status = CL_SUCCESS;
+    const cl::Program program(context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}}, nullptr, &status);
+    if (status != CL_SUCCESS || program.build({device}, options.c_str()) != CL_SUCCESS) return std::nullopt;
+    return program;
+}
+
+cl::Program from_source(const std::string& source, const std::string& options, const cl::Context& context,
+                        const cl::Device& device) {
+    cl_int status = CL_SUCCESS;
+    cl::Program program(context, source, false, &status);
+    check(status, "creating a program");
+    status = program.build({device}, options.c_str());
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+        throw DeviceError(fmt::format("the kernels did not build with `{}`: CL_BUILD_PROGRAM_FAILURE\n{}", options,
+                                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+    }
+    check(status, "building the kernels");
+    return program;
+}
+
+}  // namespace
+
+cl::Program build(const Program& program, const cl::Context& context, const cl::Device& device, const DeviceInfo& info,
+                  const BinaryCache& cache) {
+    const std::string source = expand_includes(program.source);
+    const std::string options = build_options(program);
+    const std::string key =
+        Hasher().add(source).add(options).add(info.platform).add(info.name).add(info.version).add(info.driver_version).hex();
+    if (const auto binary = cache.find(key)) {
+        if (auto cached = from_binary(*binary, options, context, device)) return *cached;
+    }
+    cl::Program built = from_source(source, options, context, device);
+    cl_int status = CL_SUCCESS;
+    const auto binaries = built.getInfo<CL_PROGRAM_BINARIES>(&status);
+    if (status == CL_SUCCESS && binaries.size() == 1) cache.store(key, std::string(binaries[0].begin(), binaries[0].end()));
+    return built;
+}
+
+}  // namespace ibl::opencl

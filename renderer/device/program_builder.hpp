@@ -1,0 +1,13 @@
+#pragma once
+
+#include "device/binary_cache.hpp"
+#include "device/device.hpp"
+#include "device/opencl.hpp"
+
+namespace ibl::opencl {
+
+/// From the cache if it has a binary that the driver accepts, else from source. A failed build's error holds the log.
+cl::Program build(const Program& program, const cl::Context& context, const cl::Device& device, const DeviceInfo& info,
+                  const BinaryCache& cache);
+
+}  // namespace ibl::opencl

@@ -1,0 +1,44 @@
+#include "image/provenance.hpp"
+
+#include <charconv>
+
+namespace ibl {
+namespace {
+
+std::string text_attribute(const Image& image, const std::string& name) {
+    const auto found = image.attributes.find(name);
+    return found == image.attributes.end() ? "" : found->second;
+}
+
+/// 0 if it is missing or no number.
+std::uint32_t number_attribute(const Image& image, const std::string& name) {
+    const std::string text = text_attribute(image, name);
+    std::uint32_t number = 0;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    return number;
+}
+
+}  // namespace
+
+void record_provenance(const Provenance& provenance, Image& image) {
+    image.attributes["ibl:version"] = provenance.version;
+    image.attributes["ibl:device"] = provenance.device;
+    image.attributes["ibl:integrator"] = provenance.integrator;
+    image.attributes["ibl:seed"] = std::to_string(provenance.seed);
+    image.attributes["ibl:samples"] = std::to_string(provenance.samples);
+    image.attributes["ibl:sceneHash"] = provenance.scene_hash;
+    image.attributes["ibl:mapHash"] = provenance.map_hash;
+}
+
+std::optional<Provenance> read_provenance(const Image& image) {
+    if (!image.attributes.contains("ibl:version")) return std::nullopt;
+    return Provenance{.version = text_attribute(image, "ibl:version"),
+                      .device = text_attribute(image, "ibl:device"),
+                      .integrator = text_attribute(image, "ibl:integrator"),
+                      .seed = number_attribute(image, "ibl:seed"),
+                      .samples = number_attribute(image, "ibl:samples"),
+                      .scene_hash = text_attribute(image, "ibl:sceneHash"),
+                      .map_hash = text_attribute(image, "ibl:mapHash")};
+}
+
+}  // namespace ibl

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "image/image.hpp"
+
+namespace ibl {
+
+/// How a render was made. It is kept in the EXR header as text attributes named `ibl:...`.
+struct Provenance {
+    std::string version;
+    std::string device;
+    std::string integrator;
+    std::uint32_t seed = 0;
+    unsigned samples = 0;  ///< for each pixel of this image
+    std::string scene_hash;
+    std::string map_hash;
+};
+
+void record_provenance(const Provenance& provenance, Image& image);
+
+/// Nothing if the image is not one of our renders.
+std::optional<Provenance> read_provenance(const Image& image);
+
+}  // namespace ibl

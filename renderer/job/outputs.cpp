@@ -1,0 +1,34 @@
+#include "job/outputs.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "post/display.hpp"
+
+namespace ibl {
+
+void check_outputs(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs) {
+    for (const auto& output : outputs) {
+        output_format(output);
+        for (const auto& input : inputs) {
+            std::error_code missing;
+            if (!std::filesystem::equivalent(output, input, missing)) continue;
+            throw InputError(fmt::format("{}: this output would replace the input {}", to_utf8(output), to_utf8(input)));
+        }
+    }
+    for (const auto& output : outputs) check_writable(output);
+}
+
+void write_output(Device& device, const std::filesystem::path& path, const Image& image, const Film& film,
+                  Precision precision, const WarningSink& warn) {
+    const ImageFormat format = output_format(path);
+    if (is_linear(format)) {
+        write_image(path, image, precision, warn);
+        return;
+    }
+    write_image(path, to_display(device, image, {film.exposure.value_or(0), film.tonemap, format == ImageFormat::jpeg}));
+}
+
+}  // namespace ibl

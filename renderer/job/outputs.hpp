@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "device/device.hpp"
+#include "image/image_file.hpp"
+#include "scene/scene.hpp"
+
+namespace ibl {
+
+/// Refuses an output of no known format, one that is also an input, and one that cannot be written. Called before
+/// rendering, so that no render is lost to any of them.
+void check_outputs(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs);
+
+/// Writes the format that the extension asks for. Only PNG and JPEG are exposed and tone-mapped.
+void write_output(Device& device, const std::filesystem::path& path, const Image& image, const Film& film,
+                  Precision precision, const WarningSink& warn);
+
+}  // namespace ibl

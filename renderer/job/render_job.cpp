@@ -1,0 +1,34 @@
+#include "job/render_job.hpp"
+
+#include <future>
+
+#include "core/stopwatch.hpp"
+#include "job/outputs.hpp"
+
+namespace ibl {
+
+RenderReport render_to_files(const std::filesystem::path& scene_file, const std::vector<std::filesystem::path>& outputs,
+                             const RenderOptions& options, const Observer& observer) {
+    const Stopwatch total;
+    const Scene scene = load_scene(scene_file, options.overrides, observer.warn);
+    check_outputs(outputs, {scene_file, scene.environment.file});
+
+    // Starting a driver takes about as long as decoding a map.
+    auto texels = std::async(std::launch::async, [&] { return read_map(scene.environment, observer.warn); });
+    Device device(options.device);
+    LoadedMap map = load_map(device, texels.get(), options.variant, observer.warn);
+    const double loading = total.seconds();
+
+    const Rendered rendered = render_scene(device, scene, map, observer);
+
+    const Stopwatch writing;
+    for (const auto& output : outputs) write_output(device, output, rendered.image, scene.film, options.precision, observer.warn);
+
+    Seconds seconds = rendered.seconds;
+    seconds.load += loading;
+    seconds.write = writing.seconds();
+    seconds.total = total.seconds();
+    return {device.info().name, rendered.variant, scene.film.width, scene.film.height, rendered.samples, seconds};
+}
+
+}  // namespace ibl

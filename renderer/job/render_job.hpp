@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "image/image_file.hpp"
+#include "job/renderer.hpp"
+#include "loader/scene_loader.hpp"
+
+namespace ibl {
+
+/// What a single render and a batch have in common.
+struct RenderOptions {
+    std::vector<Override> overrides;
+    std::string device;  ///< see `choose_device`
+    VariantRequest variant;
+    Precision precision = Precision::full;
+};
+
+struct RenderReport {
+    std::string device;
+    Variant variant;
+    int width = 0;
+    int height = 0;
+    unsigned samples = 0;
+    Seconds seconds;
+};
+
+/// The main job: from a scene file to image files.
+RenderReport render_to_files(const std::filesystem::path& scene_file, const std::vector<std::filesystem::path>& outputs,
+                             const RenderOptions& options, const Observer& observer);
+
+}  // namespace ibl

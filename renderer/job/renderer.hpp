@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/observer.hpp"
+#include "render/device_map.hpp"
+#include "render/variant.hpp"
+#include "scene/scene.hpp"
+
+namespace ibl {
+
+/// A map that is ready to light scenes on one device.
+struct LoadedMap {
+    DeviceMap on_device;
+    Variant variant;  ///< the map's size has a say in it
+    std::string hash;
+};
+
+struct Seconds {
+    double load = 0;
+    double build = 0;
+    double render = 0;
+    double write = 0;
+    double total = 0;
+};
+
+struct Rendered {
+    Image image;
+    Variant variant;
+    unsigned samples = 0;
+    Seconds seconds;
+};
+
+/// The texels of a scene's map or constant colour, finite and not negative. Needs no device.
+Image read_map(const Environment& environment, const WarningSink& warn);
+
+LoadedMap load_map(Device& device, Image texels, const VariantRequest& request, const WarningSink& warn);
+
+/// From a scene to linear pixels that say how they were made.
+Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const Observer& observer);
+
+}  // namespace ibl

@@ -1,0 +1,40 @@
+#include "post/display.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "shared/display.h"
+
+namespace ibl {
+namespace {
+
+int curve_of(Tonemap tonemap) {
+    if (tonemap == Tonemap::neutral) return kernel::TONEMAP_NEUTRAL;
+    if (tonemap == Tonemap::agx) return kernel::TONEMAP_AGX;
+    return tonemap == Tonemap::aces ? kernel::TONEMAP_ACES : kernel::TONEMAP_CLIP;
+}
+
+}  // namespace
+
+DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings) {
+    const Kernel kernel = device.kernel(Program::from_file("entry/display.cl"), "to_display");
+    const auto gain = static_cast<float>(std::exp2(std::clamp(settings.stops, -126.0, 127.0)));
+    DisplayImage display{.width = image.width, .height = image.height};
+    display.rgba.resize(4 * image.pixel_count());
+
+    // In strips, so that any image fits any device.
+    constexpr std::size_t strip_pixels = 1 << 22;
+    for (std::size_t first = 0; first < image.pixel_count(); first += strip_pixels) {
+        const std::size_t count = std::min(strip_pixels, image.pixel_count() - first);
+        const Memory rgb = device.borrow(std::span(image.rgb).subspan(3 * first, 3 * count));
+        const Memory alpha = image.alpha.empty() ? device.upload(std::vector<float>(count, 1)) : device.borrow(std::span(image.alpha).subspan(first, count));
+        const auto strip = std::span(display.rgba).subspan(4 * first, 4 * count);
+        const Memory result = device.allocate_for(strip);
+        device.launch(kernel, count, plain_group_size(kernel),
+                      {rgb, alpha, static_cast<unsigned>(count), gain, curve_of(settings.tonemap), settings.over_black ? 1 : 0, result});
+        device.download(result, strip);
+    }
+    return display;
+}
+
+}  // namespace ibl

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "device/device.hpp"
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+
+namespace ibl {
+
+struct DisplaySettings {
+    double stops = 0;
+    Tonemap tonemap = Tonemap::neutral;
+    bool over_black = false;  ///< for formats without alpha
+};
+
+/// Exposes, tone-maps and encodes an image for a screen, on the device.
+DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings);
+
+}  // namespace ibl

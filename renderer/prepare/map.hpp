@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/observer.hpp"
+#include "image/image.hpp"
+
+namespace ibl {
+
+Image constant_map(const Color& color);
+
+/// Sets negative and non-finite values to 0, with one warning that names the map and counts the texels.
+void clear_invalid_texels(Image& map, const std::string& name, const WarningSink& warn);
+
+}  // namespace ibl

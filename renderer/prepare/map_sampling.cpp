@@ -1,0 +1,161 @@
+#include "prepare/map_sampling.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <queue>
+#include <span>
+
+#include "core/parallel.hpp"
+#include "prepare/map_importance.hpp"
+#include "shared/environment.h"
+
+namespace ibl {
+namespace {
+
+/// Every region gets a slot, however dark, so regions must be few beside the slots.
+constexpr std::size_t most_regions = kernel::MAP_SLOTS / 8;
+
+struct Rectangle {
+    glm::dvec2 low;
+    glm::dvec2 high;
+
+    glm::dvec2 size() const { return high - low; }
+    /// 0 for u, which spans twice the angle of v.
+    int longer_axis() const { return 2 * size().x >= size().y ? 0 : 1; }
+};
+
+/// A node of a k-d tree over the map.
+struct Region {
+    CellRange cells;
+    Rectangle uv;
+    /// The root mean square importance times the area: the share of samples that gives the least variance when they
+    /// are spread evenly within the region.
+    double weight = 0;
+    double waste = 0;  ///< how far that is above the plain integral, which is what splitting could save
+    std::size_t first_child = 0;
+
+    bool is_one_cell() const { return cells.end - cells.first == glm::ivec2(1); }
+};
+
+Region make_region(const MapImportance& importance, const CellRange& cells) {
+    const Rectangle uv{importance.corner_uv(cells.first), importance.corner_uv(cells.end)};
+    const glm::dvec2 moments = importance.moments(cells);
+    const double weight = std::max(std::sqrt(uv.size().x * uv.size().y * moments.y), moments.x);
+    return {cells, uv, weight, weight - moments.x};
+}
+
+/// Halves the most wasteful region again and again. Returns the leaves in the tree's order.
+std::vector<Region> cut_into_even_regions(const MapImportance& importance) {
+    std::vector<Region> tree{make_region(importance, importance.all_cells())};
+    std::priority_queue<std::pair<double, std::size_t>> by_waste;
+    by_waste.emplace(tree[0].waste, 0);
+    while (!by_waste.empty() && tree.size() + 2 < 2 * most_regions) {
+        const std::size_t index = by_waste.top().second;
+        by_waste.pop();
+        const Region region = tree[index];
+        if (region.is_one_cell() || region.waste == 0) continue;
+        const glm::ivec2 extent = region.cells.end - region.cells.first;
+        int axis = region.uv.longer_axis();
+        if (extent[axis] == 1) axis = 1 - axis;
+        std::array halves{region.cells, region.cells};
+        halves[0].end[axis] = halves[1].first[axis] = region.cells.first[axis] + extent[axis] / 2;
+        tree[index].first_child = tree.size();
+        for (const CellRange& half : halves) {
+            tree.push_back(make_region(importance, half));
+            by_waste.emplace(tree.back().waste, tree.size() - 1);
+        }
+    }
+
+    std::vector<Region> leaves;
+    for (std::vector<std::size_t> stack{0}; !stack.empty();) {
+        const Region& region = tree[stack.back()];
+        stack.pop_back();
+        if (region.first_child == 0) {
+            leaves.push_back(region);
+        } else {
+            stack.insert(stack.end(), {region.first_child + 1, region.first_child});
+        }
+    }
+    return leaves;
+}
+
+/// Where each region's slots begin, and then the end of the last.
+std::vector<std::size_t> share_out_slots(const std::vector<Region>& regions) {
+    double total = 0;
+    for (const Region& region : regions) total += region.weight;
+    const auto spare = static_cast<double>(kernel::MAP_SLOTS - regions.size());
+    std::vector<std::size_t> starts;
+    double before = 0;
+    for (const Region& region : regions) {
+        starts.push_back(starts.size() + std::lround(total > 0 ? spare * (before / total) : 0));
+        before += region.weight;
+    }
+    starts.push_back(kernel::MAP_SLOTS);
+    return starts;
+}
+
+/// How far along `axis` the given share of the rectangle's importance lies.
+double balanced_cut(const MapImportance& importance, const Rectangle& area, int axis, double share) {
+    constexpr int strips = 4;
+    std::array<double, strips> weights{};
+    double total = 0;
+    for (int strip = 0; strip < strips; ++strip) {
+        for (const double across : {0.25, 0.75}) {
+            glm::dvec2 within(across);
+            within[axis] = (strip + 0.5) / strips;
+            weights[strip] += importance.at(area.low + within * area.size());
+        }
+        total += weights[strip];
+    }
+    if (total == 0) return share;
+    // The probes may miss a bright texel, so every strip keeps some weight.
+    constexpr double reserve = 0.1;
+    for (int strip = 0; strip < strips; ++strip) {
+        const double weight = (1 - reserve) * weights[strip] / total + reserve / strips;
+        if (share <= weight) return (strip + share / weight) / strips;
+        share -= weight;
+    }
+    return 1;
+}
+
+/// With `detail`, the cuts follow the bilinear slopes inside one cell, which on a sun are steep.
+void fill_slots(const Rectangle& area, std::span<glm::vec4> slots, const MapImportance* detail) {
+    if (slots.size() == 1) {
+        slots[0] = {area.low, area.size()};
+        return;
+    }
+    const std::size_t first_count = slots.size() / 2;
+    const double share = static_cast<double>(first_count) / static_cast<double>(slots.size());
+    const int axis = area.longer_axis();
+    const double cut = detail != nullptr ? balanced_cut(*detail, area, axis, share) : share;
+    std::array halves{area, area};
+    halves[0].high[axis] = halves[1].low[axis] = area.low[axis] + cut * area.size()[axis];
+    fill_slots(halves[0], slots.first(first_count), detail);
+    fill_slots(halves[1], slots.subspan(first_count), detail);
+}
+
+}  // namespace
+
+MapSampling build_map_sampling(const Image& map) {
+    const MapImportance importance(map);
+    const double over_sphere = 2 * std::numbers::pi * std::numbers::pi * importance.moments(importance.all_cells()).x;
+    const bool worth_sampling = over_sphere > std::numeric_limits<float>::min();
+    MapSampling sampling{.slots = std::vector<glm::vec4>(kernel::MAP_SLOTS),
+                         .importance_floor = importance.floor(),
+                         .importance_scale = worth_sampling ? static_cast<float>(1 / over_sphere) : 0};
+
+    const std::vector<Region> regions = cut_into_even_regions(importance);
+    const std::vector<std::size_t> starts = share_out_slots(regions);
+    parallel_for(regions.size(), 256, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            fill_slots(regions[i].uv, std::span(sampling.slots).subspan(starts[i], starts[i + 1] - starts[i]),
+                       regions[i].is_one_cell() ? &importance : nullptr);
+        }
+    });
+    return sampling;
+}
+
+}  // namespace ibl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "prepare/geometry.hpp"
+#include "scene/scene.hpp"
+#include "shared/material.h"
+#include "shared/settings.h"
+
+namespace ibl {
+
+/// What a scene needs of the kernels. They are built once for each combination.
+struct Features {
+    bool pbr = false;
+    bool coat = false;
+    bool smooth_glass = false;
+    bool rough_glass = false;
+    bool emission = false;
+};
+
+/// A scene as the flat arrays that the kernels read.
+struct PreparedScene {
+    kernel::Settings settings{};  ///< but for what depends on the map's texels
+    Geometry geometry;
+    std::vector<kernel::Material> materials;
+    std::vector<float> filter;
+    Features features;
+    Integrator integrator = Integrator::path;
+};
+
+PreparedScene prepare_scene(const Scene& scene);
+
+}  // namespace ibl

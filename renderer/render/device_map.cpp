@@ -1,0 +1,28 @@
+#include "render/device_map.hpp"
+
+#include "prepare/map_sampling.hpp"
+
+namespace ibl {
+
+DeviceMap::DeviceMap(Device& device, Image map, MapStorage storage) : map_(std::move(map)), slots_(device.allocate(0)) {
+    const std::span<const float> padded(map_.rgb.data(), map_.rgb.size() + bulk_padding / sizeof(float));
+    texels_ = storage == MapStorage::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
+}
+
+void DeviceMap::prepare_sampling(Device& device) {
+    if (slots_.bytes() > 0) return;
+    const MapSampling sampling = build_map_sampling(map_);
+    slots_ = device.upload(sampling.slots);
+    importance_floor_ = sampling.importance_floor;
+    importance_scale_ = sampling.importance_scale;
+}
+
+kernel::Environment DeviceMap::describe(kernel::Environment environment) const {
+    environment.width = map_.width;
+    environment.height = map_.height;
+    environment.importance_floor = importance_floor_;
+    environment.importance_scale = importance_scale_;
+    return environment;
+}
+
+}  // namespace ibl

@@ -1,0 +1,41 @@
+#include "render/device_scene.hpp"
+
+#include "render/energy_tables.hpp"
+
+namespace ibl {
+
+DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& map, const Variant& variant)
+    : device_(device), scene_(scene), variant_(variant) {
+    if (scene.integrator == Integrator::path) map.prepare_sampling(device);
+    kernel::Settings settings = scene.settings;
+    settings.environment = map.describe(settings.environment);
+    // In the order of SCENE_PARAMETERS in kernels/integrator/scene.cl.
+    arrays_ = {
+        device.upload(std::span(&settings, 1)),
+        device.borrow(scene.geometry.spheres),
+        device.borrow(scene.geometry.grounds),
+        device.borrow(scene.geometry.shape_materials),
+        device.upload(scene.materials),
+        device.upload(embedded_energy_tables()),
+        map.slots(),
+        device.upload(scene.filter),
+        map.texels(),
+    };
+}
+
+Image DeviceScene::blank_image() const {
+    const kernel::Camera& camera = scene_.settings.camera;
+    Image image{.width = static_cast<int>(camera.width), .height = static_cast<int>(camera.height)};
+    image.rgb.resize(3 * image.pixel_count());
+    image.alpha.resize(image.pixel_count());
+    return image;
+}
+
+void DeviceScene::run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const {
+    std::vector<KernelArgument> arguments(arrays_.begin(), arrays_.end());
+    arguments.insert(arguments.end(), more);
+    device_.launch(kernel, items, tracer_group_size(device_.info(), kernel), arguments);
+    device_.finish();
+}
+
+}  // namespace ibl

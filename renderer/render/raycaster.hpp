@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/observer.hpp"
+#include "render/device_scene.hpp"
+
+namespace ibl {
+
+class Raycaster {
+public:
+    /// Builds the kernel.
+    explicit Raycaster(const DeviceScene& scene);
+
+    Image render(const Observer& observer) const;
+
+private:
+    void cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const;
+
+    const DeviceScene& scene_;
+    Kernel kernel_;
+};
+
+}  // namespace ibl

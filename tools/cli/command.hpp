@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+
+namespace ibl::cli {
+
+enum class ExitStatus { done = 0, differs_or_failed = 1, bad_input = 2, device_failed = 3 };
+
+struct Command {
+    std::string name;
+    std::string usage;  ///< what follows the name
+    std::string summary;
+    std::vector<Option> options;  ///< beside --help, --quiet and --json
+    ExitStatus (*run)(const Arguments& arguments, Console& console) = nullptr;
+};
+
+Command render_command();
+Command devices_command();
+
+}  // namespace ibl::cli

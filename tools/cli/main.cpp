@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <new>
+
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "core/error.hpp"
+#include "core/version.hpp"
+
+namespace ibl::cli {
+namespace {
+
+/// The first needs no command word.
+std::vector<Command> all_commands() { return {render_command(), devices_command()}; }
+
+std::string help_for(const Command& command, const std::vector<Command>& commands) {
+    if (command.name != commands.front().name) return help_text(command.name + " " + command.usage, command.summary, command.options);
+    std::string help = help_text(command.usage, "Lights spheres and other objects with an HDR environment map.", command.options);
+    help += "\nCommands, each with its own --help:\n";
+    for (const Command& other : commands) help += fmt::format("  {:10}{}\n", other.name, other.summary);
+    return help;
+}
+
+ExitStatus dispatch(std::vector<std::string> words, Console& console) {
+    // Known this early, so that even a usage error is reported in the form asked for.
+    console.configure(false, std::ranges::find(words, "--json") != words.end());
+    const std::vector<Command> commands = all_commands();
+    Command command = commands.front();
+    if (const auto named = std::ranges::find(commands, words.empty() ? "" : words.front(), &Command::name); named != commands.end()) {
+        command = *named;
+        words.erase(words.begin());
+    }
+    command.options.insert(command.options.end(), {{"json", "", "Print one JSON document on standard output"},
+                                                   {"q,quiet", "", "Print only warnings and errors"},
+                                                   {"version", "", "Print the version"},
+                                                   {"h,help", "", "Print this help"}});
+    const Arguments arguments(command.options, words);
+    if (arguments.has("help") || arguments.has("version")) {
+        fmt::print("{}", arguments.has("help") ? help_for(command, commands) : fmt::format("ibl-render {}\n", version()));
+        return ExitStatus::done;
+    }
+    console.configure(arguments.has("quiet"), arguments.has("json"));
+    return command.run(arguments, console);
+}
+
+ExitStatus run_program(const std::vector<std::string>& words) {
+    Console console;
+    try {
+        return dispatch(words, console);
+    } catch (const DeviceError& error) {
+        console.fail(error.what());
+        return ExitStatus::device_failed;
+    } catch (const std::bad_alloc&) {
+        console.fail("there is not enough memory for this job");
+    } catch (const std::exception& error) {
+        console.fail(error.what());
+    }
+    return ExitStatus::bad_input;
+}
+
+}  // namespace
+}  // namespace ibl::cli
+
+int main(int argc, char** argv) { return static_cast<int>(ibl::cli::run_program({argv + 1, argv + argc})); }

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/render_options.hpp"
+#include "core/text.hpp"
+
+namespace ibl::cli {
+namespace {
+
+double samples_per_second(const RenderReport& report) {
+    return static_cast<double>(report.width) * report.height * report.samples / report.seconds.render;
+}
+
+Json as_json(const RenderReport& report, const std::vector<std::string>& outputs) {
+    const Seconds& seconds = report.seconds;
+    return {{"outputs", outputs},
+            {"device", report.device},
+            {"lanes", report.variant.lanes},
+            {"texture", to_string(report.variant.storage)},
+            {"width", report.width},
+            {"height", report.height},
+            {"samples", report.samples},
+            {"seconds", {{"load", seconds.load}, {"build", seconds.build}, {"render", seconds.render}, {"write", seconds.write}, {"total", seconds.total}}}};
+}
+
+ExitStatus run_render(const Arguments& arguments, Console& console) {
+    const std::filesystem::path scene = arguments.files(1, 1, "one scene file").front();
+    std::vector<std::filesystem::path> outputs = arguments.paths("output");
+    if (outputs.empty()) outputs.push_back(scene.filename().replace_extension(".exr"));
+
+    const RenderReport report = render_to_files(scene, outputs, read_render_options(arguments), console.observer());
+
+    std::vector<std::string> names(outputs.size());
+    std::ranges::transform(outputs, names.begin(), to_utf8);
+    console.say(fmt::format("{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {})", fmt::join(names, ", "),
+                            report.width, report.height, report.samples, report.samples == 1 ? "" : "s",
+                            report.seconds.total, samples_per_second(report) / 1e6, report.device));
+    console.report(as_json(report, names));
+    return ExitStatus::done;
+}
+
+}  // namespace
+
+Command render_command() {
+    return {"render", "SCENE [-o OUT]... [OPTION]...", "Render a scene",
+            with_render_options({{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"}}),
+            run_render};
+}
+
+}  // namespace ibl::cli

@@ -1,0 +1,75 @@
+#include "cli/render_options.hpp"
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/platform.hpp"
+
+namespace ibl::cli {
+namespace {
+
+/// Options that change the scene all become overrides, so the loader checks them as it checks the file.
+void add_overrides(const Arguments::Given& option, std::vector<Override>& overrides) {
+    const std::map<std::string_view, std::string> paths = {{"samples", "render.samples"},
+                                                           {"seed", "render.seed"},
+                                                           {"exposure", "film.exposure"},
+                                                           {"tonemap", "film.tonemap"}};
+    const auto& [name, value] = option;
+    const std::string origin = fmt::format("--{} {}", name, value);
+    if (const auto path = paths.find(name); path != paths.end()) {
+        overrides.push_back({path->second, value, origin});
+    } else if (name == "environment") {
+        overrides.push_back({"environment.file", value, origin, true});
+    } else if (name == "size") {
+        const std::size_t times = value.find_first_of("xX");
+        if (times == std::string::npos) throw InputError(origin + ": expected WIDTHxHEIGHT, such as 1920x1080");
+        overrides.push_back({"film.width", value.substr(0, times), origin});
+        overrides.push_back({"film.height", value.substr(times + 1), origin});
+    } else if (name == "set") {
+        const std::size_t equals = value.find('=');
+        if (equals == std::string::npos) throw InputError(origin + ": expected PATH=VALUE, such as camera.fov=30");
+        overrides.push_back({value.substr(0, equals), value.substr(equals + 1), origin});
+    }
+}
+
+}  // namespace
+
+Option device_option() {
+    return {"device", "SPEC", "gpu, cpu, an index from `devices` or part of a name (also IBL_DEVICE)"};
+}
+
+std::string device_spec(const Arguments& arguments) {
+    return arguments.text("device").value_or(platform::environment_variable("IBL_DEVICE").value_or(""));
+}
+
+std::vector<Option> with_render_options(std::vector<Option> own) {
+    const std::vector<Option> shared = {
+        {"samples", "N", "Samples for each pixel"},
+        {"size", "WxH", "The picture's size in pixels"},
+        {"seed", "N", "Another seed gives other noise"},
+        {"environment", "FILE", "Light the scene with this map"},
+        {"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"},
+        {"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS"},
+        {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip"},
+        {"half", "", "Write 16-bit EXR"},
+        device_option(),
+        {"lanes", "N", "Force 1, 8 or 16 paths for each work-item"},
+        {"texture", "KIND", "Force the map into an image or a buffer"},
+    };
+    own.insert(own.end(), shared.begin(), shared.end());
+    return own;
+}
+
+RenderOptions read_render_options(const Arguments& arguments) {
+    RenderOptions options{.device = device_spec(arguments), .precision = arguments.has("half") ? Precision::half : Precision::full};
+    for (const Arguments::Given& option : arguments.in_order()) add_overrides(option, options.overrides);
+    if (const auto lanes = arguments.choice("lanes", {"1", "8", "16"})) options.variant.lanes = std::stoi(*lanes);
+    if (const auto texture = arguments.choice("texture", {"image", "buffer"})) {
+        options.variant.storage = *texture == "image" ? MapStorage::image : MapStorage::buffer;
+    }
+    return options;
+}
+
+}  // namespace ibl::cli
