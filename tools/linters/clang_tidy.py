@@ -16,8 +16,9 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+CLANG_TIDY = os.environ.get("CLANG_TIDY", "clang-tidy")
 CONFIGURATION = Path(__file__).resolve().parents[2] / ".clang-tidy"
-COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
+NAME_CLASH = re.compile(r"^(.+?):\d+:\d+: error: .*(?:redefinition|ambiguous|differ only in)", re.MULTILINE)
 
 Flags = dict[Path, list[str]]
 
@@ -47,20 +48,20 @@ def lint_together(files: list[Path], flags: Flags) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         unity = Path(scratch, "unity.cpp")
         unity.write_text("".join(f'#include "{file}"  // NOLINT\n' for file in files), encoding="utf-8")
-        command = ["clang-tidy", "--quiet", f"--config-file={CONFIGURATION}", str(unity), "--", "-ferror-limit=0"]
+        command = [CLANG_TIDY, "--quiet", f"--config-file={CONFIGURATION}", str(unity), "--", "-ferror-limit=0"]
         done = subprocess.run(command + flags_for(files, flags), capture_output=True, text=True, check=False)
     return (done.stdout or done.stderr or "clang-tidy failed\n") if done.returncode else ""
 
 
 def lint(files: list[Path], flags: Flags) -> str:
-    """Like lint_together, but parts files that do not compile as one, as when two use the same private name."""
+    """Like lint_together, but parts files that use the same private name, and so do not compile as one."""
     findings = lint_together(files, flags)
-    broken = {Path(name) for name in COMPILE_ERROR.findall(findings)}
-    if not broken or len(files) == 1:
+    clashing = {Path(name) for name in NAME_CLASH.findall(findings)}
+    apart = [file for file in files[1:] if file in clashing]
+    if not apart:
         return findings
-    apart = [file for file in files[1:] if file in broken] or files[len(files) // 2 :]
     print(f"Linting apart from their folder, which takes longer: {' '.join(map(os.path.relpath, apart))}", flush=True)
-    return lint([file for file in files if file not in apart], flags) + lint(apart, flags)
+    return lint_together([file for file in files if file not in apart], flags) + lint(apart, flags)
 
 
 def main() -> int:

@@ -9,7 +9,9 @@ build_packages=(
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev
 )
 test_packages=(doctest-dev python3-numpy python3-openimageio openimageio-tools)
-lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
+# Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.
+clang_tidy=${CLANG_TIDY:-clang-tidy-16}
+lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv)
 
 has_opencl_driver() {
     [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
