@@ -1,11 +1,10 @@
 #include "integrator/path.cl"
 #include "integrator/worklist.cl"
 
-/// Adds a launch's samples to the film. A lane whose path ends starts its next sample at once.
-kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, global uint* sample_counts) {
-    const Scene scene = SCENE_FROM_PARAMETERS;
-    const Film film = {tallies, sample_counts};
-    Worklist work = first_tasks(film, launch, settings);
+/// A lane whose path ends starts its next sample at once.
+KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch launch, uint work_item) {
+    constant Settings* settings = scene.settings;
+    Worklist work = first_tasks(film, launch, settings, work_item);
     Path path = {.bounces = 0};
     Hit hit = {(Float)0.0f, (Int)NO_SHAPE};
 
@@ -19,17 +18,18 @@ kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, 
             in_flight = has_work(&work) & !landed;
             if (any_lane(in_flight)) start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
         }
-        Float alpha = 1.0f;
         if (any_lane(in_flight)) {
-            const Hit found = nearest_hit(&scene.shapes, path.ray);
+            const Hit found = trace(&scene, map, &path, in_flight, !camera_turn);
             hit.distance = in_flight ? found.distance : hit.distance;
             hit.shape = in_flight ? found.shape : hit.shape;
             const Mask escaped = in_flight & (found.shape == NO_SHAPE);
-            alpha = escape(&scene, map, &path, escaped);
             landed |= in_flight & !escaped;
             ended |= escaped;
         }
-        if (any_lane(ended)) record_samples(&work, film, launch, settings, ended, path.radiance, alpha);
+        if (any_lane(ended)) {
+            const Float alpha = map_is_hidden(&scene, &path) ? (Float)0.0f : (Float)1.0f;
+            record_samples(&work, film, launch, settings, ended, path.radiance, alpha);
+        }
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
             in_flight = scatter(&scene, map, &path, hit, landed);
@@ -37,4 +37,9 @@ kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, 
             landed = NO_LANES;
         }
     }
+}
+
+/// Adds a launch's samples to the film.
+kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, global uint* sample_counts) {
+    trace_tasks((Scene)SCENE_FROM_PARAMETERS, map, (Film){tallies, sample_counts}, launch, get_global_id(0));
 }

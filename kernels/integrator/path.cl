@@ -46,16 +46,26 @@ INLINE void start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampl
     path->bounces = lanes ? 0 : path->bounces;
 }
 
-/// Ends the paths of `lanes`, whose rays hit nothing, in the map. Returns every lane's alpha.
-INLINE Float escape(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
+/// Whether a ray that hit nothing now would leave its sample transparent.
+INLINE Mask map_is_hidden(const Scene* scene, const Path* path) {
+    return scene->settings->environment.visible ? NO_LANES : path->bounces == 0;
+}
+
+/// Traces the rays of `lanes`, and adds the map's light to those that hit nothing. Most bounced rays do, so with
+/// `likely_to_escape` the texels are sent for first and arrive while the rays are traced.
+INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes, bool likely_to_escape) {
     constant Environment* environment = &scene->settings->environment;
-    const Mask hidden = environment->visible ? NO_LANES : lanes & (path->bounces == 0);
-    const Mask lit = lanes & !hidden;
+    const bool look_early = LANES > 1 && likely_to_escape;
+    MapLookup lookup;
+    if (look_early) lookup = environment_lookup(environment, map, path->ray.direction);
+    const Hit hit = nearest_hit(&scene->shapes, path->ray);
+    const Mask lit = lanes & (hit.shape == NO_SHAPE) & !map_is_hidden(scene, path);
     if (any_lane(lit)) {
-        const MapLight light = environment_light(environment, map, environment_uv(environment, path->ray.direction));
+        if (!look_early) lookup = environment_lookup(environment, map, path->ray.direction);
+        const MapLight light = environment_light(environment, map, lookup);
         add_light(path, lit, scale(light.radiance, material_share(path->density, light.importance)));
     }
-    return hidden ? (Float)0.0f : (Float)1.0f;
+    return hit;
 }
 
 /// Next-event estimation: asks the map for a bright direction, and looks whether the surface sees it.
@@ -63,13 +73,13 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const B
     constant Environment* environment = &scene->settings->environment;
     if (environment->importance_scale == 0.0f || !any_lane(bsdf_is_rough(bsdf))) return;
     const UInt jitter = random_bits(path->sampler, bounce_dimension(path, DIMENSION_JITTER));
-    const MapSample sample = environment_sample(environment, scene->map_slots, u, jitter);
+    const MapSample sample = environment_sample(environment, map, scene->map_slots, u, jitter);
     const Response response = bsdf_evaluate(bsdf, to_frame(frame, sample.direction));
     Mask lit = response.density > 0.0f;
     if (!any_lane(lit)) return;
     lit &= !is_blocked(&scene->shapes, (Ray){path->ray.origin, sample.direction, path->ray.from_shape});
     if (!any_lane(lit)) return;
-    const MapLight light = environment_light(environment, map, sample.uv);
+    const MapLight light = environment_light(environment, map, sample.lookup);
     const Float share = 1.0f - material_share(response.density, light.importance);
     add_light(path, lit, multiply(response.value, scale(light.radiance, share * sample.solid_angle)));
 }

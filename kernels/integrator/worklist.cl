@@ -57,8 +57,8 @@ INLINE void close_tasks(Worklist* work, Film film, Launch launch, Mask lanes) {
 }
 
 /// Neighbouring lanes get neighbouring tasks, so they tend to meet the same material.
-INLINE Worklist first_tasks(Film film, Launch launch, constant Settings* settings) {
-    const uint share = launch.tasks_per_lane * LANES, first = get_global_id(0) * share;
+INLINE Worklist first_tasks(Film film, Launch launch, constant Settings* settings, uint work_item) {
+    const uint share = launch.tasks_per_lane * LANES, first = work_item * share;
     const uint tasks = (launch.end_pixel - launch.first_pixel) << launch.group_bits;
     Worklist work = {.task = first + bits_as_uint(lane_numbers()), .end_task = min(first + share, tasks)};
     open_tasks(&work, film, launch, settings, ALL_LANES);

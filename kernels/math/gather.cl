@@ -74,3 +74,11 @@ INLINE Int gather_int(global const int* table, Int index) {
     for (int lane = 0; lane < LANES; ++lane) LANE(int, values, lane) = table[LANE(uint, index, lane)];
     return values;
 }
+
+/// Asks a CPU to start loading table[index]. The built-in `prefetch` does nothing in PoCL.
+INLINE void prefetch_lanes(global const float* table, Int index) {
+#if defined(__x86_64__) || defined(__aarch64__)
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) __builtin_prefetch((const void*)(size_t)(table + LANE(uint, index, lane)));
+#endif
+}

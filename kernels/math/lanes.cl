@@ -8,6 +8,13 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+/// For the body of a large kernel. PoCL compiles a kernel three times over, but a function that it calls only once.
+#ifdef __x86_64__
+#define KERNEL_BODY static __attribute__((noinline))
+#else
+#define KERNEL_BODY INLINE
+#endif
+
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #if LANES == 1

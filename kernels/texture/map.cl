@@ -1,39 +1,76 @@
 // The texels of the environment map, as an image2d_t (MAP_IS_IMAGE) or as a buffer of RGB floats.
+//
+// Lookups are bilinear, wrap in u and stop at the poles. They blend by themselves because samplers keep only 8 bits of
+// the weights, and beside a sun those steps show. They come in two halves because a map outgrows a CPU's caches: work
+// done between the halves hides the wait for memory.
 #pragma once
 #include "math/gather.cl"
 
 #if MAP_IS_IMAGE
 #define MapTexels read_only image2d_t
 constant sampler_t exact_texel = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
-INLINE float4 map_texel(MapTexels texels, uint width, uint x, uint y) {
-    return read_imagef(texels, exact_texel, (int2)(x, y));
-}
 #else
 #define MapTexels global const float*
-/// The fourth float is the next texel's, or padding.
-INLINE float4 map_texel(MapTexels texels, uint width, uint x, uint y) { return vload4(0, texels + 3 * (y * width + x)); }
 #endif
 
-/// Bilinear, wrapping in u (from 0 to 2) and stopping at the poles. It blends by itself because samplers keep only
-/// 8 bits of the weights, and beside a sun those steps show.
-INLINE Vec3 map_bilinear(MapTexels texels, int width, int height, Vec2 uv) {
+typedef struct {
+    Int left;
+    Int upper, lower;  ///< rows of an image; in a buffer, where the two left texels begin
+    Float across, down;
+} MapLookup;
+
+/// u may run from 0 to 2.
+INLINE MapLookup begin_lookup(MapTexels texels, int width, int height, Vec2 uv) {
     // Counted from the centre of the texel before the first, so that truncation rounds down. Clamping catches NaN.
     const Float x = clamped(uv.x >= 1.0f ? uv.x - 1.0f : uv.x, 0.0f, 1.0f) * (float)width + 0.5f;
     const Float y = clamped(uv.y, 0.0f, 1.0f) * (float)height + 0.5f;
     const Int column = to_int(x), row = to_int(y);
-    Int left = column == 0 ? width - 1 : column - 1, right = column == width ? 0 : column;
-    Int top = max(row - 1, 0), bottom = min(row, height - 1);
-    Float across = x - to_float(column), down = y - to_float(row);
+    MapLookup lookup = {column == 0 ? width - 1 : column - 1, max(row - 1, 0), min(row, height - 1), x - to_float(column),
+                        y - to_float(row)};
+#if !MAP_IS_IMAGE
+    lookup.upper = 3 * (lookup.upper * width + lookup.left);
+    lookup.lower = 3 * (lookup.lower * width + lookup.left);
+    prefetch_lanes(texels + 2, lookup.upper);
+    prefetch_lanes(texels + 2, lookup.lower);
+#endif
+    return lookup;
+}
 
-    float4 colors[LANES];
+/// The RGB of a texel and of the one to its right, then two floats of no meaning.
+INLINE float8 texel_pair(MapTexels texels, int width, int left, uint row, bool may_wrap) {
+    const int step = may_wrap && left == width - 1 ? 1 - width : 1;
+#if MAP_IS_IMAGE
+    const float4 first = read_imagef(texels, exact_texel, (int2)(left, row));
+    return (float8)(first.xyz, read_imagef(texels, exact_texel, (int2)(left + step, row)), 0.0f);
+#else
+    if (!may_wrap) return vload8(0, texels + row);
+    return (float8)(vload3(0, texels + row), vload4(0, texels + row + 3 * step), 0.0f);
+#endif
+}
+
+INLINE void blend_rows(MapTexels texels, int width, MapLookup lookup, bool may_wrap, float8 pairs[LANES]) {
+    Float up = 1.0f - lookup.down;
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
-        const uint x0 = LANE(uint, left, lane), x1 = LANE(uint, right, lane);
-        const uint y0 = LANE(uint, top, lane), y1 = LANE(uint, bottom, lane);
-        const float s = LANE(float, across, lane), t = LANE(float, down, lane);
-        const float4 upper = map_texel(texels, width, x0, y0) * (1.0f - s) + map_texel(texels, width, x1, y0) * s;
-        const float4 lower = map_texel(texels, width, x0, y1) * (1.0f - s) + map_texel(texels, width, x1, y1) * s;
-        colors[lane] = upper * (1.0f - t) + lower * t;
+        const int left = LANE(int, lookup.left, lane);
+        pairs[lane] = texel_pair(texels, width, left, LANE(uint, lookup.upper, lane), may_wrap) * LANE(float, up, lane) +
+                      texel_pair(texels, width, left, LANE(uint, lookup.lower, lane), may_wrap) * LANE(float, lookup.down, lane);
     }
-    return xyz(transpose(colors));
+}
+
+INLINE Vec3 finish_lookup(MapTexels texels, int width, MapLookup lookup) {
+    float8 pairs[LANES];
+    if (MAP_IS_IMAGE || LANES == 1 || any_lane(lookup.left == width - 1)) {
+        blend_rows(texels, width, lookup, true, pairs);
+    } else {
+        blend_rows(texels, width, lookup, false, pairs);
+    }
+    float4 fronts[LANES], backs[LANES];
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) {
+        fronts[lane] = pairs[lane].lo;
+        backs[lane] = pairs[lane].hi;
+    }
+    const Vec4 front = transpose(fronts), back = transpose(backs);
+    return add_scaled(scale(xyz(front), 1.0f - lookup.across), vec3(front.w, back.x, back.y), lookup.across);
 }

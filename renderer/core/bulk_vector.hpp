@@ -7,22 +7,24 @@
 
 namespace ibl {
 
-/// Bytes that may be read past the end of a BulkVector, so that a kernel can load the last RGB pixel as a float4.
-constexpr std::size_t bulk_padding = 16;
+/// Bytes that may be read past the end of a BulkVector, so that a kernel can load the last RGB pixel as a float8.
+constexpr std::size_t bulk_padding = 32;
 
-/// Allocates on page boundaries, so that a CPU device can use the memory in place, and leaves new elements
-/// uninitialised, so that gigabytes are not written twice.
+/// On a page boundary, so that a CPU device can use the memory in place.
+void* allocate_bulk(std::size_t bytes);
+void free_bulk(void* memory, std::size_t bytes) noexcept;
+
+/// Leaves new elements uninitialised, so that gigabytes are not written twice.
 template <class T>
 struct BulkAllocator {
     using value_type = T;
-    static constexpr std::align_val_t alignment{4096};
 
     BulkAllocator() = default;
     template <class U>
     explicit BulkAllocator(const BulkAllocator<U>& /*other*/) {}
 
-    T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T) + bulk_padding, alignment)); }
-    void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, alignment); }
+    T* allocate(std::size_t count) { return static_cast<T*>(allocate_bulk(count * sizeof(T))); }
+    void deallocate(T* memory, std::size_t count) { free_bulk(memory, count * sizeof(T)); }
 
     template <class U>
     void construct(U* place) {

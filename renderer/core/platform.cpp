@@ -1,5 +1,6 @@
 #include "core/platform.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -29,6 +30,8 @@ bool flush_to_disk(std::FILE* file) {
     // EINVAL: this file system has nothing to synchronise.
     return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
 }
+
+void prefer_huge_pages(void* memory, std::size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
 
 std::string opencl_driver_advice() {
     const auto has = [](const char* path) {

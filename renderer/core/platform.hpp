@@ -22,6 +22,9 @@ std::FILE* open_file(const std::filesystem::path& path, const char* mode);
 /// Waits until what was written is on the disk. False on failure, with `errno` set.
 bool flush_to_disk(std::FILE* file);
 
+/// A hint, for memory that starts on a page boundary and has not been touched yet.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 /// What to install on this system to have an OpenCL device.
 std::string opencl_driver_advice();
 
