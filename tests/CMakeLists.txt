@@ -8,10 +8,13 @@ target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS IBL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # One program for each folder of C++ tests.
-foreach(suite unit)
+foreach(suite unit kernel analytic)
     file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
     add_executable(${suite}_tests ${sources})
     target_link_libraries(${suite}_tests PRIVATE test_support)
     add_test(NAME ${suite} COMMAND ${suite}_tests)
+    set_tests_properties(${suite} PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endforeach()
 target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB) # they make and check image files
+
+include(scripts.cmake)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <glm/vec4.hpp>
+
+#include "device/device.hpp"
+
+namespace ibl::test {
+
+/// The device that IBL_DEVICE names, or else the default one. All tests share it, and the programs that it has built.
+Device& device();
+
+/// Calls a function of the kernels from a test, with one lane.
+struct Probe {
+    /// Includes files of `kernels/` and defines `float4 probe(float4 in, Data data)`.
+    std::string source;
+    std::map<std::string, int> defines;
+    Memory constants = device().allocate(0);  ///< `data.constants`, a `constant void*`
+    Memory first = device().allocate(0);      ///< `data.first`, a `global const void*`
+    Memory second = device().allocate(0);     ///< `data.second`, likewise
+
+    /// The function's result for each input.
+    std::vector<glm::vec4> operator()(const std::vector<glm::vec4>& inputs) const;
+    glm::vec4 at(const glm::vec4& input) const { return (*this)({input}).front(); }
+};
+
+/// Independent and uniform from 0 to just below 1; the same on every run and system.
+std::vector<glm::vec4> random_inputs(std::size_t count);
+
+}  // namespace ibl::test
