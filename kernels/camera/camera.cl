@@ -15,7 +15,8 @@ INLINE Ray camera_ray(constant Camera* camera, Vec2 film) {
         ray.direction = from_frame(axes, vec3(above.x * around.y, above.y, above.x * around.x));
         return ray;
     }
-    const Vec3 offset = add_scaled(scale(axes.tangent, right * camera->pixel_size), axes.bitangent, up * camera->pixel_size);
+    const Vec3 offset =
+        add_scaled(scale(axes.tangent, right * camera->pixel_size), axes.bitangent, up * camera->pixel_size);
     if (camera->projection == PROJECTION_ORTHOGRAPHIC) {
         ray.origin = add(ray.origin, offset);
     } else {

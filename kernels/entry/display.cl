@@ -8,6 +8,7 @@ kernel void to_display(global const float* rgb, global const float* alpha, uint 
     const float opacity = clamp(alpha[pixel], 0.0f, 1.0f);
     const float3 straight = opacity > 0.0f ? vload3(pixel, rgb) / opacity : (float3)0.0f;
     const float3 color = tonemap(curve, straight * gain);
-    const float4 shown = over_black ? (float4)(linear_to_srgb(color * opacity), 1.0f) : (float4)(linear_to_srgb(color), opacity);
+    const float4 shown =
+        over_black ? (float4)(linear_to_srgb(color * opacity), 1.0f) : (float4)(linear_to_srgb(color), opacity);
     display[pixel] = convert_uchar4(shown * 255.0f + 0.5f);
 }

@@ -8,7 +8,8 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
     Path path = {.bounces = 0};
     Hit hit = {(Float)0.0f, (Int)NO_SHAPE};
 
-    // A lane is idle, or in flight with a ray to trace, or landed with a hit to shade, or ended with a sample to record.
+    // A lane is idle, or in flight with a ray to trace, or landed with a hit to shade, or ended with a sample to
+    // record.
     Mask in_flight = NO_LANES, landed = NO_LANES, ended = NO_LANES;
 
     // Shading is the dear step, and most bounced rays escape. So each round traces twice, first the bounced rays and

@@ -47,7 +47,8 @@ INLINE SurfacePoint surface_point(const Shapes* shapes, Ray ray, Hit hit) {
     }
     for (int i = 0; i < shapes->counts.grounds; ++i) {
         const Mask on_ground = hit.shape == shapes->counts.spheres + i;
-        if (any_lane(on_ground)) point = choose_point(on_ground, ground_point(ray, hit.distance, shapes->grounds[i]), point);
+        if (any_lane(on_ground))
+            point = choose_point(on_ground, ground_point(ray, hit.distance, shapes->grounds[i]), point);
     }
     return point;
 }

@@ -4,8 +4,8 @@
 #include "geometry/ray.cl"
 
 typedef struct {
-    Float distance;           ///< along the ray
-    Vec3 to_center;           ///< from that point
+    Float distance;            ///< along the ray
+    Vec3 to_center;            ///< from that point
     Float half_chord_squared;  ///< negative if the ray's line passes by
 } Approach;
 

@@ -91,7 +91,8 @@ INLINE Mask survive(Path* path) {
     if (!any_lane(at_risk)) return brightness > 0.0f;
     const Float odds = at_risk ? sqrt(brightness) : 1.0f;
     path->throughput = scale(path->throughput, 1.0f / odds);
-    return (brightness > 0.0f) & (unit_float(random_bits(path->sampler, bounce_dimension(path, DIMENSION_ROULETTE))) < odds);
+    return (brightness > 0.0f) &
+           (unit_float(random_bits(path->sampler, bounce_dimension(path, DIMENSION_ROULETTE))) < odds);
 }
 
 /// Gathers the light at the hits of `lanes` and turns their rays. Returns the lanes whose paths go on. The other

@@ -13,8 +13,10 @@ INLINE Vec4 raycast(const Scene* scene, MapTexels map, Ray ray) {
     if (any_lane(on_surface)) {
         const Vec3 normal = surface_point(&scene->shapes, ray, hit).normal;
         direction = choose(on_surface, reflect(negate(ray.direction), normal), direction);
-        tint = choose(on_surface, xyz(material_row(scene->materials, material_of(scene, hit), MATERIAL_COLOR_ROW)), tint);
+        tint =
+            choose(on_surface, xyz(material_row(scene->materials, material_of(scene, hit), MATERIAL_COLOR_ROW)), tint);
     }
-    const Vec3 color = multiply(tint, environment_light(environment, map, environment_lookup(environment, map, direction)).radiance);
+    const Vec3 color =
+        multiply(tint, environment_light(environment, map, environment_lookup(environment, map, direction)).radiance);
     return (Vec4){color.x, color.y, color.z, alpha};
 }

@@ -65,7 +65,9 @@ INLINE Worklist first_tasks(Film film, Launch launch, constant Settings* setting
     return work;
 }
 
-INLINE Sampler current_sampler(const Worklist* work) { return sampler_at(work->stream, work->sample >> SAMPLE_GROUP_BITS); }
+INLINE Sampler current_sampler(const Worklist* work) {
+    return sampler_at(work->stream, work->sample >> SAMPLE_GROUP_BITS);
+}
 
 INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) {
     // The bound keeps the sum of the most samples allowed finite.
@@ -76,8 +78,8 @@ INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) 
 }
 
 /// Counts the finished samples of `lanes`, and moves those lanes on.
-INLINE void record_samples(Worklist* work, Film film, Launch launch, constant Settings* settings, Mask lanes, Vec3 color,
-                           Float alpha) {
+INLINE void record_samples(Worklist* work, Film film, Launch launch, constant Settings* settings, Mask lanes,
+                           Vec3 color, Float alpha) {
     add_compensated(&work->sum.x, &work->excess.x, color.x, lanes);
     add_compensated(&work->sum.y, &work->excess.y, color.y, lanes);
     add_compensated(&work->sum.z, &work->excess.z, color.z, lanes);

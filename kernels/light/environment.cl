@@ -21,7 +21,7 @@ INLINE MapLookup environment_lookup(constant Environment* environment, MapTexels
     // acos(y) would lose half its digits near the poles.
     const Float from_axis = sqrt(square(direction.x) + square(direction.z));
     const Vec2 uv = vec2(atan2_turns(direction.z, direction.x) + (0.5f + environment->u_shift),
-                2.0f * atan2_turns(from_axis, direction.y));
+                         2.0f * atan2_turns(from_axis, direction.y));
     return begin_lookup(texels, environment->width, environment->height, uv);
 }
 
@@ -33,7 +33,8 @@ INLINE MapLight environment_light(constant Environment* environment, MapTexels t
 
 /// `u` picks a slot, and neighbouring values pick neighbouring slots, so stratification carries over to the map.
 /// `jitter` picks the point within it. A slot is (left, top, width, height) in uv.
-INLINE MapSample environment_sample(constant Environment* environment, MapTexels texels, global const float4* slots, Float u, UInt jitter) {
+INLINE MapSample environment_sample(constant Environment* environment, MapTexels texels, global const float4* slots,
+                                    Float u, UInt jitter) {
     const Vec4 slot = gather_row(slots, to_int(u * (float)MAP_SLOTS));
     const Float across = (to_float(bits_as_int(jitter & 0xffffu)) + 0.5f) * 0x1p-16f;
     const Float down = (to_float(bits_as_int(jitter >> 16)) + 0.5f) * 0x1p-16f;
@@ -41,6 +42,7 @@ INLINE MapSample environment_sample(constant Environment* environment, MapTexels
     const Vec2 around = unit_circle(uv.x - (0.5f + environment->u_shift));
     const Vec2 polar = unit_circle(0.5f * uv.y);
     const Float sine = magnitude(polar.y);
-    return (MapSample){begin_lookup(texels, environment->width, environment->height, uv), vec3(sine * around.x, polar.x, sine * around.y),
+    return (MapSample){begin_lookup(texels, environment->width, environment->height, uv),
+                       vec3(sine * around.x, polar.x, sine * around.y),
                        slot.z * slot.w * sine * (2.0f * PI * PI * MAP_SLOTS)};
 }

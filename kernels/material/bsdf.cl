@@ -35,8 +35,10 @@ INLINE Bsdf bsdf_at(global const Material* materials, EnergyTables tables, Int m
         bsdf.glass.compensation = glass_compensation(tables, view.z, roughness, bsdf.glass.eta);
     }
     if (HAS_PBR && any_lane(bsdf.kind == MATERIAL_PBR)) {
-        const Float coat_roughness = HAS_COAT ? material_row(materials, material, MATERIAL_EMISSION_ROW).w : (Float)0.0f;
-        bsdf.pbr = pbr_for_view((PbrParameters){bsdf.color, lobes.z, roughness, ior, lobes.w, coat_roughness}, view, tables);
+        const Float coat_roughness =
+            HAS_COAT ? material_row(materials, material, MATERIAL_EMISSION_ROW).w : (Float)0.0f;
+        bsdf.pbr =
+            pbr_for_view((PbrParameters){bsdf.color, lobes.z, roughness, ior, lobes.w, coat_roughness}, view, tables);
     }
     return bsdf;
 }
@@ -47,7 +49,8 @@ INLINE Mask bsdf_is_rough(const Bsdf* bsdf) {
 }
 
 INLINE Response bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
-    Response response = choose_response(bsdf->kind == MATERIAL_DIFFUSE, diffuse_evaluate(bsdf->color, light), no_response());
+    Response response =
+        choose_response(bsdf->kind == MATERIAL_DIFFUSE, diffuse_evaluate(bsdf->color, light), no_response());
     const Mask pbr = bsdf->kind == MATERIAL_PBR, glass = bsdf->kind == MATERIAL_ROUGH_GLASS;
     if (HAS_PBR && any_lane(pbr)) response = choose_response(pbr, pbr_evaluate(bsdf->pbr, bsdf->view, light), response);
     if (HAS_ROUGH_GLASS && any_lane(glass)) {
@@ -60,8 +63,8 @@ INLINE Response bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
 INLINE Scattering bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
     const Polar u = polar_from_square(square);
     const Vec3 view = bsdf->view;
-    Scattering result =
-        choose_scattering(bsdf->kind == MATERIAL_MIRROR, mirror_sample(bsdf->color, view), diffuse_sample(bsdf->color, u));
+    Scattering result = choose_scattering(bsdf->kind == MATERIAL_MIRROR, mirror_sample(bsdf->color, view),
+                                          diffuse_sample(bsdf->color, u));
     const Mask pbr = bsdf->kind == MATERIAL_PBR;
     const Mask smooth = bsdf->kind == MATERIAL_SMOOTH_GLASS, rough = bsdf->kind == MATERIAL_ROUGH_GLASS;
     if (HAS_PBR && any_lane(pbr)) result = choose_scattering(pbr, pbr_sample(bsdf->pbr, view, u, choice), result);

@@ -37,7 +37,8 @@ typedef struct {
 } ReflectionEnergy;
 
 INLINE ReflectionEnergy reflection_energy(EnergyTables tables, Float cosine, Float roughness) {
-    const Between x = between_nodes(cosine_coordinate(cosine), ENERGY_NODES), y = between_nodes(roughness, ENERGY_NODES);
+    const Between x = between_nodes(cosine_coordinate(cosine), ENERGY_NODES),
+                  y = between_nodes(roughness, ENERGY_NODES);
     const Int index = 2 * (y.node * ENERGY_NODES + x.node);
     const Vec4 low = gather_four(tables.values, index), high = gather_four(tables.values + 2 * ENERGY_NODES, index);
     const Float total = lerp(lerp(low.x, low.z, x.fraction), lerp(high.x, high.z, x.fraction), y.fraction);
@@ -53,7 +54,8 @@ INLINE Float glass_slice(global const float* slice, Int index, Between x, Betwee
 /// What rough glass is scaled by, so that reflection and refraction together return all light.
 INLINE Float glass_compensation(EnergyTables tables, Float cosine, Float roughness, Float eta) {
     if (!tables.multiscatter) return 1.0f;
-    const Between x = between_nodes(cosine_coordinate(cosine), ENERGY_NODES), y = between_nodes(roughness, ENERGY_NODES);
+    const Between x = between_nodes(cosine_coordinate(cosine), ENERGY_NODES),
+                  y = between_nodes(roughness, ENERGY_NODES);
     const Between z = between_nodes(eta_coordinate(eta), ENERGY_IOR_NODES);
     const Int index = (eta < 1.0f ? z.node + ENERGY_IOR_NODES : z.node) * ENERGY_SLICE + y.node * ENERGY_NODES + x.node;
     global const float* glass = tables.values + ENERGY_GLASS_START;

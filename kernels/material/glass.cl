@@ -45,5 +45,6 @@ INLINE Scattering rough_glass_sample(Glass glass, Vec3 view, Polar u, Float choi
     Mask reflected;
     const Vec3 light = glass_turn(glass.eta, view, ggx_sample_facet(glass.alpha, view, u), choice, &reflected);
     const Mask on_its_side = reflected == (light.z > 0.0f);
-    return scattering_towards(light, choose_response(on_its_side, rough_glass_evaluate(glass, view, light), no_response()));
+    return scattering_towards(light,
+                              choose_response(on_its_side, rough_glass_evaluate(glass, view, light), no_response()));
 }

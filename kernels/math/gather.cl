@@ -47,7 +47,8 @@ INLINE Vec4 transpose(const float4 rows[LANES]) {
 #else
     float8 high[4];
     transpose_eight(rows + 8, high);
-    return (Vec4){(Float)(low[0], high[0]), (Float)(low[1], high[1]), (Float)(low[2], high[2]), (Float)(low[3], high[3])};
+    return (Vec4){(Float)(low[0], high[0]), (Float)(low[1], high[1]), (Float)(low[2], high[2]),
+                  (Float)(low[3], high[3])};
 #endif
 #endif
 }

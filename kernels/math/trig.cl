@@ -1,4 +1,5 @@
-// Angles in turns, by polynomials good to a float's precision. On a CPU the built-in functions are several times slower.
+// Angles in turns, by polynomials good to a float's precision. On a CPU the built-in functions are several times
+// slower.
 #pragma once
 #include "math/vector.cl"
 

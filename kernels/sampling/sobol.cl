@@ -50,7 +50,9 @@ INLINE UInt derive_key(UInt key, uint odd_factor) {
     return key ^ key >> 16;
 }
 
-INLINE UInt sampler_stream(uint seed, UInt pixel, UInt group) { return hash(hash(pixel + hash(seed)) ^ (seed * 4u + group)); }
+INLINE UInt sampler_stream(uint seed, UInt pixel, UInt group) {
+    return hash(hash(pixel + hash(seed)) ^ (seed * 4u + group));
+}
 
 INLINE Sampler sampler_at(UInt stream, UInt index) { return (Sampler){stream, reverse_bits(index)}; }
 

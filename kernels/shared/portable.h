@@ -4,8 +4,8 @@
 
 #ifdef __cplusplus
 #include <glm/vec4.hpp>
-#define SHARED_BEGIN         \
-    namespace ibl::kernel {  \
+#define SHARED_BEGIN          \
+    namespace ibl::kernel {   \
     using float4 = glm::vec4; \
     using uint = unsigned int;
 #define SHARED_END }

@@ -25,8 +25,8 @@ INLINE MapLookup begin_lookup(MapTexels texels, int width, int height, Vec2 uv) 
     const Float x = clamped(uv.x >= 1.0f ? uv.x - 1.0f : uv.x, 0.0f, 1.0f) * (float)width + 0.5f;
     const Float y = clamped(uv.y, 0.0f, 1.0f) * (float)height + 0.5f;
     const Int column = to_int(x), row = to_int(y);
-    MapLookup lookup = {column == 0 ? width - 1 : column - 1, max(row - 1, 0), min(row, height - 1), x - to_float(column),
-                        y - to_float(row)};
+    MapLookup lookup = {column == 0 ? width - 1 : column - 1, max(row - 1, 0), min(row, height - 1),
+                        x - to_float(column), y - to_float(row)};
 #if !MAP_IS_IMAGE
     lookup.upper = 3 * (lookup.upper * width + lookup.left);
     lookup.lower = 3 * (lookup.lower * width + lookup.left);
@@ -53,8 +53,9 @@ INLINE void blend_rows(MapTexels texels, int width, MapLookup lookup, bool may_w
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
         const int left = LANE(int, lookup.left, lane);
-        pairs[lane] = texel_pair(texels, width, left, LANE(uint, lookup.upper, lane), may_wrap) * LANE(float, up, lane) +
-                      texel_pair(texels, width, left, LANE(uint, lookup.lower, lane), may_wrap) * LANE(float, lookup.down, lane);
+        pairs[lane] =
+            texel_pair(texels, width, left, LANE(uint, lookup.upper, lane), may_wrap) * LANE(float, up, lane) +
+            texel_pair(texels, width, left, LANE(uint, lookup.lower, lane), may_wrap) * LANE(float, lookup.down, lane);
     }
 }
 

@@ -15,7 +15,8 @@ std::string checksum(const std::string& key, std::string_view binary) { return H
 }  // namespace
 
 BinaryCache BinaryCache::for_this_user() {
-    if (const auto folder = platform::environment_variable("IBL_CACHE_DIR")) return BinaryCache(path_from_utf8(*folder));
+    if (const auto folder = platform::environment_variable("IBL_CACHE_DIR"))
+        return BinaryCache(path_from_utf8(*folder));
     return BinaryCache(platform::cache_folder());
 }
 

@@ -82,7 +82,8 @@ Memory Device::allocate(std::size_t bytes) { return create_buffer(bytes, false, 
 
 Memory Device::allocate_zeros(std::size_t bytes) {
     Memory memory = allocate(bytes);
-    if (bytes > 0) check(state_->queue.enqueueFillBuffer(memory.handle_->buffer(), cl_uint{0}, 0, bytes), "clearing a buffer");
+    if (bytes > 0)
+        check(state_->queue.enqueueFillBuffer(memory.handle_->buffer(), cl_uint{0}, 0, bytes), "clearing a buffer");
     return memory;
 }
 
@@ -126,7 +127,8 @@ void Device::read(const Memory& memory, std::span<std::byte> bytes, std::size_t 
           "reading a buffer");
 }
 
-void Device::launch(const Kernel& kernel, std::size_t items, std::size_t group_size, const std::vector<KernelArgument>& arguments) {
+void Device::launch(const Kernel& kernel, std::size_t items, std::size_t group_size,
+                    const std::vector<KernelArgument>& arguments) {
     if (items == 0) return;
     cl::Kernel& handle = kernel.handle_->kernel;
     for (cl_uint index = 0; index < arguments.size(); ++index) {

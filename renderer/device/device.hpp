@@ -114,7 +114,8 @@ public:
 
     /// Queues `items` work-items, rounded up to whole groups; the kernel must ignore the extra ones. The group size is
     /// always given, since some drivers compile the kernel again for each size that they pick.
-    void launch(const Kernel& kernel, std::size_t items, std::size_t group_size, const std::vector<KernelArgument>& arguments);
+    void launch(const Kernel& kernel, std::size_t items, std::size_t group_size,
+                const std::vector<KernelArgument>& arguments);
 
     /// Waits for the queue.
     void finish();

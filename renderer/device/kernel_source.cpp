@@ -10,7 +10,8 @@
 namespace ibl {
 namespace {
 
-void append_expanded(std::string_view name, std::string_view source, std::set<std::string_view>& seen, std::string& out) {
+void append_expanded(std::string_view name, std::string_view source, std::set<std::string_view>& seen,
+                     std::string& out) {
     constexpr std::string_view directive = "#include \"";
     out += fmt::format("#line 1 \"{}\"\n", name);
     for (int number = 1; !source.empty(); ++number) {

@@ -11,7 +11,8 @@ namespace ibl {
 namespace {
 
 std::string_view status_name(cl_int status) {
-#define NAMED(code) {code, #code}
+#define NAMED(code) \
+    { code, #code }
     // clang-format off
     const std::initializer_list<std::pair<cl_int, std::string_view>> names = {
         NAMED(CL_DEVICE_NOT_FOUND), NAMED(CL_DEVICE_NOT_AVAILABLE), NAMED(CL_COMPILER_NOT_AVAILABLE),

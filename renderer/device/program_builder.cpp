@@ -16,10 +16,11 @@ std::string build_options(const Program& program) {
     return options;
 }
 
-std::optional<cl::Program> from_binary(const std::string& binary, const std::string& options, const cl::Context& context,
-                                       const cl::Device& device) {
+std::optional<cl::Program> from_binary(const std::string& binary, const std::string& options,
+                                       const cl::Context& context, const cl::Device& device) {
     cl_int status = CL_SUCCESS;
-    const cl::Program program(context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}}, nullptr, &status);
+    const cl::Program program(context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}}, nullptr,
+                              &status);
     if (status != CL_SUCCESS || program.build({device}, options.c_str()) != CL_SUCCESS) return std::nullopt;
     return program;
 }
@@ -44,15 +45,22 @@ cl::Program build(const Program& program, const cl::Context& context, const cl::
                   const BinaryCache& cache) {
     const std::string source = expand_includes(program.source);
     const std::string options = build_options(program);
-    const std::string key =
-        Hasher().add(source).add(options).add(info.platform).add(info.name).add(info.version).add(info.driver_version).hex();
+    const std::string key = Hasher()
+                                .add(source)
+                                .add(options)
+                                .add(info.platform)
+                                .add(info.name)
+                                .add(info.version)
+                                .add(info.driver_version)
+                                .hex();
     if (const auto binary = cache.find(key)) {
         if (auto cached = from_binary(*binary, options, context, device)) return *cached;
     }
     cl::Program built = from_source(source, options, context, device);
     cl_int status = CL_SUCCESS;
     const auto binaries = built.getInfo<CL_PROGRAM_BINARIES>(&status);
-    if (status == CL_SUCCESS && binaries.size() == 1) cache.store(key, std::string(binaries[0].begin(), binaries[0].end()));
+    if (status == CL_SUCCESS && binaries.size() == 1)
+        cache.store(key, std::string(binaries[0].begin(), binaries[0].end()));
     return built;
 }
 

@@ -9,13 +9,15 @@
 
 namespace ibl {
 
-void check_outputs(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs) {
+void check_outputs(const std::vector<std::filesystem::path>& outputs,
+                   const std::vector<std::filesystem::path>& inputs) {
     for (const auto& output : outputs) {
         output_format(output);
         for (const auto& input : inputs) {
             std::error_code missing;
             if (!std::filesystem::equivalent(output, input, missing)) continue;
-            throw InputError(fmt::format("{}: this output would replace the input {}", to_utf8(output), to_utf8(input)));
+            throw InputError(
+                fmt::format("{}: this output would replace the input {}", to_utf8(output), to_utf8(input)));
         }
     }
     for (const auto& output : outputs) check_writable(output);
@@ -28,7 +30,8 @@ void write_output(Device& device, const std::filesystem::path& path, const Image
         write_image(path, image, precision, warn);
         return;
     }
-    write_image(path, to_display(device, image, {film.exposure.value_or(0), film.tonemap, format == ImageFormat::jpeg}));
+    write_image(path,
+                to_display(device, image, {film.exposure.value_or(0), film.tonemap, format == ImageFormat::jpeg}));
 }
 
 }  // namespace ibl

@@ -22,7 +22,8 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     const Rendered rendered = render_scene(device, scene, map, observer);
 
     const Stopwatch writing;
-    for (const auto& output : outputs) write_output(device, output, rendered.image, scene.film, options.precision, observer.warn);
+    for (const auto& output : outputs)
+        write_output(device, output, rendered.image, scene.film, options.precision, observer.warn);
 
     Seconds seconds = rendered.seconds;
     seconds.load += loading;

@@ -27,11 +27,13 @@ DisplayImage to_display(Device& device, const Image& image, const DisplaySetting
     for (std::size_t first = 0; first < image.pixel_count(); first += strip_pixels) {
         const std::size_t count = std::min(strip_pixels, image.pixel_count() - first);
         const Memory rgb = device.borrow(std::span(image.rgb).subspan(3 * first, 3 * count));
-        const Memory alpha = image.alpha.empty() ? device.upload(std::vector<float>(count, 1)) : device.borrow(std::span(image.alpha).subspan(first, count));
+        const Memory alpha = image.alpha.empty() ? device.upload(std::vector<float>(count, 1))
+                                                 : device.borrow(std::span(image.alpha).subspan(first, count));
         const auto strip = std::span(display.rgba).subspan(4 * first, 4 * count);
         const Memory result = device.allocate_for(strip);
         device.launch(kernel, count, plain_group_size(kernel),
-                      {rgb, alpha, static_cast<unsigned>(count), gain, curve_of(settings.tonemap), settings.over_black ? 1 : 0, result});
+                      {rgb, alpha, static_cast<unsigned>(count), gain, curve_of(settings.tonemap),
+                       settings.over_black ? 1 : 0, result});
         device.download(result, strip);
     }
     return display;

@@ -94,7 +94,8 @@ glm::dvec2 MapImportance::corner_uv(glm::ivec2 corner) const {
 
 glm::dvec2 MapImportance::moments(const CellRange& range) const {
     const auto [first, end] = range;
-    const glm::dvec2 sum = (sum_before(end.x, end.y) - sum_before(first.x, end.y)) - (sum_before(end.x, first.y) - sum_before(first.x, first.y));
+    const glm::dvec2 sum = (sum_before(end.x, end.y) - sum_before(first.x, end.y)) -
+                           (sum_before(end.x, first.y) - sum_before(first.x, first.y));
     return {std::max(sum.x, 0.0), std::max(sum.y, 0.0)};
 }
 
@@ -103,7 +104,9 @@ double MapImportance::at(glm::dvec2 uv) const {
     const double y = uv.y * map_.height + 0.5;
     const int left = std::clamp(static_cast<int>(x), 0, map_.width - 1);
     const int below = static_cast<int>(y);
-    const auto across = [&](int row) { return texel_excess(left, row) * (left + 1 - x) + texel_excess(left + 1, row) * (x - left); };
+    const auto across = [&](int row) {
+        return texel_excess(left, row) * (left + 1 - x) + texel_excess(left + 1, row) * (x - left);
+    };
     return std::max(across(below - 1) * (below + 1 - y) + across(below) * (y - below), 0.0) * sine_at(uv.y);
 }
 

@@ -39,7 +39,8 @@ kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm:
 }
 
 kernel::Environment prepare_environment(const Environment& environment) {
-    const double turns = std::fmod(environment.rotation, 360) / 360 + (environment.layout == MapLayout::mitsuba ? -0.25 : 0);
+    const double turns =
+        std::fmod(environment.rotation, 360) / 360 + (environment.layout == MapLayout::mitsuba ? -0.25 : 0);
     return {.u_shift = static_cast<float>(turns - std::floor(turns)),
             .intensity = static_cast<float>(environment.intensity),
             .visible = environment.visible ? 1 : 0};

@@ -6,7 +6,8 @@ namespace ibl {
 
 DeviceMap::DeviceMap(Device& device, Image map, MapStorage storage) : map_(std::move(map)), slots_(device.allocate(0)) {
     const std::span<const float> padded(map_.rgb.data(), map_.rgb.size() + bulk_padding / sizeof(float));
-    texels_ = storage == MapStorage::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
+    texels_ =
+        storage == MapStorage::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
 }
 
 void DeviceMap::prepare_sampling(Device& device) {

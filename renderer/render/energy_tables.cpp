@@ -24,7 +24,8 @@ std::vector<float> compute_energy_tables(Device& device, unsigned samples) {
     std::vector<float> tables(kernel::ENERGY_FLOATS);
     const Memory memory = device.upload(tables);
     device.launch(device.kernel(program, "tabulate_reflection"), slice_items, 1, {memory, samples});
-    device.launch(device.kernel(program, "tabulate_glass"), slice_items * 2 * kernel::ENERGY_IOR_NODES, 1, {memory, samples});
+    device.launch(device.kernel(program, "tabulate_glass"), slice_items * 2 * kernel::ENERGY_IOR_NODES, 1,
+                  {memory, samples});
     device.download(memory, tables);
     return tables;
 }

@@ -35,7 +35,8 @@ void PathTracer::trace(const FilmMemory& film, unsigned first_pixel, unsigned en
     const std::size_t lanes = scene_.variant().lanes;
     const std::size_t lane_tasks = (((std::size_t{end_pixel} - first_pixel) << group_bits) + lanes - 1) / lanes;
     // The more tasks a lane has, the less of its time it waits for the others at the end. But every core needs work.
-    const std::size_t tasks_per_lane = device.type == DeviceType::cpu ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
+    const std::size_t tasks_per_lane =
+        device.type == DeviceType::cpu ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
     const kernel::Launch launch{.film_pixels = film.pixels,
                                 .film_first_sample = film.first_sample,
                                 .first_pixel = first_pixel,
@@ -53,7 +54,8 @@ Image PathTracer::resolve(const FilmMemory& film) const {
     Image image = scene_.blank_image();
     const Memory rgb = device.allocate_for(image.rgb);
     const Memory alpha = device.allocate_for(image.alpha);
-    device.launch(resolve_, film.pixels, plain_group_size(resolve_), {film.tallies, film.sample_counts, film.pixels, film.first_sample, rgb, alpha});
+    device.launch(resolve_, film.pixels, plain_group_size(resolve_),
+                  {film.tallies, film.sample_counts, film.pixels, film.first_sample, rgb, alpha});
     device.download(rgb, image.rgb);
     device.download(alpha, image.alpha);
     return image;
@@ -70,7 +72,8 @@ Image PathTracer::render(SampleRange samples, const Observer& observer) {
         const unsigned length = next_pass_length(done, samples.count() - done, total.seconds());
         const SampleRange pass{samples.first + done, samples.first + done + length};
         for (unsigned pixel = 0; pixel < pixels;) {
-            const auto count = static_cast<unsigned>(std::clamp<double>(pacer_.next_launch() / length, 1, pixels - pixel));
+            const auto count =
+                static_cast<unsigned>(std::clamp<double>(pacer_.next_launch() / length, 1, pixels - pixel));
             const Stopwatch watch;
             trace(film, pixel, pixel + count, pass);
             pacer_.record(static_cast<double>(count) * length, watch.seconds());

@@ -15,7 +15,8 @@ Raycaster::Raycaster(const DeviceScene& scene)
 void Raycaster::cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const {
     const std::size_t lanes = scene_.variant().lanes;
     const std::size_t items_per_row = (scene_.scene().settings.camera.width + lanes - 1) / lanes;
-    scene_.run(kernel_, std::max<std::size_t>(items_per_row * (end_row - first_row), 1), {first_row, end_row, rgb, alpha});
+    scene_.run(kernel_, std::max<std::size_t>(items_per_row * (end_row - first_row), 1),
+               {first_row, end_row, rgb, alpha});
 }
 
 Image Raycaster::render(const Observer& observer) const {
@@ -25,7 +26,8 @@ Image Raycaster::render(const Observer& observer) const {
     const Memory alpha = device.allocate_for(image.alpha);
     Pacer pacer;
     for (int row = 0; row < image.height;) {
-        const auto rows = static_cast<int>(std::clamp<double>(pacer.next_launch() / image.width, 1, image.height - row));
+        const auto rows =
+            static_cast<int>(std::clamp<double>(pacer.next_launch() / image.width, 1, image.height - row));
         const Stopwatch watch;
         cast(row, row + rows, rgb, alpha);
         pacer.record(static_cast<double>(rows) * image.width, watch.seconds());

@@ -15,7 +15,8 @@ bool fits_an_image(const DeviceInfo& device, const Image& map) {
 
 }  // namespace
 
-Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, const Image& map, const WarningSink& warn) {
+Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, const Image& map,
+                       const WarningSink& warn) {
     const bool cpu = device.type == DeviceType::cpu;
     const int cpu_lanes = device.vector_width >= 16 ? 16 : 8;
     Variant variant{request.lanes.value_or(cpu ? cpu_lanes : 1),
@@ -23,22 +24,24 @@ Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, 
     if (variant.storage == MapStorage::image && !fits_an_image(device, map)) {
         variant.storage = MapStorage::buffer;
         if (request.storage) {
-            warn(fmt::format("{} has no image of {} x {}, so the map is read from a buffer", device.name, map.width, map.height));
+            warn(fmt::format("{} has no image of {} x {}, so the map is read from a buffer", device.name, map.width,
+                             map.height));
         }
     }
     return variant;
 }
 
 Program tracer_program(std::string_view entry, const Variant& variant, const Features& features) {
-    return Program::from_file(fmt::format("entry/{}", entry), {
-        {"LANES", variant.lanes},
-        {"MAP_IS_IMAGE", variant.storage == MapStorage::image},
-        {"HAS_PBR", features.pbr},
-        {"HAS_COAT", features.coat},
-        {"HAS_SMOOTH_GLASS", features.smooth_glass},
-        {"HAS_ROUGH_GLASS", features.rough_glass},
-        {"HAS_EMISSION", features.emission},
-    });
+    return Program::from_file(fmt::format("entry/{}", entry),
+                              {
+                                  {"LANES", variant.lanes},
+                                  {"MAP_IS_IMAGE", variant.storage == MapStorage::image},
+                                  {"HAS_PBR", features.pbr},
+                                  {"HAS_COAT", features.coat},
+                                  {"HAS_SMOOTH_GLASS", features.smooth_glass},
+                                  {"HAS_ROUGH_GLASS", features.rough_glass},
+                                  {"HAS_EMISSION", features.emission},
+                              });
 }
 
 std::size_t tracer_group_size(const DeviceInfo& device, const Kernel& kernel) {

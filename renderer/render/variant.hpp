@@ -27,7 +27,8 @@ struct VariantRequest {
 };
 
 /// A map that is too large for an image goes into a buffer, with a warning if an image was asked for.
-Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, const Image& map, const WarningSink& warn);
+Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, const Image& map,
+                       const WarningSink& warn);
 
 /// `entry` is a file of kernels/entry.
 Program tracer_program(std::string_view entry, const Variant& variant, const Features& features);

@@ -19,7 +19,8 @@ std::string fingerprint(const Scene& scene) {
     add_each(hasher, scene.film.width, scene.film.height, scene.film.filter);
     add_each(hasher, scene.render.integrator, scene.render.max_bounces, scene.render.multiscatter);
     const Environment& environment = scene.environment;
-    add_each(hasher, environment.color, environment.intensity, environment.rotation, environment.layout, environment.visible);
+    add_each(hasher, environment.color, environment.intensity, environment.rotation, environment.layout,
+             environment.visible);
     for (const Material& material : scene.materials) {
         add_each(hasher, material.type, material.color, material.emission, material.metallic, material.roughness,
                  material.ior, material.clearcoat, material.clearcoat_roughness);

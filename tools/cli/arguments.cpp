@@ -98,7 +98,8 @@ std::optional<std::string> Arguments::choice(std::string_view name, const std::v
     throw InputError(fmt::format("--{} {}: expected one of {}", name, *given, fmt::join(choices, ", ")));
 }
 
-std::vector<std::filesystem::path> Arguments::files(std::size_t fewest, std::size_t most, std::string_view wanted) const {
+std::vector<std::filesystem::path> Arguments::files(std::size_t fewest, std::size_t most,
+                                                    std::string_view wanted) const {
     if (operands_.size() < fewest || operands_.size() > most) {
         const std::string got = operands_.empty() ? "" : fmt::format(", not \"{}\"", fmt::join(operands_, "\" and \""));
         throw InputError(fmt::format("expected {}{}; see --help", wanted, got));

@@ -66,7 +66,8 @@ void Console::progress(double share_done) {
     since_drawn_.lap();
     const double seconds_left = since_first_progress_->seconds() * (1 - share_done) / share_done;
     const std::string filled(std::clamp(static_cast<int>(share_done * bar_cells), 0, bar_cells), '#');
-    const std::string line = fmt::format("[{:.<{}}] {:3.0f} %  {} left", filled, bar_cells, std::floor(100 * share_done), as_clock_time(seconds_left));
+    const std::string line = fmt::format("[{:.<{}}] {:3.0f} %  {} left", filled, bar_cells,
+                                         std::floor(100 * share_done), as_clock_time(seconds_left));
     put(stderr, fmt::format("\r{:{}}", line, bar_line_width));
     bar_shown_ = true;
 }

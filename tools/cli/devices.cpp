@@ -35,10 +35,11 @@ std::string as_text(const DeviceInfo& device, bool is_default) {
         "   memory      {:.1f} GiB, buffers up to {:.1f} GiB\n"
         "   images      up to {} x {}\n"
         "   extensions  {}",
-        device.index, device.name, is_default ? " (default)" : "", device.usable ? "" : " (not usable)", device.platform,
-        to_string(device.type), device.address_bits, device.compute_units, device.version, device.driver_version,
-        static_cast<double>(device.memory_bytes) / gibibyte, static_cast<double>(device.largest_buffer_bytes) / gibibyte,
-        device.largest_image_width, device.largest_image_height, fmt::join(device.extensions, " "));
+        device.index, device.name, is_default ? " (default)" : "", device.usable ? "" : " (not usable)",
+        device.platform, to_string(device.type), device.address_bits, device.compute_units, device.version,
+        device.driver_version, static_cast<double>(device.memory_bytes) / gibibyte,
+        static_cast<double>(device.largest_buffer_bytes) / gibibyte, device.largest_image_width,
+        device.largest_image_height, fmt::join(device.extensions, " "));
 }
 
 ExitStatus run_devices(const Arguments& arguments, Console& console) {
@@ -62,6 +63,8 @@ ExitStatus run_devices(const Arguments& arguments, Console& console) {
 
 }  // namespace
 
-Command devices_command() { return {"devices", "[OPTION]...", "List every OpenCL device", {device_option()}, run_devices}; }
+Command devices_command() {
+    return {"devices", "[OPTION]...", "List every OpenCL device", {device_option()}, run_devices};
+}
 
 }  // namespace ibl::cli

@@ -14,8 +14,10 @@ namespace {
 std::vector<Command> all_commands() { return {render_command(), devices_command()}; }
 
 std::string help_for(const Command& command, const std::vector<Command>& commands) {
-    if (command.name != commands.front().name) return help_text(command.name + " " + command.usage, command.summary, command.options);
-    std::string help = help_text(command.usage, "Lights spheres and other objects with an HDR environment map.", command.options);
+    if (command.name != commands.front().name)
+        return help_text(command.name + " " + command.usage, command.summary, command.options);
+    std::string help =
+        help_text(command.usage, "Lights spheres and other objects with an HDR environment map.", command.options);
     help += "\nCommands, each with its own --help:\n";
     for (const Command& other : commands) help += fmt::format("  {:10}{}\n", other.name, other.summary);
     return help;
@@ -26,7 +28,8 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
     console.configure(false, std::ranges::find(words, "--json") != words.end());
     const std::vector<Command> commands = all_commands();
     Command command = commands.front();
-    if (const auto named = std::ranges::find(commands, words.empty() ? "" : words.front(), &Command::name); named != commands.end()) {
+    if (const auto named = std::ranges::find(commands, words.empty() ? "" : words.front(), &Command::name);
+        named != commands.end()) {
         command = *named;
         words.erase(words.begin());
     }
@@ -36,7 +39,8 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
                                                    {"h,help", "", "Print this help"}});
     const Arguments arguments(command.options, words);
     if (arguments.has("help") || arguments.has("version")) {
-        fmt::print("{}", arguments.has("help") ? help_for(command, commands) : fmt::format("ibl-render {}\n", version()));
+        fmt::print("{}",
+                   arguments.has("help") ? help_for(command, commands) : fmt::format("ibl-render {}\n", version()));
         return ExitStatus::done;
     }
     console.configure(arguments.has("quiet"), arguments.has("json"));

@@ -21,7 +21,12 @@ Json as_json(const RenderReport& report, const std::vector<std::string>& outputs
             {"width", report.width},
             {"height", report.height},
             {"samples", report.samples},
-            {"seconds", {{"load", seconds.load}, {"build", seconds.build}, {"render", seconds.render}, {"write", seconds.write}, {"total", seconds.total}}}};
+            {"seconds",
+             {{"load", seconds.load},
+              {"build", seconds.build},
+              {"render", seconds.render},
+              {"write", seconds.write},
+              {"total", seconds.total}}}};
 }
 
 ExitStatus run_render(const Arguments& arguments, Console& console) {
@@ -33,9 +38,10 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
 
     std::vector<std::string> names(outputs.size());
     std::ranges::transform(outputs, names.begin(), to_utf8);
-    console.say(fmt::format("{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {})", fmt::join(names, ", "),
-                            report.width, report.height, report.samples, report.samples == 1 ? "" : "s",
-                            report.seconds.total, samples_per_second(report) / 1e6, report.device));
+    console.say(fmt::format("{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {})",
+                            fmt::join(names, ", "), report.width, report.height, report.samples,
+                            report.samples == 1 ? "" : "s", report.seconds.total, samples_per_second(report) / 1e6,
+                            report.device));
     console.report(as_json(report, names));
     return ExitStatus::done;
 }
@@ -44,7 +50,8 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
 
 Command render_command() {
     return {"render", "SCENE [-o OUT]... [OPTION]...", "Render a scene",
-            with_render_options({{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"}}),
+            with_render_options(
+                {{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"}}),
             run_render};
 }
 

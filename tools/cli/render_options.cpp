@@ -63,7 +63,8 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
 }
 
 RenderOptions read_render_options(const Arguments& arguments) {
-    RenderOptions options{.device = device_spec(arguments), .precision = arguments.has("half") ? Precision::half : Precision::full};
+    RenderOptions options{.device = device_spec(arguments),
+                          .precision = arguments.has("half") ? Precision::half : Precision::full};
     for (const Arguments::Given& option : arguments.in_order()) add_overrides(option, options.overrides);
     if (const auto lanes = arguments.choice("lanes", {"1", "8", "16"})) options.variant.lanes = std::stoi(*lanes);
     if (const auto texture = arguments.choice("texture", {"image", "buffer"})) {
