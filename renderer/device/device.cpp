@@ -26,6 +26,7 @@ struct Device::State {
     cl::Context context;
     cl::CommandQueue queue;
     std::map<Program, cl::Program> programs;
+    Memory scratch;
 };
 
 Program Program::from_file(std::string_view name, std::map<std::string, int> defines) {
@@ -87,6 +88,11 @@ Memory Device::allocate_zeros(std::size_t bytes) {
     return memory;
 }
 
+Memory Device::scratch(std::size_t bytes) {
+    if (!state_->scratch.handle_ || state_->scratch.bytes() < bytes) state_->scratch = allocate(bytes);
+    return state_->scratch;
+}
+
 Memory Device::borrow_bytes(std::span<const std::byte> bytes) {
     if (info_.type != DeviceType::cpu || bytes.empty()) return upload(bytes);
     return create_buffer(bytes.size(), true, const_cast<std::byte*>(bytes.data()));
@@ -119,6 +125,12 @@ void Device::write(const Memory& memory, std::span<const std::byte> bytes, std::
     if (bytes.empty()) return;
     check(state_->queue.enqueueWriteBuffer(memory.handle_->buffer(), CL_TRUE, first_byte, bytes.size(), bytes.data()),
           "writing a buffer");
+}
+
+void Device::copy(const Memory& from, const Memory& to) {
+    if (from.bytes() == 0) return;
+    check(state_->queue.enqueueCopyBuffer(from.handle_->buffer(), to.handle_->buffer(), 0, 0, from.bytes()),
+          "copying a buffer");
 }
 
 void Device::read(const Memory& memory, std::span<std::byte> bytes, std::size_t first_byte) {

@@ -81,6 +81,10 @@ public:
     Memory allocate(std::size_t bytes);
     Memory allocate_zeros(std::size_t bytes);
 
+    /// At least `bytes`, for what one launch hands to the next. Every call may give the same memory, since a GPU takes
+    /// longer to allocate than to run a small kernel.
+    Memory scratch(std::size_t bytes);
+
     template <class Range>
     Memory upload(const Range& values) {
         const auto bytes = std::as_bytes(std::span(values));
@@ -111,6 +115,9 @@ public:
     }
 
     void write(const Memory& memory, std::span<const std::byte> bytes, std::size_t first_byte = 0);
+
+    /// Queues a copy of all of `from` to the start of `to`.
+    void copy(const Memory& from, const Memory& to);
 
     /// Queues `items` work-items, rounded up to whole groups; the kernel must ignore the extra ones. The group size is
     /// always given, since some drivers compile the kernel again for each size that they pick.
