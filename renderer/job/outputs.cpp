@@ -23,15 +23,14 @@ void check_outputs(const std::vector<std::filesystem::path>& outputs,
     for (const auto& output : outputs) check_writable(output);
 }
 
-void write_output(Device& device, const std::filesystem::path& path, const Image& image, const Film& film,
+void write_output(Device& device, const std::filesystem::path& path, const Image& image, double stops, Tonemap tonemap,
                   Precision precision, const WarningSink& warn) {
     const ImageFormat format = output_format(path);
     if (is_linear(format)) {
         write_image(path, image, precision, warn);
         return;
     }
-    write_image(path,
-                to_display(device, image, {film.exposure.value_or(0), film.tonemap, format == ImageFormat::jpeg}));
+    write_image(path, to_display(device, image, {stops, tonemap, format == ImageFormat::jpeg}));
 }
 
 }  // namespace ibl

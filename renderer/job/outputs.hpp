@@ -14,7 +14,7 @@ namespace ibl {
 void check_outputs(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs);
 
 /// Writes the format that the extension asks for. Only PNG and JPEG are exposed and tone-mapped.
-void write_output(Device& device, const std::filesystem::path& path, const Image& image, const Film& film,
+void write_output(Device& device, const std::filesystem::path& path, const Image& image, double stops, Tonemap tonemap,
                   Precision precision, const WarningSink& warn);
 
 }  // namespace ibl

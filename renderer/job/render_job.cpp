@@ -22,14 +22,17 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     const Rendered rendered = render_scene(device, scene, map, observer);
 
     const Stopwatch writing;
+    const Exposure exposure = measure_exposure(device, rendered.image);
+    const double stops = scene.film.exposure.value_or(exposure.auto_stops);
     for (const auto& output : outputs)
-        write_output(device, output, rendered.image, scene.film, options.precision, observer.warn);
+        write_output(device, output, rendered.image, stops, scene.film.tonemap, options.precision, observer.warn);
 
     Seconds seconds = rendered.seconds;
     seconds.load += loading;
     seconds.write = writing.seconds();
     seconds.total = total.seconds();
-    return {device.info().name, rendered.variant, scene.film.width, scene.film.height, rendered.samples, seconds};
+    return {device.info().name, rendered.variant, scene.film.width, scene.film.height,
+            rendered.samples,   seconds,          exposure,         stops};
 }
 
 }  // namespace ibl

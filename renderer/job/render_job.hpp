@@ -7,6 +7,7 @@
 #include "image/image_file.hpp"
 #include "job/renderer.hpp"
 #include "loader/scene_loader.hpp"
+#include "post/exposure.hpp"
 
 namespace ibl {
 
@@ -25,6 +26,8 @@ struct RenderReport {
     int height = 0;
     unsigned samples = 0;
     Seconds seconds;
+    Exposure exposure;
+    double stops = 0;  ///< what PNG and JPEG get
 };
 
 /// The main job: from a scene file to image files.

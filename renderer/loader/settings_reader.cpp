@@ -76,7 +76,7 @@ Film read_film(const Value& value) {
                                           film.height, limits::film_pixels));
     }
     section.choice("filter", film.filter, filters);
-    section.number("exposure", film.exposure, exposure_range);
+    if (const auto exposure = section.find("exposure")) film.exposure = exposure->number_or("auto", exposure_range);
     section.choice("tonemap", film.tonemap, tonemaps);
     section.reject_other_keys();
     return film;

@@ -39,6 +39,8 @@ public:
     std::string_view key() const { return document_->tree().key(*node_).spelling; }
 
     std::optional<double> number(Range range) const;
+    /// Gives nothing, and notes no fault, for `word` in any letter case.
+    std::optional<double> number_or(std::string_view word, Range range) const;
     std::optional<double> whole_number(Range range) const;
     std::optional<bool> boolean() const;
     std::optional<std::string_view> text() const;

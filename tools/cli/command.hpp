@@ -19,6 +19,8 @@ struct Command {
 };
 
 Command render_command();
+Command inspect_command();
 Command devices_command();
+Command selftest_command();
 
 }  // namespace ibl::cli

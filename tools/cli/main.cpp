@@ -11,7 +11,9 @@ namespace ibl::cli {
 namespace {
 
 /// The first needs no command word.
-std::vector<Command> all_commands() { return {render_command(), devices_command()}; }
+std::vector<Command> all_commands() {
+    return {render_command(), inspect_command(), devices_command(), selftest_command()};
+}
 
 std::string help_for(const Command& command, const std::vector<Command>& commands) {
     if (command.name != commands.front().name)

@@ -21,6 +21,8 @@ Json as_json(const RenderReport& report, const std::vector<std::string>& outputs
             {"width", report.width},
             {"height", report.height},
             {"samples", report.samples},
+            {"luminance", {{"min", report.exposure.min}, {"max", report.exposure.max}}},
+            {"exposure", {{"auto", report.exposure.auto_stops}, {"used", report.stops}}},
             {"seconds",
              {{"load", seconds.load},
               {"build", seconds.build},
@@ -38,10 +40,12 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
 
     std::vector<std::string> names(outputs.size());
     std::ranges::transform(outputs, names.begin(), to_utf8);
-    console.say(fmt::format("{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {})",
-                            fmt::join(names, ", "), report.width, report.height, report.samples,
-                            report.samples == 1 ? "" : "s", report.seconds.total, samples_per_second(report) / 1e6,
-                            report.device));
+    console.say(
+        fmt::format("{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {}); "
+                    "luminance {:.4g} to {:.4g}, auto exposure {:+.2f} stops",
+                    fmt::join(names, ", "), report.width, report.height, report.samples, report.samples == 1 ? "" : "s",
+                    report.seconds.total, samples_per_second(report) / 1e6, report.device, report.exposure.min,
+                    report.exposure.max, report.exposure.auto_stops));
     console.report(as_json(report, names));
     return ExitStatus::done;
 }

@@ -51,7 +51,7 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
         {"seed", "N", "Another seed gives other noise"},
         {"environment", "FILE", "Light the scene with this map"},
         {"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"},
-        {"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS"},
+        {"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS"},
         {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip"},
         {"half", "", "Write 16-bit EXR"},
         device_option(),

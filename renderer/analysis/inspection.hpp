@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/statistics.hpp"
+#include "analysis/sun.hpp"
+
+namespace ibl {
+
+/// The facts and faults of an environment map or a render.
+struct Inspection {
+    Statistics statistics;
+    std::optional<Sun> sun;
+    std::map<std::string, std::string> provenance;  ///< the `ibl:` attributes, without that prefix
+    std::vector<std::string> warnings;
+};
+
+Inspection inspect(Device& device, const Image& image);
+
+}  // namespace ibl

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/matmul.hpp"
+#include "compute/reduction.hpp"
+#include "render/variant.hpp"
+#include "scene/scene.hpp"
+
+namespace ibl {
+
+/// What a self-test puts to the proof. The self-test's own tests hand it one that errs.
+struct SelftestSubject {
+    using Floats = std::span<const float>;
+
+    std::function<void(Floats a, Floats b, std::span<float> c, MatmulShape shape)> multiply;
+    std::function<Reduction(const Expression& expression, std::size_t count, Floats a, Floats c)> reduce;
+    std::function<Image(const Scene& scene, Image map, const VariantRequest& variant)> render;
+
+    static SelftestSubject of(Device& device);
+};
+
+struct SelftestResult {
+    std::string name;
+    double error = 0;  ///< the largest; infinite for a wrong index or count, or a value that is not a number
+    double tolerance = 0;
+
+    bool passed() const { return error <= tolerance; }
+
+    /// Raises `error` to the difference, in units of `scale`.
+    void compare(double actual, double expected, double scale = 1);
+    void require(bool condition);
+};
+
+/// Hears of each check as soon as it is done.
+using SelftestSink = std::function<void(const SelftestResult& result)>;
+
+/// Matrix products and reductions, against the host's doubles.
+void check_compute(const SelftestSubject& subject, const SelftestSink& report);
+
+/// Reads of a map, and renders whose results are known in closed form.
+void check_renders(const SelftestSubject& subject, const SelftestSink& report);
+
+}  // namespace ibl
