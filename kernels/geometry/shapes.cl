@@ -1,5 +1,6 @@
 // The three questions that an integrator asks of the geometry.
 #pragma once
+#include "geometry/ellipsoid.cl"
 #include "geometry/ground.cl"
 #include "geometry/sphere.cl"
 #include "math/gather.cl"
@@ -7,8 +8,23 @@
 typedef struct {
     ShapeCounts counts;
     global const float4* spheres;
+    global const Ellipsoid* ellipsoids;
     global const Ground* grounds;
 } Shapes;
+
+INLINE int first_ground(const Shapes* shapes) { return shapes->counts.spheres + shapes->counts.ellipsoids; }
+
+INLINE void hit_ellipsoids_and_grounds(const Shapes* shapes, Ray ray, Hit* hit) {
+    for (int i = 0; HAS_ELLIPSOIDS && i < shapes->counts.ellipsoids; ++i) {
+        const int shape = shapes->counts.spheres + i;
+        keep_nearer(hit, ellipsoid_distance(ray, broadcast_ellipsoid(shapes->ellipsoids[i]), ray.from_shape == shape),
+                    shape);
+    }
+    for (int i = 0; i < shapes->counts.grounds; ++i) {
+        const int shape = first_ground(shapes) + i;
+        keep_nearer(hit, ground_distance(ray, shapes->grounds[i], ray.from_shape == shape), shape);
+    }
+}
 
 INLINE Hit nearest_hit(const Shapes* shapes, Ray ray) {
     Hit hit = {(Float)FAR_AWAY, (Int)NO_SHAPE};
@@ -16,10 +32,7 @@ INLINE Hit nearest_hit(const Shapes* shapes, Ray ray) {
         const float4 sphere = shapes->spheres[i];
         keep_nearer(&hit, sphere_distance(ray, broadcast(sphere), sphere.w, ray.from_shape == i), i);
     }
-    for (int i = 0; i < shapes->counts.grounds; ++i) {
-        const int shape = shapes->counts.spheres + i;
-        keep_nearer(&hit, ground_distance(ray, shapes->grounds[i], ray.from_shape == shape), shape);
-    }
+    hit_ellipsoids_and_grounds(shapes, ray, &hit);
     return hit;
 }
 
@@ -30,11 +43,9 @@ INLINE Mask is_blocked(const Shapes* shapes, Ray ray) {
         const float4 sphere = shapes->spheres[i];
         blocked |= sphere_blocks(ray, broadcast(sphere), sphere.w, ray.from_shape == i);
     }
-    for (int i = 0; i < shapes->counts.grounds; ++i) {
-        const Float distance = ground_distance(ray, shapes->grounds[i], ray.from_shape == shapes->counts.spheres + i);
-        blocked |= (distance > 0.0f) & (distance < FAR_AWAY);
-    }
-    return blocked;
+    Hit hit = {(Float)FAR_AWAY, (Int)NO_SHAPE};
+    hit_ellipsoids_and_grounds(shapes, ray, &hit);
+    return blocked | (hit.shape != NO_SHAPE);
 }
 
 /// Lanes that hit nothing get an arbitrary point.
@@ -45,8 +56,14 @@ INLINE SurfacePoint surface_point(const Shapes* shapes, Ray ray, Hit hit) {
         const Vec4 sphere = gather_row(shapes->spheres, on_sphere ? hit.shape : 0);
         point = choose_point(on_sphere, sphere_point(ray, hit.distance, xyz(sphere), sphere.w), point);
     }
+    const Mask on_ellipsoid = (hit.shape >= shapes->counts.spheres) & (hit.shape < first_ground(shapes));
+    if (HAS_ELLIPSOIDS && any_lane(on_ellipsoid)) {
+        const EllipsoidLanes ellipsoid =
+            gather_ellipsoid(shapes->ellipsoids, on_ellipsoid ? hit.shape - shapes->counts.spheres : 0);
+        point = choose_point(on_ellipsoid, ellipsoid_point(ray, hit.distance, ellipsoid), point);
+    }
     for (int i = 0; i < shapes->counts.grounds; ++i) {
-        const Mask on_ground = hit.shape == shapes->counts.spheres + i;
+        const Mask on_ground = hit.shape == first_ground(shapes) + i;
         if (any_lane(on_ground))
             point = choose_point(on_ground, ground_point(ray, hit.distance, shapes->grounds[i]), point);
     }

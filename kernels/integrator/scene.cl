@@ -20,6 +20,7 @@ typedef struct {
 #define SCENE_PARAMETERS                    \
     constant Settings* settings,            \
     global const float4* restrict spheres,  \
+    global const Ellipsoid* restrict ellipsoids,  \
     global const Ground* restrict grounds,  \
     global const int* restrict shape_materials,  \
     global const Material* restrict materials,   \
@@ -29,7 +30,7 @@ typedef struct {
     MapTexels map
 
 #define SCENE_FROM_PARAMETERS {                                         \
-    settings, {settings->shape_counts, spheres, grounds}, shape_materials, materials, \
+    settings, {settings->shape_counts, spheres, ellipsoids, grounds}, shape_materials, materials, \
     {energy, settings->multiscatter != 0}, map_slots, filter}
 // clang-format on
 

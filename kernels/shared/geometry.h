@@ -9,11 +9,18 @@ typedef struct {
 } Ground;
 ASSERT_SIZE(Ground, 32);
 
+/// The unit sphere under an affine map, stored as the way back.
+typedef struct {
+    float4 rows[3];  ///< xyz: a row of the inverse of the linear part; w: a coordinate of the centre
+} Ellipsoid;
+ASSERT_SIZE(Ellipsoid, 48);
+
 /// Shapes are numbered in this order.
 typedef struct {
     int spheres;  ///< each a float4: centre and radius
+    int ellipsoids;
     int grounds;
-    int unused[2];
+    int unused;
 } ShapeCounts;
 ASSERT_SIZE(ShapeCounts, 16);
 

@@ -12,6 +12,7 @@ constexpr std::int64_t film_pixels = std::int64_t{16384} * 16384;
 constexpr int samples = 1 << 24;
 constexpr int bounces = 1024;
 constexpr std::int64_t objects = 16'000'000;
+constexpr int group_depth = 100;
 constexpr std::int64_t scene_file_bytes = 4'000'000'000;
 /// Of a coordinate or a radius: its square still fits a float.
 constexpr double largest_length = 1e12;

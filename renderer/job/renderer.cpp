@@ -28,9 +28,10 @@ LoadedMap load_map(Device& device, Image texels, const VariantRequest& request, 
 
 Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const Observer& observer) {
     Stopwatch watch;
-    const PreparedScene prepared = prepare_scene(scene);
+    const PreparedScene prepared = prepare_scene(scene, point_mover(device));
     const DeviceScene on_device(device, prepared, map.on_device, map.variant);
-    Rendered rendered{.variant = map.variant, .seconds = {.load = watch.lap()}};
+    Rendered rendered{
+        .variant = map.variant, .bounds = scene_bounds(device, prepared.geometry), .seconds = {.load = watch.lap()}};
 
     const bool raycast = scene.render.integrator == Integrator::raycast;
     if (raycast) {

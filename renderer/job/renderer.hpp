@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/observer.hpp"
+#include "render/bulk_geometry.hpp"
 #include "render/device_map.hpp"
 #include "render/variant.hpp"
 #include "scene/scene.hpp"
@@ -28,6 +29,7 @@ struct Seconds {
 struct Rendered {
     Image image;
     Variant variant;
+    std::optional<Bounds> bounds;
     unsigned samples = 0;
     Seconds seconds;
 };

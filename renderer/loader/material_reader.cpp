@@ -65,12 +65,11 @@ void MaterialReader::read_named(const Value& section) {
     }
 }
 
-std::uint32_t MaterialReader::index_of(const std::optional<Value>& value) {
-    if (!value) return intern({});
-    if (value->node().kind == Kind::text) return intern(look_up(*value));
-    if (value->node().kind == Kind::map) return intern(read_material(*value));
-    value->fail_as_not("a material's name in quotes, or its keys and values in { }");
-    return 0;
+Material MaterialReader::read(const Value& value) {
+    if (value.node().kind == Kind::text) return look_up(value);
+    if (value.node().kind == Kind::map) return read_material(value);
+    value.fail_as_not("a material's name in quotes, or its keys and values in { }");
+    return {};
 }
 
 Material MaterialReader::look_up(const Value& name) {

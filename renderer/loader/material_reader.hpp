@@ -18,14 +18,16 @@ public:
     /// Checks every material of the `materials` section, used or not.
     void read_named(const Value& section);
 
-    /// The index of what an object's `material` gives: a name, a material, or nothing for the default.
-    std::uint32_t index_of(const std::optional<Value>& value);
+    /// What an object's `material` gives: a name, or a material.
+    Material read(const Value& value);
+
+    /// The material's index among those in use.
+    std::uint32_t intern(const Material& material);
 
     std::vector<Material> take_used() { return std::move(used_); }
 
 private:
     Material look_up(const Value& name);
-    std::uint32_t intern(const Material& material);
     std::uint32_t& slot_of(const Material& material);
 
     std::vector<std::string_view> names_;

@@ -7,13 +7,14 @@
 
 #include "loader/material_reader.hpp"
 #include "loader/section.hpp"
+#include "loader/transform_reader.hpp"
 #include "loader/wording.hpp"
 
 namespace ibl::loader {
 namespace {
 
-enum class ObjectType { sphere, plane };
-constexpr auto object_types = std::to_array<std::string_view>({"sphere", "plane"});
+enum class ObjectType { sphere, plane, group };
+constexpr auto object_types = std::to_array<std::string_view>({"sphere", "plane", "group"});
 
 Sphere read_sphere(Section& section, const Object& object) {
     Sphere sphere{object};
@@ -32,43 +33,70 @@ Plane read_plane(Section& section, const Object& object) {
     return plane;
 }
 
+/// What an object takes from the groups around it.
+struct Surroundings {
+    std::uint32_t transform = 0;
+    std::optional<Material> material;
+    int depth = 0;
+};
+
 class ObjectReader {
 public:
     ObjectReader(Scene& scene, MaterialReader& materials) : scene_(scene), materials_(materials) {}
 
-    void read_list(const Value& list) {
+    void read_list(const Value& list, const Surroundings& around) {
         if (!list.expect(Kind::list)) return;
+        if (around.depth > limits::group_depth) {
+            return list.fail(fmt::format("groups may be nested at most {} deep", limits::group_depth));
+        }
         if (std::int64_t{last_id_} + list.size() > limits::objects) {
             return list.fail(fmt::format("a scene may have at most {} objects", limits::objects));
         }
-        for (std::uint32_t index = 0; index < list.size(); ++index) read_object(list[index]);
+        for (std::uint32_t index = 0; index < list.size(); ++index) read_object(list[index], around);
     }
 
 private:
-    void read_object(const Value& value) {
+    void read_object(const Value& value, Surroundings around) {
         Section section(value);
         const std::optional<Value> type_name = section.require("type", type_advice_);
-        const Object object{.id = ++last_id_, .material = materials_.index_of(section.find("material"))};
-        if (const std::optional<Value> name = section.find("name")) {
-            scene_.names.push_back({object.id, std::string(name->text().value_or(""))});
+        if (const std::optional<Value> material = section.find("material"))
+            around.material = materials_.read(*material);
+        if (const std::optional<Value> transform = section.find("transform")) {
+            scene_.transforms.push_back(read_transform(*transform, scene_.transforms[around.transform]));
+            around.transform = static_cast<std::uint32_t>(scene_.transforms.size() - 1);
         }
+        const std::optional<Value> name = section.find("name");
+        const std::string_view name_text = name ? name->text().value_or("") : "";
         if (!type_name) return;
         const std::optional<std::size_t> type = type_name->choice(object_types);
         if (!type) return;
-        read_type(*type, section, object);
-        section.reject_other_keys(object_types, *type, [this](std::size_t other, Section& probe) {
-            Scene unused;
-            ObjectReader(unused, materials_).read_type(other, probe, {});
+        read_type(*type, section, around, name_text);
+        section.reject_other_keys(object_types, *type, [](std::size_t other, Section& probe) {
+            Scene unused_scene;
+            MaterialReader unused_materials;
+            ObjectReader(unused_scene, unused_materials).read_type(other, probe, {}, "");
         });
     }
 
-    void read_type(std::size_t type, Section& section, const Object& object) {
+    void read_type(std::size_t type, Section& section, const Surroundings& around, std::string_view name) {
         switch (static_cast<ObjectType>(type)) {
         case ObjectType::sphere:
-            return scene_.spheres.push_back(read_sphere(section, object));
+            return scene_.spheres.push_back(read_sphere(section, new_object(around, name)));
         case ObjectType::plane:
-            return scene_.planes.push_back(read_plane(section, object));
+            return scene_.planes.push_back(read_plane(section, new_object(around, name)));
+        case ObjectType::group:
+            if (const std::optional<Value> members = section.require("objects", "a group is a list of objects")) {
+                read_list(*members, {around.transform, around.material, around.depth + 1});
+            }
         }
+    }
+
+    Object new_object(const Surroundings& around, std::string_view name) {
+        ++last_id_;
+        if (!name.empty()) scene_.names.push_back({last_id_, std::string(name)});
+        return {.id = last_id_,
+                .material = materials_.intern(around.material.value_or(Material{})),
+                .transform = around.transform};
     }
 
     Scene& scene_;
@@ -82,7 +110,7 @@ private:
 void read_objects(const std::optional<Value>& objects, const std::optional<Value>& materials, Scene& scene) {
     MaterialReader material_reader;
     if (materials) material_reader.read_named(*materials);
-    if (objects) ObjectReader(scene, material_reader).read_list(*objects);
+    if (objects) ObjectReader(scene, material_reader).read_list(*objects, {});
     scene.materials = material_reader.take_used();
 }
 

@@ -85,9 +85,20 @@ private:
         const std::string_view step = first_step(path);
         const std::optional<std::uint32_t> index = as_index(step);
         if (index && *index < list.extent.size) return edit(tree_.child(list, *index), after(step, path));
-        if (edit_named(list, path)) return;
+        if (edit_named(list, path) || edit_named_in_groups(list, path)) return;
         miss_ = index ? fmt::format("{} has {} items, counted from 0", walked(path), list.extent.size)
                       : no_such_name(list, path);
+    }
+
+    /// A name finds its object at any depth.
+    bool edit_named_in_groups(Node& list, std::string_view path) {
+        bool found = false;
+        for (std::uint32_t index = 0; index < list.extent.size; ++index) {
+            Node* members = tree_.find(tree_.child(list, index), "objects");
+            if (members == nullptr || members->kind != Kind::list) continue;
+            found |= edit_named(*members, path) || edit_named_in_groups(*members, path);
+        }
+        return found;
     }
 
     void edit_materials(Node& map, std::string_view path) {

@@ -84,13 +84,14 @@ Features features_of(const std::vector<kernel::Material>& materials) {
 
 }  // namespace
 
-PreparedScene prepare_scene(const Scene& scene) {
+PreparedScene prepare_scene(const Scene& scene, const PointMover& move_points) {
     const glm::dvec3 origin = working_origin(scene.camera);
-    PreparedScene prepared{.geometry = prepare_geometry(scene, origin),
+    PreparedScene prepared{.geometry = prepare_geometry(scene, origin, move_points),
                            .filter = inverse_filter_distribution(scene.film.filter),
                            .integrator = scene.render.integrator};
     for (const Material& material : scene.materials) prepared.materials.push_back(prepare_material(material));
-    prepared.features = features_of(prepared.materials);
+    if (prepared.integrator == Integrator::path) prepared.features = features_of(prepared.materials);
+    prepared.features.ellipsoids = !prepared.geometry.ellipsoids.empty();
     prepared.settings = {.camera = prepare_camera(scene.camera, scene.film, origin),
                          .environment = prepare_environment(scene.environment),
                          .shape_counts = prepared.geometry.counts(),

@@ -11,6 +11,7 @@ namespace ibl {
 
 /// What a scene needs of the kernels. They are built once for each combination.
 struct Features {
+    bool ellipsoids = false;
     bool pbr = false;
     bool coat = false;
     bool smooth_glass = false;
@@ -28,6 +29,6 @@ struct PreparedScene {
     Integrator integrator = Integrator::path;
 };
 
-PreparedScene prepare_scene(const Scene& scene);
+PreparedScene prepare_scene(const Scene& scene, const PointMover& move_points);
 
 }  // namespace ibl

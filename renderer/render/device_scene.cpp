@@ -13,6 +13,7 @@ DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& 
     arrays_ = {
         device.upload(std::span(&settings, 1)),
         device.borrow(scene.geometry.spheres),
+        device.borrow(scene.geometry.ellipsoids),
         device.borrow(scene.geometry.grounds),
         device.borrow(scene.geometry.shape_materials),
         device.upload(scene.materials),

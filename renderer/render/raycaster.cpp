@@ -6,7 +6,9 @@
 namespace ibl {
 
 Raycaster::Raycaster(const DeviceScene& scene)
-    : scene_(scene), kernel_(scene.device().kernel(tracer_program("raycast.cl", scene.variant(), {}), "cast_rays")) {
+    : scene_(scene),
+      kernel_(
+          scene.device().kernel(tracer_program("raycast.cl", scene.variant(), scene.scene().features), "cast_rays")) {
     // Some drivers finish a build only at the first launch.
     const Memory nothing = scene.device().allocate(0);
     cast(0, 0, nothing, nothing);

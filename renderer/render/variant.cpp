@@ -36,6 +36,7 @@ Program tracer_program(std::string_view entry, const Variant& variant, const Fea
                               {
                                   {"LANES", variant.lanes},
                                   {"MAP_IS_IMAGE", variant.storage == MapStorage::image},
+                                  {"HAS_ELLIPSOIDS", features.ellipsoids},
                                   {"HAS_PBR", features.pbr},
                                   {"HAS_COAT", features.coat},
                                   {"HAS_SMOOTH_GLASS", features.smooth_glass},

@@ -25,9 +25,11 @@ std::string fingerprint(const Scene& scene) {
         add_each(hasher, material.type, material.color, material.emission, material.metallic, material.roughness,
                  material.ior, material.clearcoat, material.clearcoat_roughness);
     }
-    for (const Sphere& sphere : scene.spheres) add_each(hasher, sphere.material, sphere.center, sphere.radius);
-    for (const Plane& plane : scene.planes) add_each(hasher, plane.material, plane.point, plane.normal);
-    return hasher.hex();
+    for (const Sphere& sphere : scene.spheres)
+        add_each(hasher, sphere.material, sphere.transform, sphere.center, sphere.radius);
+    for (const Plane& plane : scene.planes)
+        add_each(hasher, plane.material, plane.transform, plane.point, plane.normal);
+    return hasher.add_values(scene.transforms).hex();
 }
 
 }  // namespace ibl

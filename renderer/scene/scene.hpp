@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
 #include "core/color.hpp"
@@ -73,8 +74,9 @@ struct Material {
 
 /// What every kind of object has.
 struct Object {
-    std::uint32_t id = 0;        ///< from 1, in the order of the file
-    std::uint32_t material = 0;  ///< index into Scene::materials
+    std::uint32_t id = 0;         ///< from 1, in the order of the file
+    std::uint32_t material = 0;   ///< index into Scene::materials
+    std::uint32_t transform = 0;  ///< index into Scene::transforms
 };
 
 struct Sphere : Object {
@@ -98,6 +100,8 @@ struct Scene {
     RenderSettings render;
     Environment environment;
     std::vector<Material> materials;  ///< those in use, equal ones once
+    /// From an object's axes to the scene's, its groups included. The first is for objects that have none.
+    std::vector<glm::dmat4> transforms{glm::dmat4(1)};
     std::vector<Sphere> spheres;
     std::vector<Plane> planes;
     std::vector<ObjectName> names;  ///< of the objects that have one
