@@ -32,14 +32,15 @@ INLINE Ray to_unit_sphere(EllipsoidLanes ellipsoid, Ray ray, Float* stretch) {
 
 INLINE Float ellipsoid_distance(Ray ray, EllipsoidLanes ellipsoid, Mask leaving) {
     Float stretch;
-    const Ray local = to_unit_sphere(ellipsoid, ray, &stretch);
-    return sphere_distance(local, grey(0.0f), 1.0f, leaving) / stretch;
+    const Ray unit_ray = to_unit_sphere(ellipsoid, ray, &stretch);
+    return sphere_distance(unit_ray, grey(0.0f), 1.0f, leaving) / stretch;
 }
 
 INLINE SurfacePoint ellipsoid_point(Ray ray, Float distance, EllipsoidLanes ellipsoid) {
     Float stretch;
-    const Ray local = to_unit_sphere(ellipsoid, ray, &stretch);
-    const Vec3 normal = from_frame(ellipsoid.inverse, sphere_point(local, distance * stretch, grey(0.0f), 1.0f).normal);
+    const Ray unit_ray = to_unit_sphere(ellipsoid, ray, &stretch);
+    const Vec3 normal =
+        from_frame(ellipsoid.inverse, sphere_point(unit_ray, distance * stretch, grey(0.0f), 1.0f).normal);
     // Rounding over a long ray leaves the point off the surface; scaling about the centre puts it back.
     const Vec3 offset = add_scaled(subtract(ray.origin, ellipsoid.center), ray.direction, distance);
     const Vec3 on_sphere = to_frame(ellipsoid.inverse, offset);

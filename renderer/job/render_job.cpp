@@ -32,7 +32,8 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     seconds.write = writing.seconds();
     seconds.total = total.seconds();
     return {device.info().name, rendered.variant, scene.film.width, scene.film.height,
-            rendered.samples,   seconds,          exposure,         stops};
+            rendered.samples,   seconds,          exposure,         stops,
+            rendered.bounds};
 }
 
 }  // namespace ibl

@@ -28,6 +28,7 @@ struct RenderReport {
     Seconds seconds;
     Exposure exposure;
     double stops = 0;  ///< what PNG and JPEG get
+    std::optional<Bounds> bounds;
 };
 
 /// The main job: from a scene file to image files.

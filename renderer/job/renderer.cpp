@@ -6,6 +6,7 @@
 #include "core/version.hpp"
 #include "image/image_file.hpp"
 #include "image/provenance.hpp"
+#include "post/color_space.hpp"
 #include "prepare/map.hpp"
 #include "render/path_tracer.hpp"
 #include "render/raycaster.hpp"
@@ -13,14 +14,15 @@
 
 namespace ibl {
 
-Image read_map(const Environment& environment, const WarningSink& warn) {
-    if (environment.file.empty()) return constant_map(environment.color);
-    Image map = read_image(environment.file, ImageContent::color, warn);
-    clear_invalid_texels(map, to_utf8(environment.file), warn);
-    return map;
+MapFile read_map(const Environment& environment, const WarningSink& warn) {
+    if (environment.file.empty()) return {constant_map(environment.color), "the environment's colour"};
+    return {read_image(environment.file, ImageContent::color, warn), to_utf8(environment.file)};
 }
 
-LoadedMap load_map(Device& device, Image texels, const VariantRequest& request, const WarningSink& warn) {
+LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, const WarningSink& warn) {
+    Image& texels = file.texels;
+    convert_to_rec709(device, texels);
+    clear_invalid_texels(texels, file.name, warn);
     const Variant variant = choose_variant(device.info(), request, texels, warn);
     std::string hash = Hasher().add_value(texels.width).add_values(texels.rgb).hex();
     return {DeviceMap(device, std::move(texels), variant.storage), variant, std::move(hash)};

@@ -34,10 +34,16 @@ struct Rendered {
     Seconds seconds;
 };
 
-/// The texels of a scene's map or constant colour, finite and not negative. Needs no device.
-Image read_map(const Environment& environment, const WarningSink& warn);
+struct MapFile {
+    Image texels;
+    std::string name;
+};
 
-LoadedMap load_map(Device& device, Image texels, const VariantRequest& request, const WarningSink& warn);
+/// A scene's map or constant colour, as stored. Needs no device.
+MapFile read_map(const Environment& environment, const WarningSink& warn);
+
+/// Converts the texels to Rec. 709, and counts negative and non-finite ones as 0.
+LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, const WarningSink& warn);
 
 /// From a scene to linear pixels that say how they were made.
 Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const Observer& observer);

@@ -16,7 +16,7 @@ SelftestSubject SelftestSubject::of(Device& device) {
             .render =
                 [&device](const Scene& scene, Image map, const VariantRequest& variant) {
                     const Observer silent;
-                    LoadedMap loaded = load_map(device, std::move(map), variant, silent.warn);
+                    LoadedMap loaded = load_map(device, {std::move(map), "map"}, variant, silent.warn);
                     return render_scene(device, scene, loaded, silent).image;
                 }};
 }

@@ -32,7 +32,7 @@ struct Film {
     int width = 1280;
     int height = 720;
     PixelFilter filter = PixelFilter::blackman_harris;
-    std::optional<double> exposure = 0.0;  ///< in stops
+    std::optional<double> exposure = 0.0;  ///< in stops; nothing for `auto`
     Tonemap tonemap = Tonemap::neutral;
 };
 

@@ -12,6 +12,12 @@ double samples_per_second(const RenderReport& report) {
     return static_cast<double>(report.width) * report.height * report.samples / report.seconds.render;
 }
 
+Json as_json(const std::optional<Bounds>& bounds) {
+    if (!bounds) return nullptr;
+    return {{"min", {bounds->min.x, bounds->min.y, bounds->min.z}},
+            {"max", {bounds->max.x, bounds->max.y, bounds->max.z}}};
+}
+
 Json as_json(const RenderReport& report, const std::vector<std::string>& outputs) {
     const Seconds& seconds = report.seconds;
     return {{"outputs", outputs},
@@ -21,6 +27,7 @@ Json as_json(const RenderReport& report, const std::vector<std::string>& outputs
             {"width", report.width},
             {"height", report.height},
             {"samples", report.samples},
+            {"bounds", as_json(report.bounds)},
             {"luminance", {{"min", report.exposure.min}, {"max", report.exposure.max}}},
             {"exposure", {{"auto", report.exposure.auto_stops}, {"used", report.stops}}},
             {"seconds",
