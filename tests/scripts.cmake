@@ -1,4 +1,4 @@
-# The tests that drive the built program from Python: those in cli/, and the checks in ../shared.
+# The tests that drive the built program from Python: those in cli/ and oclgrind/, and the checks in ../shared.
 
 # Debian's modules are installed for /usr/bin/python3, which need not be the first Python on the PATH.
 if(NOT IBL_TEST_PYTHON)
@@ -30,6 +30,15 @@ foreach(script ${scripts})
     string(REGEX REPLACE "^test_(.*)\\.py$" "cli.\\1" name ${file})
     add_python_test(${name} -m unittest discover --start-directory ${CMAKE_CURRENT_LIST_DIR}/cli --pattern ${file})
 endforeach()
+
+find_program(IBL_OCLGRIND oclgrind)
+if(IBL_OCLGRIND)
+    add_python_test(oclgrind -m unittest discover --start-directory ${CMAKE_CURRENT_LIST_DIR}/oclgrind)
+    set_property(TEST oclgrind APPEND PROPERTY ENVIRONMENT IBL_KERNEL_TESTS=$<TARGET_FILE:kernel_tests>)
+else()
+    add_test(NAME oclgrind COMMAND ${CMAKE_COMMAND} -E echo "skipped: this test needs oclgrind")
+    set_tests_properties(oclgrind PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endif()
 
 # add_shared_check(NAME FOLDER OPTION...) runs ../shared/FOLDER/check, which lies outside the project.
 function(add_shared_check name folder)

@@ -2,7 +2,11 @@
 #pragma once
 #include "compute/access.cl"
 #include "compute/summary.cl"
+#include "math/gather.cl"
 #include "math/vector.cl"
+
+/// In floats. A CPU's own prefetcher stops at the end of each page.
+#define READ_AHEAD 512
 
 typedef struct {
     Float min, max;
@@ -71,6 +75,7 @@ KERNEL_BODY Summary scan(Elements elements, global const float* a, global const 
     if (elements.kind == EXPRESSION_VALUE && elements.stride == 1) {
         // Plain values need only memory's time, so a batch of reads is under way at once.
         for (; first + (BATCH - 1) * hop + LANES <= end; first += BATCH * hop) {
+            prefetch_address(a + first + READ_AHEAD);
             Float batch[BATCH];
 #pragma unroll
             for (uint i = 0; i < BATCH; ++i) batch[i] = load_lanes(a + first + i * hop);

@@ -15,13 +15,17 @@ KERNEL_BODY Summary merge(Summary a, Summary b) {
     return a;
 }
 
-/// Every work-item of a group brings a summary. They halve these in local memory until one is left.
-INLINE void merge_group(Summary mine, local Summary* tree, global Summary* result) {
-    const uint item = get_local_id(0);
-    tree[item] = mine;
+/// A work-item's share of `count` summaries.
+KERNEL_BODY Summary merge_share(global const Summary* summaries, uint count, uint item) {
+    Summary mine = empty_summary();
+    for (uint i = item; i < count; i += ITEMS) mine = merge(mine, summaries[i]);
+    return mine;
+}
+
+/// The work-items of a group halve their summaries until one is left, in tree[0], for work-item 0 to read.
+INLINE void merge_group(local Summary* tree, uint item) {
     for (uint left = ITEMS / 2; left > 0; left /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (item < left) tree[item] = merge(tree[item], tree[item + left]);
     }
-    if (item == 0) *result = tree[0];
 }

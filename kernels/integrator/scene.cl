@@ -35,4 +35,6 @@ typedef struct {
 // clang-format on
 
 /// Lanes that hit nothing get the first shape's.
-INLINE Int material_of(const Scene* scene, Hit hit) { return gather_int(scene->shape_materials, max(hit.shape, 0)); }
+INLINE Int material_of(const Scene* scene, Hit hit) {
+    return gather_int(scene->shape_materials, max(hit.shape, (Int)0));
+}

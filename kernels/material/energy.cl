@@ -18,7 +18,7 @@ typedef struct {
 
 INLINE Between between_nodes(Float coordinate, int nodes) {
     const Float position = clamped(coordinate, 0.0f, 1.0f) * (float)(nodes - 1);
-    const Int node = min(to_int(position), nodes - 2);
+    const Int node = min(to_int(position), (Int)(nodes - 2));
     return (Between){node, position - to_float(node)};
 }
 

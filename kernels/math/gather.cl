@@ -76,10 +76,14 @@ INLINE Int gather_int(global const int* table, Int index) {
     return values;
 }
 
-/// Asks a CPU to start loading table[index]. The built-in `prefetch` does nothing in PoCL.
-INLINE void prefetch_lanes(global const float* table, Int index) {
+/// Asks a CPU to start loading from an address, which need not be valid. The built-in `prefetch` does nothing in PoCL.
+INLINE void prefetch_address(global const float* address) {
 #if defined(__x86_64__) || defined(__aarch64__)
-#pragma unroll
-    for (int lane = 0; lane < LANES; ++lane) __builtin_prefetch((const void*)(size_t)(table + LANE(uint, index, lane)));
+    __builtin_prefetch((const void*)(size_t)address);
 #endif
+}
+
+INLINE void prefetch_lanes(global const float* table, Int index) {
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) prefetch_address(table + LANE(uint, index, lane));
 }

@@ -25,7 +25,7 @@ INLINE MapLookup begin_lookup(MapTexels texels, int width, int height, Vec2 uv) 
     const Float x = clamped(uv.x >= 1.0f ? uv.x - 1.0f : uv.x, 0.0f, 1.0f) * (float)width + 0.5f;
     const Float y = clamped(uv.y, 0.0f, 1.0f) * (float)height + 0.5f;
     const Int column = to_int(x), row = to_int(y);
-    MapLookup lookup = {column == 0 ? width - 1 : column - 1, max(row - 1, 0), min(row, height - 1),
+    MapLookup lookup = {column == 0 ? width - 1 : column - 1, max(row - 1, (Int)0), min(row, (Int)(height - 1)),
                         x - to_float(column), y - to_float(row)};
 #if !MAP_IS_IMAGE
     lookup.upper = 3 * (lookup.upper * width + lookup.left);

@@ -59,7 +59,7 @@ Reduction in_pieces(Expression expression, std::size_t count, std::size_t piece,
     return all;
 }
 
-/// The two kernels, built for a tuning that they can run with.
+/// The kernel of both passes, built for a tuning that it can run with.
 class Passes {
 public:
     Passes(Device& device, const ReductionTuning& tuning) : device_(device), tuning_(tuning) {
@@ -68,9 +68,8 @@ public:
                                                                               {"LANES", tuning_.lanes},
                                                                               {"BATCH", tuning_.batch},
                                                                               {"CONTIGUOUS", tuning_.contiguous}});
-            first_ = device.kernel(program, "summarise_elements");
-            second_ = device.kernel(program, "merge_summaries");
-            if (items() <= std::min(first_.largest_group(), second_.largest_group())) break;
+            kernel_ = device.kernel(program, "summarise");
+            if (items() <= kernel_.largest_group()) break;
         }
     }
 
@@ -85,10 +84,13 @@ public:
         const std::uint32_t steps = steps_for(count);
         const auto groups = static_cast<std::uint32_t>(divide_up(count, items() * tuning_.lanes * steps));
         const Memory summaries = device_.scratch((groups + 1) * sizeof(kernel::Summary));
-        device_.launch(
-            first_, groups * items(), items(),
-            {elements, steps, a, std::uint64_t{expression.offset}, c, std::uint64_t{expression.c_offset}, summaries});
-        if (groups > 1) device_.launch(second_, items(), items(), {summaries, groups});
+        const auto pass = [&](std::size_t pass_groups, std::uint32_t earlier) {
+            device_.launch(kernel_, pass_groups * items(), items(),
+                           {elements, steps, a, std::uint64_t{expression.offset}, c, std::uint64_t{expression.c_offset},
+                            summaries, earlier});
+        };
+        pass(groups, 0);
+        if (groups > 1) pass(1, groups);
         kernel::Summary all{};
         device_.download(summaries, std::span(&all, 1), groups > 1 ? groups * sizeof all : 0);
         const double sum = (static_cast<double>(all.sum) + all.sum_lost) / sum_scale;
@@ -106,8 +108,7 @@ private:
 
     Device& device_;
     ReductionTuning tuning_;
-    Kernel first_;
-    Kernel second_;
+    Kernel kernel_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-// Private to this folder: nothing outside it sees an OpenCL type.
+// Private to this folder: no other part of the library sees an OpenCL type.
 
 #include <string_view>
 #include <vector>

@@ -8,7 +8,7 @@ build_packages=(
     libopenexr-dev libtinyexr-dev libstb-dev zlib1g-dev libdeflate-dev
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev
 )
-test_packages=(doctest-dev python3-numpy python3-openimageio openimageio-tools)
+test_packages=(doctest-dev python3-numpy python3-openimageio openimageio-tools oclgrind)
 # Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.
 clang_tidy=${CLANG_TIDY:-clang-tidy-16}
 lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv)
