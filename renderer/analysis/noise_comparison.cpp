@@ -1,0 +1,204 @@
+#include "analysis/noise_comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+
+#include "analysis/noise_model.hpp"
+
+namespace ibl {
+namespace {
+
+constexpr std::array channels{Channel::luminance, Channel::red, Channel::green, Channel::blue, Channel::alpha};
+constexpr double false_alarm_rate = 1e-4;  // for a pair of images, from all wide windows together
+constexpr double window_sizes = 10;        // that share this rate; enough for 4,096 pixels across
+constexpr double narrow_alarm = 8;         // deviations; far out, because a few pixels' noise is not Gaussian
+constexpr double largest_vote = 2;         // deviations that one pixel can count for in a wide window
+
+std::size_t index(int x, int y, int width) {
+    return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) + static_cast<std::size_t>(x);
+}
+
+/// Weighted sums over some pixels.
+struct Evidence {
+    double difference = 0;
+    double beyond_rounding = 0;
+    double variance = 0;
+
+    Evidence& operator+=(const Evidence& other) {
+        difference += other.difference;
+        beyond_rounding += other.beyond_rounding;
+        variance += other.variance;
+        return *this;
+    }
+
+    /// A change must show in both sums: the first takes rounding for one, and skewed noise biases the second.
+    double deviations() const {
+        return variance > 0 ? std::min(std::abs(difference), std::abs(beyond_rounding)) / std::sqrt(variance) : 0;
+    }
+};
+
+Evidence weigh(const PixelPair& pixel, double weight, double variance) {
+    const double difference = pixel.image - pixel.golden;
+    const double beyond_rounding = difference - std::clamp(difference, -pixel.rounding, pixel.rounding);
+    return {weight * difference, weight * beyond_rounding, weight * weight * variance};
+}
+
+Evidence narrow_evidence(const PixelPair& pixel) {
+    const double floor = pixel.rounding / narrow_alarm;
+    return weigh(pixel, 1, pixel.worst_variance + floor * floor);
+}
+
+/// With symmetric differences, a sum over the root of its own squares has tails no heavier than a Gaussian's
+/// (Hoeffding), whatever the fireflies. Otherwise rare bright paths must keep their weight, or the mean would shift.
+Evidence wide_evidence(const PixelPair& pixel, bool symmetric) {
+    const double squared = (pixel.image - pixel.golden) * (pixel.image - pixel.golden);
+    const double scale = pixel.nearby_variance + pixel.rounding * pixel.rounding;
+    if (symmetric) {
+        return weigh(pixel, 1 / std::sqrt(scale + squared / (largest_vote * largest_vote)), squared);
+    }
+    return weigh(pixel, 1 / std::sqrt(scale), std::max(pixel.variance, squared));
+}
+
+/// The deviations that one of so many windows of a size exceeds by chance at its share of the false alarm rate.
+double wide_alarm(double windows) {
+    return std::sqrt(2 *
+                     std::log(2 * windows * window_sizes * static_cast<double>(channels.size()) / false_alarm_rate));
+}
+
+/// Evidence summed over square blocks of pixels.
+struct Blocks {
+    int size = 1;
+    int columns = 0;
+    int rows = 0;
+    std::vector<Evidence> sums;
+
+    Evidence window(int column, int row, int span) const {
+        Evidence sum;
+        for (int y = row; y < std::min(row + span, rows); ++y) {
+            for (int x = column; x < std::min(column + span, columns); ++x) sum += sums[index(x, y, columns)];
+        }
+        return sum;
+    }
+
+    Blocks doubled() const {
+        Blocks larger{2 * size, (columns + 1) / 2, (rows + 1) / 2, {}};
+        for (int row = 0; row < rows; row += 2) {
+            for (int column = 0; column < columns; column += 2) larger.sums.push_back(window(column, row, 2));
+        }
+        return larger;
+    }
+
+    /// Windows of `span` blocks start at every block, and so overlap.
+    int windows_across(int span) const { return std::max(columns - span + 1, 1); }
+    int windows_down(int span) const { return std::max(rows - span + 1, 1); }
+};
+
+template <typename Weigh>
+Blocks gather(const NoiseModel& model, Weigh evidence) {
+    Blocks blocks{1, model.width, model.height, std::vector<Evidence>(model.pixels.size())};
+    std::ranges::transform(model.pixels, blocks.sums.begin(), evidence);
+    return blocks;
+}
+
+std::optional<double> relative_change(const NoiseModel& model, const PixelRegion& region) {
+    double difference = 0;
+    double golden = 0;
+    for (int y = region.y; y < region.y + region.height; ++y) {
+        for (int x = region.x; x < region.x + region.width; ++x) {
+            const PixelPair& pixel = model.pixels[index(x, y, model.width)];
+            difference += pixel.image - pixel.golden;
+            golden += std::abs(pixel.golden);
+        }
+    }
+    return golden > 0 ? std::optional(difference / golden) : std::nullopt;
+}
+
+void record(const NoiseModel& model, const PixelRegion& region, double strength, NoiseVerdict& verdict) {
+    const auto mark = static_cast<float>(std::min(strength, 1e30));
+    for (int y = region.y; y < region.y + region.height; ++y) {
+        float* row = &verdict.significance[index(region.x, y, model.width)];
+        for (int x = 0; x < region.width; ++x) row[x] = std::max(row[x], mark);
+    }
+    if (strength <= verdict.strength) return;
+    verdict.strength = strength;
+    if (strength <= 1) return;
+    verdict.agree = false;
+    verdict.region = region;
+    verdict.change = relative_change(model, region);
+}
+
+void test_windows(const NoiseModel& model, const Blocks& blocks, int span, double alarm, NoiseVerdict& verdict) {
+    const int size = span * blocks.size;
+    for (int row = 0; row < blocks.windows_down(span); ++row) {
+        for (int column = 0; column < blocks.windows_across(span); ++column) {
+            const int x = column * blocks.size;
+            const int y = row * blocks.size;
+            const PixelRegion region{x, y, std::min(size, model.width - x), std::min(size, model.height - y)};
+            record(model, region, blocks.window(column, row, span).deviations() / alarm, verdict);
+        }
+    }
+}
+
+/// Single pixels, and windows of 2 and 4.
+void test_narrow_windows(const NoiseModel& model, NoiseVerdict& verdict) {
+    const Blocks pixels = gather(model, narrow_evidence);
+    test_windows(model, pixels, 1, narrow_alarm, verdict);
+    test_windows(model, pixels, 2, narrow_alarm, verdict);
+    test_windows(model, pixels.doubled(), 2, narrow_alarm, verdict);
+}
+
+/// Windows of 8, 16, 32 and so on, up to the whole image.
+void test_wide_windows(const NoiseModel& model, NoiseVerdict& verdict) {
+    Blocks blocks = gather(model, [&](const PixelPair& pixel) { return wide_evidence(pixel, model.symmetric); });
+    blocks = blocks.doubled();
+    double windows = 0;
+    do {
+        blocks = blocks.doubled();
+        windows = static_cast<double>(blocks.windows_across(2)) * blocks.windows_down(2);
+        test_windows(model, blocks, 2, wide_alarm(windows), verdict);
+    } while (windows > 1);
+}
+
+bool whole_image_fails(const NoiseModel& model, double factor) {
+    Evidence sum;
+    for (PixelPair pixel : model.pixels) {
+        pixel.image *= factor;
+        sum += wide_evidence(pixel, model.symmetric);
+    }
+    return sum.deviations() > wide_alarm(1);
+}
+
+/// Found by trying gains, up and down. Nothing if even a doubling would pass, as in a black image.
+std::optional<double> smallest_gain(const NoiseModel& model) {
+    const auto fails = [&](double gain) {
+        return whole_image_fails(model, 1 + gain) && whole_image_fails(model, 1 / (1 + gain));
+    };
+    double passing = 1e-4;
+    double failing = 1;
+    if (!fails(failing)) return std::nullopt;
+    while (failing > 1.05 * passing) {
+        const double middle = std::sqrt(passing * failing);
+        (fails(middle) ? failing : passing) = middle;
+    }
+    return failing;
+}
+
+}  // namespace
+
+NoiseVerdict compare_with_noise(const Image& image, const Image& golden) {
+    NoiseVerdict verdict;
+    verdict.significance.resize(image.pixel_count());
+    for (const Channel channel : channels) {
+        if (channel == Channel::alpha && image.alpha.empty() && golden.alpha.empty()) continue;
+        const NoiseModel model = model_noise(image, golden, channel);
+        test_narrow_windows(model, verdict);
+        test_wide_windows(model, verdict);
+        if (channel == Channel::luminance && verdict.agree) verdict.smallest_change = smallest_gain(model);
+    }
+    if (!verdict.agree) verdict.smallest_change.reset();
+    return verdict;
+}
+
+}  // namespace ibl

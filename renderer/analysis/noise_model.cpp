@@ -1,0 +1,156 @@
+#include "analysis/noise_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+
+#include "image/provenance.hpp"
+
+namespace ibl {
+namespace {
+
+constexpr double relative_rounding = 1e-3;  // two half floats
+constexpr double absolute_rounding = 1e-7;  // the step between the smallest half floats, rounded up
+constexpr double contrast_rounding = 1e-2;  // a GPU blends texels with 8-bit weights
+constexpr double sliver_samples = 1.5;      // an edge is uncertain by this many samples, even if all groups agree
+constexpr double largest_sliver = 0.2;      // enough for a pixel to fall wholly on the other side of an edge
+constexpr double groups = 4;                // with fewer samples than this a variance says little
+
+double square(double value) { return value * value; }
+
+/// One channel of one image.
+struct Side {
+    std::vector<double> values;
+    std::vector<double> variances;
+    double samples = 0;  ///< 0 if it is not known, or if the image has no noise
+    bool has_variance = false;
+
+    bool borrows_from(const Side& other) const {
+        return !has_variance && samples > 0 && other.has_variance && other.samples > 0;
+    }
+};
+
+double pick(const Color& color, Channel channel) {
+    if (channel == Channel::luminance) return luminance(color);
+    return channel == Channel::red ? color.r : channel == Channel::green ? color.g : color.b;
+}
+
+const Layer* find_variance(const Image& image, std::string_view name, std::size_t channels) {
+    const Layer* layer = image.find_layer(name);
+    return layer != nullptr && layer->values.size() == channels * image.pixel_count() ? layer : nullptr;
+}
+
+/// The channels of a path rise and fall together, so for luminance it is their deviations that add up.
+double stored_variance(const Layer& layer, std::size_t pixel, Channel channel) {
+    if (channel == Channel::alpha) return layer.values[pixel];
+    const auto deviation = [&](std::size_t index) { return std::sqrt(layer.values[3 * pixel + index]); };
+    return square(pick({deviation(0), deviation(1), deviation(2)}, channel));
+}
+
+Side read_side(const Image& image, Channel channel) {
+    const Layer* color_variance = find_variance(image, "variance", 3);
+    const Layer* layer = channel == Channel::alpha ? find_variance(image, "alpha_variance", 1) : color_variance;
+    const auto provenance = read_provenance(image);
+    Side side{.values = std::vector<double>(image.pixel_count()),
+              .variances = std::vector<double>(image.pixel_count()),
+              .samples = provenance && provenance->integrator != "raycast" ? provenance->samples : 0.0,
+              .has_variance = color_variance != nullptr};
+    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
+        const double value = channel == Channel::alpha ? image.opacity(pixel) : pick(image.color(pixel), channel);
+        side.values[pixel] = value;
+        if (layer == nullptr) continue;
+        const double variance = stored_variance(*layer, pixel, channel);
+        const bool usable = std::isfinite(variance) && variance >= 0 && (side.samples == 0 || side.samples >= groups);
+        side.variances[pixel] = usable ? variance : square(value);
+    }
+    return side;
+}
+
+/// The variance of `side`, with what the other image tells about it. Ours falls between 1/n and 1/n².
+double variance_of(const Side& side, const Side& other, std::size_t pixel) {
+    const double ratio = side.samples > 0 ? other.samples / side.samples : 0;
+    if (side.borrows_from(other)) return other.variances[pixel] * std::max(ratio, square(ratio));
+    // An image with fewer samples may have met none of the rare paths that the other has found.
+    return std::max(side.variances[pixel], ratio > 1 ? other.variances[pixel] * ratio : 0);
+}
+
+/// A borrowed variance knows nothing of the borrower's fireflies, and any excess may be one.
+double firefly_variance(const Side& side, const Side& other, std::size_t pixel) {
+    return side.borrows_from(other) ? square(std::max(side.values[pixel] - other.values[pixel], 0.0)) : 0;
+}
+
+/// The deviation of a pixel on an edge, as a share of the contrast there.
+double sliver_share(const Side& image, const Side& golden) {
+    const auto share = [](const Side& side) { return side.samples > 0 ? sliver_samples / side.samples : 0; };
+    const double larger = std::max(share(image), share(golden));
+    return larger > 0 ? std::min(larger, largest_sliver) : largest_sliver;
+}
+
+struct Range {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+
+    void include(double value) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
+    double size() const { return high - low; }
+};
+
+/// Fills in what depends on the 3 × 3 pixels around (x, y).
+void consult_neighbours(NoiseModel& model, int x, int y, double sliver) {
+    const auto at = [&](int column, int row) -> PixelPair& {
+        return model.pixels[static_cast<std::size_t>(row) * static_cast<std::size_t>(model.width) +
+                            static_cast<std::size_t>(column)];
+    };
+    Range image;
+    Range golden;
+    Range variance;
+    double sum = 0;
+    int count = 0;
+    for (int row = std::max(y - 1, 0); row <= std::min(y + 1, model.height - 1); ++row) {
+        for (int column = std::max(x - 1, 0); column <= std::min(x + 1, model.width - 1); ++column) {
+            const PixelPair& other = at(column, row);
+            image.include(other.image);
+            golden.include(other.golden);
+            variance.include(other.variance);
+            if (column == x && row == y) continue;
+            sum += other.variance;
+            ++count;
+        }
+    }
+    // The lesser contrast, so that a change does not excuse itself.
+    const double contrast = std::min(image.size(), golden.size());
+    PixelPair& pixel = at(x, y);
+    pixel.rounding = relative_rounding * std::max(std::abs(pixel.image), std::abs(pixel.golden)) +
+                     contrast_rounding * contrast + absolute_rounding;
+    pixel.nearby_variance = sum / std::max(count, 1);
+    pixel.worst_variance += variance.high + square(sliver * contrast);
+}
+
+}  // namespace
+
+NoiseModel model_noise(const Image& image, const Image& golden, Channel channel) {
+    const Side ours = read_side(image, channel);
+    const Side theirs = read_side(golden, channel);
+    const bool both_noise_free = !ours.has_variance && !theirs.has_variance;
+    NoiseModel model{.width = image.width,
+                     .height = image.height,
+                     .symmetric = both_noise_free || (ours.samples > 0 && ours.samples == theirs.samples),
+                     .pixels = std::vector<PixelPair>(image.pixel_count())};
+    for (std::size_t pixel = 0; pixel < model.pixels.size(); ++pixel) {
+        model.pixels[pixel] = {
+            .image = ours.values[pixel],
+            .golden = theirs.values[pixel],
+            .variance = variance_of(ours, theirs, pixel) + variance_of(theirs, ours, pixel),
+            .worst_variance = firefly_variance(ours, theirs, pixel) + firefly_variance(theirs, ours, pixel)};
+    }
+    const double sliver = sliver_share(ours, theirs);
+    for (int y = 0; y < model.height; ++y) {
+        for (int x = 0; x < model.width; ++x) consult_neighbours(model, x, y, sliver);
+    }
+    return model;
+}
+
+}  // namespace ibl
