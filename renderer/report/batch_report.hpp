@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -45,10 +46,16 @@ struct BatchReport {
     bool has_goldens = false;
     double seconds = 0;
     std::vector<JobResult> jobs;
+
+    std::size_t count(JobStatus status) const;
+    std::size_t failed() const { return count(JobStatus::differs) + count(JobStatus::error); }
 };
 
 /// The bytes of a PNG or JPEG no larger than a report needs.
 std::string encode_preview(const DisplayImage& picture);
+
+/// The same for a picture from `draw_difference`: a PNG in which a mark of one pixel keeps its colour.
+std::string encode_difference_preview(const DisplayImage& picture);
 
 nlohmann::ordered_json to_json(const Comparison& comparison);
 nlohmann::ordered_json to_json(const BatchReport& report);

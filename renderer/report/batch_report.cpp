@@ -1,0 +1,61 @@
+#include "report/batch_report.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "core/version.hpp"
+#include "report/markup.hpp"
+
+namespace ibl {
+namespace {
+
+nlohmann::ordered_json describe(const JobResult& job) {
+    nlohmann::ordered_json json;
+    json["name"] = valid_utf8(job.name);
+    json["status"] = to_string(job.status);
+    json["message"] = valid_utf8(job.message);
+    json["scene"] = valid_utf8(job.scene);
+    if (!job.map.empty()) json["map"] = valid_utf8(job.map);
+    if (job.frame > 0) json["frame"] = job.frame;
+    json["output"] = valid_utf8(to_utf8(job.output));
+    json["seconds"] = job.seconds;
+    if (job.comparison) json["comparison"] = to_json(*job.comparison);
+    return json;
+}
+
+}  // namespace
+
+std::string_view to_string(JobStatus status) {
+    switch (status) {
+    case JobStatus::ok:
+        return "ok";
+    case JobStatus::differs:
+        return "differs";
+    case JobStatus::skipped:
+        return "skipped";
+    case JobStatus::error:
+        break;
+    }
+    return "error";
+}
+
+std::size_t BatchReport::count(JobStatus status) const {
+    return static_cast<std::size_t>(std::ranges::count(jobs, status, &JobResult::status));
+}
+
+nlohmann::ordered_json to_json(const BatchReport& report) {
+    nlohmann::ordered_json json;
+    json["passed"] = report.jobs.size() - report.failed();
+    json["failed"] = report.failed();
+    json["skipped"] = report.count(JobStatus::skipped);
+    json["version"] = version();
+    json["device"] = valid_utf8(report.device);
+    json["seconds"] = report.seconds;
+    json["jobs"] = nlohmann::ordered_json::array();
+    for (const JobResult& job : report.jobs) json["jobs"].push_back(describe(job));
+    return json;
+}
+
+}  // namespace ibl
