@@ -1,14 +1,14 @@
 #include "shared/film.h"
 
 /// The mean of each pixel's samples.
-kernel void resolve_film(global const Tally* tallies, global const uint* sample_counts, uint film_pixels,
-                         uint film_first_sample, global float* rgb, global float* alpha) {
+kernel void resolve_film(global const Tally* tallies, global const uint* sample_counts, Band band, global float* rgb,
+                         global float* alpha) {
     const uint pixel = get_global_id(0);
-    if (pixel >= film_pixels) return;
+    if (pixel >= band.pixels) return;
     const uint samples = sample_counts[pixel];
     float4 sum = 0.0f;
     for (uint i = 0; i < min(samples, (uint)SAMPLE_GROUPS); ++i) {
-        const Tally tally = tallies[(size_t)((film_first_sample + i) % SAMPLE_GROUPS) * film_pixels + pixel];
+        const Tally tally = tallies[(size_t)((band.first_sample + i) % SAMPLE_GROUPS) * band.pixels + pixel];
         sum += tally.sum - tally.excess;
     }
     const float4 mean = sum / (float)max(samples, 1u);

@@ -22,7 +22,7 @@ typedef struct {
 INLINE uint pixel_of_task(Launch launch, uint task) { return launch.first_pixel + (task >> launch.group_bits); }
 
 INLINE global Tally* tally_of(Film film, Launch launch, uint pixel, uint sample) {
-    return film.tallies + (size_t)(sample % SAMPLE_GROUPS) * launch.film_pixels + pixel;
+    return film.tallies + (size_t)(sample % SAMPLE_GROUPS) * launch.band.pixels + (pixel - launch.band.first_pixel);
 }
 
 INLINE Mask has_work(const Worklist* work) { return work->task < work->end_task; }
@@ -39,7 +39,7 @@ INLINE void open_tasks(Worklist* work, Film film, Launch launch, constant Settin
         LANE(float, work->center.y, lane) = pixel / settings->camera.width + 0.5f;
         // A group's first sample does not read the film, so the film needs no clearing.
         Tally tally = {(float4)0.0f, (float4)0.0f};
-        if (sample >= launch.film_first_sample + SAMPLE_GROUPS) tally = *tally_of(film, launch, pixel, sample);
+        if (sample >= launch.band.first_sample + SAMPLE_GROUPS) tally = *tally_of(film, launch, pixel, sample);
         write_lane(&work->sum, lane, tally.sum);
         write_lane(&work->excess, lane, tally.excess);
     }
@@ -50,7 +50,7 @@ INLINE void close_tasks(Worklist* work, Film film, Launch launch, Mask lanes) {
         const uint pixel = pixel_of_task(launch, LANE(uint, work->task, lane)), sample = LANE(uint, work->sample, lane);
         *tally_of(film, launch, pixel, sample) = (Tally){read_lane(&work->sum, lane), read_lane(&work->excess, lane)};
         if (sample == launch.end_sample - 1 + SAMPLE_GROUPS) {
-            film.sample_counts[pixel] = launch.end_sample - launch.film_first_sample;
+            film.sample_counts[pixel - launch.band.first_pixel] = launch.end_sample - launch.band.first_sample;
         }
     }
     work->task = lanes ? work->task + LANES : work->task;

@@ -13,15 +13,21 @@ typedef struct {
 } Tally;
 ASSERT_SIZE(Tally, 32);
 
+/// The run of a picture's pixels that a film holds, and the sample that its sums begin with.
+typedef struct {
+    uint first_pixel, pixels;
+    uint first_sample;
+} Band;
+ASSERT_SIZE(Band, 12);
+
 /// A run of pixels times a range of samples. A task is one group of one of those pixels.
 typedef struct {
-    uint film_pixels;
-    uint film_first_sample;
+    Band band;
     uint first_pixel, end_pixel;
     uint first_sample, end_sample;
     uint group_bits;  ///< 2 ^ this many groups have a sample in the range
     uint tasks_per_lane;
 } Launch;
-ASSERT_SIZE(Launch, 32);
+ASSERT_SIZE(Launch, 36);
 
 SHARED_END

@@ -10,6 +10,7 @@ constexpr std::int64_t image_pixels = std::int64_t{32768} * 16384;
 constexpr int film_side = 65536;
 constexpr std::int64_t film_pixels = std::int64_t{16384} * 16384;
 constexpr int samples = 1 << 24;
+constexpr double stops = 64;
 constexpr int bounces = 1024;
 constexpr std::int64_t objects = 16'000'000;
 constexpr int group_depth = 100;

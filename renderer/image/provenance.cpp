@@ -26,6 +26,8 @@ void record_provenance(const Provenance& provenance, Image& image) {
     image.attributes["ibl:integrator"] = provenance.integrator;
     image.attributes["ibl:seed"] = std::to_string(provenance.seed);
     image.attributes["ibl:samples"] = std::to_string(provenance.samples);
+    image.attributes["ibl:sampleRanges"] = to_string(provenance.sample_ranges);
+    image.attributes["ibl:sceneSamples"] = std::to_string(provenance.scene_samples);
     image.attributes["ibl:sceneHash"] = provenance.scene_hash;
     image.attributes["ibl:mapHash"] = provenance.map_hash;
 }
@@ -37,6 +39,8 @@ std::optional<Provenance> read_provenance(const Image& image) {
                       .integrator = text_attribute(image, "ibl:integrator"),
                       .seed = number_attribute(image, "ibl:seed"),
                       .samples = number_attribute(image, "ibl:samples"),
+                      .sample_ranges = parse_sample_ranges(text_attribute(image, "ibl:sampleRanges")),
+                      .scene_samples = number_attribute(image, "ibl:sceneSamples"),
                       .scene_hash = text_attribute(image, "ibl:sceneHash"),
                       .map_hash = text_attribute(image, "ibl:mapHash")};
 }

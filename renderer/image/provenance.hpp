@@ -5,6 +5,7 @@
 #include <string>
 
 #include "image/image.hpp"
+#include "image/sample_range.hpp"
 
 namespace ibl {
 
@@ -14,10 +15,15 @@ struct Provenance {
     std::string device;
     std::string integrator;
     std::uint32_t seed = 0;
-    unsigned samples = 0;  ///< for each pixel of this image
+    unsigned samples = 0;                    ///< for each pixel of this image
+    std::vector<SampleRange> sample_ranges;  ///< which of the scene's samples those are
+    unsigned scene_samples = 0;              ///< how many the scene asks for
     std::string scene_hash;
     std::string map_hash;
 };
+
+/// A hash of all that went into a batch's output, by which --skip-existing knows it.
+constexpr const char* recipe_attribute = "ibl:recipe";
 
 void record_provenance(const Provenance& provenance, Image& image);
 

@@ -19,7 +19,7 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     LoadedMap map = load_map(device, texels.get(), options.variant, observer.warn);
     const double loading = total.seconds();
 
-    const Rendered rendered = render_scene(device, scene, map, observer);
+    const Rendered rendered = render_scene(device, scene, map, options.request, observer);
 
     const Stopwatch writing;
     const Exposure exposure = measure_exposure(device, rendered.image);

@@ -16,6 +16,7 @@ struct RenderOptions {
     std::vector<Override> overrides;
     std::string device;  ///< see `choose_device`
     VariantRequest variant;
+    RenderRequest request;
     Precision precision = Precision::full;
 };
 

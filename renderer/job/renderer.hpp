@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/observer.hpp"
+#include "image/sample_range.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/device_map.hpp"
 #include "render/variant.hpp"
@@ -16,6 +17,16 @@ struct LoadedMap {
     DeviceMap on_device;
     Variant variant;  ///< the map's size has a say in it
     std::string hash;
+};
+
+struct LayerChoice {
+    bool variance = false;
+};
+
+/// What a render is asked for beyond what its scene says.
+struct RenderRequest {
+    std::optional<SampleRange> range;  ///< only these of the scene's samples
+    LayerChoice layers;
 };
 
 struct Seconds {
@@ -46,6 +57,7 @@ MapFile read_map(const Environment& environment, const WarningSink& warn);
 LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, const WarningSink& warn);
 
 /// From a scene to linear pixels that say how they were made.
-Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const Observer& observer);
+Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const RenderRequest& request,
+                      const Observer& observer);
 
 }  // namespace ibl

@@ -17,7 +17,7 @@ SelftestSubject SelftestSubject::of(Device& device) {
                 [&device](const Scene& scene, Image map, const VariantRequest& variant) {
                     const Observer silent;
                     LoadedMap loaded = load_map(device, {std::move(map), "map"}, variant, silent.warn);
-                    return render_scene(device, scene, loaded, silent).image;
+                    return render_scene(device, scene, loaded, {}, silent).image;
                 }};
 }
 

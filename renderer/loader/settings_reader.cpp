@@ -13,12 +13,11 @@ namespace {
 
 constexpr auto projections = std::to_array<std::string_view>({"perspective", "orthographic", "panorama"});
 constexpr auto filters = std::to_array<std::string_view>({"blackman_harris", "box"});
-constexpr auto tonemaps = std::to_array<std::string_view>({"neutral", "agx", "aces", "clip"});
 constexpr auto integrators = std::to_array<std::string_view>({"path", "raycast"});
 constexpr auto layout_names = std::to_array<std::string_view>({"blender", "threejs", "mitsuba"});
 constexpr std::array layouts{MapLayout::blender, MapLayout::blender, MapLayout::mitsuba};
 
-constexpr Range exposure_range{-64, 64};
+constexpr Range exposure_range{-limits::stops, limits::stops};
 constexpr Range angle_range{-1e9, 1e9};
 
 bool are_parallel(const glm::dvec3& first, const glm::dvec3& second) {
@@ -77,7 +76,7 @@ Film read_film(const Value& value) {
     }
     section.choice("filter", film.filter, filters);
     if (const auto exposure = section.find("exposure")) film.exposure = exposure->number_or("auto", exposure_range);
-    section.choice("tonemap", film.tonemap, tonemaps);
+    section.choice("tonemap", film.tonemap, tonemap_names);
     section.reject_other_keys();
     return film;
 }

@@ -24,14 +24,6 @@ DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& 
     };
 }
 
-Image DeviceScene::blank_image() const {
-    const kernel::Camera& camera = scene_.settings.camera;
-    Image image{.width = static_cast<int>(camera.width), .height = static_cast<int>(camera.height)};
-    image.rgb.resize(3 * image.pixel_count());
-    image.alpha.resize(image.pixel_count());
-    return image;
-}
-
 void DeviceScene::run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const {
     std::vector<KernelArgument> arguments(arrays_.begin(), arrays_.end());
     arguments.insert(arguments.end(), more);

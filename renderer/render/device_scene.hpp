@@ -18,9 +18,6 @@ public:
     const PreparedScene& scene() const { return scene_; }
     const Variant& variant() const { return variant_; }
 
-    /// An image of the film's size, with colour and alpha that are yet to be written.
-    Image blank_image() const;
-
     /// Launches a kernel whose parameters are SCENE_PARAMETERS and then `more`, and waits for it.
     void run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const;
 

@@ -24,12 +24,11 @@ unsigned next_pass_length(unsigned done, unsigned left, double seconds_so_far) {
 PathTracer::PathTracer(const DeviceScene& scene) : scene_(scene) {
     Device& device = scene.device();
     trace_ = device.kernel(tracer_program("path.cl", scene.variant(), scene.scene().features), "trace_paths");
-    resolve_ = device.kernel(Program::from_file("entry/resolve.cl"), "resolve_film");
     // Some drivers finish a build only at the first launch.
-    trace({device.allocate(0), device.allocate(0)}, 0, 0, {0, 1});
+    trace(FilmBand(device, {}), 0, 0, {0, 1});
 }
 
-void PathTracer::trace(const FilmMemory& film, unsigned first_pixel, unsigned end_pixel, SampleRange pass) const {
+void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange pass) const {
     const DeviceInfo& device = scene_.device().info();
     const auto group_bits = static_cast<unsigned>(std::bit_width(std::min(pass.count(), groups)) - 1);
     const std::size_t lanes = scene_.variant().lanes;
@@ -37,8 +36,7 @@ void PathTracer::trace(const FilmMemory& film, unsigned first_pixel, unsigned en
     // The more tasks a lane has, the less of its time it waits for the others at the end. But every core needs work.
     const std::size_t tasks_per_lane =
         device.type == DeviceType::cpu ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
-    const kernel::Launch launch{.film_pixels = film.pixels,
-                                .film_first_sample = film.first_sample,
+    const kernel::Launch launch{.band = film.band(),
                                 .first_pixel = first_pixel,
                                 .end_pixel = end_pixel,
                                 .first_sample = pass.first,
@@ -46,27 +44,12 @@ void PathTracer::trace(const FilmMemory& film, unsigned first_pixel, unsigned en
                                 .group_bits = group_bits,
                                 .tasks_per_lane = static_cast<unsigned>(tasks_per_lane)};
     const std::size_t items = std::max<std::size_t>((lane_tasks + tasks_per_lane - 1) / tasks_per_lane, 1);
-    scene_.run(trace_, items, {launch, film.tallies, film.sample_counts});
+    scene_.run(trace_, items, {launch, film.tallies(), film.sample_counts()});
 }
 
-Image PathTracer::resolve(const FilmMemory& film) const {
-    Device& device = scene_.device();
-    Image image = scene_.blank_image();
-    const Memory rgb = device.allocate_for(image.rgb);
-    const Memory alpha = device.allocate_for(image.alpha);
-    device.launch(resolve_, film.pixels, plain_group_size(resolve_),
-                  {film.tallies, film.sample_counts, film.pixels, film.first_sample, rgb, alpha});
-    device.download(rgb, image.rgb);
-    device.download(alpha, image.alpha);
-    return image;
-}
-
-Image PathTracer::render(SampleRange samples, const Observer& observer) {
-    Device& device = scene_.device();
-    const kernel::Camera& camera = scene_.scene().settings.camera;
-    const unsigned pixels = camera.width * camera.height;
-    const FilmMemory film{device.allocate(sizeof(kernel::Tally) * groups * pixels),
-                          device.allocate_zeros(sizeof(unsigned) * pixels), pixels, samples.first};
+void PathTracer::render(SampleRange samples, Image& image, const Observer& observer) {
+    const auto pixels = static_cast<unsigned>(image.pixel_count());
+    const FilmBand film(scene_.device(), {0, pixels, samples.first});
     const Stopwatch total;
     for (unsigned done = 0; done < samples.count();) {
         const unsigned length = next_pass_length(done, samples.count() - done, total.seconds());
@@ -82,7 +65,7 @@ Image PathTracer::render(SampleRange samples, const Observer& observer) {
         }
         done += length;
     }
-    return resolve(film);
+    film.develop(image);
 }
 
 }  // namespace ibl

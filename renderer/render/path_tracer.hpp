@@ -1,20 +1,12 @@
 #pragma once
 
 #include "core/observer.hpp"
+#include "image/sample_range.hpp"
 #include "render/device_scene.hpp"
+#include "render/film_band.hpp"
 #include "render/pacer.hpp"
-#include "shared/film.h"
 
 namespace ibl {
-
-/// Samples [first, end) of every pixel.
-struct SampleRange {
-    unsigned first = 0;
-    unsigned end = 0;
-
-    unsigned count() const { return end - first; }
-    bool operator==(const SampleRange&) const = default;
-};
 
 /// Renders in passes. A pass adds a range of samples to every pixel, in as many launches as keep each one short.
 /// The pixels do not depend on how either is cut.
@@ -23,22 +15,14 @@ public:
     /// Builds the kernels.
     explicit PathTracer(const DeviceScene& scene);
 
-    Image render(SampleRange samples, const Observer& observer);
+    /// Fills `image`, and the variance layers that it has.
+    void render(SampleRange samples, Image& image, const Observer& observer);
 
 private:
-    struct FilmMemory {
-        Memory tallies;
-        Memory sample_counts;
-        unsigned pixels = 0;
-        unsigned first_sample = 0;
-    };
-
-    void trace(const FilmMemory& film, unsigned first_pixel, unsigned end_pixel, SampleRange pass) const;
-    Image resolve(const FilmMemory& film) const;
+    void trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange pass) const;
 
     const DeviceScene& scene_;
     Kernel trace_;
-    Kernel resolve_;
     Pacer pacer_;
 };
 

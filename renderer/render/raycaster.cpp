@@ -21,9 +21,8 @@ void Raycaster::cast(unsigned first_row, unsigned end_row, const Memory& rgb, co
                {first_row, end_row, rgb, alpha});
 }
 
-Image Raycaster::render(const Observer& observer) const {
+void Raycaster::render(Image& image, const Observer& observer) const {
     Device& device = scene_.device();
-    Image image = scene_.blank_image();
     const Memory rgb = device.allocate_for(image.rgb);
     const Memory alpha = device.allocate_for(image.alpha);
     Pacer pacer;
@@ -38,7 +37,6 @@ Image Raycaster::render(const Observer& observer) const {
     }
     device.download(rgb, image.rgb);
     device.download(alpha, image.alpha);
-    return image;
 }
 
 }  // namespace ibl

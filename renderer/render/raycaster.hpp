@@ -10,7 +10,7 @@ public:
     /// Builds the kernel.
     explicit Raycaster(const DeviceScene& scene);
 
-    Image render(const Observer& observer) const;
+    void render(Image& image, const Observer& observer) const;
 
 private:
     void cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const;

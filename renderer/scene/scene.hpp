@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -27,6 +28,7 @@ struct Camera {
 
 enum class PixelFilter { blackman_harris, box };
 enum class Tonemap { neutral, agx, aces, clip };
+constexpr auto tonemap_names = std::to_array<std::string_view>({"neutral", "agx", "aces", "clip"});
 
 struct Film {
     int width = 1280;

@@ -22,7 +22,7 @@ Image render(const std::string& scene, const VariantRequest& variant) {
 Image render_under(Image map, const std::string& scene, const VariantRequest& variant) {
     const Observer observer;
     LoadedMap loaded = load_map(device(), {std::move(map), "map"}, variant, observer.warn);
-    return render_scene(device(), parse(scene), loaded, observer).image;
+    return render_scene(device(), parse(scene), loaded, {}, observer).image;
 }
 
 Image paint(int width, int height, const std::function<Color(glm::dvec2 uv)>& color) {

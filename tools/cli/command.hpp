@@ -20,6 +20,7 @@ struct Command {
 
 Command render_command();
 Command inspect_command();
+Command merge_command();
 Command devices_command();
 Command selftest_command();
 

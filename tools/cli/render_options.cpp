@@ -1,11 +1,14 @@
 #include "cli/render_options.hpp"
 
 #include <map>
+#include <ranges>
+#include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.hpp"
 #include "core/platform.hpp"
+#include "core/text.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -34,6 +37,31 @@ void add_overrides(const Arguments::Given& option, std::vector<Override>& overri
     }
 }
 
+LayerChoice read_layers(const std::string& list) {
+    LayerChoice layers;
+    const std::map<std::string_view, bool*> known = {{"variance", &layers.variance}};
+    std::istringstream names(lower_case(list));
+    for (std::string name; std::getline(names >> std::ws, name, ',');) {
+        const auto layer = known.find(name);
+        if (layer == known.end()) {
+            throw InputError(fmt::format("--layers {}: \"{}\" is not one of {}", list, name,
+                                         fmt::join(std::views::keys(known), ", ")));
+        }
+        *layer->second = true;
+    }
+    return layers;
+}
+
+RenderRequest read_request(const Arguments& arguments) {
+    RenderRequest request{.layers = read_layers(arguments.text("layers").value_or(""))};
+    if (const auto range = arguments.text("sample-range")) {
+        request.range = parse_sample_range(*range);
+        if (!request.range)
+            throw InputError(fmt::format("--sample-range {}: expected A:B with A below B, such as 0:32", *range));
+    }
+    return request;
+}
+
 }  // namespace
 
 Option device_option() {
@@ -53,6 +81,8 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
         {"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"},
         {"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS"},
         {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip"},
+        {"layers", "LIST", "Extra EXR layers, with commas: variance"},
+        {"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
         {"half", "", "Write 16-bit EXR"},
         device_option(),
         {"lanes", "N", "Force 1, 8 or 16 paths for each work-item"},
@@ -64,6 +94,7 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
 
 RenderOptions read_render_options(const Arguments& arguments) {
     RenderOptions options{.device = device_spec(arguments),
+                          .request = read_request(arguments),
                           .precision = arguments.has("half") ? Precision::half : Precision::full};
     for (const Arguments::Given& option : arguments.in_order()) add_overrides(option, options.overrides);
     if (const auto lanes = arguments.choice("lanes", {"1", "8", "16"})) options.variant.lanes = std::stoi(*lanes);

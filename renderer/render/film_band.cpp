@@ -1,0 +1,58 @@
+#include "render/film_band.hpp"
+
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "render/variance.hpp"
+
+namespace ibl {
+
+FilmBand::FilmBand(Device& device, const kernel::Band& band)
+    : device_(device),
+      band_(band),
+      tallies_(device.allocate(bytes_per_pixel * band.pixels)),
+      sample_counts_(device.allocate_zeros(sizeof(unsigned) * band.pixels)) {}
+
+void FilmBand::develop(Image& image) const {
+    const auto rgb = std::span(image.rgb).subspan(3 * std::size_t{band_.first_pixel}, 3 * std::size_t{band_.pixels});
+    const auto alpha = std::span(image.alpha).subspan(band_.first_pixel, band_.pixels);
+    const Memory rgb_memory = device_.allocate_for(rgb);
+    const Memory alpha_memory = device_.allocate_for(alpha);
+    const Kernel resolve = device_.kernel(Program::from_file("entry/resolve.cl"), "resolve_film");
+    device_.launch(resolve, band_.pixels, plain_group_size(resolve),
+                   {tallies_, sample_counts_, band_, rgb_memory, alpha_memory});
+    device_.download(rgb_memory, rgb);
+    device_.download(alpha_memory, alpha);
+    if (VarianceView(image).layers().color) develop_variance(image);
+}
+
+/// On the host, where `merge` does the same with no device. In strips, since the sums are large.
+void FilmBand::develop_variance(Image& image) const {
+    constexpr std::size_t strip_pixels = 1 << 18;
+    const VarianceView variance(image);
+    std::array<BulkVector<kernel::Tally>, kernel::SAMPLE_GROUPS> tallies;
+    std::vector<unsigned> samples;
+    for (std::size_t first = 0; first < band_.pixels; first += strip_pixels) {
+        samples.resize(std::min(strip_pixels, band_.pixels - first));
+        device_.download(sample_counts_, samples, first * sizeof(unsigned));
+        for (std::size_t group = 0; group < tallies.size(); ++group) {
+            tallies[group].resize(samples.size());
+            device_.download(tallies_, tallies[group], (group * band_.pixels + first) * sizeof(kernel::Tally));
+        }
+        parallel_for(samples.size(), 1 << 15, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                const GroupCounts counts =
+                    group_counts(std::array{SampleRange{band_.first_sample, band_.first_sample + samples[i]}});
+                GroupMeans means{};
+                for (std::size_t group = 0; group < means.size(); ++group) {
+                    if (counts[group] == 0) continue;
+                    means[group] =
+                        (tallies[group][i].sum - tallies[group][i].excess) / static_cast<float>(counts[group]);
+                }
+                variance.set(band_.first_pixel + first + i, means, counts);
+            }
+        });
+    }
+}
+
+}  // namespace ibl
