@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 
 #include "analysis/noise_model.hpp"
 
@@ -11,10 +12,11 @@ namespace ibl {
 namespace {
 
 constexpr std::array channels{Channel::luminance, Channel::red, Channel::green, Channel::blue, Channel::alpha};
-constexpr double false_alarm_rate = 1e-4;  // for a pair of images, from all wide windows together
-constexpr double window_sizes = 10;        // that share this rate; enough for 4,096 pixels across
-constexpr double narrow_alarm = 8;         // deviations; far out, because a few pixels' noise is not Gaussian
-constexpr double largest_vote = 2;         // deviations that one pixel can count for in a wide window
+// For a pair of images, if all wide windows were independent. They overlap and channels agree, so it is far less.
+constexpr double false_alarm_rate = 1e-3;
+constexpr double window_sizes = 19;  // that share this rate; enough for 4,096 pixels across
+constexpr double narrow_alarm = 8;   // deviations; far out, because a few pixels' noise is not Gaussian
+constexpr double largest_vote = 2;   // deviations that one pixel can count for in a wide window
 
 std::size_t index(int x, int y, int width) {
     return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) + static_cast<std::size_t>(x);
@@ -50,8 +52,9 @@ Evidence narrow_evidence(const PixelPair& pixel) {
     return weigh(pixel, 1, pixel.worst_variance + floor * floor);
 }
 
-/// With symmetric differences, a sum over the root of its own squares has tails no heavier than a Gaussian's
-/// (Hoeffding), whatever the fireflies. Otherwise rare bright paths must keep their weight, or the mean would shift.
+/// With symmetric differences, a sum over the root of its own squares has tails much like a Gaussian's or
+/// lighter (Efron, 1969), whatever the fireflies. Otherwise rare bright paths must keep their weight, or the
+/// mean would shift.
 Evidence wide_evidence(const PixelPair& pixel, bool symmetric) {
     const double squared = (pixel.image - pixel.golden) * (pixel.image - pixel.golden);
     const double scale = pixel.nearby_variance + pixel.rounding * pixel.rounding;
@@ -63,8 +66,10 @@ Evidence wide_evidence(const PixelPair& pixel, bool symmetric) {
 
 /// The deviations that one of so many windows of a size exceeds by chance at its share of the false alarm rate.
 double wide_alarm(double windows) {
-    return std::sqrt(2 *
-                     std::log(2 * windows * window_sizes * static_cast<double>(channels.size()) / false_alarm_rate));
+    const double rate = false_alarm_rate / (windows * window_sizes * static_cast<double>(channels.size()));
+    double deviations = 4;
+    while (std::erfc(deviations / std::numbers::sqrt2) > rate) deviations += 0.01;
+    return deviations;
 }
 
 /// Evidence summed over square blocks of pixels.
@@ -141,24 +146,27 @@ void test_windows(const NoiseModel& model, const Blocks& blocks, int span, doubl
     }
 }
 
-/// Single pixels, and windows of 2 and 4.
+/// Single pixels, and windows of 2, 4 and 8.
 void test_narrow_windows(const NoiseModel& model, NoiseVerdict& verdict) {
     const Blocks pixels = gather(model, narrow_evidence);
     test_windows(model, pixels, 1, narrow_alarm, verdict);
     test_windows(model, pixels, 2, narrow_alarm, verdict);
-    test_windows(model, pixels.doubled(), 2, narrow_alarm, verdict);
+    const Blocks pairs = pixels.doubled();
+    test_windows(model, pairs, 2, narrow_alarm, verdict);
+    test_windows(model, pairs, 4, narrow_alarm, verdict);
 }
 
-/// Windows of 8, 16, 32 and so on, up to the whole image.
+/// Windows of 8, 12, 16, 24 and so on, up to the whole image.
 void test_wide_windows(const NoiseModel& model, NoiseVerdict& verdict) {
     Blocks blocks = gather(model, [&](const PixelPair& pixel) { return wide_evidence(pixel, model.symmetric); });
-    blocks = blocks.doubled();
-    double windows = 0;
-    do {
+    while (true) {
         blocks = blocks.doubled();
-        windows = static_cast<double>(blocks.windows_across(2)) * blocks.windows_down(2);
-        test_windows(model, blocks, 2, wide_alarm(windows), verdict);
-    } while (windows > 1);
+        for (const int span : {4, 6}) {
+            const double windows = static_cast<double>(blocks.windows_across(span)) * blocks.windows_down(span);
+            test_windows(model, blocks, span, wide_alarm(windows), verdict);
+            if (windows == 1) return;
+        }
+    }
 }
 
 bool whole_image_fails(const NoiseModel& model, double factor) {

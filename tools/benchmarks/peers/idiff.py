@@ -23,12 +23,12 @@ def passes(image: Path, golden: Path, fail: float, percent: float) -> bool:
     return status < FAILED
 
 
-def tightest_fail(images: Sequence[Path], golden: Path, percent: float) -> float:
-    """The least `-fail`, to within 1 %, at which all the images pass."""
-    failing, passing = 1e-6, 1e6
+def tightest_fail(pairs: Sequence[tuple[Path, Path]], percent: float) -> float:
+    """The least `-fail`, to within 1 %, at which all the pairs pass."""
+    failing, passing = 1e-4, 1e4
     while passing > 1.01 * failing:
         middle = math.sqrt(failing * passing)
-        if all(passes(image, golden, middle, percent) for image in images):
+        if all(passes(image, golden, middle, percent) for image, golden in pairs):
             passing = middle
         else:
             failing = middle

@@ -14,7 +14,7 @@ from benchmarks.job import Job
 from benchmarks.peers import idiff
 from benchmarks.process import BenchmarkError
 from benchmarks.product import ROOT
-from benchmarks.table import Cell, Table
+from benchmarks.table import Table
 
 SHARED = ROOT.parent / "shared"
 SEEDS = range(1000, 1015)
@@ -120,22 +120,22 @@ def with_nan(render: Path) -> Path:
 
 def detection(context: Context, scene: str) -> Table:
     case = Case(scene, None, "320x180", 64)
-    golden, *reseeded = (case.render(context, f"seed-{seed}", seed) for seed in SEEDS[:5])
-    percents = IDIFF_PERCENTS if idiff.is_installed() else ()
-    fails = {percent: idiff.tightest_fail([*map(colours, reseeded)], colours(golden), percent) for percent in percents}
-    caption = f"{case.size}, {case.samples} samples; a changed render has a new seed too. "
-    caption += f"idiff's `-fail` just passes {len(reseeded)} reseeded renders." if fails else "idiff is not installed."
-    peers = [f"idiff -fail {fail:.3g} -failpercent {percent}" for percent, fail in fails.items()]
-    table = Table(f"Changes to {scene}.json", caption, ["change", "ibl-render", *peers])
-    images = {"only the seed": reseeded[0]}
+    goldens = [case.render(context, f"seed-{seed}", seed) for seed in SEEDS[:4]]
+    pairs = {"only the seed": list(combinations(goldens, 2))}
     for number, (name, change) in enumerate(changes(scene, height=180).items()):
-        images[name] = case.render(context, f"change-{number}", SEEDS[5 + number], "--set", change)
-    images["one NaN"] = with_nan(reseeded[0])
-    for name, image in images.items():
-        passed = [agrees(context, image, golden)]
-        passed += [idiff.passes(colours(image), colours(golden), fail, percent) for percent, fail in fails.items()]
-        cells: list[Cell] = ["passes" if verdict else "caught" for verdict in passed]
-        table.add(name, *cells)
+        changed = case.render(context, f"change-{number}", SEEDS[len(goldens) + number], "--set", change)
+        pairs[name] = list(product([changed], goldens))
+    pairs["one NaN"] = list(product([with_nan(goldens[0])], goldens[1:]))
+    plain = {name: [(colours(image), colours(golden)) for image, golden in some] for name, some in pairs.items()}
+    percents = IDIFF_PERCENTS if idiff.is_installed() else ()
+    fails = {percent: idiff.tightest_fail(plain["only the seed"], percent) for percent in percents}
+    caption = f"Pairs that fail, at {case.size} and {case.samples} samples. A changed render has a new seed too. "
+    caption += "idiff's `-fail` just passes the first row." if fails else "idiff is not installed."
+    peers = [f"idiff -fail {fail:.3g} -failpercent {percent}" for percent, fail in fails.items()]
+    table = Table(f"Changes to {scene}.json", caption, ["change", "pairs", "ibl-render", *peers])
+    for name, some in pairs.items():
+        theirs = (sum(not idiff.passes(*pair, fail, share) for pair in plain[name]) for share, fail in fails.items())
+        table.add(name, *count_alarms(context, some), *theirs)
     return table
 
 
