@@ -12,7 +12,8 @@ namespace {
 
 /// The first needs no command word.
 std::vector<Command> all_commands() {
-    return {render_command(), merge_command(), inspect_command(), devices_command(), selftest_command()};
+    return {render_command(),  compare_command(), merge_command(),
+            inspect_command(), devices_command(), selftest_command()};
 }
 
 std::string help_for(const Command& command, const std::vector<Command>& commands) {

@@ -1,0 +1,120 @@
+#include "analysis/compare.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/likely_cause.hpp"
+#include "analysis/noise_comparison.hpp"
+#include "analysis/threshold_comparison.hpp"
+
+namespace ibl {
+namespace {
+
+std::string place(const PixelRegion& region) {
+    if (region.width == 1 && region.height == 1) return fmt::format("at pixel ({}, {})", region.x, region.y);
+    return fmt::format("in the {} x {} pixels from ({}, {})", region.width, region.height, region.x, region.y);
+}
+
+std::string percent(double share) { return fmt::format("{:.{}f} %", 100 * share, std::abs(share) < 0.001 ? 4 : 2); }
+
+/// Of the luminance in `region`, relative to the golden's; nothing where that is black.
+std::optional<double> change_in(const ImagePair& pair, const PixelRegion& region) {
+    double found = 0;
+    double wanted = 0;
+    for (int y = region.y; y < region.y + region.height; ++y) {
+        for (int x = region.x; x < region.x + region.width; ++x) {
+            found += luminance(pair.image.color(pixel_at(pair.image, x, y)));
+            wanted += luminance(pair.golden.color(pixel_at(pair.golden, x, y)));
+        }
+    }
+    return wanted > 0 ? std::optional(found / wanted - 1) : std::nullopt;
+}
+
+/// Reports what is a difference in every mode, and returns whether there is any.
+bool report_faults(const ImagePair& pair, Comparison& result) {
+    std::string faults;
+    const auto add = [&](const std::string& fault) { faults += (faults.empty() ? "" : "; ") + fault; };
+    if (!pair.have_same_size()) {
+        add(fmt::format("the image's size is {} x {} and the golden's {} x {}", pair.image.width, pair.image.height,
+                        pair.golden.width, pair.golden.height));
+    }
+    for (const auto& [name, image] : {std::pair("image", &pair.image), std::pair("golden", &pair.golden)}) {
+        const PixelTally bad = non_finite_pixels(*image);
+        if (bad.count == 0) continue;
+        add(fmt::format("the {} has {} non-finite (NaN or infinite) {} {}", name, bad.count,
+                        bad.count == 1 ? "pixel" : "pixels", place(bad.box)));
+        if (!result.region) result.region = bad.box;
+    }
+    if (!faults.empty()) result.message = fmt::format("The images differ: {}.", faults);
+    return !faults.empty();
+}
+
+void judge_by_noise(const ImagePair& pair, Comparison& result) {
+    const NoiseVerdict verdict = compare_with_noise(pair.image, pair.golden);
+    result.agree = verdict.agree;
+    if (verdict.agree) {
+        result.smallest_change = verdict.smallest_change;
+        result.message = "The images agree within their noise.";
+        if (verdict.smallest_change && std::isfinite(*verdict.smallest_change)) {
+            result.message += fmt::format(" A change of {} in the brightness of the whole would have been seen.",
+                                          percent(*verdict.smallest_change));
+        }
+        return;
+    }
+    result.region = verdict.region;
+    result.change = verdict.change;
+    result.message = "The images differ by more than their noise";
+    if (verdict.region) result.message += ", most clearly " + place(*verdict.region);
+    if (verdict.change && std::isfinite(*verdict.change)) {
+        result.message += fmt::format(", where the image is {} {} the golden", percent(std::abs(*verdict.change)),
+                                      *verdict.change < 0 ? "below" : "above");
+    }
+    result.message += ".";
+}
+
+void judge_by_thresholds(const ImagePair& pair, const ThresholdVerdict& verdict, Comparison& result) {
+    result.agree = verdict.agree;
+    if (verdict.max_error == 0) {
+        result.message = "The images agree exactly.";
+        return;
+    }
+    const std::size_t failures = verdict.failures.count;
+    const double share = static_cast<double>(failures) / static_cast<double>(pair.image.pixel_count());
+    const std::string failed = failures == 0 ? "no pixel is over the threshold"
+                                             : fmt::format("{} {} over the threshold ({}), {}", failures,
+                                                           failures == 1 ? "pixel is" : "pixels are", percent(share),
+                                                           place(verdict.failures.box));
+    result.message = fmt::format("The images {}: {}. The largest error is {:.4g}, {}{}.",
+                                 verdict.agree ? "agree" : "differ", failed, verdict.max_error, place(verdict.worst),
+                                 verdict.hard_failure ? ", which is over the hard limit" : "");
+    if (verdict.agree) return;
+    result.region = verdict.failures.box;
+    result.change = change_in(pair, verdict.failures.box);
+}
+
+}  // namespace
+
+std::string_view to_string(CompareMode mode) {
+    if (mode == CompareMode::automatic) return "auto";
+    return mode == CompareMode::noise ? "noise" : "threshold";
+}
+
+Comparison compare_images(const Image& image, const Image& golden, const CompareOptions& options) {
+    const ImagePair pair{image, golden};
+    Comparison result;
+    result.mode = pair.mode_for(options);
+    const ThresholdVerdict errors = compare_with_thresholds(pair, options);
+    result.rmse = errors.rmse;
+    result.max_error = errors.max_error;
+    if (report_faults(pair, result)) return result;
+
+    if (result.mode == CompareMode::noise) {
+        judge_by_noise(pair, result);
+    } else {
+        judge_by_thresholds(pair, errors, result);
+    }
+    if (!result.agree) result.likely_cause = find_likely_cause(pair, result.mode);
+    if (!result.likely_cause.empty()) result.message += fmt::format(" Likely cause: {}.", result.likely_cause);
+    return result;
+}
+
+}  // namespace ibl

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/vec4.hpp>
+
+#include "analysis/compare.hpp"
+
+namespace ibl {
+
+inline glm::vec4 rgba(const Image& image, std::size_t pixel) { return {image.color(pixel), image.opacity(pixel)}; }
+
+inline bool is_finite(const glm::vec4& value) {
+    return std::isfinite(value.r) && std::isfinite(value.g) && std::isfinite(value.b) && std::isfinite(value.a);
+}
+
+inline std::size_t pixel_at(const Image& image, int x, int y) {
+    return static_cast<std::size_t>(y) * static_cast<std::size_t>(image.width) + static_cast<std::size_t>(x);
+}
+
+/// Two images laid on each other at their top left corners.
+struct ImagePair {
+    const Image& image;
+    const Image& golden;
+
+    bool have_same_size() const { return image.width == golden.width && image.height == golden.height; }
+
+    /// Never `automatic`.
+    CompareMode mode_for(const CompareOptions& options) const {
+        if (options.mode != CompareMode::automatic) return options.mode;
+        const bool has_variance = image.find_layer("variance") != nullptr || golden.find_layer("variance") != nullptr;
+        return has_variance ? CompareMode::noise : CompareMode::threshold;
+    }
+
+    /// Calls `visit(x, y, the image's RGBA, the golden's)` for each pixel that both have and that is finite in both.
+    template <class Visit>
+    void for_each_finite(Visit visit) const {
+        for (int y = 0; y < std::min(image.height, golden.height); ++y) {
+            for (int x = 0; x < std::min(image.width, golden.width); ++x) {
+                const glm::vec4 found = rgba(image, pixel_at(image, x, y));
+                const glm::vec4 wanted = rgba(golden, pixel_at(golden, x, y));
+                if (is_finite(found) && is_finite(wanted)) visit(x, y, found, wanted);
+            }
+        }
+    }
+};
+
+/// How many pixels were added, and the box around them.
+struct PixelTally {
+    std::size_t count = 0;
+    PixelRegion box;
+
+    void add(int x, int y) {
+        if (count++ == 0) box = {x, y, 1, 1};
+        const int left = std::min(box.x, x);
+        const int top = std::min(box.y, y);
+        box = {left, top, std::max(box.x + box.width, x + 1) - left, std::max(box.y + box.height, y + 1) - top};
+    }
+};
+
+inline PixelTally non_finite_pixels(const Image& image) {
+    PixelTally tally;
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            if (!is_finite(rgba(image, pixel_at(image, x, y)))) tally.add(x, y);
+        }
+    }
+    return tally;
+}
+
+}  // namespace ibl

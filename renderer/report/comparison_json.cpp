@@ -1,0 +1,26 @@
+#include <nlohmann/json.hpp>
+
+#include "report/batch_report.hpp"
+
+namespace ibl {
+
+/// What is absent is null, and the JSON library writes a non-finite number as null too.
+nlohmann::ordered_json to_json(const Comparison& comparison) {
+    using Json = nlohmann::ordered_json;
+    const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
+    Json region;
+    if (const auto& box = comparison.region) {
+        region = {{"x", box->x}, {"y", box->y}, {"width", box->width}, {"height", box->height}};
+    }
+    return {{"agree", comparison.agree},
+            {"mode", to_string(comparison.mode)},
+            {"rmse", comparison.rmse},
+            {"max_error", comparison.max_error},
+            {"message", comparison.message},
+            {"region", region},
+            {"change", or_null(comparison.change)},
+            {"smallest_change", or_null(comparison.smallest_change)},
+            {"likely_cause", comparison.likely_cause.empty() ? Json() : Json(comparison.likely_cause)}};
+}
+
+}  // namespace ibl
