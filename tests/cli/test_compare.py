@@ -138,7 +138,12 @@ class CompareTest(ProgramTest):
     @unittest.skipUnless(shutil.which("idiff"), "idiff is not installed")
     def test_gives_the_verdicts_of_idiff(self) -> None:
         random = np.random.default_rng(4)
-        thresholds = {"fail": (0.001, 0.1), "failrelative": (0.003, 0.3), "failpercent": (0.1, 30), "hardfail": (0.01, 1)}
+        thresholds = {
+            "fail": (0.001, 0.1),
+            "failrelative": (0.003, 0.3),
+            "failpercent": (0.1, 30),
+            "hardfail": (0.01, 1),
+        }
         verdicts = []
         for case in range(60):
             names = [name + (".png" if case % 3 == 0 else ".exr") for name in "ab"]
