@@ -58,3 +58,10 @@ foreach(lanes 1 8 16)
     endforeach()
 endforeach()
 add_shared_check(scenes scenes)
+
+# The examples are guarded as users guard theirs: by goldens, here made with another seed.
+set(golden_batch ${program} batch ${PROJECT_SOURCE_DIR}/scenes -o golden-renders --size 128x72 --samples 64 --half
+                 --golden ${CMAKE_CURRENT_LIST_DIR}/golden)
+add_test(NAME golden COMMAND ${golden_batch} --seed 1 --report golden-renders/report.html)
+set_tests_properties(golden PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+add_custom_target(update-goldens COMMAND ${golden_batch} --update-golden)

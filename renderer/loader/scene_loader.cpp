@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "core/files.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
@@ -56,6 +57,20 @@ Scene parse_scene(std::string text, const std::filesystem::path& file, const std
     Scene scene = loader::read_scene(root);
     document.throw_if_failed();
     return scene;
+}
+
+std::filesystem::path peek_map_file(const std::filesystem::path& file, const std::vector<Override>& overrides) try {
+    loader::check_scene_size(readable_size(file), file);
+    const WarningSink silent = Observer().warn;
+    loader::Document document(read_file(file), file, silent);
+    const loader::Value root(document, document.root());
+    if (!root.expect(loader::Kind::map)) return {};
+    for (const Override& change : overrides) loader::apply_override(document, change);
+    loader::Section section(root);
+    const std::optional<loader::Value> environment = section.find("environment");
+    return environment ? loader::read_environment(*environment).file : std::filesystem::path();
+} catch (const InputError&) {
+    return {};
 }
 
 }  // namespace ibl

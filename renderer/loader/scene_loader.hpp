@@ -25,4 +25,7 @@ Scene load_scene(const std::filesystem::path& file, const std::vector<Override>&
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
                   const WarningSink& warn);
 
+/// Only the map that the scene names, without reading its objects. Empty for a constant colour or a faulty scene.
+std::filesystem::path peek_map_file(const std::filesystem::path& file, const std::vector<Override>& overrides);
+
 }  // namespace ibl

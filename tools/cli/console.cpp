@@ -53,10 +53,15 @@ void Console::warn(std::string_view message) {
     put(stderr, fmt::format("warning: {}\n", message));
 }
 
+void Console::complain(std::string_view message) {
+    const std::scoped_lock lock(mutex_);
+    clear_bar();
+    put(stderr, fmt::format("error: {}\n", message));
+}
+
 void Console::fail(std::string_view message) {
     report({{"error", message}});
-    const std::scoped_lock lock(mutex_);
-    put(stderr, fmt::format("error: {}\n", message));
+    complain(message);
 }
 
 void Console::progress(double share_done) {

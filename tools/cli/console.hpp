@@ -20,11 +20,16 @@ public:
     /// `quiet` leaves only errors, warnings and the JSON document; `json` replaces the results by that document.
     void configure(bool quiet, bool json);
 
+    bool wants_json() const { return json_; }
+
     /// A line of the result, for people.
     void say(std::string_view line);
     /// The result for programs.
     void report(const Json& document);
     void warn(std::string_view message);
+    /// An error after which the program goes on.
+    void complain(std::string_view message);
+    /// The error that ends the program.
     void fail(std::string_view message);
     void progress(double share_done);
 

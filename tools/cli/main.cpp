@@ -12,7 +12,7 @@ namespace {
 
 /// The first needs no command word.
 std::vector<Command> all_commands() {
-    return {render_command(),  compare_command(), merge_command(),
+    return {render_command(),  batch_command(),   compare_command(), merge_command(),
             inspect_command(), devices_command(), selftest_command()};
 }
 

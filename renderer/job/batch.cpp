@@ -1,0 +1,117 @@
+#include "job/batch.hpp"
+
+#include <deque>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "core/files.hpp"
+#include "core/stopwatch.hpp"
+#include "job/batch_renderer.hpp"
+
+namespace ibl {
+namespace {
+
+/// Holds the report's pictures until the page is written. It is made by the first file that goes into it.
+class PictureFolder {
+public:
+    explicit PictureFolder(const std::filesystem::path& parent)
+        : path_(parent / fmt::format(".ibl-{:08x}", std::random_device()())) {}
+    ~PictureFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+    }
+    PictureFolder(const PictureFolder&) = delete;
+    PictureFolder& operator=(const PictureFolder&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// Jobs that are being written and compared. Few, so that memory does not grow when the disk is slower than the device.
+class Finishing {
+public:
+    Finishing(BatchReport& report, const std::function<void(const JobResult&)>& on_result)
+        : report_(report), on_result_(on_result) {}
+
+    void add(const PlannedJob& job, double seconds, std::future<JobResult> result) {
+        pending_.push_back({&job, seconds, std::move(result)});
+        wait_until_at_most(2);
+    }
+
+    void wait_until_at_most(std::size_t count) {
+        for (; pending_.size() > count; pending_.pop_front()) {
+            auto& [job, seconds, future] = pending_.front();
+            JobResult& result = report_.jobs[job->place] = future.get();
+            result.name = job->name;
+            result.scene = job->scene_name;
+            result.map = job->map_name;
+            result.frame = job->frame;
+            result.seconds = seconds;
+            on_result_(result);
+        }
+    }
+
+private:
+    struct Pending {
+        const PlannedJob* job;
+        double seconds;
+        std::future<JobResult> result;
+    };
+
+    BatchReport& report_;
+    const std::function<void(const JobResult&)>& on_result_;
+    std::deque<Pending> pending_;
+};
+
+std::future<JobResult> failure(std::string message) {
+    std::promise<JobResult> result;
+    result.set_value({.status = JobStatus::error, .message = std::move(message)});
+    return result.get_future();
+}
+
+}  // namespace
+
+BatchReport run_batch(const BatchOptions& given, const Observer& observer,
+                      const std::function<void(const JobResult&)>& on_result) {
+    const Stopwatch total;
+    BatchOptions options = given;
+    if (options.golden_folder) options.render.request.layers.variance = true;
+    const std::vector<PlannedJob> jobs = plan_batch(options);
+    check_writable(options.output_folder / ".ibl-probe");
+    if (options.update_golden) check_writable(options.golden_folder.value() / ".ibl-probe");
+    if (options.html_report) check_writable(*options.html_report);
+    if (options.junit_report) check_writable(*options.junit_report);
+
+    BatchRenderer renderer(jobs, options, observer.warn);
+    BatchReport report{.device = renderer.device().name,
+                       .has_goldens = options.golden_folder && !options.update_golden,
+                       .jobs = std::vector<JobResult>(jobs.size())};
+    const PictureFolder pictures(options.output_folder);
+    Finishing finishing(report, on_result);
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+        Observer of_job = observer;
+        of_job.progress = [&](double share) {
+            observer.progress((static_cast<double>(index) + share) / static_cast<double>(jobs.size()));
+        };
+        const Stopwatch watch;
+        std::future<JobResult> result;
+        try {
+            result = std::async(std::launch::async, finish_job, renderer.develop(index, of_job), std::cref(jobs[index]),
+                                std::cref(options), pictures.path(), observer.warn);
+        } catch (const std::exception& error) {
+            result = failure(error.what());
+        }
+        finishing.add(jobs[index], watch.seconds(), std::move(result));
+    }
+    finishing.wait_until_at_most(0);
+
+    report.seconds = total.seconds();
+    if (options.junit_report) write_junit(*options.junit_report, report);
+    if (options.html_report) write_html(*options.html_report, report);
+    return report;
+}
+
+}  // namespace ibl

@@ -1,0 +1,20 @@
+#include "loader/file_kinds.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace ibl {
+
+FileKind kind_of_file(const std::filesystem::path& path) {
+    const std::string name = lower_case(to_utf8(path.filename()));
+    const auto is_one_of = [&](std::initializer_list<std::string_view> endings) {
+        return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+    };
+    if (is_one_of({".schema.json"})) return FileKind::other;
+    if (is_one_of({".json", ".jsonc"})) return FileKind::scene;
+    if (is_one_of({".exr", ".hdr", ".pic", ".rgbe", ".pfm", ".png", ".jpg", ".jpeg"})) return FileKind::map;
+    return FileKind::other;
+}
+
+}  // namespace ibl

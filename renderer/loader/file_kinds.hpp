@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+namespace ibl {
+
+enum class FileKind { scene, map, other };
+
+/// By the extension, in any letter case.
+FileKind kind_of_file(const std::filesystem::path& path);
+
+}  // namespace ibl
