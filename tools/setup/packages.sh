@@ -9,6 +9,10 @@ build_packages=(
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev
 )
 test_packages=(doctest-dev python3-numpy python3-openimageio openimageio-tools oclgrind)
+# For the test of the HTML report. Ubuntu has Chromium only as a snap, so there that test is skipped.
+if grep -qsx 'ID=debian' /etc/os-release; then
+    test_packages+=(chromium chromium-driver python3-selenium fonts-dejavu-core)
+fi
 # Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.
 clang_tidy=${CLANG_TIDY:-clang-tidy-16}
 lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv)
