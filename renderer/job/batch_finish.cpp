@@ -40,9 +40,9 @@ void judge(DevelopedJob& job, const CompareOptions& options) {
 JobResult finish_job(DevelopedJob job, const PlannedJob& planned, const BatchOptions& options,
                      const std::filesystem::path& picture_folder, const WarningSink& warn) {
     JobResult& result = job.result;
-    const auto keep = [&](std::string_view role, const DisplayImage& picture) {
+    const auto keep = [&](std::string_view role, const std::string& preview) {
         std::filesystem::path file = picture_folder / fmt::format("{}-{}", planned.place, role);
-        write_file(file, encode_preview(picture));
+        write_file(file, preview);
         return file;
     };
     try {
@@ -57,11 +57,12 @@ JobResult finish_job(DevelopedJob job, const PlannedJob& planned, const BatchOpt
                 job.image = read_image(outputs.back(), ImageContent::everything, warn);
             judge(job, options.compare);
         }
-        if (job.shown_render) result.pictures.render = keep("render", *job.shown_render);
+        if (job.shown_render) result.pictures.render = keep("render", encode_preview(*job.shown_render));
         if (job.shown_golden) {
-            result.pictures.golden = keep("golden", *job.shown_golden);
+            result.pictures.golden = keep("golden", encode_preview(*job.shown_golden));
             result.pictures.difference =
-                keep("difference", draw_difference(job.image, job.golden.value(), options.compare));
+                keep("difference",
+                     encode_difference_preview(draw_difference(job.image, job.golden.value(), options.compare)));
         }
     } catch (const std::exception& error) {
         result.status = JobStatus::error;
