@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.job import Job, Timing
-from benchmarks.process import BenchmarkError, measure
+from benchmarks.process import BenchmarkError, Finished, measure
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -33,11 +33,13 @@ class Product:
     #: Holds both our cache of kernels and the driver's, so that an empty folder means a cold start.
     cache: Path
 
-    def render(self, job: Job, output: Path, *options: str) -> ProductTiming:
+    def run(self, *arguments: str | Path) -> Finished:
         device = ["--device", self.device] if self.device else []
-        arguments = [str(job.scene), "-o", str(output), "--samples", str(job.samples), "--json", *device, *options]
         caches = {name: str(self.cache / name) for name in ("IBL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
-        finished = measure([self.program.absolute(), *arguments], caches)
+        return measure([self.program.absolute(), *arguments, *device], caches)
+
+    def render(self, job: Job, output: Path, *options: str) -> ProductTiming:
+        finished = self.run(job.scene, "-o", output, "--samples", str(job.samples), "--json", *options)
         report = json.loads(finished.output)
         return ProductTiming(
             **{key: report[key] for key in ("width", "height", "samples", "device", "lanes", "texture")},
