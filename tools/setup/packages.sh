@@ -13,6 +13,7 @@ test_packages=(doctest-dev python3-numpy python3-openimageio openimageio-tools o
 if grep -qsx 'ID=debian' /etc/os-release; then
     test_packages+=(chromium chromium-driver python3-selenium fonts-dejavu-core)
 fi
+test_packages+=(parallel slurmctld slurmd slurm-client munge iproute2) # for the recipes in tools/farm
 # Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.
 clang_tidy=${CLANG_TIDY:-clang-tidy-16}
 lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv)
