@@ -15,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(tools/cmake/Warnings.cmake)
 include(tools/cmake/Dependencies.cmake)
+include(tools/cmake/Unity.cmake)
 
 add_subdirectory(renderer)
 add_subdirectory(tools)

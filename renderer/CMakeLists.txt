@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ibl_render STATIC ${sources})
+compile_by_folder(ibl_render)
 add_library(ibl::render ALIAS ibl_render)
 target_include_directories(ibl_render PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(ibl_render

@@ -2,6 +2,7 @@ find_package(doctest REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
+compile_by_folder(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ibl_render ibl_warnings doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
@@ -11,6 +12,8 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS IBL
 foreach(suite unit kernel analytic)
     file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
     add_executable(${suite}_tests ${sources})
+    compile_by_folder(${suite}_tests)
+    target_compile_options(${suite}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>) # compiles in half the time
     target_link_libraries(${suite}_tests PRIVATE test_support)
     add_test(NAME ${suite} COMMAND ${suite}_tests)
     set_tests_properties(${suite} PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)

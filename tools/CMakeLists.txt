@@ -1,5 +1,6 @@
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ibl-render ${cli_sources})
+compile_by_folder(ibl-render)
 target_include_directories(ibl-render PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ibl-render PRIVATE ibl_render ibl_warnings cxxopts::cxxopts)
 

@@ -11,7 +11,7 @@ kernel void cast_rays(SCENE_PARAMETERS, uint first_row, uint end_row, global flo
     const Int column = (int)left + lane_numbers();
     Vec4 color = raycast(&scene, map, camera_ray(&settings->camera, vec2(to_float(column) + 0.5f, row + 0.5f)));
     FOR_EACH_LANE(lane, column < (int)width) {
-        const uint pixel = row * width + left + lane;
+        const uint pixel = (row - first_row) * width + left + lane;
         const float4 value = read_lane(&color, lane);
         vstore3(fmin(value.xyz, FLT_MAX), pixel, rgb);
         alpha[pixel] = value.w;

@@ -22,4 +22,10 @@ public:
     using Error::Error;
 };
 
+/// The caller cancelled the job. The message says what was saved.
+class Interrupted : public Error {
+public:
+    using Error::Error;
+};
+
 }  // namespace ibl

@@ -25,6 +25,13 @@ std::string last_system_error() { return std::generic_category().message(errno);
 
 }  // namespace
 
+fs::path resolved(const fs::path& path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (error) return path;
+    return real.has_filename() ? real : real.parent_path();
+}
+
 std::uintmax_t readable_size(const fs::path& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);

@@ -10,6 +10,9 @@
 
 namespace ibl {
 
+/// The same for every spelling of a path, whether or not the file exists.
+std::filesystem::path resolved(const std::filesystem::path& path);
+
 /// The size of a file that is about to be read. Throws InputError if it is missing or not a plain file.
 std::uintmax_t readable_size(const std::filesystem::path& path);
 

@@ -12,6 +12,8 @@ using WarningSink = std::function<void(const std::string& message)>;
 struct Observer {
     WarningSink warn = [](const std::string&) {};
     std::function<void(double share_done)> progress = [](double) {};
+    /// Asked between launches. Once it is true, the job saves what it has and throws Interrupted.
+    std::function<bool()> cancelled = [] { return false; };
 };
 
 }  // namespace ibl

@@ -3,12 +3,41 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 
 #include "core/text.hpp"
 
 namespace ibl::platform {
+namespace {
+
+// The only globals: a signal handler can reach nothing else.
+std::atomic<bool> is_polled = false;
+std::atomic<bool> was_interrupted = false;
+
+void on_interrupt(int /*signal*/) {
+    if (!is_polled) std::_Exit(130);
+    was_interrupted = true;
+}
+
+}  // namespace
+
+void handle_interrupts() {
+    struct sigaction action {};
+    action.sa_handler = on_interrupt;
+    action.sa_flags = SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+    action.sa_handler = SIG_IGN;
+    for (const int signal : {SIGPIPE, SIGXFSZ}) sigaction(signal, &action, nullptr);
+}
+
+bool interrupt_requested() {
+    // A driver's compiler may have put in handlers of its own since the start.
+    if (!is_polled.exchange(true)) handle_interrupts();
+    return was_interrupted;
+}
 
 std::optional<std::string> environment_variable(const char* name) {
     const char* value = std::getenv(name);

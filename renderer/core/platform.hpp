@@ -25,6 +25,13 @@ bool flush_to_disk(std::FILE* file);
 /// A hint, for memory that starts on a page boundary and has not been touched yet.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
+/// From now on Ctrl-C and a request to terminate end the program with status 130, until `interrupt_requested` is first
+/// called. A closed pipe or a limit on file sizes becomes an error of the write instead of a signal.
+void handle_interrupts();
+
+/// A caller that asks has work to save, so from then on an interrupt only makes the answer true.
+bool interrupt_requested();
+
 /// What to install on this system to have an OpenCL device.
 std::string opencl_driver_advice();
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +47,12 @@ struct Image {
         return nullptr;
     }
 };
+
+/// Makes the pixels from `first` on transparent black.
+inline void clear_pixels_from(std::size_t first, Image& image) {
+    std::ranges::fill(std::span(image.rgb).subspan(3 * first), 0);
+    std::ranges::fill(std::span(image.alpha).subspan(first), 0);
+}
 
 /// Pixels ready for a screen: 8-bit sRGB with straight alpha, four bytes each.
 struct DisplayImage {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "job/batch_renderer.hpp"
@@ -92,6 +93,7 @@ BatchReport run_batch(const BatchOptions& given, const Observer& observer,
     const PictureFolder pictures(options.output_folder);
     Finishing finishing(report, on_result);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
+        if (observer.cancelled()) throw Interrupted(fmt::format("interrupted after {} of {} jobs", index, jobs.size()));
         Observer of_job = observer;
         of_job.progress = [&](double share) {
             observer.progress((static_cast<double>(index) + share) / static_cast<double>(jobs.size()));
@@ -101,6 +103,8 @@ BatchReport run_batch(const BatchOptions& given, const Observer& observer,
         try {
             result = std::async(std::launch::async, finish_job, renderer.develop(index, of_job), std::cref(jobs[index]),
                                 std::cref(options), pictures.path(), observer.warn);
+        } catch (const Interrupted&) {
+            throw;
         } catch (const std::exception& error) {
             result = failure(error.what());
         }

@@ -48,6 +48,9 @@ JobResult finish_job(DevelopedJob job, const PlannedJob& planned, const BatchOpt
     try {
         const std::vector<std::filesystem::path> outputs = outputs_of(planned, options);
         if (result.status != JobStatus::skipped) write_outputs(job, outputs, options.render.precision, warn);
+        std::error_code ignored;
+        if (planned.checkpoint && result.status != JobStatus::skipped)
+            std::filesystem::remove(*planned.checkpoint, ignored);
         if (options.update_golden) {
             write_file(golden_of(planned, options), read_file(outputs.back()));
             result.message = "golden written to " + to_utf8(golden_of(planned, options));

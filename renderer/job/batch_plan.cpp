@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
 #include "core/text.hpp"
 #include "loader/file_kinds.hpp"
 
@@ -13,14 +15,6 @@ namespace ibl {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The same for every spelling of a path, whether or not the file exists.
-fs::path resolved(const fs::path& path) {
-    std::error_code error;
-    fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-    if (error) return path;
-    return real.has_filename() ? real : real.parent_path();
-}
 
 bool is_within(const fs::path& path, const fs::path& folder) {
     return std::ranges::mismatch(folder, path).in1 == folder.end();
@@ -131,6 +125,7 @@ void check_destinations(const std::vector<PlannedJob>& jobs, const BatchOptions&
         if (options.update_golden) claim(golden_of(job, options), describe(job));
     }
     if (options.html_report) claim_output(*options.html_report, "--report");
+    if (options.render.request.checkpoint) claim_output(*options.render.request.checkpoint, "--checkpoint");
     if (options.junit_report) claim_output(*options.junit_report, "--junit");
 }
 
@@ -139,6 +134,12 @@ void check_destinations(const std::vector<PlannedJob>& jobs, const BatchOptions&
 std::vector<PlannedJob> plan_batch(const BatchOptions& options) {
     std::vector<PlannedJob> jobs = all_jobs(options);
     check_destinations(jobs, options);
+    if (const auto& checkpoint = options.render.request.checkpoint) {
+        for (PlannedJob& job : jobs)
+            job.checkpoint = jobs.size() == 1
+                                 ? *checkpoint
+                                 : fs::path(*checkpoint) += fmt::format(".{}", Hasher().add(job.name).hex());
+    }
     std::erase_if(jobs, [&](const PlannedJob& job) { return job.place % options.shard.count != options.shard.index; });
     for (std::size_t place = 0; place < jobs.size(); ++place) jobs[place].place = place;
 

@@ -7,6 +7,7 @@ namespace ibl {
 struct PlannedJob {
     std::filesystem::path scene_file;
     std::filesystem::path map_file;  ///< empty if the scene has none, or cannot be read
+    std::optional<std::filesystem::path> checkpoint;
     std::string name;
     std::string scene_name;
     std::string map_name;  ///< only with --environments

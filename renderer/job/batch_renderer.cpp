@@ -76,8 +76,10 @@ double BatchRenderer::stops_for(const PlannedJob& job, const Scene& scene, const
     if (const std::string turntable = job.name.substr(0, job.name.rfind('.')); turntable != turntable_) {
         PlannedJob first = job;
         first.frame = 1;
+        const RenderRequest& request = options_.render.request;
         const auto first_image = [&] {
-            return render_scene(device_, read_scene(first), *map_, {.range = options_.render.request.range}, observer)
+            return render_scene(device_, read_scene(first), *map_,
+                                {.range = request.range, .time_limit = request.time_limit}, observer)
                 .image;
         };
         turntable_stops_ =
@@ -132,8 +134,12 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         developed.result.status = JobStatus::skipped;
         developed.result.message = "up to date";
     } else {
-        check_outputs(outputs, {job.scene_file, scene.environment.file});
-        developed.image = render_scene(device_, scene, *map_, options_.render.request, observer).image;
+        RenderRequest request = options_.render.request;
+        request.checkpoint = job.checkpoint;
+        check_render_outputs(outputs, request.checkpoint, job.scene_file, scene);
+        Rendered rendered = render_scene(device_, scene, *map_, request, observer);
+        if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, warn_);
+        developed.image = std::move(rendered.image);
     }
     add_pictures(job, scene, developed, observer);
     return developed;

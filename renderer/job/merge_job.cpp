@@ -28,7 +28,7 @@ Part read_part(const std::filesystem::path& path, const WarningSink& warn) {
     };
     const std::optional<Provenance> made = read_provenance(part.image);
     if (!made) throw refuse("it is not an EXR that ibl-render wrote");
-    if (made->sample_ranges.empty()) throw refuse("its pixels are not plain means of one range of samples");
+    if (made->sample_ranges.empty()) throw refuse("it was interrupted, so its pixels have different samples");
     part.made = *made;
     return part;
 }

@@ -23,6 +23,28 @@ void check_outputs(const std::vector<std::filesystem::path>& outputs,
     for (const auto& output : outputs) check_writable(output);
 }
 
+std::filesystem::path partial_path(const std::filesystem::path& output) {
+    return std::filesystem::path(output).replace_extension(".partial.exr");
+}
+
+void check_render_outputs(std::vector<std::filesystem::path> outputs,
+                          const std::optional<std::filesystem::path>& checkpoint,
+                          const std::filesystem::path& scene_file, const Scene& scene) {
+    outputs.push_back(partial_path(outputs.front()));
+    for (const auto& output : outputs) {
+        if (checkpoint && resolved(*checkpoint) == resolved(output)) {
+            throw InputError(fmt::format("{}: this is both an output and the checkpoint", to_utf8(output)));
+        }
+    }
+    check_outputs(outputs, {scene_file, scene.environment.file});
+    if (checkpoint) check_writable(*checkpoint);
+}
+
+void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn) {
+    write_image(partial_path(output), image, Precision::full, warn);
+    throw Interrupted(fmt::format("interrupted; the samples so far are in {}", to_utf8(partial_path(output))));
+}
+
 void write_output(Device& device, const std::filesystem::path& path, const Image& image, double stops, Tonemap tonemap,
                   Precision precision, const WarningSink& warn) {
     const ImageFormat format = output_format(path);

@@ -13,6 +13,17 @@ namespace ibl {
 /// rendering, so that no render is lost to any of them.
 void check_outputs(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs);
 
+/// Where the samples of an interrupted render go: never under the name of a finished one.
+std::filesystem::path partial_path(const std::filesystem::path& output);
+
+/// `check_outputs` for all that a render of `scene` reads and may write.
+void check_render_outputs(std::vector<std::filesystem::path> outputs,
+                          const std::optional<std::filesystem::path>& checkpoint,
+                          const std::filesystem::path& scene_file, const Scene& scene);
+
+/// Writes `image` to the partial path of `output`, and throws Interrupted.
+[[noreturn]] void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn);
+
 /// Writes the format that the extension asks for. Only PNG and JPEG are exposed and tone-mapped.
 void write_output(Device& device, const std::filesystem::path& path, const Image& image, double stops, Tonemap tonemap,
                   Precision precision, const WarningSink& warn);

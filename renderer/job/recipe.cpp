@@ -25,7 +25,9 @@ std::string recipe_of(const Scene& scene, const LoadedMap& map, const RenderOpti
         .add_value(scene.film.exposure.value_or(0))
         .add_value(scene.film.tonemap);
     const RenderRequest& request = options.request;
-    hasher.add_value(request.range.value_or(SampleRange{})).add_value(request.layers);
+    hasher.add_value(request.range.value_or(SampleRange{}))
+        .add_value(request.layers)
+        .add_value(request.time_limit.value_or(0));
     return hasher.hex();
 }
 

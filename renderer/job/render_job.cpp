@@ -11,7 +11,7 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
                              const RenderOptions& options, const Observer& observer) {
     const Stopwatch total;
     const Scene scene = load_scene(scene_file, options.overrides, observer.warn);
-    check_outputs(outputs, {scene_file, scene.environment.file});
+    check_render_outputs(outputs, options.request.checkpoint, scene_file, scene);
 
     // Starting a driver takes about as long as decoding a map.
     auto texels = std::async(std::launch::async, [&] { return read_map(scene.environment, observer.warn); });
@@ -20,6 +20,7 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     const double loading = total.seconds();
 
     const Rendered rendered = render_scene(device, scene, map, options.request, observer);
+    if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, observer.warn);
 
     const Stopwatch writing;
     const Exposure exposure = measure_exposure(device, rendered.image);

@@ -11,7 +11,7 @@
 #include "image/provenance.hpp"
 #include "post/color_space.hpp"
 #include "prepare/map.hpp"
-#include "render/path_tracer.hpp"
+#include "render/passes.hpp"
 #include "render/raycaster.hpp"
 #include "render/variance.hpp"
 #include "scene/fingerprint.hpp"
@@ -38,6 +38,29 @@ Image blank_image(const Scene& scene, const RenderRequest& request) {
     return image;
 }
 
+/// Halves a map until the device can hold it.
+void fit_to_device(const DeviceInfo& device, MapFile& file, const WarningSink& warn) {
+    const std::uint64_t most_texels =
+        (std::min(device.largest_buffer_bytes, device.memory_bytes / 2) - bulk_padding) / sizeof(Color);
+    Image& map = file.texels;
+    if (map.pixel_count() <= most_texels) return;
+    glm::ivec2 size(map.width, map.height);
+    while (static_cast<std::uint64_t>(size.x) * size.y > most_texels) size = (size + 1) / 2;
+    warn(fmt::format("{}: {} x {} does not fit in the memory of {}, so it is reduced to {} x {} with its energy kept",
+                     file.name, map.width, map.height, device.name, size.x, size.y));
+    map = reduce_map(map, size.x, size.y);
+}
+
+PassPlan plan_passes(const DeviceInfo& device, const Provenance& made, const RenderRequest& request) {
+    const SampleRange range = made.sample_ranges.front();
+    PassPlan plan{.samples = range, .time_limit = request.time_limit, .band_pixels = FilmBand::most_pixels(device)};
+    if (request.checkpoint) {
+        plan.checkpoint.emplace(*request.checkpoint,
+                                Hasher().add(made.scene_hash).add(made.map_hash).add_value(made.seed).value(), range);
+    }
+    return plan;
+}
+
 }  // namespace
 
 MapFile read_map(const Environment& environment, const WarningSink& warn) {
@@ -49,6 +72,7 @@ LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, 
     Image& texels = file.texels;
     convert_to_rec709(device, texels);
     clear_invalid_texels(texels, file.name, warn);
+    fit_to_device(device.info(), file, warn);
     const Variant variant = choose_variant(device.info(), request, texels, warn);
     std::string hash = Hasher().add_value(texels.width).add_values(texels.rgb).hex();
     return {DeviceMap(device, std::move(texels), variant.storage), variant, std::move(hash)};
@@ -66,29 +90,33 @@ Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const 
                       .seconds = {.load = watch.lap()}};
 
     const bool raycast = scene.render.integrator == Integrator::raycast;
+    Provenance made{.version = std::string(version()),
+                    .device = device.info().name,
+                    .integrator = raycast ? "raycast" : "path",
+                    .seed = scene.render.seed,
+                    .samples = 1,
+                    .sample_ranges = {range},
+                    .scene_samples = static_cast<unsigned>(scene.render.samples),
+                    .scene_hash = fingerprint(scene),
+                    .map_hash = map.hash};
+    rendered.seconds.load += watch.lap();
     if (raycast) {
         const Raycaster raycaster(on_device);
         rendered.seconds.build = watch.lap();
-        rendered.samples = 1;
-        raycaster.render(rendered.image, observer);
+        rendered.interrupted = !raycaster.render(rendered.image, observer);
     } else {
-        PathTracer tracer(on_device);
+        const PathTracer tracer(on_device);
         rendered.seconds.build = watch.lap();
-        rendered.samples = range.count();
-        tracer.render(range, rendered.image, observer);
+        const PassOutcome outcome =
+            render_passes(tracer, plan_passes(device.info(), made, request), rendered.image, observer);
+        rendered.interrupted = outcome.interrupted;
+        made.samples = outcome.samples;
+        made.sample_ranges = {{range.first, range.first + outcome.samples}};
     }
     rendered.seconds.render = watch.lap();
-
-    record_provenance({.version = std::string(version()),
-                       .device = device.info().name,
-                       .integrator = raycast ? "raycast" : "path",
-                       .seed = scene.render.seed,
-                       .samples = rendered.samples,
-                       .sample_ranges = {range},
-                       .scene_samples = static_cast<unsigned>(scene.render.samples),
-                       .scene_hash = fingerprint(scene),
-                       .map_hash = map.hash},
-                      rendered.image);
+    rendered.samples = made.samples;
+    if (rendered.interrupted) made.sample_ranges.clear();
+    record_provenance(made, rendered.image);
     return rendered;
 }
 

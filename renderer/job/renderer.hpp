@@ -27,6 +27,8 @@ struct LayerChoice {
 struct RenderRequest {
     std::optional<SampleRange> range;  ///< only these of the scene's samples
     LayerChoice layers;
+    std::optional<double> time_limit;  ///< seconds of rendering
+    std::optional<std::filesystem::path> checkpoint;
 };
 
 struct Seconds {
@@ -42,6 +44,7 @@ struct Rendered {
     Variant variant;
     std::optional<Bounds> bounds;
     unsigned samples = 0;
+    bool interrupted = false;  ///< some pixels then have more than `samples`
     Seconds seconds;
 };
 

@@ -12,7 +12,7 @@ namespace ibl::loader {
 namespace {
 
 constexpr std::size_t longest_shown = 80;
-constexpr std::size_t most_listed = 16;
+constexpr std::size_t most_alternatives = 16;
 
 /// Counts insertions, deletions, changes and swaps of neighbours (optimal string alignment).
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -78,7 +78,7 @@ std::string suggestion(std::string_view unknown, std::span<const std::string_vie
         }
     }
     if (known.empty()) return {};
-    if (least < near || known.size() > most_listed) return fmt::format("; did you mean {}?", in_quotes(nearest));
+    if (least < near || known.size() > most_alternatives) return fmt::format("; did you mean {}?", in_quotes(nearest));
     return fmt::format("; expected {}", alternatives(known));
 }
 

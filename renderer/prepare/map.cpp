@@ -1,14 +1,31 @@
 #include "prepare/map.hpp"
 
 #include <atomic>
+#include <cmath>
 #include <limits>
+#include <numbers>
 #include <span>
+#include <vector>
 
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
 
 namespace ibl {
+namespace {
+
+/// Calls `visit(index, from, to)` for each of `fine` equal steps from 0 to 1 that overlaps step `coarse_index` of
+/// `coarse`.
+template <class Visitor>
+void for_each_overlap(std::size_t coarse_index, int coarse, int fine, const Visitor& visit) {
+    const double begin = static_cast<double>(coarse_index) / coarse;
+    const double end = static_cast<double>(coarse_index + 1) / coarse;
+    for (std::size_t i = coarse_index * fine / coarse; i * coarse < (coarse_index + 1) * fine; ++i) {
+        visit(i, std::max(begin, static_cast<double>(i) / fine), std::min(end, static_cast<double>(i + 1) / fine));
+    }
+}
+
+}  // namespace
 
 Image constant_map(const Color& color) { return {.width = 1, .height = 1, .rgb = {color.r, color.g, color.b}}; }
 
@@ -30,6 +47,33 @@ void clear_invalid_texels(Image& map, const std::string& name, const WarningSink
     if (invalid_texels == 0) return;
     warn(fmt::format("{}: negative or non-finite values in {} texel{} count as 0", name, invalid_texels.load(),
                      invalid_texels == 1 ? "" : "s"));
+}
+
+Image reduce_map(const Image& map, int width, int height) {
+    Image reduced{.width = width, .height = height};
+    reduced.rgb.resize(3 * reduced.pixel_count());
+    parallel_for(height, 16, [&](std::size_t begin, std::size_t end) {
+        std::vector<glm::dvec3> row;
+        for (std::size_t y = begin; y < end; ++y) {
+            row.assign(map.width, glm::dvec3(0));
+            double band = 0;
+            for_each_overlap(y, height, map.height, [&](std::size_t fine_y, double top, double bottom) {
+                const double solid_angle = std::cos(std::numbers::pi * top) - std::cos(std::numbers::pi * bottom);
+                for (int x = 0; x < map.width; ++x)
+                    row[x] += glm::dvec3(map.color(fine_y * map.width + x)) * solid_angle;
+                band += solid_angle;
+            });
+            for (int x = 0; x < width; ++x) {
+                glm::dvec3 sum(0);
+                for_each_overlap(x, width, map.width, [&](std::size_t fine_x, double left, double right) {
+                    sum += row[fine_x] * (right - left);
+                });
+                for (int c = 0; c < 3; ++c)
+                    reduced.rgb[3 * (y * width + x) + c] = static_cast<float>(sum[c] * width / band);
+            }
+        }
+    });
+    return reduced;
 }
 
 }  // namespace ibl

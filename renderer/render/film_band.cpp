@@ -13,6 +13,15 @@ FilmBand::FilmBand(Device& device, const kernel::Band& band)
       tallies_(device.allocate(bytes_per_pixel * band.pixels)),
       sample_counts_(device.allocate_zeros(sizeof(unsigned) * band.pixels)) {}
 
+unsigned FilmBand::most_pixels(const DeviceInfo& device) {
+    // The host's memory has the picture to hold too. 1 GiB takes 3840 x 2160 in one band.
+    const std::uint64_t share = device.shares_host_memory ? 1ULL << 30 : 8ULL << 30;
+    return static_cast<unsigned>(std::min({share, device.largest_buffer_bytes, device.memory_bytes / 4}) /
+                                 bytes_per_pixel);
+}
+
+void FilmBand::clear() { tallies_ = device_.allocate_zeros(tallies_.bytes()); }
+
 void FilmBand::develop(Image& image) const {
     const auto rgb = std::span(image.rgb).subspan(3 * std::size_t{band_.first_pixel}, 3 * std::size_t{band_.pixels});
     const auto alpha = std::span(image.alpha).subspan(band_.first_pixel, band_.pixels);

@@ -1,21 +1,34 @@
 #pragma once
 
+#include <vector>
+
 #include "device/device.hpp"
 #include "image/image.hpp"
 #include "shared/film.h"
 
 namespace ibl {
 
+constexpr unsigned sample_groups = kernel::SAMPLE_GROUPS;
+
 /// The running sums of a run of pixels, on the device.
 class FilmBand {
 public:
     static constexpr std::size_t bytes_per_pixel = sizeof(kernel::Tally) * kernel::SAMPLE_GROUPS;
 
+    /// The most pixels that a band should have on this device.
+    static unsigned most_pixels(const DeviceInfo& device);
+
     FilmBand(Device& device, const kernel::Band& band);
+
+    /// Rendering does not need it, but a file should not receive whatever the memory held before.
+    void clear();
 
     const kernel::Band& band() const { return band_; }
     const Memory& tallies() const { return tallies_; }
     const Memory& sample_counts() const { return sample_counts_; }
+
+    /// All that a checkpoint must keep.
+    std::vector<Memory> state() const { return {sample_counts_, tallies_}; }
 
     /// Writes the band's pixels of `image`, and of the variance layers that it has.
     void develop(Image& image) const;

@@ -1,6 +1,7 @@
 #include "render/raycaster.hpp"
 
 #include "core/stopwatch.hpp"
+#include "render/film_band.hpp"
 #include "render/pacer.hpp"
 
 namespace ibl {
@@ -21,22 +22,29 @@ void Raycaster::cast(unsigned first_row, unsigned end_row, const Memory& rgb, co
                {first_row, end_row, rgb, alpha});
 }
 
-void Raycaster::render(Image& image, const Observer& observer) const {
+bool Raycaster::render(Image& image, const Observer& observer) const {
     Device& device = scene_.device();
-    const Memory rgb = device.allocate_for(image.rgb);
-    const Memory alpha = device.allocate_for(image.alpha);
+    const std::size_t width = image.width;
+    const double most_pixels = FilmBand::most_pixels(device.info());
     Pacer pacer;
-    for (int row = 0; row < image.height;) {
-        const auto rows =
-            static_cast<int>(std::clamp<double>(pacer.next_launch() / image.width, 1, image.height - row));
+    int row = 0;
+    while (row < image.height && !observer.cancelled()) {
+        const double pixels = std::min(pacer.next_launch(), most_pixels);
+        const auto rows = static_cast<int>(std::clamp<double>(pixels / image.width, 1, image.height - row));
+        const auto rgb = std::span(image.rgb).subspan(3 * width * row, 3 * width * rows);
+        const auto alpha = std::span(image.alpha).subspan(width * row, width * rows);
+        const Memory rgb_memory = device.allocate_for(rgb);
+        const Memory alpha_memory = device.allocate_for(alpha);
         const Stopwatch watch;
-        cast(row, row + rows, rgb, alpha);
-        pacer.record(static_cast<double>(rows) * image.width, watch.seconds());
+        cast(row, row + rows, rgb_memory, alpha_memory);
+        pacer.record(static_cast<double>(alpha.size()), watch.seconds());
+        device.download(rgb_memory, rgb);
+        device.download(alpha_memory, alpha);
         row += rows;
         observer.progress(static_cast<double>(row) / image.height);
     }
-    device.download(rgb, image.rgb);
-    device.download(alpha, image.alpha);
+    clear_pixels_from(width * row, image);
+    return row == image.height;
 }
 
 }  // namespace ibl

@@ -10,7 +10,8 @@ public:
     /// Builds the kernel.
     explicit Raycaster(const DeviceScene& scene);
 
-    void render(Image& image, const Observer& observer) const;
+    /// False if it was interrupted, which leaves the remaining rows transparent.
+    bool render(Image& image, const Observer& observer) const;
 
 private:
     void cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const;

@@ -6,10 +6,10 @@
 #include <glm/common.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "render/film_band.hpp"
+
 namespace ibl {
 namespace {
-
-constexpr unsigned groups = kernel::SAMPLE_GROUPS;
 
 std::string group_name(unsigned group) { return "group" + std::to_string(group); }
 
@@ -32,14 +32,14 @@ glm::vec4 variance_of_mean(const GroupMeans& means, const GroupCounts& counts) {
     glm::dvec4 sum(0);
     double samples = 0;
     int used = 0;
-    for (unsigned group = 0; group < groups; ++group) {
+    for (unsigned group = 0; group < sample_groups; ++group) {
         sum += glm::dvec4(means[group]) * static_cast<double>(counts[group]);
         samples += counts[group];
         used += counts[group] > 0 ? 1 : 0;
     }
     const glm::dvec4 mean = sum / std::max(samples, 1.0);
     glm::dvec4 spread(0);
-    for (unsigned group = 0; group < groups; ++group) {
+    for (unsigned group = 0; group < sample_groups; ++group) {
         const glm::dvec4 deviation = glm::dvec4(means[group]) - mean;
         spread += deviation * deviation * static_cast<double>(counts[group]);
     }
@@ -52,8 +52,8 @@ glm::vec4 variance_of_mean(const GroupMeans& means, const GroupCounts& counts) {
 
 GroupCounts group_counts(std::span<const SampleRange> ranges) {
     GroupCounts counts{};
-    for (unsigned group = 0; group < groups; ++group) {
-        const auto below = [&](unsigned sample) { return (sample + groups - 1 - group) / groups; };
+    for (unsigned group = 0; group < sample_groups; ++group) {
+        const auto below = [&](unsigned sample) { return (sample + sample_groups - 1 - group) / sample_groups; };
         for (const SampleRange& range : ranges) counts[group] += below(range.end) - below(range.first);
     }
     return counts;
@@ -62,7 +62,8 @@ GroupCounts group_counts(std::span<const SampleRange> ranges) {
 void add_variance_layers(Image& image, VarianceLayers layers) {
     if (layers.color) add_layer(image, "variance", "RGB");
     if (layers.alpha) add_layer(image, "alpha_variance", "");
-    for (unsigned group = 0; layers.groups && group < groups; ++group) add_layer(image, group_name(group), "RGBA");
+    for (unsigned group = 0; layers.groups && group < sample_groups; ++group)
+        add_layer(image, group_name(group), "RGBA");
 }
 
 void remove_variance_layers(Image& image) {
@@ -73,7 +74,7 @@ void remove_variance_layers(Image& image) {
 
 VarianceView::VarianceView(Image& image)
     : color_(values_of(image, "variance", 3)), alpha_(values_of(image, "alpha_variance", 1)) {
-    for (unsigned group = 0; group < groups; ++group) groups_[group] = values_of(image, group_name(group), 4);
+    for (unsigned group = 0; group < sample_groups; ++group) groups_[group] = values_of(image, group_name(group), 4);
     if (std::ranges::count(groups_, nullptr) > 0) groups_ = {};
 }
 
@@ -81,14 +82,14 @@ void VarianceView::set(std::size_t pixel, const GroupMeans& means, const GroupCo
     const glm::vec4 variance = variance_of_mean(means, counts);
     if (color_ != nullptr) std::copy_n(glm::value_ptr(variance), 3, color_ + 3 * pixel);
     if (alpha_ != nullptr) alpha_[pixel] = variance.a;
-    for (unsigned group = 0; groups_[0] != nullptr && group < groups; ++group) {
+    for (unsigned group = 0; groups_[0] != nullptr && group < sample_groups; ++group) {
         std::copy_n(glm::value_ptr(means[group]), 4, groups_[group] + 4 * pixel);
     }
 }
 
 GroupMeans VarianceView::group_means(std::size_t pixel) const {
     GroupMeans means{};
-    for (unsigned group = 0; group < groups; ++group) means[group] = glm::make_vec4(groups_[group] + 4 * pixel);
+    for (unsigned group = 0; group < sample_groups; ++group) means[group] = glm::make_vec4(groups_[group] + 4 * pixel);
     return means;
 }
 

@@ -51,19 +51,21 @@ Probe material_probe(kernel::Material material, float cosine, bool from_outside 
             device().upload(embedded_energy_tables())};
 }
 
-constexpr int bins_per_side = 24;
-constexpr std::size_t bin_count = std::size_t{bins_per_side} * bins_per_side;
+constexpr int direction_bins_per_side = 24;
+constexpr std::size_t direction_bins = std::size_t{direction_bins_per_side} * direction_bins_per_side;
 constexpr std::size_t samples = 100'000;
 
 std::size_t bin_of(const glm::dvec4& direction) {
-    const auto step = [](double share) { return std::min(static_cast<int>(share * bins_per_side), bins_per_side - 1); };
-    return step(std::acos(std::clamp(direction.z, -1.0, 1.0)) / pi) * bins_per_side +
+    const auto step = [](double share) {
+        return std::min(static_cast<int>(share * direction_bins_per_side), direction_bins_per_side - 1);
+    };
+    return step(std::acos(std::clamp(direction.z, -1.0, 1.0)) / pi) * direction_bins_per_side +
            step(std::atan2(direction.y, direction.x) / (2 * pi) + 0.5);
 }
 
 /// The density, integrated over each bin by the midpoint rule.
 std::vector<double> expected_counts(const Probe& probe) {
-    constexpr int nodes = 16 * bins_per_side;
+    constexpr int nodes = 16 * direction_bins_per_side;
     std::vector<glm::vec4> directions;
     for (int row = 0; row < nodes; ++row) {
         for (int column = 0; column < nodes; ++column) {
@@ -74,7 +76,7 @@ std::vector<double> expected_counts(const Probe& probe) {
         }
     }
     const std::vector<glm::vec4> densities = probe(directions);
-    std::vector<double> counts(bin_count);
+    std::vector<double> counts(direction_bins);
     for (std::size_t i = 0; i < directions.size(); ++i) {
         const double solid_angle = std::hypot(directions[i].x, directions[i].y) * 2 * pi * pi / (nodes * nodes);
         counts[bin_of(directions[i])] += samples * solid_angle * densities[i].w;
@@ -83,7 +85,7 @@ std::vector<double> expected_counts(const Probe& probe) {
 }
 
 double misfit_between(const Probe& sampler, const Probe& density) {
-    std::vector<double> counts(bin_count);
+    std::vector<double> counts(direction_bins);
     for (const glm::vec4& sample : sampler(random_inputs(samples))) {
         if (sample.w > 0) ++counts[bin_of(sample)];
     }

@@ -8,7 +8,7 @@
 
 namespace ibl::cli {
 
-enum class ExitStatus { done = 0, differs_or_failed = 1, bad_input = 2, device_failed = 3 };
+enum class ExitStatus { done = 0, differs_or_failed = 1, bad_input = 2, device_failed = 3, interrupted = 130 };
 
 struct Command {
     std::string name;

@@ -84,7 +84,8 @@ void Console::clear_bar() {
 
 Observer Console::observer() {
     return {.warn = [this](const std::string& message) { warn(message); },
-            .progress = [this](double share_done) { progress(share_done); }};
+            .progress = [this](double share_done) { progress(share_done); },
+            .cancelled = platform::interrupt_requested};
 }
 
 }  // namespace ibl::cli

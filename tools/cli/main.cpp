@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "core/error.hpp"
+#include "core/platform.hpp"
 #include "core/version.hpp"
 
 namespace ibl::cli {
@@ -51,9 +52,13 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
 }
 
 ExitStatus run_program(const std::vector<std::string>& words) {
+    platform::handle_interrupts();
     Console console;
     try {
         return dispatch(words, console);
+    } catch (const Interrupted& error) {
+        console.fail(error.what());
+        return ExitStatus::interrupted;
     } catch (const DeviceError& error) {
         console.fail(error.what());
         return ExitStatus::device_failed;

@@ -53,7 +53,9 @@ LayerChoice read_layers(const std::string& list) {
 }
 
 RenderRequest read_request(const Arguments& arguments) {
-    RenderRequest request{.layers = read_layers(arguments.text("layers").value_or(""))};
+    RenderRequest request{.layers = read_layers(arguments.text("layers").value_or("")),
+                          .time_limit = arguments.number("time-limit", 0.001, 1e9),
+                          .checkpoint = arguments.path("checkpoint")};
     if (const auto range = arguments.text("sample-range")) {
         request.range = parse_sample_range(*range);
         if (!request.range)
@@ -83,6 +85,8 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
         {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip"},
         {"layers", "LIST", "Extra EXR layers, with commas: variance"},
         {"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
+        {"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
+        {"checkpoint", "FILE", "Save progress there, and resume from it"},
         {"half", "", "Write 16-bit EXR"},
         device_option(),
         {"lanes", "N", "Force 1, 8 or 16 paths for each work-item"},

@@ -18,6 +18,7 @@ from pathlib import Path
 
 CLANG_TIDY = os.environ.get("CLANG_TIDY", "clang-tidy")
 CONFIGURATION = Path(__file__).resolve().parents[2] / ".clang-tidy"
+UNITY_MEMBER = re.compile(r'^#include "(.+)"', re.MULTILINE)
 NAME_CLASH = re.compile(r"^(.+?):\d+:\d+: error: .*(?:redefinition|ambiguous|differ only in)", re.MULTILINE)
 
 Flags = dict[Path, list[str]]
@@ -28,9 +29,10 @@ def read_flags(build: Path) -> Flags:
     flags: Flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
-        flags[Path(entry["file"]).resolve()] = [
-            word for word in words if word.startswith(("-D", "-I", "-isystem", "-std"))
-        ]
+        compiled = Path(entry["file"]).resolve()
+        members = UNITY_MEMBER.findall(compiled.read_text(encoding="utf-8")) if "Unity" in compiled.parts else []
+        for source in members or [compiled]:
+            flags[Path(source).resolve()] = [word for word in words if word.startswith(("-D", "-I", "-isystem", "-std"))]
     return flags
 
 

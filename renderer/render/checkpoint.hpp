@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "core/stopwatch.hpp"
+#include "image/sample_range.hpp"
+#include "render/film_band.hpp"
+#include "render/progress.hpp"
+
+namespace ibl {
+
+/// A render's exact state in a file, so that it can go on to the same pixels. docs/long-renders.md has the format.
+class Checkpoint {
+public:
+    /// `identity` is a hash of all that decides the samples' values.
+    Checkpoint(std::filesystem::path file, std::uint64_t identity, SampleRange samples)
+        : file_(std::move(file)), identity_(identity), samples_(samples) {}
+
+    struct Restored {
+        Progress progress;
+        FilmBand film;
+    };
+
+    /// Nothing if there is no file yet. Fills the finished pixels of `image`. Throws InputError for a file that is
+    /// damaged or belongs to another render.
+    std::optional<Restored> restore(Device& device, Image& image) const;
+
+    void save(Device& device, const Progress& progress, const FilmBand& film, Image& image);
+
+    /// Saves are spaced so that they take a small share of the time, however large the film.
+    bool is_due() const { return since_saved_.seconds() > std::max(1.0, 20 * seconds_to_save_); }
+
+private:
+    std::filesystem::path file_;
+    std::uint64_t identity_;
+    SampleRange samples_;
+    Stopwatch since_saved_;
+    double seconds_to_save_ = 0;
+};
+
+}  // namespace ibl

@@ -1,0 +1,149 @@
+#include "render/passes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "core/stopwatch.hpp"
+#include "render/pacer.hpp"
+
+namespace ibl {
+namespace {
+
+class Passes {
+public:
+    Passes(const PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer)
+        : tracer_(tracer),
+          plan_(std::move(plan)),
+          image_(image),
+          observer_(observer),
+          pixels_(static_cast<unsigned>(image.pixel_count())) {}
+
+    PassOutcome run() {
+        start_or_resume();
+        if (plan_.time_limit && at_.band.pixels < pixels_) fit_samples_to_time();
+        while (fill_band() && band_end() < pixels_) {
+            film_->develop(image_);
+            open_band(band_end());
+        }
+        if (plan_.checkpoint) plan_.checkpoint->save(tracer_.device(), at_, *film_, image_);
+        film_->develop(image_);
+        clear_pixels_from(band_end(), image_);
+        return {band_end() == pixels_ ? at_.done : 0, interrupted_};
+    }
+
+private:
+    unsigned band_end() const { return at_.band.first_pixel + at_.band.pixels; }
+
+    void start_or_resume() {
+        auto restored = plan_.checkpoint ? plan_.checkpoint->restore(tracer_.device(), image_) : std::nullopt;
+        if (!restored) return open_band(0);
+        at_ = restored->progress;
+        film_.emplace(std::move(restored->film));
+    }
+
+    void open_band(unsigned first_pixel) {
+        at_ = {.band = {first_pixel, std::min(plan_.band_pixels, pixels_ - first_pixel), plan_.samples.first}};
+        film_.emplace(tracer_.device(), at_.band);
+        if (plan_.checkpoint) film_->clear();
+    }
+
+    /// Bands are finished one by one, so their number of samples is settled first, by timing spots all over the
+    /// picture.
+    void fit_samples_to_time() {
+        constexpr unsigned spots = 64;
+        const unsigned spot_pixels = std::max(pixels_ / spots / 64, 1U);
+        const Stopwatch watch;
+        for (unsigned spot = 0; spot < spots; ++spot) {
+            const unsigned first = pixels_ / spots * spot;
+            tracer_.trace(FilmBand(tracer_.device(), {first, spot_pixels, 0}), first, first + spot_pixels, {0, groups});
+        }
+        const double seconds_a_sample = watch.seconds() / sample_groups * pixels_ / (spots * spot_pixels);
+        const double fitting =
+            std::clamp<double>((*plan_.time_limit - elapsed_.seconds()) / seconds_a_sample, 1, plan_.samples.count());
+        plan_.samples.end = plan_.samples.first + static_cast<unsigned>(fitting);
+        plan_.time_limit.reset();
+    }
+
+    /// False if it was interrupted.
+    bool fill_band() {
+        for (;;) {
+            if (at_.pass_length == 0) {
+                at_.pass_length = next_pass_length();
+                at_.next_pixel = at_.band.first_pixel;
+            }
+            if (at_.pass_length == 0) return true;
+            while (at_.next_pixel < band_end()) {
+                interrupted_ = observer_.cancelled();
+                if (interrupted_) return false;
+                if (plan_.checkpoint && plan_.checkpoint->is_due())
+                    plan_.checkpoint->save(tracer_.device(), at_, *film_, image_);
+                launch();
+            }
+            at_.done += std::exchange(at_.pass_length, 0);
+        }
+    }
+
+    /// Long passes are the fastest, and short ones soon give a whole picture. So the first is short, and they grow.
+    unsigned next_pass_length() const {
+        constexpr double aimed_seconds = 2;
+        constexpr double longest = 256;
+        double length = plan_.time_limit ? 1 : sample_groups;
+        if (traced_ > 0) {
+            const double samples_a_second = traced_ / tracing_seconds_ / at_.band.pixels;
+            length = std::clamp<double>(std::max<double>(at_.done, aimed_seconds * samples_a_second), sample_groups,
+                                        longest);
+            if (plan_.time_limit) {
+                // Half of what is left, so that a wrong guess of the speed can still be made up for.
+                const double fitting = (*plan_.time_limit - elapsed_.seconds()) * samples_a_second;
+                length = std::clamp(fitting < 2 ? fitting : fitting / 2, 0.0, length);
+            }
+        }
+        const unsigned whole = length < sample_groups ? static_cast<unsigned>(length)
+                                                      : static_cast<unsigned>(length) / sample_groups * sample_groups;
+        const unsigned wanted = std::min(whole, plan_.samples.count() - at_.done);
+        return wanted < sample_groups ? std::bit_floor(wanted) : wanted;
+    }
+
+    void launch() {
+        const auto count = static_cast<unsigned>(
+            std::clamp<double>(pacer_.next_launch() / at_.pass_length, 1, band_end() - at_.next_pixel));
+        const unsigned first_sample = plan_.samples.first + at_.done;
+        const Stopwatch watch;
+        tracer_.trace(*film_, at_.next_pixel, at_.next_pixel + count, {first_sample, first_sample + at_.pass_length});
+        const double samples = static_cast<double>(count) * at_.pass_length;
+        pacer_.record(samples, watch.seconds());
+        traced_ += samples;
+        tracing_seconds_ += watch.seconds();
+        at_.next_pixel += count;
+        observer_.progress(share_done());
+    }
+
+    double share_done() const {
+        const double in_band = static_cast<double>(at_.done) * at_.band.pixels +
+                               static_cast<double>(at_.pass_length) * (at_.next_pixel - at_.band.first_pixel);
+        const double of_samples = (at_.band.first_pixel + in_band / plan_.samples.count()) / pixels_;
+        return plan_.time_limit ? std::clamp(elapsed_.seconds() / *plan_.time_limit, of_samples, 1.0) : of_samples;
+    }
+
+    const PathTracer& tracer_;
+    PassPlan plan_;
+    Image& image_;
+    const Observer& observer_;
+    unsigned pixels_;
+    Progress at_;
+    std::optional<FilmBand> film_;
+    Pacer pacer_;
+    Stopwatch elapsed_;
+    double traced_ = 0;
+    double tracing_seconds_ = 0;
+    bool interrupted_ = false;
+};
+
+}  // namespace
+
+PassOutcome render_passes(const PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer) {
+    return Passes(tracer, std::move(plan), image, observer).run();
+}
+
+}  // namespace ibl

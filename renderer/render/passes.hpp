@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "core/observer.hpp"
+#include "render/checkpoint.hpp"
+#include "render/path_tracer.hpp"
+
+namespace ibl {
+
+struct PassPlan {
+    SampleRange samples;
+    std::optional<double> time_limit;  ///< seconds, after which every pixel has the same, smaller number of samples
+    std::optional<Checkpoint> checkpoint;
+    unsigned band_pixels = 0;  ///< a larger picture is rendered a band at a time
+};
+
+struct PassOutcome {
+    unsigned samples = 0;  ///< that every pixel has
+    bool interrupted = false;
+};
+
+/// Fills `image` and the variance layers that it has. A pass adds a range of samples to every pixel of a band, in as
+/// many launches as keep each one short. The pixels do not depend on how any of that is cut.
+PassOutcome render_passes(const PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer);
+
+}  // namespace ibl
