@@ -13,6 +13,9 @@ constexpr int samples = 1 << 24;
 constexpr double stops = 64;
 constexpr int bounces = 1024;
 constexpr std::int64_t objects = 16'000'000;
+/// Stored ones: a mesh counts once, however often it is used.
+constexpr std::int64_t triangles = 100'000'000;
+constexpr std::int64_t texture_texels = 2'000'000'000;
 constexpr int group_depth = 100;
 constexpr std::int64_t scene_file_bytes = 4'000'000'000;
 /// Of a coordinate or a radius: its square still fits a float.

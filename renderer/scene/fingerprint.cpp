@@ -10,6 +10,29 @@ void add_each(Hasher& hasher, const Values&... values) {
     (hasher.add_value(values), ...);
 }
 
+void add_texturing(Hasher& hasher, const Texturing& texturing) {
+    add_each(hasher, texturing.normal_scale, texturing.alpha_mode, texturing.alpha, texturing.alpha_cutoff,
+             texturing.vertex_colors);
+    for (const std::optional<Texture>& texture : texturing.textures) {
+        hasher.add_value(texture.has_value());
+        if (!texture) continue;
+        add_each(hasher, texture->image, texture->uv_set, texture->wrap_u, texture->wrap_v, texture->nearest,
+                 texture->transform);
+    }
+}
+
+void add_models(Hasher& hasher, const Scene& scene) {
+    if (scene.instances.empty()) return;
+    for (const MeshInstance& use : scene.instances)
+        add_each(hasher, use.material, use.transform, use.mesh, use.texturing);
+    for (const Mesh& mesh : scene.meshes) {
+        hasher.add_values(mesh.positions).add_values(mesh.triangles).add_values(mesh.normals).add_values(mesh.tangents);
+        hasher.add_values(mesh.colors).add_values(mesh.uv_sets[0]).add_values(mesh.uv_sets[1]);
+    }
+    for (const Texturing& texturing : scene.texturings) add_texturing(hasher, texturing);
+    for (const TextureImage& image : scene.images) hasher.add_value(image.width).add_values(image.rgba);
+}
+
 }  // namespace
 
 std::string fingerprint(const Scene& scene) {
@@ -23,12 +46,13 @@ std::string fingerprint(const Scene& scene) {
              environment.visible);
     for (const Material& material : scene.materials) {
         add_each(hasher, material.type, material.color, material.emission, material.metallic, material.roughness,
-                 material.ior, material.clearcoat, material.clearcoat_roughness);
+                 material.ior, material.clearcoat, material.clearcoat_roughness, material.transmission);
     }
     for (const Sphere& sphere : scene.spheres)
         add_each(hasher, sphere.material, sphere.transform, sphere.center, sphere.radius);
     for (const Plane& plane : scene.planes)
         add_each(hasher, plane.material, plane.transform, plane.point, plane.normal);
+    add_models(hasher, scene);
     return hasher.add_values(scene.transforms).hex();
 }
 

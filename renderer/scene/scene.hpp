@@ -11,6 +11,7 @@
 #include <glm/vec3.hpp>
 
 #include "core/color.hpp"
+#include "scene/mesh.hpp"
 
 /// A scene as plain data, with the defaults of the file format. Lengths are doubles until the scene is prepared.
 namespace ibl {
@@ -70,6 +71,7 @@ struct Material {
     float ior = 1.5F;
     float clearcoat = 0;
     float clearcoat_roughness = 0.03F;
+    float transmission = 0;  ///< of `pbr`, through a thin wall; only models set it
 
     bool operator==(const Material&) const = default;
 };
@@ -91,6 +93,12 @@ struct Plane : Object {
     glm::dvec3 normal{0, 1, 0};  ///< of any length but zero
 };
 
+/// One use of a mesh. All the parts of a model share their object's id.
+struct MeshInstance : Object {
+    std::uint32_t mesh = 0;       ///< index into Scene::meshes
+    std::uint32_t texturing = 0;  ///< index into Scene::texturings
+};
+
 struct ObjectName {
     std::uint32_t id = 0;
     std::string name;
@@ -106,7 +114,12 @@ struct Scene {
     std::vector<glm::dmat4> transforms{glm::dmat4(1)};
     std::vector<Sphere> spheres;
     std::vector<Plane> planes;
-    std::vector<ObjectName> names;  ///< of the objects that have one
+    std::vector<MeshInstance> instances;
+    std::vector<Mesh> meshes;                        ///< each once, however often it is used
+    std::vector<Texturing> texturings{Texturing{}};  ///< the first changes nothing
+    std::vector<TextureImage> images;
+    std::vector<std::filesystem::path> model_files;  ///< all that were read for them: no output may replace one
+    std::vector<ObjectName> names;                   ///< of the objects that have one
 };
 
 }  // namespace ibl
