@@ -19,6 +19,10 @@ Image read_pfm(ImageSource& source);
 Image read_png(ImageSource& source, ImageContent content);
 Image read_jpeg(ImageSource& source);
 
+/// These walk through a whole file without decoding it, and fail if it is cut or damaged.
+ImageClaim survey_png(ImageSource& source);
+ImageClaim survey_jpeg(ImageSource& source);
+
 /// Returns how many values were clamped to the largest half.
 std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision);
 void write_radiance(AtomicFile& file, const Image& image);

@@ -50,12 +50,17 @@ void ImageSource::check_size(std::int64_t width, std::int64_t height) const {
     }
 }
 
-Image ImageSource::make_image(std::int64_t width, std::int64_t height, double fewest_bytes) const {
+void ImageSource::check_claim(const ImageClaim& claim) const {
+    const auto [width, height, fewest_bytes] = claim;
     check_size(width, height);
     if (fewest_bytes > static_cast<double>(size_)) {
         fail(fmt::format("the file is cut short: {} bytes cannot hold the {} x {} pixels that its header claims", size_,
                          width, height));
     }
+}
+
+Image ImageSource::make_image(std::int64_t width, std::int64_t height, double fewest_bytes) const {
+    check_claim({width, height, fewest_bytes});
     Image image{.width = static_cast<int>(width), .height = static_cast<int>(height)};
     image.rgb.resize(3 * image.pixel_count());
     return image;

@@ -12,6 +12,13 @@
 
 namespace ibl {
 
+/// What a file's header says of its image.
+struct ImageClaim {
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    double fewest_bytes = 0;  ///< the least that its format needs for so many pixels
+};
+
 /// The bytes of an image file, read a little at a time and never past their end, and the name that errors give them.
 class ImageSource {
 public:
@@ -38,8 +45,10 @@ public:
     /// Fails if a header's size is empty or beyond the limits.
     void check_size(std::int64_t width, std::int64_t height) const;
 
-    /// An image whose colours are yet to be set. Fails, before allocating, if the size is bad or if the file is
-    /// shorter than `fewest_bytes`, the least that its format needs for so many pixels.
+    /// Fails if the size is bad, or if the file is too short for it.
+    void check_claim(const ImageClaim& claim) const;
+
+    /// An image whose colours are yet to be set. Checks the claim before allocating.
     Image make_image(std::int64_t width, std::int64_t height, double fewest_bytes) const;
 
     void warn(std::string_view message) const;

@@ -48,10 +48,15 @@ Frame check_segments(ImageSource& source) {
 
 }  // namespace
 
-Image read_jpeg(ImageSource& source) {
+ImageClaim survey_jpeg(ImageSource& source) {
     const auto [width, height] = check_segments(source);
     constexpr double most_pixels_in_a_byte = 8 * 64;  // a bit for each block
-    Image image = source.make_image(width, height, width / most_pixels_in_a_byte * height);
+    return {width, height, width / most_pixels_in_a_byte * height};
+}
+
+Image read_jpeg(ImageSource& source) {
+    const auto [width, height, fewest_bytes] = survey_jpeg(source);
+    Image image = source.make_image(width, height, fewest_bytes);
     const std::uint64_t end = source.position();
     source.seek(0);
     stb::decode(source.take(end), source, ImageContent::color, image);

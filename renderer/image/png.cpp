@@ -46,7 +46,7 @@ BulkVector<std::uint8_t> without_alpha(const DisplayImage& image) {
 
 }  // namespace
 
-Image read_png(ImageSource& source, ImageContent content) {
+ImageClaim survey_png(ImageSource& source) {
     const std::string_view header = source.take(header_size);
     if (header.substr(12, 4) != "IHDR") source.fail("the file is damaged: it has no PNG header");
     const std::uint32_t width = stb::big_endian(header.substr(16, 4));
@@ -55,7 +55,12 @@ Image read_png(ImageSource& source, ImageContent content) {
     check_chunks(source);
 
     constexpr double best_deflate_ratio = 1032;
-    Image image = source.make_image(width, height, bits / 8.0 * width * height / best_deflate_ratio);
+    return {width, height, bits / 8.0 * width * height / best_deflate_ratio};
+}
+
+Image read_png(ImageSource& source, ImageContent content) {
+    const auto [width, height, fewest_bytes] = survey_png(source);
+    Image image = source.make_image(width, height, fewest_bytes);
     source.seek(0);
     stb::decode(source.take(source.size()), source, content, image);
     return image;
