@@ -56,7 +56,8 @@ private:
         const Stopwatch watch;
         for (unsigned spot = 0; spot < spots; ++spot) {
             const unsigned first = pixels_ / spots * spot;
-            tracer_.trace(FilmBand(tracer_.device(), {first, spot_pixels, 0}), first, first + spot_pixels, {0, groups});
+            tracer_.trace(FilmBand(tracer_.device(), {first, spot_pixels, 0}), first, first + spot_pixels,
+                          {0, sample_groups});
         }
         const double seconds_a_sample = watch.seconds() / sample_groups * pixels_ / (spots * spot_pixels);
         const double fitting =
