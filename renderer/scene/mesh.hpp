@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <glm/mat3x2.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
