@@ -16,6 +16,9 @@ namespace {
 /// RapidJSON works on a copy of its own StringStream, whose position a handler cannot see. It does not copy this.
 struct VisibleStream : rapidjson::StringStream {
     using rapidjson::StringStream::StringStream;
+
+    /// Stays on the final NUL: RapidJSON takes all the bytes that a character claims, even where the text ends first.
+    char Take() { return *src_ == '\0' ? '\0' : *src_++; }  // NOLINT(readability-identifier-naming)
 };
 
 /// Skips what lies between two tokens of a text that is known to be valid.

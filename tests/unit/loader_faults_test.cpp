@@ -35,6 +35,10 @@ TEST_CASE("all faults are listed in file order, with columns in characters") {
           "s.json:4:12: camera.fov: must be a number above 0 and below 180, not 180");
 }
 
+TEST_CASE("a text that ends inside a character is not read past its end") {  // the sanitizers would see it
+    CHECK(mentions(faults_of("{\"description\": \"cut short in \xF0"), "s.json:1:31: the text is not UTF-8"));
+}
+
 TEST_CASE("a long list of faults keeps its first hundred and gives the count") {
     std::string objects;
     for (int index = 0; index < 250; ++index) objects += R"({"type": "sphere", "radius": 0},)";
