@@ -3,6 +3,8 @@ project(IblRender VERSION 0.1.0 DESCRIPTION "An OpenCL ray tracer for image-base
 
 option(IBL_BUILD_TESTS "Build the tests" ON)
 option(IBL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(IBL_SANITIZE "Check the host code with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(IBL_FUZZ "Build the libFuzzer targets and nothing else" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -16,6 +18,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(tools/cmake/Warnings.cmake)
 include(tools/cmake/Dependencies.cmake)
 include(tools/cmake/Unity.cmake)
+if(IBL_SANITIZE OR IBL_FUZZ)
+    include(tools/cmake/Sanitizers.cmake)
+endif()
+if(IBL_FUZZ)
+    add_subdirectory(tests/fuzz)
+    return()
+endif()
 
 add_subdirectory(renderer)
 add_subdirectory(tools)
