@@ -4,8 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "core/error.hpp"
 #include "loader/scene_loader.hpp"
+#include "scene/fingerprint.hpp"
 
 namespace ibl::test {
 
@@ -27,6 +30,15 @@ inline std::string faults_of(const std::string& text, const std::vector<std::str
         return error.what();
     }
     return "no fault";
+}
+
+/// Text that is the same for equal scenes: the fingerprint, and the settings and names that it leaves out.
+inline std::string summary(const Scene& scene) {
+    std::string text = fmt::format("{} {} {} {} {}", fingerprint(scene), scene.render.samples, scene.render.seed,
+                                   scene.film.exposure ? std::to_string(*scene.film.exposure) : "auto",
+                                   static_cast<int>(scene.film.tonemap));
+    for (const ObjectName& object : scene.names) text += fmt::format(" {}={}", object.id, object.name);
+    return text;
 }
 
 /// A whole scene of `members` and an environment.
