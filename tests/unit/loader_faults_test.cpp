@@ -83,7 +83,7 @@ TEST_CASE("impossible objects name their key and the cause") {
     check_faults(
         {
             {R"("radius": 1)", R"(objects.0: the key "type" is missing)"},
-            {R"("type": "cube")", "expected sphere or plane"},
+            {R"("type": "cube")", "expected sphere, plane"},
             {R"("type": "sphere", "radius": -1)", "objects.0.radius: must be a number from 1e-12"},
             {R"("type": "plane", "radius": 1)", "it belongs to sphere"},
             {R"("type": "plane", "normal": [0, 0, 0])", "objects.0.normal: must not be zero"},

@@ -63,7 +63,7 @@ def lint(files: list[Path], flags: Flags) -> str:
     if not apart:
         return findings
     print(f"Linting apart from their folder, which takes longer: {' '.join(map(os.path.relpath, apart))}", flush=True)
-    return lint_together([file for file in files if file not in apart], flags) + lint(apart, flags)
+    return lint([file for file in files if file not in apart], flags) + lint(apart, flags)
 
 
 def main() -> int:
