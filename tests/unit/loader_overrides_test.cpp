@@ -42,7 +42,8 @@ TEST_CASE("a star's key must fit at least one object") {
     CHECK(mentions(faults_of(balls, {"objects.2.radius=2"}), "belongs to sphere"));
     CHECK(faults_of(balls, {"objects.*.radus=2"}) ==
           "s.json: --set objects.*.radus=2: objects.0.radus: unknown key; did you mean \"radius\"?\n"
-          "s.json: --set objects.*.radus=2: objects.2.radus: unknown key; expected type, material, name, point or "
+          "s.json: --set objects.*.radus=2: objects.2.radus: unknown key; expected type, material, transform, name, "
+          "point or "
           "normal");
 }
 
