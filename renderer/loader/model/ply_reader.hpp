@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "loader/model/model.hpp"
+
+namespace ibl::loader {
+
+/// The mesh in a PLY file's bytes. Throws an InputError that names `file`.
+Mesh decode_ply(std::string_view bytes, const std::string& file);
+
+}  // namespace ibl::loader
