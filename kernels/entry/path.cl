@@ -6,7 +6,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
     constant Settings* settings = scene.settings;
     Worklist work = first_tasks(film, launch, settings, work_item);
     Path path = {.bounces = 0};
-    Hit hit = {(Float)0.0f, (Int)NO_SHAPE};
+    Hit hit = no_hit();
 
     // A lane is idle, or in flight with a ray to trace, or landed with a hit to shade, or ended with a sample to
     // record.
@@ -21,8 +21,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
         }
         if (any_lane(in_flight)) {
             const Hit found = trace(&scene, map, &path, in_flight, !camera_turn);
-            hit.distance = in_flight ? found.distance : hit.distance;
-            hit.shape = in_flight ? found.shape : hit.shape;
+            hit = choose_hit(in_flight, found, hit);
             const Mask escaped = in_flight & (found.shape == NO_SHAPE);
             landed |= in_flight & !escaped;
             ended |= escaped;

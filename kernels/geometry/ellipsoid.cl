@@ -10,12 +10,12 @@ typedef struct {
     Vec3 center;
 } EllipsoidLanes;
 
-INLINE EllipsoidLanes broadcast_ellipsoid(Ellipsoid e) {
+INLINE EllipsoidLanes broadcast_ellipsoid(Placement e) {
     return (EllipsoidLanes){{broadcast(e.rows[0]), broadcast(e.rows[1]), broadcast(e.rows[2])},
                             vec3(e.rows[0].w, e.rows[1].w, e.rows[2].w)};
 }
 
-INLINE EllipsoidLanes gather_ellipsoid(global const Ellipsoid* ellipsoids, Int index) {
+INLINE EllipsoidLanes gather_ellipsoid(global const Placement* ellipsoids, Int index) {
     global const float4* rows = ellipsoids->rows;
     const Vec4 x = gather_row(rows, 3 * index), y = gather_row(rows + 1, 3 * index),
                z = gather_row(rows + 2, 3 * index);

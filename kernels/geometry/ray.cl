@@ -12,12 +12,22 @@ typedef struct {
     Vec3 origin;
     Vec3 direction;  ///< of unit length
     Int from_shape;
+    UInt dice;  ///< random bits that decide which half-transparent triangles stop it; 0 picks the likelier outcome
 } Ray;
 
 typedef struct {
     Float distance;
     Int shape;
+    Int triangle;
+    Vec2 weights;  ///< of its second and third corner
 } Hit;
+
+INLINE Hit no_hit(void) { return (Hit){(Float)FAR_AWAY, (Int)NO_SHAPE}; }
+
+INLINE Hit choose_hit(Mask mask, Hit a, Hit b) {
+    return (Hit){mask ? a.distance : b.distance, mask ? a.shape : b.shape, mask ? a.triangle : b.triangle,
+                 vec2(mask ? a.weights.x : b.weights.x, mask ? a.weights.y : b.weights.y)};
+}
 
 /// Where a ray met a shape.
 typedef struct {

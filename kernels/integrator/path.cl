@@ -18,13 +18,25 @@ typedef struct {
 
 /// What each pair of random numbers is for. The camera's come first, then one set for each bounce.
 enum { DIMENSION_FILTER, CAMERA_DIMENSIONS };
-enum { DIMENSION_LIGHT_AND_LOBE, DIMENSION_DIRECTION, DIMENSION_JITTER, DIMENSION_ROULETTE, BOUNCE_DIMENSIONS };
+enum {
+    DIMENSION_LIGHT_AND_LOBE,
+    DIMENSION_DIRECTION,
+    DIMENSION_JITTER,
+    DIMENSION_ROULETTE,
+    DIMENSION_DICE,
+    DIMENSION_SHADOW_DICE,
+    BOUNCE_DIMENSIONS
+};
 
 /// Earlier bounces carry too much of the picture to be gambled with.
 #define BOUNCES_BEFORE_ROULETTE 2
 
 INLINE Int bounce_dimension(const Path* path, int purpose) {
     return path->bounces * BOUNCE_DIMENSIONS + (CAMERA_DIMENSIONS + purpose);
+}
+
+INLINE UInt roll_dice(const Path* path, int purpose) {
+    return HAS_CUTOUTS ? random_bits(path->sampler, bounce_dimension(path, purpose)) | 1u : (UInt)0;
 }
 
 INLINE void add_light(Path* path, Mask lanes, Vec3 light) {
@@ -58,7 +70,8 @@ INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes, bool
     const bool look_early = LANES > 1 && likely_to_escape;
     MapLookup lookup;
     if (look_early) lookup = environment_lookup(environment, map, path->ray.direction);
-    const Hit hit = nearest_hit(&scene->shapes, path->ray);
+    path->ray.dice = roll_dice(path, DIMENSION_DICE);
+    const Hit hit = nearest_hit(&scene->shapes, path->ray, lanes);
     const Mask lit = lanes & (hit.shape == NO_SHAPE) & !map_is_hidden(scene, path);
     if (any_lane(lit)) {
         if (!look_early) lookup = environment_lookup(environment, map, path->ray.direction);
@@ -69,15 +82,19 @@ INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes, bool
 }
 
 /// Next-event estimation: asks the map for a bright direction, and looks whether the surface sees it.
-INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Bsdf* bsdf, Frame frame, Float u) {
+INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Surface* surface, const Bsdf* bsdf,
+                          Frame frame, Float u) {
     constant Environment* environment = &scene->settings->environment;
     if (environment->importance_scale == 0.0f || !any_lane(bsdf_is_rough(bsdf))) return;
     const UInt jitter = random_bits(path->sampler, bounce_dimension(path, DIMENSION_JITTER));
     const MapSample sample = environment_sample(environment, map, scene->map_slots, u, jitter);
-    const Response response = bsdf_evaluate(bsdf, to_frame(frame, sample.direction));
+    const Vec3 towards = to_frame(frame, sample.direction);
+    const Response response = bsdf_evaluate(bsdf, towards);
     Mask lit = response.density > 0.0f;
     if (!any_lane(lit)) return;
-    lit &= !is_blocked(&scene->shapes, (Ray){path->ray.origin, sample.direction, path->ray.from_shape});
+    const Ray shadow_ray =
+        leave_surface(surface, sample.direction, towards.z < 0.0f, roll_dice(path, DIMENSION_SHADOW_DICE));
+    lit &= !is_blocked(&scene->shapes, shadow_ray, lit);
     if (!any_lane(lit)) return;
     const MapLight light = environment_light(environment, map, sample.lookup);
     const Float share = 1.0f - material_share(response.density, light.importance);
@@ -99,26 +116,25 @@ INLINE Mask survive(Path* path) {
 /// lanes keep their radiance and nothing else.
 INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask lanes) {
     const Int material = material_of(scene, hit);
+    const Surface surface = surface_at(&scene->shapes, path->ray, hit, lanes);
 #if HAS_EMISSION
-    add_light(path, lanes, xyz(material_row(scene->materials, material, MATERIAL_EMISSION_ROW)));
+    add_light(path, lanes,
+              multiply(xyz(material_row(scene->materials, material, MATERIAL_EMISSION_ROW)), surface.tints.emission));
 #endif
     lanes &= path->bounces < scene->settings->max_bounces;
 
-    const SurfacePoint point = surface_point(&scene->shapes, path->ray, hit);
-    const Mask from_outside = dot3(path->ray.direction, point.normal) < 0.0f;
-    const Frame frame = frame_around(choose(from_outside, point.normal, negate(point.normal)));
+    const Frame frame = frame_around(surface.normal);
     Vec3 view = to_frame(frame, negate(path->ray.direction));
     view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
-    const Bsdf bsdf = bsdf_at(scene->materials, scene->energy, material, view, from_outside, lanes);
-    path->ray.origin = point.position;
-    path->ray.from_shape = hit.shape;
+    const Bsdf bsdf =
+        bsdf_at(scene->materials, scene->energy, material, surface.tints, view, surface.from_outside, lanes);
 
     const Vec2 choices = stratified_pair(path->sampler, bounce_dimension(path, DIMENSION_LIGHT_AND_LOBE));
-    add_map_light(scene, map, path, &bsdf, frame, choices.x);
+    add_map_light(scene, map, path, &surface, &bsdf, frame, choices.x);
 
     const Vec2 u = stratified_pair(path->sampler, bounce_dimension(path, DIMENSION_DIRECTION));
     const Scattering scattering = bsdf_sample(&bsdf, u, choices.y);
-    path->ray.direction = from_frame(frame, scattering.light);
+    path->ray = leave_surface(&surface, from_frame(frame, scattering.light), scattering.light.z < 0.0f, 0);
     path->throughput = multiply(path->throughput, scattering.weight);
     path->density = scattering.density;
     lanes &= survive(path);

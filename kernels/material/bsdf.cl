@@ -1,6 +1,7 @@
 // Sends each lane to its kind of material. HAS_PBR, HAS_COAT, HAS_SMOOTH_GLASS and HAS_ROUGH_GLASS leave the kinds
 // that a scene lacks out of the build.
 #pragma once
+#include "geometry/surface.cl"
 #include "material/diffuse.cl"
 #include "material/glass.cl"
 #include "material/mirror.cl"
@@ -15,30 +16,35 @@ typedef struct {
     Pbr pbr;
 } Bsdf;
 
-enum { MATERIAL_COLOR_ROW, MATERIAL_LOBE_ROW, MATERIAL_EMISSION_ROW };
+enum { MATERIAL_COLOR_ROW, MATERIAL_LOBE_ROW, MATERIAL_EMISSION_ROW, MATERIAL_TRANSMISSION_ROW };
 
 INLINE Vec4 material_row(global const Material* materials, Int material, int row) {
     return gather_row((global const float4*)materials + row, material * (int)(sizeof(Material) / sizeof(float4)));
 }
 
 /// Lanes that are not `wanted` get MATERIAL_NONE, which costs nothing further.
-INLINE Bsdf bsdf_at(global const Material* materials, EnergyTables tables, Int material, Vec3 view, Mask from_outside,
-                    Mask wanted) {
+INLINE Bsdf bsdf_at(global const Material* materials, EnergyTables tables, Int material, Tints tints, Vec3 view,
+                    Mask from_outside, Mask wanted) {
     const Vec4 color = material_row(materials, material, MATERIAL_COLOR_ROW);
-    Bsdf bsdf = {.kind = wanted ? bits_as_int(color.w) : (Int)MATERIAL_NONE, .view = view, .color = xyz(color)};
+    Bsdf bsdf = {.kind = wanted ? bits_as_int(color.w) : (Int)MATERIAL_NONE,
+                 .view = view,
+                 .color = multiply(xyz(color), tints.color)};
     if (!(HAS_PBR || HAS_SMOOTH_GLASS || HAS_ROUGH_GLASS) || !any_lane(bsdf.kind > MATERIAL_MIRROR)) return bsdf;
 
     const Vec4 lobes = material_row(materials, material, MATERIAL_LOBE_ROW);
-    const Float roughness = lobes.x, ior = lobes.y;
+    const Float roughness = lobes.x * tints.roughness, ior = lobes.y;
     bsdf.glass = (Glass){bsdf.color, from_outside ? ior : 1.0f / ior, ggx_alpha(roughness), (Float)1.0f};
     if (HAS_ROUGH_GLASS && any_lane(bsdf.kind == MATERIAL_ROUGH_GLASS)) {
         bsdf.glass.compensation = glass_compensation(tables, view.z, roughness, bsdf.glass.eta);
     }
     if (HAS_PBR && any_lane(bsdf.kind == MATERIAL_PBR)) {
-        const Float coat_roughness =
-            HAS_COAT ? material_row(materials, material, MATERIAL_EMISSION_ROW).w : (Float)0.0f;
-        bsdf.pbr =
-            pbr_for_view((PbrParameters){bsdf.color, lobes.z, roughness, ior, lobes.w, coat_roughness}, view, tables);
+        PbrParameters pbr = {bsdf.color, lobes.z * tints.metallic, roughness, ior, lobes.w * tints.clearcoat};
+        if (HAS_COAT)
+            pbr.clearcoat_roughness =
+                material_row(materials, material, MATERIAL_EMISSION_ROW).w * tints.clearcoat_roughness;
+        if (HAS_TRANSMISSION)
+            pbr.transmission = material_row(materials, material, MATERIAL_TRANSMISSION_ROW).x * tints.transmission;
+        bsdf.pbr = pbr_for_view(pbr, view, tables);
     }
     return bsdf;
 }

@@ -10,16 +10,17 @@
 
 typedef struct {
     Vec3 color;
-    Float metallic, roughness, ior, clearcoat, clearcoat_roughness;
+    Float metallic, roughness, ior, clearcoat, clearcoat_roughness, transmission;
 } PbrParameters;
 
 /// The lobes' weights for one view.
 typedef struct {
     Vec3 diffuse;
     Vec3 head_on, grazing;  ///< the specular lobe's colour is head_on + grazing * Schlick's weight
+    Vec3 transmitted;       ///< through a thin wall: the specular lobe, mirrored to the far side
     Float alpha;
     Float coat, coat_alpha;
-    Float specular_odds, coat_odds;  ///< of being sampled; the diffuse lobe has the rest
+    Float specular_odds, coat_odds, transmitted_odds;  ///< of being sampled; the diffuse lobe has the rest
 } Pbr;
 
 INLINE Float compensated_albedo(ReflectionEnergy energy, Float f0) {
@@ -50,18 +51,27 @@ INLINE Pbr pbr_for_view(PbrParameters material, Vec3 view, EnergyTables tables) 
     const Float per_albedo = 1.0f / greater(coat_albedo + specular_albedo + largest(pbr.diffuse), FLT_MIN);
     pbr.specular_odds = specular_albedo * per_albedo;
     pbr.coat_odds = coat_albedo * per_albedo;
+#if HAS_TRANSMISSION
+    pbr.transmitted_odds = largest(pbr.diffuse) * material.transmission * per_albedo;
+    pbr.transmitted = scale(pbr.diffuse, material.transmission * (1.0f + energy.missing));
+    pbr.diffuse = scale(pbr.diffuse, 1.0f - material.transmission);
+#endif
     return pbr;
 }
 
+INLINE Vec3 mirrored_where(Mask mask, Vec3 w) { return vec3(w.x, w.y, mask ? -w.z : w.z); }
+
 INLINE Response pbr_evaluate(Pbr pbr, Vec3 view, Vec3 light) {
+    const Mask through = HAS_TRANSMISSION ? light.z < 0.0f : NO_LANES;
+    light = mirrored_where(through, light);
     Response response = diffuse_evaluate(pbr.diffuse, light);
-    response.density *= greater(1.0f - pbr.specular_odds - pbr.coat_odds, 0.0f);
+    response.density *= greater(1.0f - pbr.specular_odds - pbr.coat_odds - pbr.transmitted_odds, 0.0f);
 
     const Vec3 facet = normalized(add(view, light));
     const Float schlick = schlick_weight(dot3(view, facet));
     const Float specular = ggx_reflection_density(pbr.alpha, view, facet);
-    response.value = add_scaled(response.value, add_scaled(pbr.head_on, pbr.grazing, schlick),
-                                specular * ggx_unshadowed(pbr.alpha, view, light));
+    const Float unshadowed = specular * ggx_unshadowed(pbr.alpha, view, light);
+    response.value = add_scaled(response.value, add_scaled(pbr.head_on, pbr.grazing, schlick), unshadowed);
     response.density += specular * pbr.specular_odds;
 #if HAS_COAT
     const Float coat = ggx_reflection_density(pbr.coat_alpha, view, facet);
@@ -69,6 +79,8 @@ INLINE Response pbr_evaluate(Pbr pbr, Vec3 view, Vec3 light) {
     response.value = add(response.value, grey(coat_color * coat * ggx_unshadowed(pbr.coat_alpha, view, light)));
     response.density += coat * pbr.coat_odds;
 #endif
+    response = choose_response(through, (Response){scale(pbr.transmitted, unshadowed), specular * pbr.transmitted_odds},
+                               response);
     return choose_response(light.z > 0.0f, response, no_response());
 }
 
@@ -76,6 +88,11 @@ INLINE Response pbr_evaluate(Pbr pbr, Vec3 view, Vec3 light) {
 INLINE Scattering pbr_sample(Pbr pbr, Vec3 view, Polar u, Float choice) {
     const Float alpha = choice < pbr.coat_odds ? pbr.coat_alpha : pbr.alpha;
     const Vec3 glossy = reflect(view, ggx_sample_facet(alpha, view, u));
-    const Vec3 light = choose(choice < pbr.coat_odds + pbr.specular_odds, glossy, cosine_hemisphere(u));
-    return scattering_towards(light, pbr_evaluate(pbr, view, light));
+    const Float reflected_odds = pbr.coat_odds + pbr.specular_odds;
+    const Mask through =
+        HAS_TRANSMISSION ? (choice >= reflected_odds) & (choice < reflected_odds + pbr.transmitted_odds) : NO_LANES;
+    const Vec3 above = choose((choice < reflected_odds) | through, glossy, cosine_hemisphere(u));
+    const Vec3 light = mirrored_where(through, above);
+    // A direction that a facet sends under the surface is lost; it must not pass for one of the other side's.
+    return scattering_towards(light, choose_response(above.z > 0.0f, pbr_evaluate(pbr, view, light), no_response()));
 }

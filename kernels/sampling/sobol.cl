@@ -51,7 +51,8 @@ INLINE UInt derive_key(UInt key, uint odd_factor) {
 }
 
 INLINE UInt sampler_stream(uint seed, UInt pixel, UInt group) {
-    return hash(hash(pixel + hash(seed)) ^ (seed * 4u + group));
+    // The hash of 0 is 0, which would leave the first pixel of seed 0 unscrambled.
+    return hash(hash(pixel + hash(seed ^ 0x5bd1e995u)) ^ (seed * 4u + group));
 }
 
 INLINE Sampler sampler_at(UInt stream, UInt index) { return (Sampler){stream, reverse_bits(index)}; }

@@ -9,19 +9,24 @@ typedef struct {
 } Ground;
 ASSERT_SIZE(Ground, 32);
 
-/// The unit sphere under an affine map, stored as the way back.
+/// Where a shape stands, stored as the way back to its own axes. An ellipsoid is the unit sphere under one of these.
 typedef struct {
-    float4 rows[3];  ///< xyz: a row of the inverse of the linear part; w: a coordinate of the centre
-} Ellipsoid;
-ASSERT_SIZE(Ellipsoid, 48);
+    float4 rows[3];  ///< xyz: a row of the inverse of the linear part; w: a coordinate of the shape's origin
+} Placement;
+ASSERT_SIZE(Placement, 48);
 
 /// Shapes are numbered in this order.
 typedef struct {
     int spheres;  ///< each a float4: centre and radius
     int ellipsoids;
     int grounds;
-    int unused;
+    int instances;
+    /// Whether spheres and ellipsoids are in the scene's tree. For a few, a plain loop over all lanes at once is
+    /// faster.
+    int spheres_in_tree;
+    int root;
+    int unused[2];
 } ShapeCounts;
-ASSERT_SIZE(ShapeCounts, 16);
+ASSERT_SIZE(ShapeCounts, 32);
 
 SHARED_END

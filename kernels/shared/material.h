@@ -10,8 +10,9 @@ typedef struct {
     int kind;
     float roughness, ior, metallic, clearcoat;
     float emission_red, emission_green, emission_blue, clearcoat_roughness;
+    float transmission, unused[3];
 } Material;
-ASSERT_SIZE(Material, 48);
+ASSERT_SIZE(Material, 64);
 
 /// The energy tables (material/energy.cl) have this many nodes along the view angle and along the roughness.
 enum { ENERGY_NODES = 32, ENERGY_SLICE = ENERGY_NODES * ENERGY_NODES };

@@ -14,6 +14,6 @@ typedef struct {
     int multiscatter;
     int unused;
 } Settings;
-ASSERT_SIZE(Settings, 144);
+ASSERT_SIZE(Settings, 160);
 
 SHARED_END

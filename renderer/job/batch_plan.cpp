@@ -78,7 +78,8 @@ std::vector<PlannedJob> all_jobs(const BatchOptions& options) {
     std::vector<Found> maps = find_files(options.environments, {FileKind::map}, "maps", options);
     if (maps.empty()) maps.emplace_back();
     std::vector<PlannedJob> jobs;
-    for (const Found& scene : find_files(options.inputs, {FileKind::scene}, "scenes", options)) {
+    for (const Found& scene : find_files(options.inputs, {FileKind::scene, FileKind::model, FileKind::map},
+                                         "scenes, models or maps", options)) {
         for (const Found& map : maps) {
             PlannedJob job{.scene_file = scene.file, .map_file = map.file, .scene_name = scene.name};
             if (map.file.empty()) job.map_file = peek_map_file(scene.file, options.render.overrides);

@@ -36,7 +36,9 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
             throw InputError(fmt::format("{}: this is both an output and the checkpoint", to_utf8(output)));
         }
     }
-    check_outputs(outputs, {scene_file, scene.environment.file});
+    std::vector<std::filesystem::path> inputs = scene.model_files;
+    inputs.insert(inputs.end(), {scene_file, scene.environment.file});
+    check_outputs(outputs, inputs);
     if (checkpoint) check_writable(*checkpoint);
 }
 

@@ -4,7 +4,7 @@
 
 namespace ibl {
 
-enum class FileKind { scene, map, other };
+enum class FileKind { scene, model, map, other };
 
 /// By the extension, in any letter case.
 FileKind kind_of_file(const std::filesystem::path& path);

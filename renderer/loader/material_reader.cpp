@@ -72,9 +72,14 @@ Material MaterialReader::read(const Value& value) {
     return {};
 }
 
+std::optional<Material> MaterialReader::named(std::string_view name) const {
+    const auto found = named_.find(name);
+    return found == named_.end() ? std::nullopt : std::optional(found->second);
+}
+
 Material MaterialReader::look_up(const Value& name) {
     const std::string_view text = name.document().tree().text(name.node());
-    if (const auto found = named_.find(text); found != named_.end()) return found->second;
+    if (const std::optional<Material> found = named(text)) return *found;
 
     std::string advice;
     if (std::ranges::find(material_types, text) != material_types.end()) {

@@ -21,6 +21,8 @@ public:
     /// What an object's `material` gives: a name, or a material.
     Material read(const Value& value);
 
+    std::optional<Material> named(std::string_view name) const;
+
     /// The material's index among those in use.
     std::uint32_t intern(const Material& material);
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
+#include "core/error.hpp"
 #include "loader/material_reader.hpp"
 #include "loader/section.hpp"
 #include "loader/transform_reader.hpp"
@@ -13,8 +14,8 @@
 namespace ibl::loader {
 namespace {
 
-enum class ObjectType { sphere, plane, group };
-constexpr auto object_types = std::to_array<std::string_view>({"sphere", "plane", "group"});
+enum class ObjectType { sphere, plane, mesh, group };
+constexpr auto object_types = std::to_array<std::string_view>({"sphere", "plane", "mesh", "group"});
 
 Sphere read_sphere(Section& section, const Object& object) {
     Sphere sphere{object};
@@ -42,7 +43,8 @@ struct Surroundings {
 
 class ObjectReader {
 public:
-    ObjectReader(Scene& scene, MaterialReader& materials) : scene_(scene), materials_(materials) {}
+    ObjectReader(Scene& scene, MaterialReader& materials, ModelShelf& models)
+        : scene_(scene), materials_(materials), models_(models) {}
 
     void read_list(const Value& list, const Surroundings& around) {
         if (!list.expect(Kind::list)) return;
@@ -71,10 +73,10 @@ private:
         const std::optional<std::size_t> type = type_name->choice(object_types);
         if (!type) return;
         read_type(*type, section, around, name_text);
-        section.reject_other_keys(object_types, *type, [](std::size_t other, Section& probe) {
+        section.reject_other_keys(object_types, *type, [this](std::size_t other, Section& probe) {
             Scene unused_scene;
             MaterialReader unused_materials;
-            ObjectReader(unused_scene, unused_materials).read_type(other, probe, {}, "");
+            ObjectReader(unused_scene, unused_materials, models_).read_type(other, probe, {}, "");
         });
     }
 
@@ -84,10 +86,22 @@ private:
             return scene_.spheres.push_back(read_sphere(section, new_object(around, name)));
         case ObjectType::plane:
             return scene_.planes.push_back(read_plane(section, new_object(around, name)));
+        case ObjectType::mesh:
+            return read_mesh(section, new_object(around, name), around.material);
         case ObjectType::group:
             if (const std::optional<Value> members = section.require("objects", "a group is a list of objects")) {
                 read_list(*members, {around.transform, around.material, around.depth + 1});
             }
+        }
+    }
+
+    void read_mesh(Section& section, const Object& object, const std::optional<Material>& material) {
+        const std::optional<Value> name = section.require("file", "a .gltf, .glb, .obj or .ply");
+        const std::optional<std::filesystem::path> file = name ? name->file() : std::nullopt;
+        try {
+            if (file) models_.place(*file, object, material, materials_);
+        } catch (const InputError& error) {
+            name->fail(error.what());
         }
     }
 
@@ -101,16 +115,18 @@ private:
 
     Scene& scene_;
     MaterialReader& materials_;
+    ModelShelf& models_;
     std::uint32_t last_id_ = 0;
     std::string type_advice_ = "it may be " + alternatives(object_types);
 };
 
 }  // namespace
 
-void read_objects(const std::optional<Value>& objects, const std::optional<Value>& materials, Scene& scene) {
+void read_objects(const std::optional<Value>& objects, const std::optional<Value>& materials, Scene& scene,
+                  ModelShelf& models) {
     MaterialReader material_reader;
     if (materials) material_reader.read_named(*materials);
-    if (objects) ObjectReader(scene, material_reader).read_list(*objects, {});
+    if (objects) ObjectReader(scene, material_reader, models).read_list(*objects, {});
     scene.materials = material_reader.take_used();
 }
 

@@ -2,12 +2,14 @@
 
 #include <optional>
 
+#include "loader/model_shelf.hpp"
 #include "loader/value.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl::loader {
 
 /// Fills the scene's objects, their names and their materials from the sections `objects` and `materials`.
-void read_objects(const std::optional<Value>& objects, const std::optional<Value>& materials, Scene& scene);
+void read_objects(const std::optional<Value>& objects, const std::optional<Value>& materials, Scene& scene,
+                  ModelShelf& models);
 
 }  // namespace ibl::loader

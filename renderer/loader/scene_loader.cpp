@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
+#include "loader/file_kinds.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
-#include "loader/scene_text.hpp"
 #include "loader/section.hpp"
 #include "loader/settings_reader.hpp"
+#include "loader/stand_ins.hpp"
 
 namespace ibl {
 namespace loader {
@@ -23,9 +23,8 @@ void check_version(const Value& value) {
     value.document().throw_if_failed();
 }
 
-Scene read_scene(const Value& root) {
+void read_scene(const Value& root, Scene& scene, ModelShelf& models) {
     Section section(root);
-    Scene scene;
     if (const auto version = section.find("version")) check_version(*version);
     if (const auto camera = section.find("camera")) scene.camera = read_camera(*camera);
     if (const auto film = section.find("film")) scene.film = read_film(*film);
@@ -34,39 +33,44 @@ Scene read_scene(const Value& root) {
         scene.environment = read_environment(*environment);
     }
     const std::optional<Value> materials = section.find("materials");
-    read_objects(section.find("objects"), materials, scene);
+    read_objects(section.find("objects"), materials, scene, models);
     for (const std::string_view remark : {"name", "description", "$schema"}) section.find(remark);
     section.reject_other_keys();
-    return scene;
+}
+
+/// The root, once the overrides are in it.
+Value overridden_root(Document& document, const std::vector<Override>& overrides) {
+    const Value root(document, document.root());
+    if (!root.expect(Kind::map)) document.throw_if_failed();
+    for (const Override& change : overrides) apply_override(document, change);
+    return root;
 }
 
 }  // namespace
 }  // namespace loader
 
 Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn) {
-    loader::check_scene_size(readable_size(file), file);
-    return parse_scene(read_file(file), file, overrides, warn);
+    loader::SceneSource source = loader::scene_source(file, overrides);
+    return parse_scene(std::move(source.text), file, source.overrides, warn);
 }
 
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
                   const WarningSink& warn) {
+    Scene scene;
+    loader::ModelShelf models(scene, warn);
+    const bool is_model = kind_of_file(file) == FileKind::model;
+    if (is_model) models.load(file);  // first, so that its faults are not placed in a scene that the user never wrote
     loader::Document document(std::move(text), file, warn);
-    const loader::Value root(document, document.root());
-    if (!root.expect(loader::Kind::map)) document.throw_if_failed();
-    for (const Override& change : overrides) loader::apply_override(document, change);
-    Scene scene = loader::read_scene(root);
+    loader::read_scene(loader::overridden_root(document, overrides), scene, models);
     document.throw_if_failed();
+    if (is_model) loader::frame_meshes(scene, overrides);
     return scene;
 }
 
 std::filesystem::path peek_map_file(const std::filesystem::path& file, const std::vector<Override>& overrides) try {
-    loader::check_scene_size(readable_size(file), file);
-    const WarningSink silent = Observer().warn;
-    loader::Document document(read_file(file), file, silent);
-    const loader::Value root(document, document.root());
-    if (!root.expect(loader::Kind::map)) return {};
-    for (const Override& change : overrides) loader::apply_override(document, change);
-    loader::Section section(root);
+    loader::SceneSource source = loader::scene_source(file, overrides);
+    loader::Document document(std::move(source.text), file, Observer().warn);
+    loader::Section section(loader::overridden_root(document, source.overrides));
     const std::optional<loader::Value> environment = section.find("environment");
     return environment ? loader::read_environment(*environment).file : std::filesystem::path();
 } catch (const InputError&) {

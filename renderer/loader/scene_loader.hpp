@@ -17,8 +17,8 @@ struct Override {
     bool value_is_text = false;  ///< never read as JSON: a map may be called `1`
 };
 
-/// Reads a scene file and applies the overrides in order. Throws one InputError that lists every fault, a line each,
-/// as `file:line:column: key: cause`.
+/// Reads a scene file, or a model or a map that stands for one, and applies the overrides in order. Throws one
+/// InputError that lists every fault, a line each, as `file:line:column: key: cause`.
 Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn);
 
 /// The same for text that stands for the content of `file`.

@@ -9,8 +9,8 @@
 namespace ibl {
 namespace {
 
-/// Fewer centres than this are moved faster than a kernel is launched.
-constexpr std::size_t fewest_for_a_launch = 256;
+/// Up to this many spheres, testing them all is faster than walking a tree.
+constexpr std::size_t most_in_a_loop = 48;
 
 /// The factor by which a transform scales all lengths, if it keeps spheres round.
 std::optional<double> uniform_scale(const glm::dmat4& transform) {
@@ -21,8 +21,6 @@ std::optional<double> uniform_scale(const glm::dmat4& transform) {
     if (glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) > 1e-5) return std::nullopt;
     return std::sqrt(squared);
 }
-
-glm::dvec3 moved(const glm::dmat4& transform, const glm::dvec3& point) { return transform * glm::dvec4(point, 1); }
 
 class GeometryBuilder {
 public:
@@ -42,7 +40,8 @@ public:
             for (const Sphere& sphere : spheres) add_ellipsoid(sphere, transform);
             return;
         }
-        const BulkVector<glm::vec4> centers = moved_centers(spheres, transform);
+        const BulkVector<glm::vec4> centers = moved_points(
+            spheres.size(), [&](std::size_t i) { return spheres[i].center; }, transform, move_points_);
         for (std::size_t i = 0; i < spheres.size(); ++i) {
             const double radius = spheres[i].radius * *scale;
             if (is_ground(glm::vec3(centers[i]), radius)) {
@@ -65,6 +64,13 @@ public:
         auto& materials = geometry_.shape_materials;
         materials.insert(materials.end(), ellipsoid_materials_.begin(), ellipsoid_materials_.end());
         materials.insert(materials.end(), ground_materials_.begin(), ground_materials_.end());
+        for (const MeshInstance& instance : scene_.instances) materials.push_back(instance.material);
+        geometry_.meshes = prepare_meshes(scene_, geometry_.origin, move_points_, geometry_.nodes);
+        geometry_.counts = {.spheres = static_cast<int>(geometry_.spheres.size()),
+                            .ellipsoids = static_cast<int>(geometry_.ellipsoids.size()),
+                            .grounds = static_cast<int>(geometry_.grounds.size()),
+                            .instances = static_cast<int>(geometry_.meshes.instances.size())};
+        add_tree();
         return std::move(geometry_);
     }
 
@@ -73,19 +79,22 @@ private:
         return glm::translate(glm::dmat4(1), -geometry_.origin) * scene_.transforms[object.transform];
     }
 
-    BulkVector<glm::vec4> moved_centers(std::span<const Sphere> spheres, const glm::dmat4& transform) const {
-        BulkVector<glm::vec4> centers(spheres.size());
-        if (spheres.size() < fewest_for_a_launch || glm::dmat3(transform) == glm::dmat3(1)) {
-            std::ranges::transform(spheres, centers.begin(),
-                                   [&](const Sphere& s) { return glm::vec4(moved(transform, s.center), 1); });
-            return centers;
+    void add_tree() {
+        kernel::ShapeCounts& counts = geometry_.counts;
+        BulkVector<BvhItem> items;
+        if (geometry_.spheres.size() + 2 * geometry_.ellipsoids.size() > most_in_a_loop) {
+            counts.spheres_in_tree = 1;
+            items.reserve(geometry_.spheres.size() + geometry_.ellipsoids.size() + geometry_.meshes.traced.size());
+            const auto add = [&](const Box& box) { items.push_back({box, static_cast<std::uint32_t>(items.size())}); };
+            for (const glm::vec4& sphere : geometry_.spheres) add(box_around(glm::vec3(sphere), glm::dvec3(sphere.w)));
+            for (const kernel::Placement& ellipsoid : geometry_.ellipsoids) add(box_around_ellipsoid(ellipsoid));
         }
-        // Taken from the point that lands on the origin, so that floats lose no more than the result must.
-        const glm::dvec3 pivot = moved(glm::inverse(transform), glm::dvec3(0));
-        std::ranges::transform(spheres, centers.begin(),
-                               [&](const Sphere& s) { return glm::vec4(s.center - pivot, 1); });
-        move_points_(glm::mat4(glm::translate(transform, pivot)), centers);
-        return centers;
+        const int first_instance = counts.spheres + counts.ellipsoids + counts.grounds;
+        for (const BvhItem& instance : geometry_.meshes.traced)
+            items.push_back({instance.box, instance.index + first_instance});
+        if (items.empty()) return;
+        counts.root = build_bvh(
+            items, 1, [](std::span<const BvhItem> leaf) { return static_cast<int>(leaf[0].index); }, geometry_.nodes);
     }
 
     /// Whether the camera is so near the sphere, for its size, that rounding its centre would show.
@@ -101,9 +110,8 @@ private:
     }
 
     void add_ellipsoid(const Sphere& sphere, const glm::dmat4& transform) {
-        const glm::dmat3 rows = glm::transpose(glm::inverse(glm::dmat3(transform) * sphere.radius));
-        const glm::dvec3 center = moved(transform, sphere.center);
-        geometry_.ellipsoids.push_back({{{rows[0], center.x}, {rows[1], center.y}, {rows[2], center.z}}});
+        geometry_.ellipsoids.push_back(
+            placement_of(glm::scale(glm::translate(transform, sphere.center), glm::dvec3(sphere.radius))));
         ellipsoid_materials_.push_back(sphere.material);
     }
 
@@ -127,13 +135,6 @@ Geometry prepare_geometry(const Scene& scene, const glm::dvec3& origin, const Po
     }
     for (const Plane& plane : scene.planes) builder.add_plane(plane);
     return builder.finish();
-}
-
-glm::vec3 half_extent(const kernel::Ellipsoid& ellipsoid) {
-    const glm::dmat3 inverse_rows(glm::dvec3(ellipsoid.rows[0]), glm::dvec3(ellipsoid.rows[1]),
-                                  glm::dvec3(ellipsoid.rows[2]));
-    const glm::dmat3 rows = glm::inverse(inverse_rows);
-    return {glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2])};
 }
 
 }  // namespace ibl

@@ -67,13 +67,15 @@ kernel::Material prepare_material(const Material& material) {
             .emission_red = material.emission.r,
             .emission_green = material.emission.g,
             .emission_blue = material.emission.b,
-            .clearcoat_roughness = material.clearcoat_roughness};
+            .clearcoat_roughness = material.clearcoat_roughness,
+            .transmission = material.transmission};
 }
 
 Features features_of(const std::vector<kernel::Material>& materials) {
     Features features;
     for (const kernel::Material& material : materials) {
         features.pbr |= material.kind == kernel::MATERIAL_PBR;
+        features.transmission |= material.transmission > 0;
         features.coat |= material.clearcoat > 0;
         features.smooth_glass |= material.kind == kernel::MATERIAL_SMOOTH_GLASS;
         features.rough_glass |= material.kind == kernel::MATERIAL_ROUGH_GLASS;
@@ -82,19 +84,28 @@ Features features_of(const std::vector<kernel::Material>& materials) {
     return features;
 }
 
+void add_shape_features(const Scene& scene, const Geometry& geometry, Features& features) {
+    features.ellipsoids = !geometry.ellipsoids.empty();
+    features.tree = !geometry.nodes.empty();
+    features.meshes = !scene.instances.empty();
+    features.textures = !scene.images.empty();
+    for (const Texturing& texturing : scene.texturings) features.cutouts |= texturing.alpha_mode != AlphaMode::opaque;
+}
+
 }  // namespace
 
 PreparedScene prepare_scene(const Scene& scene, const PointMover& move_points) {
     const glm::dvec3 origin = working_origin(scene.camera);
     PreparedScene prepared{.geometry = prepare_geometry(scene, origin, move_points),
+                           .textures = prepare_textures(scene),
                            .filter = inverse_filter_distribution(scene.film.filter),
                            .integrator = scene.render.integrator};
     for (const Material& material : scene.materials) prepared.materials.push_back(prepare_material(material));
     if (prepared.integrator == Integrator::path) prepared.features = features_of(prepared.materials);
-    prepared.features.ellipsoids = !prepared.geometry.ellipsoids.empty();
+    add_shape_features(scene, prepared.geometry, prepared.features);
     prepared.settings = {.camera = prepare_camera(scene.camera, scene.film, origin),
                          .environment = prepare_environment(scene.environment),
-                         .shape_counts = prepared.geometry.counts(),
+                         .shape_counts = prepared.geometry.counts,
                          .max_bounces = scene.render.max_bounces,
                          .seed = scene.render.seed,
                          .multiscatter = scene.render.multiscatter ? 1 : 0};

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "prepare/geometry.hpp"
+#include "prepare/textures.hpp"
 #include "scene/scene.hpp"
 #include "shared/material.h"
 #include "shared/settings.h"
@@ -12,7 +13,12 @@ namespace ibl {
 /// What a scene needs of the kernels. They are built once for each combination.
 struct Features {
     bool ellipsoids = false;
+    bool tree = false;
+    bool meshes = false;
+    bool textures = false;
+    bool cutouts = false;
     bool pbr = false;
+    bool transmission = false;
     bool coat = false;
     bool smooth_glass = false;
     bool rough_glass = false;
@@ -23,6 +29,7 @@ struct Features {
 struct PreparedScene {
     kernel::Settings settings{};  ///< but for what depends on the map's texels
     Geometry geometry;
+    PreparedTextures textures;
     std::vector<kernel::Material> materials;
     std::vector<float> filter;
     Features features;

@@ -51,9 +51,10 @@ std::optional<Bounds> scene_bounds(Device& device, const Geometry& geometry) {
     Bounds bounds{glm::dvec3(infinity), glm::dvec3(-infinity)};
     grow(device, {device.borrow(geometry.spheres), geometry.spheres.size(), 4, {3, 3, 3}}, bounds);
     std::vector<glm::vec3> boxes;
-    for (const kernel::Ellipsoid& ellipsoid : geometry.ellipsoids)
-        boxes.insert(boxes.end(), {center_of(ellipsoid), half_extent(ellipsoid)});
-    grow(device, {device.upload(boxes), geometry.ellipsoids.size(), 6, {3, 4, 5}}, bounds);
+    const auto add = [&](const Box& box) { boxes.insert(boxes.end(), {box.center(), box.high - box.center()}); };
+    for (const kernel::Placement& ellipsoid : geometry.ellipsoids) add(box_around_ellipsoid(ellipsoid));
+    for (const BvhItem& instance : geometry.meshes.traced) add(instance.box);
+    grow(device, {device.upload(boxes), boxes.size() / 2, 6, {3, 4, 5}}, bounds);
     if (bounds.min.x > bounds.max.x) return std::nullopt;
     return Bounds{bounds.min + geometry.origin, bounds.max + geometry.origin};
 }

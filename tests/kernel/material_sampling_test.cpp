@@ -20,7 +20,7 @@ constexpr const char* material_source = R"(
 #include "material/bsdf.cl"
 float4 probe(float4 in, Data data) {
     const float4 view = *(constant float4*)data.constants;
-    const Bsdf bsdf = bsdf_at(data.first, (EnergyTables){data.second, true}, 0, broadcast(view), view.w > 0, 1);
+    const Bsdf bsdf = bsdf_at(data.first, (EnergyTables){data.second, true}, 0, no_tints(), broadcast(view), view.w > 0, 1);
     if (in.w < 0) return bsdf_evaluate(&bsdf, broadcast(in)).density;
     const Scattering sample = bsdf_sample(&bsdf, vec2(in.x, in.y), in.z);
     return (float4)(sample.light.x, sample.light.y, sample.light.z, sample.density);
@@ -45,7 +45,7 @@ Memory upload_view(float cosine, float fourth) {
 Probe material_probe(kernel::Material material, float cosine, bool from_outside = true) {
     material.red = material.green = material.blue = 0.5F;
     return {material_source,
-            {{"HAS_PBR", 1}, {"HAS_COAT", 1}, {"HAS_SMOOTH_GLASS", 0}, {"HAS_ROUGH_GLASS", 1}},
+            {{"HAS_PBR", 1}, {"HAS_TRANSMISSION", 1}, {"HAS_COAT", 1}, {"HAS_SMOOTH_GLASS", 0}, {"HAS_ROUGH_GLASS", 1}},
             upload_view(cosine, from_outside ? 1 : 0),
             device().upload(std::vector{material}),
             device().upload(embedded_energy_tables())};

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
 #include "core/text.hpp"
+#include "loader/file_kinds.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -39,9 +40,10 @@ Json as_json(const RenderReport& report, const std::vector<std::string>& outputs
 }
 
 ExitStatus run_render(const Arguments& arguments, Console& console) {
-    const std::filesystem::path scene = arguments.files(1, 1, "one scene file").front();
+    const std::filesystem::path scene = arguments.files(1, 1, "one scene, model or map").front();
     std::vector<std::filesystem::path> outputs = arguments.paths("output");
-    if (outputs.empty()) outputs.push_back(scene.filename().replace_extension(".exr"));
+    const bool stands_in = kind_of_file(scene) == FileKind::model || kind_of_file(scene) == FileKind::map;
+    if (outputs.empty()) outputs.push_back(scene.filename().replace_extension(stands_in ? ".render.exr" : ".exr"));
 
     const RenderReport report = render_to_files(scene, outputs, read_render_options(arguments), console.observer());
 
@@ -60,7 +62,7 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command render_command() {
-    return {"render", "SCENE [-o OUT]... [OPTION]...", "Render a scene",
+    return {"render", "SCENE [-o OUT]... [OPTION]...", "Render a scene, a model, or the reference balls under a map",
             with_render_options(
                 {{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"}}),
             run_render};

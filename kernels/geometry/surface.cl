@@ -1,0 +1,39 @@
+#pragma once
+#include "geometry/ray.cl"
+
+/// Factors on a material's values, from textures and vertex colours.
+typedef struct {
+    Vec3 color, emission;
+    Float roughness, metallic, transmission, clearcoat, clearcoat_roughness;
+} Tints;
+
+INLINE Tints no_tints(void) {
+    const Float one = 1.0f;
+    return (Tints){grey(one), grey(one), one, one, one, one, one};
+}
+
+/// All that shading needs of a hit.
+typedef struct {
+    Int shape;
+    Vec3 position;
+    Vec3 normal;  ///< to shade with, on the side that the ray came from
+    Mask from_outside;
+    Tints tints;
+
+    // Only triangles need these.
+    Vec3 face_normal;
+    Float margin;  ///< a bound on the position's rounding error along the face's normal
+    Float bulge;
+} Surface;
+
+/// `crosses`: the ray goes on to the far side of the surface.
+INLINE Ray leave_surface(const Surface* surface, Vec3 direction, Mask crosses, UInt dice) {
+    Ray ray = {surface->position, direction, surface->shape, dice};
+#if HAS_MESHES
+    // A grazing ray starts from the curved surface that the normals describe, or the flat faces would shade each other
+    // in steps. Any other stays on the face, since a raised origin could lie beyond something close by.
+    const Float raise = surface->bulge * clamped(1.0f - 4.0f * dot3(direction, surface->face_normal), 0.0f, 1.0f);
+    ray.origin = add_scaled(ray.origin, surface->face_normal, crosses ? -surface->margin : surface->margin + raise);
+#endif
+    return ray;
+}

@@ -1,0 +1,101 @@
+// Traces one ray through the scene's tree, and through the trees of the meshes that it meets there.
+#pragma once
+#include "geometry/bvh.cl"
+#include "geometry/ellipsoid.cl"
+#include "geometry/placement.cl"
+#include "geometry/shapes.cl"
+#include "geometry/triangle.cl"
+#include "sampling/sobol.cl"
+
+typedef struct {
+    float3 origin, direction;
+    int from_shape;
+    uint dice;
+} SingleRay;
+
+typedef struct {
+    float distance;
+    int shape, triangle;
+    float2 weights;
+} SingleHit;
+
+INLINE float cut_out_chance(uint dice, int instance, int triangle) {
+    Float chance = unit_float(hash(hash((UInt)(dice + instance)) + (uint)triangle));
+    return dice == 0 ? 0.5f : LANE(float, chance, 0);
+}
+
+INLINE void hit_instance(const Shapes* shapes, SingleRay ray, int index, bool any_will_do, SingleHit* hit) {
+    const Meshes* meshes = &shapes->meshes;
+    global const Instance* instance = meshes->instances + index;
+    const bool merged = instance->kind == INSTANCE_MERGED_MESH;
+    if (!merged) {
+        // The direction keeps the length that this gives it, so distances are the same in both spaces.
+        ray.origin = direction_to_local(instance->placement, ray.origin - placement_origin(instance->placement));
+        ray.direction = direction_to_local(instance->placement, ray.direction);
+    }
+    const ShearedRay sheared = shear_ray(ray.origin, ray.direction);
+    WalkStack stack;
+    Walk walk = begin_walk(stack, instance->root, ray.origin, ray.direction);
+    for (int packet; (packet = next_leaf(&walk, stack, shapes->nodes, hit->distance)) != NO_LEAF;) {
+        const PacketHits found = hit_packet(sheared, meshes->packets + packet, hit->distance);
+        for (uint hits = found.hits; hits != 0; hits &= hits - 1) {
+            const int place = lowest_bit(hits), triangle = 4 * packet + place;
+            const float distance = component(found.distance, place);
+            if (distance >= hit->distance) continue;
+            const float2 weights = (float2)(component(found.second, place), component(found.third, place));
+            // A shadow ray need not know whose triangle it is, unless that may have holes.
+            const int owner = merged && (HAS_CUTOUTS || !any_will_do) ? meshes->sources[triangle].instance : index;
+            if (HAS_CUTOUTS && is_cut_out(meshes, mesh_point(meshes, owner, triangle, weights),
+                                          cut_out_chance(ray.dice, owner, triangle)))
+                continue;
+            *hit = (SingleHit){distance, first_instance(shapes) + owner, triangle, weights};
+            if (any_will_do) return;
+        }
+    }
+}
+
+/// Spheres are written for lanes. With the same ray in each, that costs what one ray would.
+INLINE void hit_round_shape(const Shapes* shapes, SingleRay ray, int shape, SingleHit* hit) {
+    const Ray wide = {broadcast(ray.origin.xyzz), broadcast(ray.direction.xyzz)};
+    const Mask leaving = (Int)ray.from_shape == shape;
+    Float distances;
+    if (HAS_ELLIPSOIDS && shape >= first_ellipsoid(shapes)) {
+        distances =
+            ellipsoid_distance(wide, broadcast_ellipsoid(shapes->ellipsoids[shape - first_ellipsoid(shapes)]), leaving);
+    } else {
+        distances = sphere_distance(wide, broadcast(shapes->spheres[shape]), shapes->spheres[shape].w, leaving);
+    }
+    const float distance = LANE(float, distances, 0);
+    if (distance > 0.0f && distance < hit->distance) *hit = (SingleHit){distance, shape};
+}
+
+/// The nearest hit before `limit`, or with `any_will_do` the first that is found.
+KERNEL_BODY SingleHit hit_tree(const Shapes* shapes, SingleRay ray, float limit, bool any_will_do) {
+    SingleHit hit = {limit, NO_SHAPE};
+    WalkStack stack;
+    Walk walk = begin_walk(stack, shapes->counts.root, ray.origin, ray.direction);
+    for (int shape; (shape = next_leaf(&walk, stack, shapes->nodes, hit.distance)) != NO_LEAF;) {
+        if (HAS_MESHES && shape >= first_instance(shapes)) {
+            hit_instance(shapes, ray, shape - first_instance(shapes), any_will_do, &hit);
+        } else {
+            hit_round_shape(shapes, ray, shape, &hit);
+        }
+        if (any_will_do && hit.shape != NO_SHAPE) break;
+    }
+    return hit;
+}
+
+/// Brings `hit` nearer for each of `lanes`.
+INLINE void hit_tree_lanes(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do, Hit* hit) {
+    FOR_EACH_LANE(lane, lanes) {
+        const SingleRay single = {lane_of(ray.origin, lane), lane_of(ray.direction, lane),
+                                  LANE(int, ray.from_shape, lane), LANE(uint, ray.dice, lane)};
+        const SingleHit found = hit_tree(shapes, single, LANE(float, hit->distance, lane), any_will_do);
+        if (found.shape == NO_SHAPE) continue;
+        LANE(float, hit->distance, lane) = found.distance;
+        LANE(int, hit->shape, lane) = found.shape;
+        LANE(int, hit->triangle, lane) = found.triangle;
+        LANE(float, hit->weights.x, lane) = found.weights.x;
+        LANE(float, hit->weights.y, lane) = found.weights.y;
+    }
+}

@@ -1,0 +1,51 @@
+// A model's textures: four bytes a texel in one array. There are no mip maps, since a pixel's many samples filter them.
+#pragma once
+#include "math/single.cl"
+#include "shared/texture.h"
+
+/// A coordinate brought into the first period of its wrap mode, in texels.
+INLINE float wrapped_coordinate(float coordinate, int size, int wrap) {
+    if (wrap == WRAP_REPEAT) coordinate -= floor(coordinate);
+    if (wrap == WRAP_MIRROR) coordinate = fabs(coordinate - 2.0f * floor(0.5f * coordinate + 0.5f));
+    return (coordinate > 0.0f ? min(coordinate, 1.0f) : 0.0f) * size;
+}
+
+/// For an index from -1 to `size`.
+INLINE int wrapped_index(int index, int size, int wrap) {
+    if (index < 0) return wrap == WRAP_REPEAT ? size - 1 : 0;
+    if (index >= size) return wrap == WRAP_REPEAT ? 0 : size - 1;
+    return index;
+}
+
+INLINE float4 decoded_texel(global const uchar4* texels, uint index, bool srgb) {
+    const uchar4 bytes = texels[index];
+    if (!srgb) return convert_float4(bytes) * (1.0f / 255);
+    global const float* linear = (global const float*)texels;
+    return (float4)(linear[bytes.x], linear[bytes.y], linear[bytes.z], bytes.w * (1.0f / 255));
+}
+
+INLINE float2 texture_position(global const Texture* texture, float2 uv) {
+    return (float2)(dot_single(texture->to_u.xyz, (float3)(uv, 1.0f)),
+                    dot_single(texture->to_v.xyz, (float3)(uv, 1.0f)));
+}
+
+/// Colours are made linear before they are blended.
+static float4 texture_lookup(global const uchar4* texels, global const Texture* texture, float2 uv, bool srgb) {
+    const int width = texture->width, height = texture->height;
+    const float2 at = texture_position(texture, uv);
+    const float x = wrapped_coordinate(at.x, width, texture->wrap_u),
+                y = wrapped_coordinate(at.y, height, texture->wrap_v);
+    if (texture->nearest) {
+        return decoded_texel(texels, texture->first_texel + min((int)y, height - 1) * width + min((int)x, width - 1),
+                             srgb);
+    }
+    const int column = (int)(x + 0.5f), row = (int)(y + 0.5f);
+    const float across = x + 0.5f - column, down = y + 0.5f - row;
+    const uint left = wrapped_index(column - 1, width, texture->wrap_u),
+               right = wrapped_index(column, width, texture->wrap_u);
+    const uint upper = texture->first_texel + wrapped_index(row - 1, height, texture->wrap_v) * width;
+    const uint lower = texture->first_texel + wrapped_index(row, height, texture->wrap_v) * width;
+    return mix(mix(decoded_texel(texels, upper + left, srgb), decoded_texel(texels, upper + right, srgb), across),
+               mix(decoded_texel(texels, lower + left, srgb), decoded_texel(texels, lower + right, srgb), across),
+               down);
+}

@@ -1,0 +1,81 @@
+#include "loader/model/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace ibl::loader {
+namespace {
+
+Model read_by_extension(const std::filesystem::path& file, const WarningSink& warn) {
+    if (readable_size(file) == 0) throw InputError(fmt::format("{}: the file is empty", to_utf8(file)));
+    const std::string extension = lower_case(to_utf8(file.extension()));
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(file, warn);
+    if (extension == ".obj") return read_obj(file, warn);
+    if (extension == ".ply") return read_ply(file, warn);
+    throw InputError(fmt::format("{}: a model must be a .gltf, .glb, .obj or .ply file", to_utf8(file)));
+}
+
+void check_geometry(const Mesh& mesh, const std::string& place) {
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+        const glm::vec3 p = mesh.positions[vertex];
+        if (glm::all(glm::lessThanEqual(glm::abs(p), glm::vec3(limits::largest_length)))) continue;
+        throw InputError(fmt::format("{}: vertex {} has the position ({}, {}, {}), which is non-finite or beyond {:g}",
+                                     place, vertex, p.x, p.y, p.z, limits::largest_length));
+    }
+    for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+        const glm::uvec3 corners = mesh.triangles[triangle];
+        const unsigned highest = std::max({corners.x, corners.y, corners.z});
+        if (highest < mesh.positions.size()) continue;
+        throw InputError(fmt::format("{}: triangle {} has the index {}, which is out of range: there are {} vertices",
+                                     place, triangle, highest, mesh.positions.size()));
+    }
+}
+
+void drop_degenerate_triangles(Mesh& mesh) {
+    std::erase_if(mesh.triangles, [&](const glm::uvec3& corners) {
+        const glm::dvec3 first = mesh.positions[corners.x];
+        return glm::cross(glm::dvec3(mesh.positions[corners.y]) - first,
+                          glm::dvec3(mesh.positions[corners.z]) - first) == glm::dvec3(0);
+    });
+}
+
+/// Exporters leave NaN in the normals and tangents of degenerate faces. Where these are 0, the face's own serve.
+void tame_attributes(Mesh& mesh) {
+    const auto zero_non_finite = [](auto& values) {
+        for (auto& value : values) {
+            if (glm::any(glm::isnan(value)) || glm::any(glm::isinf(value))) value = std::decay_t<decltype(value)>(0);
+        }
+    };
+    zero_non_finite(mesh.normals);
+    zero_non_finite(mesh.tangents);
+    zero_non_finite(mesh.colors);
+    for (auto& set : mesh.uv_sets) zero_non_finite(set);
+    for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
+}
+
+}  // namespace
+
+Model load_model(const std::filesystem::path& file, const WarningSink& warn) {
+    Model model = read_by_extension(file, warn);
+    for (std::size_t index = 0; index < model.meshes.size(); ++index) {
+        Mesh& mesh = model.meshes[index];
+        check_geometry(mesh,
+                       model.meshes.size() == 1 ? to_utf8(file) : fmt::format("{}: mesh {}", to_utf8(file), index));
+        drop_degenerate_triangles(mesh);
+        tame_attributes(mesh);
+    }
+    std::erase_if(model.parts, [&](const Model::Part& part) { return model.meshes[part.mesh].triangles.empty(); });
+    if (model.parts.empty()) throw InputError(fmt::format("{}: the model has no triangles", to_utf8(file)));
+    return model;
+}
+
+}  // namespace ibl::loader

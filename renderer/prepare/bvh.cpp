@@ -1,0 +1,199 @@
+#include "prepare/bvh.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/parallel.hpp"
+
+namespace ibl {
+namespace {
+
+constexpr int bin_count = 16;
+constexpr int branching = 4;
+
+/// From here on nodes are split evenly, so that even the most items allowed end within BVH_MOST_LEVELS.
+constexpr int last_free_level = kernel::BVH_MOST_LEVELS - 16;
+
+struct Cluster {
+    std::span<BvhItem> items;
+    Box box;
+    Box centers;
+};
+
+Cluster make_cluster(std::span<BvhItem> items) {
+    Cluster cluster{items};
+    for (const BvhItem& item : items) {
+        cluster.box.grow(item.box);
+        cluster.centers.grow(item.box.center());
+    }
+    return cluster;
+}
+
+struct Bin {
+    Box box;
+    std::size_t count = 0;
+
+    void grow(const Bin& other) {
+        box.grow(other.box);
+        count += other.count;
+    }
+};
+
+/// Returns how many items, now at the front, make the cheapest first half; 0 if their centres cannot be told apart.
+std::size_t partition_by_area(const Cluster& cluster, std::size_t leaf_size) {
+    const int bins = static_cast<int>(std::min<std::size_t>(bin_count, cluster.items.size()));
+    const glm::vec3 per_length =
+        (static_cast<float>(bins) - 0.001F) / glm::max(cluster.centers.high - cluster.centers.low, 1e-30F);
+    const auto bin_of = [&](const BvhItem& item) {
+        return glm::ivec3((item.box.center() - cluster.centers.low) * per_length);
+    };
+    std::array<std::array<Bin, bin_count>, 3> axes{};
+    for (const BvhItem& item : cluster.items) {
+        const glm::ivec3 bin = bin_of(item);
+        for (int axis = 0; axis < 3; ++axis) axes[axis][bin[axis]].grow({item.box, 1});
+    }
+
+    const auto cost = [&](const Bin& side) {
+        const std::size_t leaves = (side.count + leaf_size - 1) / leaf_size;
+        return double{side.box.half_area()} * static_cast<double>(leaves);
+    };
+    double best_cost = std::numeric_limits<double>::infinity();
+    int best_axis = -1;
+    int best_bin = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array<Bin, bin_count> from = axes[axis];
+        for (int bin = bins - 2; bin > 0; --bin) from[bin].grow(from[bin + 1]);
+        Bin before;
+        for (int bin = 1; bin < bins; ++bin) {
+            before.grow(axes[axis][bin - 1]);
+            if (before.count == 0 || from[bin].count == 0) continue;
+            const double split_cost = cost(before) + cost(from[bin]);
+            if (split_cost < best_cost) std::tie(best_cost, best_axis, best_bin) = std::tuple(split_cost, axis, bin);
+        }
+    }
+    if (best_axis < 0) return 0;
+    const auto second =
+        std::ranges::partition(cluster.items, [&](const BvhItem& item) { return bin_of(item)[best_axis] < best_bin; });
+    return cluster.items.size() - second.size();
+}
+
+std::size_t partition_evenly(const Cluster& cluster) {
+    const glm::vec3 size = cluster.centers.high - cluster.centers.low;
+    const int wider = size.x >= size.y ? 0 : 1;
+    const int axis = size[wider] >= size.z ? wider : 2;
+    const std::size_t half = cluster.items.size() / 2;
+    std::ranges::nth_element(cluster.items, cluster.items.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             [&](const BvhItem& item) { return item.box.center()[axis]; });
+    return half;
+}
+
+/// A subtree that is left to another thread.
+struct Deferred {
+    Cluster cluster;
+    int level = 0;
+    std::size_t parent = 0;
+    int place = 0;
+};
+
+/// A leaf is written as ~(the index of its first item).
+class Builder {
+public:
+    Builder(const BvhItem* first_item, std::size_t leaf_size, std::size_t deferred_size)
+        : first_item_(first_item), leaf_size_(leaf_size), deferred_size_(deferred_size) {}
+
+    int add_node(const Cluster& whole, int level) {
+        std::array<Cluster, branching> children{whole};
+        const int count = divide(children, level);
+        const std::size_t index = nodes.size();
+        nodes.push_back({});
+        for (int place = 0; place < branching; ++place) {
+            const Cluster& child = children[place];
+            for (int side = 0; side < 6; ++side)
+                nodes[index].sides[side][place] = (side % 2 == 0 ? child.box.low : child.box.high)[side / 2];
+            if (place >= count) continue;
+            if (child.items.size() <= leaf_size_) {
+                nodes[index].children[place] = ~static_cast<int>(child.items.data() - first_item_);
+                nodes[index].sizes[place] = static_cast<int>(child.items.size());
+            } else if (child.items.size() <= deferred_size_) {
+                deferred.push_back({child, level + 1, index, place});
+            } else {
+                const int node = add_node(child, level + 1);
+                nodes[index].children[place] = node;
+            }
+        }
+        return static_cast<int>(index);
+    }
+
+    std::vector<kernel::BvhNode> nodes;
+    std::vector<Deferred> deferred;
+
+private:
+    /// Splits the largest child again and again, and returns how many there are.
+    int divide(std::array<Cluster, branching>& children, int level) const {
+        const bool evenly = level > last_free_level;
+        const auto urgency = [&](const Cluster& child) {
+            if (child.items.size() <= leaf_size_) return -1.0;
+            return evenly ? static_cast<double>(child.items.size()) : child.box.half_area();
+        };
+        int count = 1;
+        for (; count < branching; ++count) {
+            Cluster& largest = *std::ranges::max_element(std::span(children).first(count), {}, urgency);
+            if (largest.items.size() <= leaf_size_) break;
+            std::size_t first_half = evenly || largest.items.size() == 2 ? 0 : partition_by_area(largest, leaf_size_);
+            if (first_half == 0) first_half = partition_evenly(largest);
+            children[count] = make_cluster(largest.items.subspan(first_half));
+            largest = make_cluster(largest.items.first(first_half));
+        }
+        return count;
+    }
+
+    const BvhItem* first_item_;
+    std::size_t leaf_size_;
+    std::size_t deferred_size_;
+};
+
+}  // namespace
+
+int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& make_leaf,
+              BulkVector<kernel::BvhNode>& nodes) {
+    constexpr std::size_t fewest_for_threads = 1 << 14;
+    Builder top(items.data(), leaf_size, items.size() < fewest_for_threads ? 0 : items.size() / 32);
+    top.add_node(make_cluster(items), 0);
+    std::vector<Builder> subtrees(top.deferred.size(), Builder(items.data(), leaf_size, 0));
+    parallel_for(subtrees.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+        subtrees[i].add_node(top.deferred[i].cluster, top.deferred[i].level);
+    });
+
+    std::size_t total = top.nodes.size();
+    for (std::size_t i = 0; i < subtrees.size(); ++i) {
+        top.nodes[top.deferred[i].parent].children[top.deferred[i].place] = static_cast<int>(total);
+        total += subtrees[i].nodes.size();
+    }
+    const auto root = static_cast<int>(nodes.size());
+    if (root + total > nodes.capacity()) nodes.reserve(std::max(root + total, 2 * nodes.size()));
+    const auto append = [&](std::vector<kernel::BvhNode> part) {
+        const auto offset = static_cast<int>(nodes.size());
+        for (kernel::BvhNode& node : part) {
+            for (int place = 0; place < branching; ++place) {
+                int& child = node.children[place];
+                child = node.sizes[place] > 0 ? ~make_leaf(items.subspan(~child, node.sizes[place])) : child + offset;
+            }
+        }
+        nodes.insert(nodes.end(), part.begin(), part.end());
+    };
+    append(std::move(top.nodes));
+    for (Builder& subtree : subtrees) append(std::move(subtree.nodes));
+    return root;
+}
+
+Box box_of(const kernel::BvhNode& node) {
+    Box box;
+    for (int place = 0; place < branching; ++place) {
+        box.grow(Box{{node.sides[0][place], node.sides[2][place], node.sides[4][place]},
+                     {node.sides[1][place], node.sides[3][place], node.sides[5][place]}});
+    }
+    return box;
+}
+
+}  // namespace ibl

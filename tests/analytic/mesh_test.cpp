@@ -1,0 +1,271 @@
+#include <numbers>
+#include <random>
+
+#include <doctest/doctest.h>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "job/renderer.hpp"
+#include "prepare/map.hpp"
+#include "support/probe.hpp"
+#include "support/render.hpp"
+
+namespace ibl::test {
+namespace {
+
+using glm::dvec3;
+
+Image render_built(Scene scene, Image map = constant_map(Color(1)), const VariantRequest& variant = {}) {
+    // One set of features for all these scenes, so that the kernels are built once.
+    scene.images.push_back({1, 1, {255, 255, 255, 255}});
+    scene.texturings.push_back({.alpha_mode = AlphaMode::mask});
+    scene.materials.push_back({.type = MaterialType::pbr, .emission = Color(1), .transmission = 1});
+    const Observer observer;
+    LoadedMap loaded = load_map(device(), {std::move(map), "map"}, variant, observer.warn);
+    return render_scene(device(), scene, loaded, {}, observer).image;
+}
+
+/// A closed ball of few faces, with the true sphere's normals.
+Mesh coarse_ball(int rings) {
+    Mesh mesh;
+    const auto around = static_cast<unsigned>(2 * rings);
+    for (int ring = 0; ring <= rings; ++ring) {
+        for (unsigned i = 0; i < around; ++i) {
+            const dvec3 direction = direction_at({static_cast<double>(i) / around, static_cast<double>(ring) / rings});
+            mesh.positions.emplace_back(ring % rings == 0 ? dvec3(0, direction.y, 0) : direction);
+            const unsigned here = ring * around + i;
+            const unsigned next = ring * around + (i + 1) % around;
+            if (ring > 0 && ring < rings) mesh.triangles.emplace_back(here, next, here + around);
+            if (ring < rings - 1) mesh.triangles.emplace_back(next, next + around, here + around);
+        }
+    }
+    mesh.normals = mesh.positions;
+    return mesh;
+}
+
+/// Fills the default orthographic view, with the image's corners in the picture's.
+Scene card_scene(const Material& material, const Texturing& texturing = {}, int size = 2) {
+    Scene scene{.camera = {.type = Projection::orthographic},
+                .film = {.width = size, .height = size, .filter = PixelFilter::box},
+                .materials = {material}};
+    scene.meshes = {
+        {.positions = {{-1, 1, 0}, {-1, -1, 0}, {1, -1, 0}, {1, 1, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}}};
+    scene.meshes[0].uv_sets[0] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
+    scene.texturings.push_back(texturing);
+    scene.instances = {{.texturing = 1}};
+    return scene;
+}
+
+Texturing with_texture(TextureRole role, const Texture& texture = {.nearest = true}) {
+    Texturing texturing;
+    texturing.texture(role) = texture;
+    return texturing;
+}
+
+/// Random spheres, and a soup of triangles both merged and instanced. Each has a colour that tells it apart.
+class Clutter {
+public:
+    explicit Clutter(unsigned seed) : random_(seed) {
+        for (int i = 0; i < 300; ++i)
+            scene.spheres.push_back({{.material = new_material()}, point(), 0.01 + 0.03 * std::abs(point().x)});
+        for (std::uint32_t mesh = 0; mesh < 3; ++mesh) {
+            Mesh& soup = scene.meshes.emplace_back();
+            for (unsigned i = 0; i < 200; ++i) {
+                const dvec3 center = point();
+                for (int corner = 0; corner < 3; ++corner) soup.positions.emplace_back(center + 0.15 * point());
+                soup.triangles.emplace_back(3 * i, 3 * i + 1, 3 * i + 2);
+            }
+        }
+        for (const std::uint32_t mesh : {0, 1, 2, 2, 2}) {
+            const glm::dmat4 turned = glm::rotate(glm::translate(glm::dmat4(1), 0.2 * point()), 3 * point().x, point());
+            scene.transforms.push_back(glm::scale(turned, {-1, 0.7, 1.2}));
+            scene.instances.push_back(
+                {{.material = new_material(), .transform = static_cast<std::uint32_t>(scene.transforms.size() - 1)},
+                 mesh});
+        }
+    }
+
+    /// The red of what a ray from the camera meets first, by testing everything in doubles; 1 for the sky.
+    float brute_force(const dvec3& direction) const {
+        std::pair<double, float> nearest{1e30, 1.0F};
+        const auto consider = [&](double distance, const Object& object) {
+            if (distance > 0 && distance < nearest.first)
+                nearest = {distance, scene.materials[object.material].color.r};
+        };
+        const dvec3 origin = scene.camera.position;
+        for (const Sphere& sphere : scene.spheres) {
+            const dvec3 offset = sphere.center - origin;
+            const double along = glm::dot(offset, direction);
+            consider(along - std::sqrt(sphere.radius * sphere.radius + along * along - glm::dot(offset, offset)),
+                     sphere);
+        }
+        for (const MeshInstance& instance : scene.instances) {
+            const Mesh& mesh = scene.meshes[instance.mesh];
+            const auto corner = [&](unsigned i) {
+                return dvec3(scene.transforms[instance.transform] * glm::dvec4(mesh.positions[i], 1));
+            };
+            for (const glm::uvec3& triangle : mesh.triangles) {
+                const dvec3 a = corner(triangle.x);
+                const dvec3 solved =
+                    glm::inverse(glm::dmat3(corner(triangle.y) - a, corner(triangle.z) - a, -direction)) * (origin - a);
+                if (solved.x >= 0 && solved.y >= 0 && solved.x + solved.y <= 1) consider(solved.z, instance);
+            }
+        }
+        return nearest.second;
+    }
+
+    Scene scene{.camera = {.position = {0, 0, 3}},
+                .film = {.width = 48, .height = 48},
+                .render = {.integrator = Integrator::raycast}};
+
+private:
+    dvec3 point() {
+        const auto next = [&] { return static_cast<double>(random_()) / 0x1p31 - 1; };
+        return dvec3{next(), next(), next()};
+    }
+    std::uint32_t new_material() {
+        scene.materials.push_back({.color = Color(static_cast<float>(scene.materials.size()) / 1000)});
+        return static_cast<std::uint32_t>(scene.materials.size() - 1);
+    }
+
+    std::mt19937 random_;
+};
+
+TEST_CASE("the tree finds the same hits as brute force") {
+    for (const unsigned seed : {1, 2, 3}) {
+        CAPTURE(seed);
+        const Clutter clutter(seed);
+        const Image expected = paint(48, 48, [&](glm::dvec2 uv) {
+            return Color(clutter.brute_force(
+                glm::normalize(dvec3((2 * uv.x - 1), (1 - 2 * uv.y), -1 / std::tan(std::numbers::pi / 9)))));
+        });
+        for (const int lanes : {1, 8, 16}) {
+            CHECK(largest_difference(render_built(clutter.scene, constant_map(Color(1)), {.lanes = lanes}), expected) <
+                  1e-5F);
+        }
+    }
+}
+
+TEST_CASE("a closed mesh lets in no light, merged or instanced, at any scale") {
+    for (const double size : {1e-4, 1.0, 1e5}) {
+        for (const std::size_t uses : {1, 2}) {
+            CAPTURE(size);
+            CAPTURE(uses);
+            Scene scene{
+                .camera = {.type = Projection::panorama, .position = dvec3(3 * size), .target = dvec3(3, 3, 0) * size},
+                .film = {.width = 64, .height = 32},
+                .render = {.samples = 16},
+                .materials = {{.color = Color(1)}},
+                .meshes = {coarse_ball(5)}};
+            for (std::uint32_t use = 1; use <= uses; ++use) {
+                scene.transforms.push_back(glm::scale(
+                    glm::rotate(glm::translate(glm::dmat4(1), dvec3(3 * size * use)), 0.7, {1, 2, 3}), dvec3(size)));
+                scene.instances.push_back({{.transform = use}});
+            }
+            CHECK(largest_difference(render_built(scene, compass_map()), Color(0)) == 0);
+        }
+    }
+}
+
+TEST_CASE("a coarse ball with smooth normals vanishes in a furnace, and has no dark steps at the shadow line") {
+    Scene scene{.camera = {.type = Projection::orthographic, .view_height = 1},
+                .film = {.width = 16, .height = 16, .filter = PixelFilter::box},
+                .render = {.samples = 256, .max_bounces = 64},
+                .materials = {{.color = Color(1)}},
+                .instances = {{}},
+                .meshes = {coarse_ball(7)}};
+    CHECK(largest_difference(render_built(scene), Color(1)) < 0.01F);
+
+    // Under a small sun at +X a white ball shows the x of its normal, which here is the x of the point.
+    const Image sun = paint(256, 129, [](glm::dvec2 uv) { return Color(direction_at(uv).x > 0.9997 ? 1 : 0); });
+    const Image lit = render_built(scene, sun);
+    for (int y = 0; y < 16; ++y) {
+        const float per_x = pixel(lit, 15, y).r / 7.5F;
+        for (int x = 9; x < 15; ++x) CHECK(pixel(lit, x, y).r / per_x == doctest::Approx(x - 7.5).epsilon(0.15));
+    }
+}
+
+TEST_CASE("colour and emission textures are sRGB, with (0, 0) at the top left") {
+    const TextureImage image{2, 2, {255, 0, 0, 255, 0, 128, 0, 255, 0, 0, 64, 255, 0, 0, 0, 255}};
+    const Image expected{.width = 2, .height = 2, .rgb = {1, 0, 0, 0, 0.21586F, 0, 0, 0, 0.05127F, 0, 0, 0}};
+    Scene colored = card_scene({.color = Color(1)}, with_texture(TextureRole::color));
+    Scene glowing = card_scene({.color = Color(0), .emission = Color(1)}, with_texture(TextureRole::emission));
+    colored.images = glowing.images = {image};
+    CHECK(largest_difference(render_built(colored), expected) < 1e-4F);
+    CHECK(largest_difference(render_built(glowing), expected) < 1e-4F);
+}
+
+TEST_CASE("each wrap mode continues a texture its own way") {
+    // u runs from 0 to 2 over a black and a white texel.
+    for (const auto& [wrap, third, fourth] :
+         {std::tuple{Wrap::repeat, 0, 1}, {Wrap::clamp, 1, 1}, {Wrap::mirror, 1, 0}}) {
+        Scene scene =
+            card_scene({.color = Color(1)},
+                       with_texture(TextureRole::color, {.wrap_u = wrap, .transform = {2, 0, 0, 1, 0, 0}}), 4);
+        scene.images = {{2, 1, {0, 0, 0, 255, 255, 255, 255, 255}}};
+        scene.render.integrator = Integrator::raycast;
+        const Image image = render_built(scene);
+        CHECK(difference({pixel(image, 1, 0).r, pixel(image, 2, 0).r, pixel(image, 3, 0).r}, Color(1, third, fourth)) <
+              1e-4F);
+    }
+}
+
+TEST_CASE("a normal map is linear, with red to the right and green up, with or without tangents") {
+    const dvec3 normal = glm::normalize(dvec3(170, 150, 240) / 127.5 - 1.0);
+    for (const bool has_tangents : {false, true}) {
+        for (const double mirror : {1, -1}) {
+            Scene scene = card_scene({.color = Color(1)}, with_texture(TextureRole::normal));
+            scene.images = {{1, 1, {170, 150, 240, 255}}};
+            if (has_tangents) scene.meshes[0].tangents.resize(4, {1, 0, 0, 1});
+            scene.transforms[0][0][0] = mirror;
+            scene.render.integrator = Integrator::raycast;
+            const dvec3 reflected = glm::reflect(dvec3(0, 0, -1), normal * dvec3(mirror, 1, 1));
+            CHECK(largest_difference(render_built(scene, compass_map()), Color(1.0 + reflected)) < 2e-3F);
+        }
+    }
+}
+
+TEST_CASE("metallic is in blue and roughness in green, both linear") {
+    const auto lit = [](const Scene& scene) {
+        return mean(render_built(scene, paint(64, 32, [](glm::dvec2 uv) {
+                                     return Color(std::pow(std::max(direction_at(uv).z, 0.0), 20));
+                                 })));
+    };
+    const Color gold(1, 0.8F, 0.3F);
+    Scene mapped = card_scene({.type = MaterialType::pbr, .color = gold, .metallic = 1, .roughness = 1},
+                              with_texture(TextureRole::metallic_roughness));
+    mapped.images = {{1, 1, {0, 102, 204, 255}}};
+    CHECK(difference(lit(mapped),
+                     lit(card_scene({.type = MaterialType::pbr, .color = gold, .metallic = 0.8F, .roughness = 0.4F}))) <
+          1e-3F);
+}
+
+TEST_CASE("a mask is all or nothing, and a blend covers its share") {
+    for (const auto& [mode, alpha, coverage] : {std::tuple{AlphaMode::opaque, 0.3F, 1.0F},
+                                                {AlphaMode::mask, 0.3F, 0.0F},
+                                                {AlphaMode::mask, 0.6F, 1.0F},
+                                                {AlphaMode::blend, 0.3F, 0.3F}}) {
+        Scene scene = card_scene({.color = Color(0)}, {.alpha_mode = mode, .alpha = alpha}, 16);
+        scene.render.samples = 256;
+        CHECK(difference(mean(render_built(scene)), Color(1 - coverage)) < 0.006F);
+    }
+}
+
+TEST_CASE("vertex colours multiply the material's only where it asks for them") {
+    for (const bool wanted : {false, true}) {
+        Scene scene = card_scene({.color = Color(0.5F)}, {.vertex_colors = wanted});
+        scene.meshes[0].colors.resize(4, {1, 0.5F, 0, 1});
+        CHECK(largest_difference(render_built(scene), wanted ? Color(0.5F, 0.25F, 0) : Color(0.5F)) < 1e-5F);
+    }
+}
+
+TEST_CASE("a thin wall passes what it does not reflect, unbent, and loses nothing when rough") {
+    Scene smooth = card_scene({.type = MaterialType::pbr, .color = Color(1), .transmission = 1});
+    smooth.render.samples = 1024;
+    CHECK(difference(mean(render_built(smooth, compass_map())), {1, 1, 0.04F * 2}) < 0.005F);
+    Scene rough = smooth;
+    rough.materials[0].roughness = 0.7F;
+    CHECK(difference(mean(render_built(rough)), Color(1)) < 0.01F);
+}
+
+}  // namespace
+}  // namespace ibl::test
