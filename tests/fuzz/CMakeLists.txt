@@ -18,6 +18,7 @@ add_fuzzed_library(fuzzed_core core/bulk_vector.cpp core/files.cpp core/hash.cpp
                    core/text.cpp)
 add_fuzzed_library(fuzzed_image image/image_source.cpp image/pfm.cpp image/primaries.cpp image/radiance_reader.cpp)
 add_fuzzed_library(fuzzed_loader loader/*.cpp)
+add_fuzzed_library(fuzzed_ply loader/model/ply_*.cpp loader/model/polygon.cpp)
 
 foreach(format pfm radiance)
     add_executable(fuzz-${format} ${format}_fuzzer.cpp)
@@ -25,3 +26,5 @@ foreach(format pfm radiance)
 endforeach()
 add_executable(fuzz-scene scene_fuzzer.cpp)
 target_link_libraries(fuzz-scene PRIVATE fuzzed_loader fuzzed_core)
+add_executable(fuzz-ply ply_fuzzer.cpp)
+target_link_libraries(fuzz-ply PRIVATE fuzzed_ply fuzzed_core)

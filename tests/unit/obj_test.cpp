@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include "polygon_test_support.hpp"
+
+namespace ibl::test {
+namespace {
+
+struct ObjFiles : PolygonFiles {
+    const std::string points = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+
+    Mesh mesh(const std::string& text) { return read("m.obj", text).meshes.at(0); }
+
+    loader::Model with_material(const std::string& mtl) {
+        write_file(folder / "m.mtl", "newmtl it\n" + mtl);
+        return read("m.obj", "mtllib m.mtl\nusemtl it\n" + points + "f 1 2 3\n");
+    }
+    loader::Model::Look look(const std::string& mtl) { return with_material(mtl).looks.at(0); }
+
+    /// An uncompressed TGA of one texel.
+    void write_texture(const std::string& name) const {
+        write_file(folder / name, std::string("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\x08\3\2\1\4", 22));
+    }
+};
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: corners index each list on their own, from either end") {
+    const Mesh read = mesh(
+        "\xEF\xBB\xBFv 0 0 0\r\nv +2. 0 0 # note\r\nv 0 1e0 0\rvt .25 .125\nvt 1\nvn 0 0 2\n"
+        "g a\nf -3/1/1 2/2/-1 \\\r\n 3/1/1\no b\nl 1 2\nf 1 2\nf 1/1/1 2/1/1 3/1/1");
+    REQUIRE(read.positions.size() == 4);
+    CHECK(read.triangles.at(1) == glm::uvec3(0, 3, 2));
+    CHECK(read.positions[1] == glm::vec3(2, 0, 0));
+    CHECK(read.uv_sets[0].at(0) == glm::vec2(0.25, 0.875));
+    CHECK(read.uv_sets[0].at(1) == glm::vec2(1, 1));
+    CHECK(read.normals.at(3) == glm::vec3(0, 0, 1));
+    CHECK(read.colors.empty());
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: concave faces are covered once, from any corner and either side") {
+    const std::string dart = "v 0 0 0\nv 10 1 0\nv 0 2 0\nv 9 1 0\n";
+    for (const char* face : {"f 1 2 3 4", "f 2 3 4 1", "f 3 4 1 2", "f 4/ 1/ 2// 3//"}) {
+        CHECK(front_and_back_area(mesh(dart + face)) == glm::vec2(1, 0));
+    }
+    CHECK(front_and_back_area(mesh(dart + "f 3 2 1 4")) == glm::vec2(0, 1));
+
+    std::string saw = "v 0 0 0\nv 400 0 0\n";
+    for (int x = 400; x >= 0; --x) saw += fmt::format("v {} {} 0\n", x, 1 + 2 * (x % 2));
+    saw += "f";
+    for (int corner = 1; corner <= 403; ++corner) saw += fmt::format(" {}", corner);
+    CHECK(front_and_back_area(mesh(saw)) == glm::vec2(800, 0));
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: only faces of one smoothing group share normals") {
+    const std::string fold = points + "v 0 0 5\n";
+    CHECK(mesh(fold + "s off\nf 1 2 3\nf 1 4 2").normals.empty());
+    const Mesh smooth = mesh(fold + "s 1\nf 1 2 3\nf 1 4 2");
+    CHECK(glm::distance(smooth.normals.at(0), glm::normalize(glm::vec3(0, 1, 1))) < 1e-6);
+    for (const char* other : {"2", "off"}) {
+        const Mesh creased = mesh(fold + "s 1\nf 1 2 3\ns " + other + "\nf 1 4 2");
+        CHECK(glm::distance(creased.normals.at(0), glm::vec3(0, 0, 1)) < 1e-6);
+        CHECK(glm::distance(creased.normals.at(3), glm::vec3(0, 1, 0)) < 1e-6);
+    }
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: vertex colours are sRGB on white") {
+    for (const char* color : {"1 0.2 0", "255 51 0"}) {
+        const auto model = read("m.obj", fmt::format("v 0 0 0 {0}\nv 1 0 0 {0}\nv 0 1 0 {0}\nf 1 2 3", color));
+        CHECK(glm::distance(model.meshes.at(0).colors.at(2), glm::vec4(1, 0.0331048, 0, 1)) < 1e-5);
+        CHECK(model.looks.at(0).material.color == Color(1));
+        CHECK(model.looks.at(0).texturing.vertex_colors);
+    }
+    CHECK(read("m.obj", points + "f 1 2 3").looks.at(0).material == Material{});
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: each material has one mesh, and keeps its name without its .mtl") {
+    write_file(folder / "my colours.mtl", "\xEF\xBB\xBFnewmtl deep red \r\nKd 1 0 0\r\nnewmtl idle\r\nmap_Kd gone.png");
+    const auto model = read("m.obj", points +
+                                         "usemtl deep red\nf 1 2 3\nusemtl lost\nf 1 2 3\nusemtl deep red\nf 3 2 1\n"
+                                         "mtllib C:\\work\\my colours.mtl\nmtllib gone.mtl");
+    REQUIRE(model.parts.size() == 2);
+    CHECK(model.meshes.at(0).triangles.size() == 2);
+    CHECK(model.looks.at(0).material.color == Color(1, 0, 0));
+    CHECK(model.looks.at(model.parts[1].look).name == "lost");
+    CHECK(model.files.size() == 2);
+    REQUIRE(warnings.size() == 1);
+    CHECK(warnings[0].find("gone.mtl") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: .mtl values choose the material") {
+    CHECK(look("").material == Material{});
+    CHECK(look("Kd 0.5\nKe 2 4 0\nKs 1 1 1\nillum 1").material == Material{.color = Color(0.5), .emission = {2, 4, 0}});
+    CHECK(look("Ks 1 1 1\nNs 250\nNi 2").material == Material{.type = MaterialType::pbr, .roughness = 0.5, .ior = 2});
+    CHECK(look("Pr 0\nPm 1\nNs 250").material == Material{.type = MaterialType::pbr, .metallic = 1});
+    CHECK(look("illum 4\nNi 1").material == Material{});
+
+    const auto glass = look("illum 4\nd 0.25\nNi 2\nTf 1 0.5 1");
+    CHECK(glass.material == Material{.type = MaterialType::glass, .color = {1, 0.5, 1}, .ior = 2});
+    CHECK(glass.texturing.alpha_mode == AlphaMode::opaque);
+    const auto veil = look("Tr 0.25");
+    CHECK(veil.texturing.alpha_mode == AlphaMode::blend);
+    CHECK(veil.texturing.alpha == 0.75F);
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: textures and their options") {
+    std::filesystem::create_directory(folder / "maps");
+    write_texture("maps/a b.tga");
+    auto model = with_material(
+        "map_Kd -s 2 4 -o 0.5 0.25 -clamp on maps\\a b.tga\nmap_d maps\\a b.tga\n"
+        "map_Ke maps/a b.tga\nnorm -bm 2 maps/a b.tga");
+    CHECK(model.images.size() == 1);
+    CHECK(model.files.size() == 3);
+    auto& [name, material, texturing] = model.looks.at(0);
+    CHECK(material == Material{.color = Color(1), .emission = Color(1)});
+    CHECK(texturing.alpha_mode == AlphaMode::blend);
+    CHECK(texturing.normal_scale == 2);
+    CHECK(texturing.texture(TextureRole::normal).has_value());
+    const Texture color = texturing.texture(TextureRole::color).value_or(Texture{});
+    CHECK(color.wrap_v == Wrap::clamp);
+    // The file's (1, 0.125) goes to (2.5, 0.75).
+    CHECK(color.transform * glm::vec3(1, 1 - 0.125, 1) == glm::vec2(2.5, 1 - 0.75));
+
+    CHECK_THROWS_WITH_AS(look("map_Kd gone.png"), doctest::Contains("\"gone.png\" is missing"), InputError);
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: faults name their line") {
+    const auto refused = [&](const std::string& line, const std::string& cause) {
+        check_refused("m.obj", points + line + "\nf 1 2 3\n", "m.obj:4: " + cause);
+    };
+    refused("f 1 2 4", "vertex index 4 is out of range");
+    refused("f 1 2 0", "vertex index 0 is out of range");
+    refused("f 1 2 -4", "vertex index -4 is out of range");
+    refused("f 1 2 4294967297", "vertex index 4294967297 is out of range");
+    refused("f 1/1 2/1 3/1", "texture coordinate index 1 is out of range");
+    refused("f 1//1 2//1 3//1", "normal index 1 is out of range");
+    refused("f 1 2 3x", "\"3x\" is not a corner");
+    refused("v 1 2", "a vertex has 2 of its 3 numbers");
+    for (const std::string word : {"nan", "-inf", "1e39", "1,5"})
+        refused("v 0 0 " + word, '"' + word + "\" in a vertex");
+    check_refused("m.obj", points, "no faces");
+    check_refused("m.obj", "\xFF\xFEv", "UTF-16");
+}
+
+}  // namespace
+}  // namespace ibl::test
