@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 /// The largest inputs that are accepted. Each is checked before anything is allocated for it.
@@ -16,6 +17,8 @@ constexpr std::int64_t objects = 16'000'000;
 /// Stored ones: a mesh counts once, however often it is used.
 constexpr std::int64_t triangles = 100'000'000;
 constexpr std::int64_t texture_texels = 2'000'000'000;
+/// Further appearances of glTF nodes that have several parents.
+constexpr std::size_t repeated_nodes = 1'000'000;
 constexpr int group_depth = 100;
 constexpr std::int64_t scene_file_bytes = 4'000'000'000;
 /// Of a coordinate or a radius: its square still fits a float.
