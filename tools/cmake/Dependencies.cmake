@@ -11,7 +11,8 @@ find_package(cxxopts REQUIRED)
 
 # Libraries that are one header, and that not every system packages with a CMake file.
 add_library(ibl_header_libraries INTERFACE)
-foreach(header CL/opencl.hpp stb_image.h tinyexr.h tiny_gltf.h libdeflate.h rapidjson/reader.h tiny_obj_loader.h xxhash.h)
+foreach(header CL/opencl.hpp stb_image.h tinyexr.h tiny_gltf.h libdeflate.h rapidjson/reader.h tiny_obj_loader.h
+        xxhash.h)
     string(MAKE_C_IDENTIFIER "IBL_FOLDER_OF_${header}" folder)
     find_path(${folder} ${header} PATH_SUFFIXES stb REQUIRED)
     target_include_directories(ibl_header_libraries SYSTEM INTERFACE ${${folder}})

@@ -91,7 +91,7 @@ GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn)
     const bool is_binary = bytes.starts_with("glTF");
     std::string_view json = is_binary ? json_chunk(bytes) : bytes;
     if (json.starts_with("\xef\xbb\xbf")) json.remove_prefix(3);
-    survey(std::string(json));
+    survey(std::string(json), is_binary);
     parse(bytes, is_binary);
 
     for (const tinygltf::Buffer& buffer : content_.buffers) buffer_bytes_ += buffer.data.size();
@@ -124,7 +124,7 @@ std::string_view GltfDocument::json_chunk(std::string_view glb) const {
     return glb.substr(first_chunk + chunk_header, word_at(first_chunk));
 }
 
-void GltfDocument::survey(const std::string& json) {
+void GltfDocument::survey(const std::string& json, bool is_binary) {
     JsonTree tree;
     const std::variant<Node, SyntaxFault> parsed = parse_json(json, tree);
     if (const auto* fault = std::get_if<SyntaxFault>(&parsed)) {
@@ -149,7 +149,7 @@ void GltfDocument::survey(const std::string& json) {
             fail(fmt::format("buffer {} needs a byteLength of 1 or more", i));
         }
         std::string uri(text_or_empty(tree, tree.find(buffers[i], "uri")));
-        if (uri.empty() && i > 0) fail(fmt::format("buffer {} has no uri", i));
+        if (uri.empty() && (i > 0 || !is_binary)) fail(fmt::format("buffer {} has no uri", i));
         if (!uri.empty() && !tinygltf::IsDataURI(uri)) outer_buffers_.push_back({i, std::move(uri), length->number});
     }
 }
@@ -181,7 +181,8 @@ void GltfDocument::parse(std::string_view bytes, bool is_binary) {
     }
     // It also reports success after leaving out a primitive or a texture that it could not parse.
     const std::string complaints = tidy_complaints(errors);
-    if (!parsed || !complaints.empty()) fail(fmt::format("it is not valid glTF: {}", complaints));
+    if (!complaints.empty()) fail(fmt::format("it is not valid glTF: {}", complaints));
+    if (!parsed) fail("it is not valid glTF: a required property is missing or has the wrong type");
 }
 
 std::vector<unsigned char> GltfDocument::read_next_buffer() {

@@ -50,7 +50,7 @@ private:
 
     std::string_view json_chunk(std::string_view glb) const;
     /// Refuses what tinygltf would crash on or explain badly, and lists the buffers that it will ask for.
-    void survey(const std::string& json);
+    void survey(const std::string& json, bool is_binary);
     void parse(std::string_view bytes, bool is_binary);
     std::vector<unsigned char> read_next_buffer();
     std::string read_uri(const std::string& uri, std::string_view owner);
