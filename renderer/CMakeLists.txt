@@ -6,7 +6,7 @@ target_include_directories(ibl_render PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJE
 target_link_libraries(ibl_render
     PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE ibl_warnings ibl_header_libraries OpenCL::OpenCL OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY}
-            ${IBL_TINYOBJ_LIBRARY})
+            ${IBL_TINYOBJ_LIBRARY} ${CMAKE_DL_LIBS})
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
 
 # The kernels and their tables are compiled into the library, so the program needs no files beside it.

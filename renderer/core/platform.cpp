@@ -1,5 +1,6 @@
 #include "core/platform.hpp"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace ibl::platform {
@@ -50,6 +52,24 @@ std::optional<std::filesystem::path> cache_folder() {
     if (const auto home = environment_variable("HOME")) return path_from_utf8(*home) / ".cache" / "ibl-render";
     return std::nullopt;
 }
+
+std::optional<std::filesystem::path> program_folder() {
+    std::error_code error;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
+    return error ? std::nullopt : std::optional(program.parent_path());
+}
+
+std::string library_file_name(const std::string& name, int version) {
+    return "lib" + name + ".so." + std::to_string(version);
+}
+
+void* load_library(const std::filesystem::path& path) {
+    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) throw InputError(dlerror());
+    return library;
+}
+
+void* find_function(void* library, const char* name) { return dlsym(library, name); }
 
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 

@@ -14,6 +14,19 @@ std::optional<std::string> environment_variable(const char* name);
 /// Where this user's caches for the program belong, if anywhere.
 std::optional<std::filesystem::path> cache_folder();
 
+/// The folder of the running program, if the system tells.
+std::optional<std::filesystem::path> program_folder();
+
+/// The file name of a major version of a shared library, such as `libz.so.1` for `z` and 1.
+std::string library_file_name(const std::string& name, int version);
+
+/// A bare file name is looked for in the system's folders. The library stays loaded until the program ends, because it
+/// may have started threads. Throws InputError with the system's reason.
+void* load_library(const std::filesystem::path& path);
+
+/// Null if `library` has no such function.
+void* find_function(void* library, const char* name);
+
 bool standard_error_is_terminal();
 
 /// `std::fopen` for any path. Null on failure, with `errno` set.

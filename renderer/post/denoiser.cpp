@@ -1,0 +1,166 @@
+#include "post/denoiser.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/platform.hpp"
+#include "core/text.hpp"
+
+namespace ibl {
+namespace {
+
+constexpr int oidn_major_version = 2;
+constexpr int tbb_major_version = 12;
+constexpr int oidn_cpu_device = 1;           // OIDN_DEVICE_TYPE_CPU
+constexpr int oidn_three_floats = 3;         // OIDN_FORMAT_FLOAT3
+constexpr int oidn_memory_megabytes = 1024;  // a film that needs more is filtered in overlapping tiles
+
+std::filesystem::path oidn_path() {
+    if (const auto chosen = platform::environment_variable("IBL_OIDN_LIBRARY")) return path_from_utf8(*chosen);
+    std::filesystem::path name = platform::library_file_name("OpenImageDenoise", oidn_major_version);
+    if (const auto folder = platform::program_folder()) {
+        std::filesystem::path beside = *folder / "oidn" / "lib" / name;
+        std::error_code ignored;
+        if (std::filesystem::exists(beside, ignored)) return beside;
+    }
+    return name;
+}
+
+bool try_to_load(const std::filesystem::path& library) {
+    try {
+        platform::load_library(library);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+/// conda-forge's TBB needs a newer C++ runtime than Debian 12's, which this program has loaded already. The system's
+/// TBB serves as well, and OIDN uses whichever was loaded first.
+void* load_oidn() {
+    const std::filesystem::path path = oidn_path();
+    const std::string tbb = platform::library_file_name("tbb", tbb_major_version);
+    if (!try_to_load(path.parent_path() / tbb)) try_to_load(tbb);
+    return platform::load_library(path);
+}
+
+std::string oidn_advice() {
+    if (platform::environment_variable("IBL_OIDN_LIBRARY")) {
+        return fmt::format("Set IBL_OIDN_LIBRARY to the path of {}, or unset it.",
+                           platform::library_file_name("OpenImageDenoise", oidn_major_version));
+    }
+    return fmt::format(
+        "Install it with `micromamba create -p \"{}\" -c conda-forge openimagedenoise` (or conda), or from your "
+        "distribution, or set IBL_OIDN_LIBRARY to the library's path.",
+        to_utf8(platform::program_folder().value_or("") / "oidn"));
+}
+
+/// A function of a loaded library, which takes the type of the pointer that it initialises.
+struct LibraryFunction {
+    void* library;
+    const char* name;
+
+    template <class Function>
+    operator Function*() const {
+        void* address = platform::find_function(library, name);
+        if (address == nullptr) throw InputError(fmt::format("the library has no function {}", name));
+        return reinterpret_cast<Function*>(address);
+    }
+};
+
+/// The filter would smear a faint glow into these, which shows when the image is laid over another.
+std::vector<bool> find_empty_pixels(const Image& image) {
+    std::vector<bool> is_empty(image.pixel_count());
+    for (std::size_t pixel = 0; pixel < is_empty.size(); ++pixel) {
+        is_empty[pixel] = image.opacity(pixel) == 0 && image.color(pixel) == Color(0);
+    }
+    return is_empty;
+}
+
+}  // namespace
+
+/// The part of oidn.h that we call, and a device.
+struct Denoiser::Library {
+    using Handle = void*;
+    using Owner = std::unique_ptr<void, void (*)(Handle)>;
+
+    void* library = load_oidn();
+    Handle (*new_device)(int type) = find("oidnNewDevice");
+    void (*set_device_bool)(Handle, const char* name, bool) = find("oidnSetDeviceBool");
+    void (*commit_device)(Handle) = find("oidnCommitDevice");
+    int (*take_error)(Handle, const char** message) = find("oidnGetDeviceError");
+    void (*release_device)(Handle) = find("oidnReleaseDevice");
+    Handle (*new_filter)(Handle, const char* type) = find("oidnNewFilter");
+    void (*set_image)(Handle, const char* name, const void* pixels, int format, std::size_t width, std::size_t height,
+                      std::size_t offset, std::size_t pixel_stride,
+                      std::size_t row_stride) = find("oidnSetSharedFilterImage");
+    void (*set_bool)(Handle, const char* name, bool) = find("oidnSetFilterBool");
+    void (*set_int)(Handle, const char* name, int) = find("oidnSetFilterInt");
+    void (*commit_filter)(Handle) = find("oidnCommitFilter");
+    void (*execute_filter)(Handle) = find("oidnExecuteFilter");
+    void (*release_filter)(Handle) = find("oidnReleaseFilter");
+    Owner device{new_device(oidn_cpu_device), release_device};
+
+    Library() {
+        if (!device) throw InputError("it cannot use this CPU, or it lacks TBB (on Debian, the package libtbb12)");
+        // Renders that run side by side would all be pinned to the same cores.
+        set_device_bool(device.get(), "setAffinity", false);
+        commit_device(device.get());
+        check();
+    }
+
+    LibraryFunction find(const char* name) const { return {library, name}; }
+
+    /// Throws the first error since the last check.
+    void check() const {
+        const char* message = nullptr;
+        if (take_error(device.get(), &message) == 0) return;
+        throw DeviceError(fmt::format("the denoiser failed: {}", message != nullptr ? message : "no reason was given"));
+    }
+};
+
+Denoiser::Denoiser() {
+    try {
+        library_ = std::make_unique<Library>();
+    } catch (const Error& error) {
+        throw InputError(fmt::format("denoising needs Intel Open Image Denoise {}, which cannot be loaded ({}). {}",
+                                     oidn_major_version, error.what(), oidn_advice()));
+    }
+}
+
+Denoiser::~Denoiser() = default;
+
+void Denoiser::denoise(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
+    const Library& oidn = *library_;
+    const std::vector<bool> is_empty = find_empty_pixels(image);
+    const Library::Owner filter(oidn.new_filter(oidn.device.get(), "RT"), oidn.release_filter);
+    oidn.check();
+
+    const auto attach = [&](const char* name, const BulkVector<float>& values) {
+        if (values.size() != 3 * image.pixel_count()) {
+            throw DeviceError(fmt::format("the denoiser's {} does not have three values for each pixel", name));
+        }
+        oidn.set_image(filter.get(), name, values.data(), oidn_three_floats, static_cast<std::size_t>(image.width),
+                       static_cast<std::size_t>(image.height), 0, 0, 0);
+    };
+    attach("color", image.rgb);
+    attach("albedo", albedo);
+    attach("normal", normal);
+    attach("output", image.rgb);
+    oidn.set_bool(filter.get(), "hdr", true);
+    oidn.set_int(filter.get(), "maxMemoryMB", oidn_memory_megabytes);
+    oidn.commit_filter(filter.get());
+    oidn.execute_filter(filter.get());
+    oidn.check();
+
+    for (std::size_t pixel = 0; pixel < is_empty.size(); ++pixel) {
+        if (is_empty[pixel]) std::ranges::fill(std::span(image.rgb).subspan(3 * pixel, 3), 0);
+    }
+}
+
+}  // namespace ibl

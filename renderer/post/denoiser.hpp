@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "core/bulk_vector.hpp"
+#include "image/image.hpp"
+
+namespace ibl {
+
+/// Intel Open Image Denoise 2, on the CPU. The library is optional, so it is loaded only when a Denoiser is made:
+/// from IBL_OIDN_LIBRARY if that is set, else from `oidn/lib` beside the program, else from the system.
+class Denoiser {
+public:
+    /// Throws InputError, with advice on how to get the library.
+    Denoiser();
+    ~Denoiser();
+    Denoiser(const Denoiser&) = delete;
+    Denoiser& operator=(const Denoiser&) = delete;
+
+    /// Filters the colour in place, and leaves alpha and empty pixels as they are. The guides have three values a
+    /// pixel and may be a little noisy. Throws DeviceError.
+    void denoise(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const;
+
+private:
+    struct Library;
+    std::unique_ptr<const Library> library_;
+};
+
+}  // namespace ibl
