@@ -91,6 +91,14 @@ void judge_by_thresholds(const ImagePair& pair, const ThresholdVerdict& verdict,
     result.change = change_in(pair, verdict.failures.box);
 }
 
+/// A sentence to follow the verdict, or nothing if neither is denoised.
+std::string denoising_note(const ImagePair& pair) {
+    if (is_denoised(pair.image) && is_denoised(pair.golden)) return " Both are denoised.";
+    if (!is_denoised(pair.image) && !is_denoised(pair.golden)) return "";
+    return fmt::format(" The {} is denoised, so its own error counts as a difference.",
+                       is_denoised(pair.image) ? "image" : "golden");
+}
+
 }  // namespace
 
 std::string_view to_string(CompareMode mode) {
@@ -114,6 +122,7 @@ Comparison compare_images(const Image& image, const Image& golden, const Compare
     }
     if (!result.agree) result.likely_cause = find_likely_cause(pair, result.mode);
     if (!result.likely_cause.empty()) result.message += fmt::format(" Likely cause: {}.", result.likely_cause);
+    result.message += denoising_note(pair);
     return result;
 }
 

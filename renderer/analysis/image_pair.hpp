@@ -19,6 +19,8 @@ inline std::size_t pixel_at(const Image& image, int x, int y) {
     return static_cast<std::size_t>(y) * static_cast<std::size_t>(image.width) + static_cast<std::size_t>(x);
 }
 
+inline bool is_denoised(const Image& image) { return image.attributes.contains("ibl:denoised"); }
+
 /// Two images laid on each other at their top left corners.
 struct ImagePair {
     const Image& image;
@@ -29,8 +31,10 @@ struct ImagePair {
     /// Never `automatic`.
     CompareMode mode_for(const CompareOptions& options) const {
         if (options.mode != CompareMode::automatic) return options.mode;
-        const bool has_variance = image.find_layer("variance") != nullptr || golden.find_layer("variance") != nullptr;
-        return has_variance ? CompareMode::noise : CompareMode::threshold;
+        const auto has_variance = [](const Image& one) {
+            return !is_denoised(one) && one.find_layer("variance") != nullptr;
+        };
+        return has_variance(image) || has_variance(golden) ? CompareMode::noise : CompareMode::threshold;
     }
 
     /// Calls `visit(x, y, the image's RGBA, the golden's)` for each pixel that both have and that is finite in both.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <limits>
 
+#include "analysis/image_pair.hpp"
 #include "image/provenance.hpp"
 
 namespace ibl {
@@ -37,7 +38,7 @@ double pick(const Color& color, Channel channel) {
 }
 
 const Layer* find_variance(const Image& image, std::string_view name, std::size_t channels) {
-    const Layer* layer = image.find_layer(name);
+    const Layer* layer = is_denoised(image) ? nullptr : image.find_layer(name);
     return layer != nullptr && layer->values.size() == channels * image.pixel_count() ? layer : nullptr;
 }
 
@@ -52,9 +53,10 @@ Side read_side(const Image& image, Channel channel) {
     const Layer* color_variance = find_variance(image, "variance", 3);
     const Layer* layer = channel == Channel::alpha ? find_variance(image, "alpha_variance", 1) : color_variance;
     const auto provenance = read_provenance(image);
+    const bool is_raw = provenance && provenance->integrator != "raycast" && !is_denoised(image);
     Side side{.values = std::vector<double>(image.pixel_count()),
               .variances = std::vector<double>(image.pixel_count()),
-              .samples = provenance && provenance->integrator != "raycast" ? provenance->samples : 0.0,
+              .samples = is_raw ? provenance->samples : 0.0,
               .has_variance = color_variance != nullptr};
     for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
         const double value = channel == Channel::alpha ? image.opacity(pixel) : pick(image.color(pixel), channel);
