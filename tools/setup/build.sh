@@ -5,6 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$root/build
 # shellcheck source=tools/setup/packages.sh
 source "$root/tools/setup/packages.sh"
+# shellcheck source=tools/setup/denoiser.sh
+source "$root/tools/setup/denoiser.sh"
 
 is_configured() {
     [[ -f $build/build.ninja || -f $build/Makefile ]]
