@@ -92,12 +92,13 @@ def make_world(environment: Section, folder: Path) -> Any:
     return world
 
 
-def make_point_cloud_tree(material: Any) -> Any:
-    """Geometry nodes that turn each vertex into a unit sphere, which Cycles intersects analytically."""
+def make_point_cloud_tree(material: Any, radius: float) -> Any:
+    """Geometry nodes that turn each vertex into a sphere, which Cycles intersects analytically."""
     tree = bpy.data.node_groups.new("spheres", "GeometryNodeTree")
     for sockets in tree.inputs, tree.outputs:
         sockets.new("NodeSocketGeometry", "Geometry")
-    points = add_node(tree, "GeometryNodeMeshToPoints", {"Mesh": add_node(tree, "NodeGroupInput", {}), "Radius": 1})
+    mesh = add_node(tree, "NodeGroupInput", {})
+    points = add_node(tree, "GeometryNodeMeshToPoints", {"Mesh": mesh, "Radius": radius})
     shaded = add_node(tree, "GeometryNodeSetMaterial", {"Geometry": points, "Material": material})
     add_node(tree, "NodeGroupOutput", {0: shaded})
     return tree

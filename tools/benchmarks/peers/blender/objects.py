@@ -8,9 +8,11 @@ from typing import Any
 
 import bmesh
 import bpy
+import numpy as np
 from mathutils import Euler, Matrix, Vector
 
 from benchmarks.peers.blender.nodes import Section, make_material, make_point_cloud_tree, triple
+from benchmarks.peers.blender.packed import packed_mesh, packed_points
 
 #: Our +Y is Blender's +Z.
 TO_BLENDER = Matrix(((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
@@ -50,7 +52,7 @@ def sphere_mesh() -> Any:
 @cache
 def obj_mesh(file: Path) -> Any:
     if file.suffix.lower() != ".obj":
-        raise ValueError(f"{file}: only OBJ meshes can be given to Cycles")
+        raise ValueError(f"{file}: only glTF and OBJ models can be given to Cycles")
     bpy.ops.wm.obj_import(filepath=str(file))
     bpy.context.view_layer.objects.active = bpy.context.selected_objects[0]
     if len(bpy.context.selected_objects) > 1:
@@ -75,6 +77,22 @@ def add_surface(mesh: Any, matrix: Any, material: Any) -> None:
     slot.material = material
 
 
+def add_points(mesh: Any, matrix: Any, material: Any, radius: float) -> None:
+    link(mesh, matrix).modifiers.new("spheres", "NODES").node_group = make_point_cloud_tree(material, radius)
+
+
+def add_gltf(file: Path, matrix: Any, material: Section | None) -> None:
+    """The model keeps its own materials unless one is given."""
+    vars(np).setdefault("bool", bool)  # Blender 3.4's importer uses this alias, which NumPy 1.24 lacks
+    bpy.ops.import_scene.gltf(filepath=str(file))
+    for part in bpy.context.selected_objects:
+        if not part.parent:
+            part.matrix_world = TO_BLENDER @ matrix @ TO_BLENDER.inverted() @ part.matrix_world
+        if material and part.type == "MESH":
+            part.data.materials.clear()
+            part.data.materials.append(shared_material(json.dumps(material)))
+
+
 def add_shape(shape: Section, matrix: Any, material: Section, folder: Path) -> None:
     shader = shared_material(json.dumps(material))
     if shape["type"] == "sphere":
@@ -83,8 +101,11 @@ def add_shape(shape: Section, matrix: Any, material: Section, folder: Path) -> N
         if material["type"] == "glass" or material.get("emission"):
             add_surface(sphere_mesh(), matrix, shader)
         else:
-            point = link(new_mesh("point", [[0, 0, 0]], []), matrix)
-            point.modifiers.new("sphere", "NODES").node_group = make_point_cloud_tree(shader)
+            add_points(new_mesh("point", [[0, 0, 0]], []), matrix, shader, radius=1)
+    elif shape["type"] == "packed_spheres":
+        add_points(packed_points(folder / shape["points"]), matrix, shader, shape["radius"])
+    elif shape["type"] == "packed_mesh":
+        add_surface(packed_mesh(folder / shape["points"], folder / shape["corners"]), matrix, shader)
     elif shape["type"] == "plane":
         tilt = Vector(shape.get("normal", (0, 1, 0))).to_track_quat("Z", "Y")
         square = new_mesh("plane", [[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]], [[0, 1, 2, 3]])
@@ -96,11 +117,15 @@ def add_shape(shape: Section, matrix: Any, material: Section, folder: Path) -> N
 def add_group(group: Section, materials: Section, folder: Path, parent: Any = None, inherited: Any = None) -> None:
     for member in group.get("objects", []):
         matrix = (parent or Matrix()) @ to_matrix(member.get("transform", {}))
-        material = member.get("material", inherited or {"type": "diffuse"})
+        material = member.get("material", inherited)
+        if isinstance(material, str):
+            material = materials[material]
         if member["type"] == "group":
             add_group(member, materials, folder, matrix, material)
+        elif member.get("file", "").lower().endswith((".gltf", ".glb")):
+            add_gltf(folder / member["file"], matrix, material)
         else:
-            add_shape(member, matrix, materials[material] if isinstance(material, str) else material, folder)
+            add_shape(member, matrix, material or {"type": "diffuse"}, folder)
 
 
 def add_camera(camera: Section) -> Any:
