@@ -58,6 +58,7 @@ foreach(lanes 1 8 16)
     endforeach()
 endforeach()
 add_shared_check(scenes scenes)
+add_shared_check(map-files map-files)
 
 # The examples are guarded as users guard theirs: by goldens, here made with another seed.
 set(golden_batch ${program} batch ${PROJECT_SOURCE_DIR}/scenes -o golden-renders --size 128x72 --samples 64 --half
