@@ -39,7 +39,7 @@ def overhead(timing: Timing) -> float:
 def measure_scene(context: Context, render: Callable[[Job], Timing], scene: Path) -> Figures:
     first = steady = context.median(lambda: render(Job(scene, samples=1)), key=overhead)
     # One sample says little about a GPU's pace, so the count may have to grow twice.
-    while steady.render_seconds < SECONDS_A_RUN / 3:
+    while steady.render_seconds < SECONDS_A_RUN / 2:
         job = Job(scene, min(round(steady.samples * SECONDS_A_RUN / steady.render_seconds), 256 * steady.samples))
         steady = context.median(partial(render, job), key=lambda timing: timing.render_seconds)
     return Figures(steady.megasamples_per_second, overhead(first), steady.usage.peak_mebibytes)
