@@ -54,7 +54,7 @@ endfunction()
 foreach(lanes 1 8 16)
     foreach(texture image buffer)
         add_shared_check(cases.${lanes}.${texture} cases
-                         --groups map,trace,material,light,alpha,film,transform,mesh --lanes ${lanes} --texture ${texture})
+                         --lanes ${lanes} --texture ${texture})
     endforeach()
 endforeach()
 add_shared_check(scenes scenes)

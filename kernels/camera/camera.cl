@@ -2,6 +2,7 @@
 #include "geometry/ray.cl"
 #include "math/frame.cl"
 #include "math/trig.cl"
+#include "sampling/warp.cl"
 #include "shared/camera.h"
 
 /// The ray through a point of the film, given in pixels from its top left corner.
@@ -22,5 +23,16 @@ INLINE Ray camera_ray(constant Camera* camera, Vec2 film) {
     } else {
         ray.direction = normalized(add(axes.normal, offset));
     }
+    return ray;
+}
+
+/// Moves a ray's origin to a point of the lens, and keeps the point where it meets the plane of focus.
+INLINE Ray through_lens(constant Camera* camera, Ray ray, Vec2 u) {
+    const Vec2 disk = uniform_disk(polar_from_square(u));
+    const Vec3 offset = add_scaled(scale(broadcast(camera->right), disk.x * camera->aperture), broadcast(camera->up),
+                                   disk.y * camera->aperture);
+    const Float to_focus = camera->focus_distance / dot3(ray.direction, broadcast(camera->forward));
+    ray.origin = add(ray.origin, offset);
+    ray.direction = normalized(subtract(scale(ray.direction, to_focus), offset));
     return ray;
 }

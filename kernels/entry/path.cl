@@ -26,10 +26,8 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             landed |= in_flight & !escaped;
             ended |= escaped;
         }
-        if (any_lane(ended)) {
-            const Float alpha = map_is_hidden(&scene, &path) ? (Float)0.0f : (Float)1.0f;
-            record_samples(&work, film, launch, settings, ended, path.radiance, alpha);
-        }
+        if (any_lane(ended))
+            record_samples(&work, film, launch, settings, ended, sample_color(&scene, &path), path.alpha);
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
             in_flight = scatter(&scene, map, &path, hit, landed);
@@ -40,6 +38,8 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
 }
 
 /// Adds a launch's samples to the film.
-kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, global uint* sample_counts) {
-    trace_tasks((Scene)SCENE_FROM_PARAMETERS, map, (Film){tallies, sample_counts}, launch, get_global_id(0));
+kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, global uint* sample_counts,
+                        global const uint* unfinished) {
+    trace_tasks((Scene)SCENE_FROM_PARAMETERS, map, (Film){tallies, sample_counts, unfinished}, launch,
+                get_global_id(0));
 }

@@ -96,7 +96,6 @@ INLINE void set_tints(const Meshes* meshes, MeshPoint at, Tints* tints, uint lan
     const float4 packed = texture_value(meshes, at, TEXTURE_METALLIC_ROUGHNESS);
     LANE(float, tints->roughness, lane) = packed.y;
     LANE(float, tints->metallic, lane) = packed.z;
-    if (HAS_EMISSION) set_lane(&tints->emission, lane, texture_value(meshes, at, TEXTURE_EMISSION).xyz);
     if (HAS_TRANSMISSION) LANE(float, tints->transmission, lane) = texture_value(meshes, at, TEXTURE_TRANSMISSION).x;
     if (HAS_COAT) {
         LANE(float, tints->clearcoat, lane) = texture_value(meshes, at, TEXTURE_CLEARCOAT).x;

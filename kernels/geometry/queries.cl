@@ -70,9 +70,9 @@ INLINE Surface surface_at(const Shapes* shapes, Ray ray, Hit hit, Mask lanes) {
     Surface surface = {hit.shape, point.position, normal, from_outside, no_tints(), normal};
 #if HAS_MESHES
     FOR_EACH_LANE(lane, lanes & (hit.shape >= first_instance(shapes))) {
-        const float2 weights = (float2)(LANE(float, hit.weights.x, lane), LANE(float, hit.weights.y, lane));
         set_mesh_surface(&shapes->meshes, LANE(int, hit.shape, lane) - first_instance(shapes),
-                         LANE(int, hit.triangle, lane), weights, -lane_of(ray.direction, lane), &surface, lane);
+                         LANE(int, hit.triangle, lane), weights_of_lane(hit, lane), -lane_of(ray.direction, lane),
+                         &surface, lane);
     }
 #endif
     return surface;

@@ -24,6 +24,10 @@ typedef struct {
 
 INLINE Hit no_hit(void) { return (Hit){(Float)FAR_AWAY, (Int)NO_SHAPE}; }
 
+INLINE float2 weights_of_lane(Hit hit, uint lane) {
+    return (float2)(LANE(float, hit.weights.x, lane), LANE(float, hit.weights.y, lane));
+}
+
 INLINE Hit choose_hit(Mask mask, Hit a, Hit b) {
     return (Hit){mask ? a.distance : b.distance, mask ? a.shape : b.shape, mask ? a.triangle : b.triangle,
                  vec2(mask ? a.weights.x : b.weights.x, mask ? a.weights.y : b.weights.y)};

@@ -3,13 +3,13 @@
 
 /// Factors on a material's values, from textures and vertex colours.
 typedef struct {
-    Vec3 color, emission;
+    Vec3 color;
     Float roughness, metallic, transmission, clearcoat, clearcoat_roughness;
 } Tints;
 
 INLINE Tints no_tints(void) {
     const Float one = 1.0f;
-    return (Tints){grey(one), grey(one), one, one, one, one, one};
+    return (Tints){grey(one), one, one, one, one, one};
 }
 
 /// All that shading needs of a hit.

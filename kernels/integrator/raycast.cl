@@ -7,7 +7,8 @@
 INLINE Vec4 raycast(const Scene* scene, MapTexels map, Ray ray) {
     constant Environment* environment = &scene->settings->environment;
     const Hit hit = nearest_hit(&scene->shapes, ray, ALL_LANES);
-    const Mask on_surface = hit.shape != NO_SHAPE;
+    // There are no shadows here, so a shadow catcher shows nothing.
+    const Mask on_surface = (hit.shape != NO_SHAPE) & !is_catcher(scene, hit);
     const Float alpha = on_surface ? (Float)1.0f : (Float)(environment->visible ? 1.0f : 0.0f);
     Vec3 direction = ray.direction, tint = grey(alpha);
     if (any_lane(on_surface)) {

@@ -1,6 +1,7 @@
 // The scene as the kernels receive it. render/device_scene.cpp passes the arguments in this order.
 #pragma once
 #include "geometry/queries.cl"
+#include "light/lamp.cl"
 #include "material/bsdf.cl"
 #include "shared/settings.h"
 #include "texture/map.cl"
@@ -13,6 +14,8 @@ typedef struct {
     global const Material* materials;
     EnergyTables energy;
     global const float4* map_slots;
+    global const float* irradiance;
+    Lamps lamps;
     global const float* filter;
 } Scene;
 
@@ -33,6 +36,9 @@ typedef struct {
     global const Material* restrict materials,      \
     global const float* restrict energy,            \
     global const float4* restrict map_slots,        \
+    global const float* restrict irradiance,        \
+    global const Lamp* restrict lamps,              \
+    global const float* restrict lamp_odds,         \
     global const float* restrict filter,            \
     MapTexels map
 
@@ -41,10 +47,30 @@ typedef struct {
     {settings->shape_counts, spheres, ellipsoids, grounds, nodes,      \
      {packets, sources, instances, attributes, texturings, texels}},   \
     shape_materials, materials, {energy, settings->multiscatter != 0}, \
-    map_slots, filter}
+    map_slots, irradiance, {settings->lamps, lamps, lamp_odds}, filter}
 // clang-format on
 
 /// Lanes that hit nothing get the first shape's.
 INLINE Int material_of(const Scene* scene, Hit hit) {
     return gather_int(scene->shape_materials, max(hit.shape, (Int)0));
+}
+
+INLINE Mask is_catcher(const Scene* scene, Hit hit) {
+    return bits_as_int(material_row(scene->materials, material_of(scene, hit), MATERIAL_COLOR_ROW).w) ==
+           MATERIAL_CATCHER;
+}
+
+/// The radiance that the hits of `lanes` give off.
+INLINE Vec3 emission_at(const Scene* scene, Hit hit, Mask lanes) {
+    Vec3 emission = xyz(material_row(scene->materials, material_of(scene, hit), MATERIAL_EMISSION_ROW));
+#if HAS_TEXTURES
+    const Meshes* meshes = &scene->shapes.meshes;
+    const int first = first_instance(&scene->shapes);
+    FOR_EACH_LANE(lane, lanes & (hit.shape >= first) & (largest(emission) > 0.0f)) {
+        const MeshPoint at = mesh_point(meshes, LANE(int, hit.shape, lane) - first, LANE(int, hit.triangle, lane),
+                                        weights_of_lane(hit, lane));
+        set_lane(&emission, lane, lane_of(emission, lane) * texture_value(meshes, at, TEXTURE_EMISSION).xyz);
+    }
+#endif
+    return emission;
 }

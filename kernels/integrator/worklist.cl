@@ -9,6 +9,7 @@
 typedef struct {
     global Tally* tallies;
     global uint* sample_counts;
+    global const uint* unfinished;
 } Film;
 
 typedef struct {
@@ -19,7 +20,10 @@ typedef struct {
     uint end_task;
 } Worklist;
 
-INLINE uint pixel_of_task(Launch launch, uint task) { return launch.first_pixel + (task >> launch.group_bits); }
+INLINE uint pixel_of_task(Film film, Launch launch, uint task) {
+    const uint place = launch.first_pixel + (task >> launch.group_bits);
+    return launch.listed ? film.unfinished[place] : place;
+}
 
 INLINE global Tally* tally_of(Film film, Launch launch, uint pixel, uint sample) {
     return film.tallies + (size_t)(sample % SAMPLE_GROUPS) * launch.band.pixels + (pixel - launch.band.first_pixel);
@@ -31,10 +35,11 @@ INLINE void open_tasks(Worklist* work, Film film, Launch launch, constant Settin
     lanes &= has_work(work);
     const UInt group_offset = work->task & ((1u << launch.group_bits) - 1);
     work->sample = lanes ? launch.first_sample + group_offset : work->sample;
-    work->stream = sampler_stream(settings->seed, launch.first_pixel + (work->task >> launch.group_bits),
-                                  work->sample % SAMPLE_GROUPS);
+    UInt pixels = 0;
     FOR_EACH_LANE(lane, lanes) {
-        const uint pixel = pixel_of_task(launch, LANE(uint, work->task, lane)), sample = LANE(uint, work->sample, lane);
+        const uint pixel = pixel_of_task(film, launch, LANE(uint, work->task, lane)),
+                   sample = LANE(uint, work->sample, lane);
+        LANE(uint, pixels, lane) = pixel;
         LANE(float, work->center.x, lane) = pixel % settings->camera.width + 0.5f;
         LANE(float, work->center.y, lane) = pixel / settings->camera.width + 0.5f;
         // A group's first sample does not read the film, so the film needs no clearing.
@@ -43,11 +48,13 @@ INLINE void open_tasks(Worklist* work, Film film, Launch launch, constant Settin
         write_lane(&work->sum, lane, tally.sum);
         write_lane(&work->excess, lane, tally.excess);
     }
+    work->stream = lanes ? sampler_stream(settings->seed, pixels, work->sample % SAMPLE_GROUPS) : work->stream;
 }
 
 INLINE void close_tasks(Worklist* work, Film film, Launch launch, Mask lanes) {
     FOR_EACH_LANE(lane, lanes) {
-        const uint pixel = pixel_of_task(launch, LANE(uint, work->task, lane)), sample = LANE(uint, work->sample, lane);
+        const uint pixel = pixel_of_task(film, launch, LANE(uint, work->task, lane)),
+                   sample = LANE(uint, work->sample, lane);
         *tally_of(film, launch, pixel, sample) = (Tally){read_lane(&work->sum, lane), read_lane(&work->excess, lane)};
         if (sample == launch.end_sample - 1 + SAMPLE_GROUPS) {
             film.sample_counts[pixel - launch.band.first_pixel] = launch.end_sample - launch.band.first_sample;
@@ -70,8 +77,8 @@ INLINE Sampler current_sampler(const Worklist* work) {
 }
 
 INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) {
-    // The bound keeps the sum of the most samples allowed finite.
-    const Float corrected = clamped(value, 0.0f, 1e31f) - *excess;
+    // The bound keeps the sum of the most samples allowed finite. Only a shadow catcher's estimate may be negative.
+    const Float corrected = clamped(value == value ? value : 0.0f, -1e31f, 1e31f) - *excess;
     const Float total = *sum + corrected;
     *excess = lanes ? (total - *sum) - corrected : *excess;
     *sum = lanes ? total : *sum;

@@ -17,12 +17,16 @@ typedef struct {
     Float solid_angle;  ///< one over the true density
 } MapSample;
 
-INLINE MapLookup environment_lookup(constant Environment* environment, MapTexels texels, Vec3 direction) {
+/// u runs from 0 to 2.
+INLINE Vec2 environment_uv(constant Environment* environment, Vec3 direction) {
     // acos(y) would lose half its digits near the poles.
     const Float from_axis = sqrt(square(direction.x) + square(direction.z));
-    const Vec2 uv = vec2(atan2_turns(direction.z, direction.x) + (0.5f + environment->u_shift),
-                         2.0f * atan2_turns(from_axis, direction.y));
-    return begin_lookup(texels, environment->width, environment->height, uv);
+    return vec2(atan2_turns(direction.z, direction.x) + (0.5f + environment->u_shift),
+                2.0f * atan2_turns(from_axis, direction.y));
+}
+
+INLINE MapLookup environment_lookup(constant Environment* environment, MapTexels texels, Vec3 direction) {
+    return begin_lookup(texels, environment->width, environment->height, environment_uv(environment, direction));
 }
 
 INLINE MapLight environment_light(constant Environment* environment, MapTexels texels, MapLookup lookup) {

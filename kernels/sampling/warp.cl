@@ -10,10 +10,15 @@ typedef struct {
 
 INLINE Polar polar_from_square(Vec2 u) { return (Polar){unit_circle(u.x), u.y}; }
 
+INLINE Vec2 uniform_disk(Polar u) {
+    const Float radius = sqrt(u.radial);
+    return vec2(radius * u.circle.x, radius * u.circle.y);
+}
+
 /// Density z / pi.
 INLINE Vec3 cosine_hemisphere(Polar u) {
-    const Float radius = sqrt(u.radial);
-    return vec3(radius * u.circle.x, radius * u.circle.y, sqrt(1.0f - u.radial));
+    const Vec2 disk = uniform_disk(u);
+    return vec3(disk.x, disk.y, sqrt(1.0f - u.radial));
 }
 
 /// Uniform over the part of the unit sphere that is less than `depth` below its top.

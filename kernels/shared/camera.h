@@ -13,7 +13,9 @@ typedef struct {
     int projection;
     uint width, height;  ///< in pixels
     float pixel_size;    ///< perspective: on a screen at distance 1; orthographic: in the scene
+    float aperture, focus_distance;
+    int unused[2];
 } Camera;
-ASSERT_SIZE(Camera, 80);
+ASSERT_SIZE(Camera, 96);
 
 SHARED_END

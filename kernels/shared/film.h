@@ -23,11 +23,12 @@ ASSERT_SIZE(Band, 12);
 /// A run of pixels times a range of samples. A task is one group of one of those pixels.
 typedef struct {
     Band band;
-    uint first_pixel, end_pixel;
+    uint first_pixel, end_pixel;  ///< with `listed`, places in the film's list of unfinished pixels
+    uint listed;
     uint first_sample, end_sample;
     uint group_bits;  ///< 2 ^ this many groups have a sample in the range
     uint tasks_per_lane;
 } Launch;
-ASSERT_SIZE(Launch, 36);
+ASSERT_SIZE(Launch, 40);
 
 SHARED_END

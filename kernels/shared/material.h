@@ -2,7 +2,15 @@
 #include "shared/portable.h"
 SHARED_BEGIN
 
-enum { MATERIAL_NONE, MATERIAL_DIFFUSE, MATERIAL_MIRROR, MATERIAL_SMOOTH_GLASS, MATERIAL_ROUGH_GLASS, MATERIAL_PBR };
+enum {
+    MATERIAL_NONE,
+    MATERIAL_CATCHER,
+    MATERIAL_DIFFUSE,
+    MATERIAL_MIRROR,
+    MATERIAL_SMOOTH_GLASS,
+    MATERIAL_ROUGH_GLASS,
+    MATERIAL_PBR
+};
 
 /// Read a row of four values at a time, so values that are needed together share a row.
 typedef struct {

@@ -12,8 +12,10 @@ typedef struct {
     int max_bounces;
     uint seed;
     int multiscatter;
-    int unused;
+    float clamp;  ///< 0: none
+    int lamps;
+    int unused[3];
 } Settings;
-ASSERT_SIZE(Settings, 160);
+ASSERT_SIZE(Settings, 192);
 
 SHARED_END

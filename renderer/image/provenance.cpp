@@ -30,6 +30,7 @@ void record_provenance(const Provenance& provenance, Image& image) {
     image.attributes["ibl:sceneSamples"] = std::to_string(provenance.scene_samples);
     image.attributes["ibl:sceneHash"] = provenance.scene_hash;
     image.attributes["ibl:mapHash"] = provenance.map_hash;
+    if (provenance.denoised) image.attributes["ibl:denoised"] = "Intel Open Image Denoise";
 }
 
 std::optional<Provenance> read_provenance(const Image& image) {
@@ -42,7 +43,8 @@ std::optional<Provenance> read_provenance(const Image& image) {
                       .sample_ranges = parse_sample_ranges(text_attribute(image, "ibl:sampleRanges")),
                       .scene_samples = number_attribute(image, "ibl:sceneSamples"),
                       .scene_hash = text_attribute(image, "ibl:sceneHash"),
-                      .map_hash = text_attribute(image, "ibl:mapHash")};
+                      .map_hash = text_attribute(image, "ibl:mapHash"),
+                      .denoised = image.attributes.contains("ibl:denoised")};
 }
 
 }  // namespace ibl

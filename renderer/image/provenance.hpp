@@ -20,6 +20,7 @@ struct Provenance {
     unsigned scene_samples = 0;              ///< how many the scene asks for
     std::string scene_hash;
     std::string map_hash;
+    bool denoised = false;
 };
 
 /// A hash of all that went into a batch's output, by which --skip-existing knows it.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/hash.hpp"
 #include "core/text.hpp"
 #include "job/outputs.hpp"
 #include "job/recipe.hpp"
@@ -11,7 +12,12 @@
 namespace ibl {
 
 BatchRenderer::BatchRenderer(const std::vector<PlannedJob>& jobs, const BatchOptions& options, const WarningSink& warn)
-    : jobs_(jobs), options_(options), warn_(warn), device_(options.render.device) {
+    : jobs_(jobs),
+      options_(options),
+      warn_(warn),
+      backplate_(read_backplate(options.render.backplate, warn)),
+      device_(options.render.device) {
+    if (backplate_) backplate_hash_ = Hasher().add_value(backplate_->width).add_values(backplate_->rgb).hex();
     read_ahead(0);
 }
 
@@ -79,7 +85,11 @@ double BatchRenderer::stops_for(const PlannedJob& job, const Scene& scene, const
         const RenderRequest& request = options_.render.request;
         const auto first_image = [&] {
             return render_scene(device_, read_scene(first), *map_,
-                                {.range = request.range, .time_limit = request.time_limit}, observer)
+                                {.range = request.range,
+                                 .time_limit = request.time_limit,
+                                 .noise = request.noise,
+                                 .denoiser = request.denoiser},
+                                observer)
                 .image;
         };
         turntable_stops_ =
@@ -101,10 +111,11 @@ void BatchRenderer::add_pictures(const PlannedJob& job, const Scene& scene, Deve
     }
     const bool needs_output = !is_linear(format) && !skipped;
     if (!needs_output && !options_.html_report) return;
-    const DisplaySettings shown{stops_for(job, scene, developed.image, observer), scene.film.tonemap};
+    const DisplaySettings shown{stops_for(job, scene, developed.image, observer), scene.film.tonemap, false,
+                                backplate_ ? &*backplate_ : nullptr};
     if (needs_output)
-        developed.output_picture =
-            to_display(device_, developed.image, {shown.stops, shown.tonemap, format == ImageFormat::jpeg});
+        developed.output_picture = to_display(
+            device_, developed.image, {shown.stops, shown.tonemap, format == ImageFormat::jpeg, shown.backplate});
     if (!options_.html_report) return;
     developed.shown_render = to_display(device_, developed.image, shown);
     if (developed.golden) developed.shown_golden = to_display(device_, *developed.golden, shown);
@@ -125,7 +136,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
 
     const std::vector<std::filesystem::path> outputs = outputs_of(job, options_);
     DevelopedJob developed{.result = {.output = outputs.front()},
-                           .recipe = recipe_of(scene, *map_, options_.render, device_.info()),
+                           .recipe = recipe_of(scene, *map_, options_.render, device_.info()) + backplate_hash_,
                            .golden = std::move(files.golden),
                            .golden_fault = std::move(files.golden_fault)};
     if (std::optional<Image> existing =
@@ -136,7 +147,8 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     } else {
         RenderRequest request = options_.render.request;
         request.checkpoint = job.checkpoint;
-        check_render_outputs(outputs, request.checkpoint, job.scene_file, scene);
+        check_render_outputs(outputs, request.checkpoint, {job.scene_file, options_.render.backplate.value_or("")},
+                             scene);
         Rendered rendered = render_scene(device_, scene, *map_, request, observer);
         if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, warn_);
         developed.image = std::move(rendered.image);

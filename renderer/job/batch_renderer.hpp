@@ -35,6 +35,8 @@ private:
     const std::vector<PlannedJob>& jobs_;
     const BatchOptions& options_;
     const WarningSink& warn_;
+    std::optional<Image> backplate_;
+    std::string backplate_hash_;
     Device device_;
 
     std::optional<LoadedMap> map_;  ///< one at a time: jobs come sorted by their map

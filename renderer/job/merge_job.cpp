@@ -28,7 +28,9 @@ Part read_part(const std::filesystem::path& path, const WarningSink& warn) {
     };
     const std::optional<Provenance> made = read_provenance(part.image);
     if (!made) throw refuse("it is not an EXR that ibl-render wrote");
-    if (made->sample_ranges.empty()) throw refuse("it was interrupted, so its pixels have different samples");
+    if (made->denoised) throw refuse("it is denoised, and only raw samples can be averaged");
+    if (made->sample_ranges.empty())
+        throw refuse("it was interrupted or made with --noise, so its pixels have different samples");
     part.made = *made;
     return part;
 }
@@ -67,7 +69,9 @@ public:
             next = range.end;
         }
         if (next < whole_.made.scene_samples) gaps.push_back({next, whole_.made.scene_samples});
-        if (!gaps.empty()) {
+        if (gaps.empty()) {
+            cut_overshoot(whole_.image);
+        } else {
             warn_(fmt::format("a gap: samples {} are missing, so the picture has {} of the scene's {}", to_string(gaps),
                               whole_.made.samples, whole_.made.scene_samples));
         }

@@ -5,7 +5,6 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "post/display.hpp"
 
 namespace ibl {
 
@@ -29,15 +28,15 @@ std::filesystem::path partial_path(const std::filesystem::path& output) {
 
 void check_render_outputs(std::vector<std::filesystem::path> outputs,
                           const std::optional<std::filesystem::path>& checkpoint,
-                          const std::filesystem::path& scene_file, const Scene& scene) {
+                          std::vector<std::filesystem::path> inputs, const Scene& scene) {
     outputs.push_back(partial_path(outputs.front()));
     for (const auto& output : outputs) {
         if (checkpoint && resolved(*checkpoint) == resolved(output)) {
             throw InputError(fmt::format("{}: this is both an output and the checkpoint", to_utf8(output)));
         }
     }
-    std::vector<std::filesystem::path> inputs = scene.model_files;
-    inputs.insert(inputs.end(), {scene_file, scene.environment.file});
+    inputs.insert(inputs.end(), scene.model_files.begin(), scene.model_files.end());
+    inputs.push_back(scene.environment.file);
     check_outputs(outputs, inputs);
     if (checkpoint) check_writable(*checkpoint);
 }
@@ -47,14 +46,19 @@ void save_interrupted(const std::filesystem::path& output, const Image& image, c
     throw Interrupted(fmt::format("interrupted; the samples so far are in {}", to_utf8(partial_path(output))));
 }
 
-void write_output(Device& device, const std::filesystem::path& path, const Image& image, double stops, Tonemap tonemap,
+std::optional<Image> read_backplate(const std::optional<std::filesystem::path>& file, const WarningSink& warn) {
+    return file ? std::optional(read_image(*file, ImageContent::color, warn)) : std::nullopt;
+}
+
+void write_output(Device& device, const std::filesystem::path& path, const Image& image, DisplaySettings display,
                   Precision precision, const WarningSink& warn) {
     const ImageFormat format = output_format(path);
     if (is_linear(format)) {
         write_image(path, image, precision, warn);
         return;
     }
-    write_image(path, to_display(device, image, {stops, tonemap, format == ImageFormat::jpeg}));
+    display.over_black = format == ImageFormat::jpeg;
+    write_image(path, to_display(device, image, display));
 }
 
 }  // namespace ibl

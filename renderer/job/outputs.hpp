@@ -5,6 +5,7 @@
 
 #include "device/device.hpp"
 #include "image/image_file.hpp"
+#include "post/display.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -19,13 +20,15 @@ std::filesystem::path partial_path(const std::filesystem::path& output);
 /// `check_outputs` for all that a render of `scene` reads and may write.
 void check_render_outputs(std::vector<std::filesystem::path> outputs,
                           const std::optional<std::filesystem::path>& checkpoint,
-                          const std::filesystem::path& scene_file, const Scene& scene);
+                          std::vector<std::filesystem::path> inputs, const Scene& scene);
 
 /// Writes `image` to the partial path of `output`, and throws Interrupted.
 [[noreturn]] void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn);
 
+std::optional<Image> read_backplate(const std::optional<std::filesystem::path>& file, const WarningSink& warn);
+
 /// Writes the format that the extension asks for. Only PNG and JPEG are exposed and tone-mapped.
-void write_output(Device& device, const std::filesystem::path& path, const Image& image, double stops, Tonemap tonemap,
+void write_output(Device& device, const std::filesystem::path& path, const Image& image, DisplaySettings display,
                   Precision precision, const WarningSink& warn);
 
 }  // namespace ibl

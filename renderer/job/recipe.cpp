@@ -28,6 +28,8 @@ std::string recipe_of(const Scene& scene, const LoadedMap& map, const RenderOpti
     hasher.add_value(request.range.value_or(SampleRange{}))
         .add_value(request.layers)
         .add_value(request.time_limit.value_or(0));
+    hasher.add_value(request.noise.value_or(0)).add_value(request.denoiser != nullptr);
+    for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
     return hasher.hex();
 }
 

@@ -11,7 +11,8 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
                              const RenderOptions& options, const Observer& observer) {
     const Stopwatch total;
     const Scene scene = load_scene(scene_file, options.overrides, observer.warn);
-    check_render_outputs(outputs, options.request.checkpoint, scene_file, scene);
+    check_render_outputs(outputs, options.request.checkpoint, {scene_file, options.backplate.value_or("")}, scene);
+    const std::optional<Image> backplate = read_backplate(options.backplate, observer.warn);
 
     // Starting a driver takes about as long as decoding a map.
     auto texels = std::async(std::launch::async, [&] { return read_map(scene.environment, observer.warn); });
@@ -25,16 +26,28 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     const Stopwatch writing;
     const Exposure exposure = measure_exposure(device, rendered.image);
     const double stops = scene.film.exposure.value_or(exposure.auto_stops);
-    for (const auto& output : outputs)
-        write_output(device, output, rendered.image, stops, scene.film.tonemap, options.precision, observer.warn);
+    const DisplaySettings display{
+        .stops = stops, .tonemap = scene.film.tonemap, .backplate = backplate ? &*backplate : nullptr};
+    for (const auto& output : outputs) {
+        write_output(device, output, rendered.image, display, options.precision, observer.warn);
+    }
 
     Seconds seconds = rendered.seconds;
     seconds.load += loading;
     seconds.write = writing.seconds();
     seconds.total = total.seconds();
-    return {device.info().name, rendered.variant, scene.film.width, scene.film.height,
-            rendered.samples,   seconds,          exposure,         stops,
-            rendered.bounds};
+    return {.device = device.info().name,
+            .variant = rendered.variant,
+            .width = scene.film.width,
+            .height = scene.film.height,
+            .samples = rendered.samples,
+            .seconds = seconds,
+            .exposure = exposure,
+            .stops = stops,
+            .bounds = rendered.bounds,
+            .mean_samples = rendered.mean_samples,
+            .clamp = scene.render.clamp,
+            .denoised = options.request.denoiser != nullptr};
 }
 
 }  // namespace ibl

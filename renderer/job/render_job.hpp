@@ -18,6 +18,7 @@ struct RenderOptions {
     VariantRequest variant;
     RenderRequest request;
     Precision precision = Precision::full;
+    std::optional<std::filesystem::path> backplate;  ///< the overrides must hide the map
 };
 
 struct RenderReport {
@@ -30,6 +31,9 @@ struct RenderReport {
     Exposure exposure;
     double stops = 0;  ///< what PNG and JPEG get
     std::optional<Bounds> bounds;
+    double mean_samples = 0;
+    std::optional<double> clamp;
+    bool denoised = false;
 };
 
 /// The main job: from a scene file to image files.

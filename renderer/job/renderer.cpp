@@ -9,6 +9,7 @@
 #include "core/version.hpp"
 #include "image/image_file.hpp"
 #include "image/provenance.hpp"
+#include "job/finishing.hpp"
 #include "post/color_space.hpp"
 #include "prepare/map.hpp"
 #include "render/passes.hpp"
@@ -31,7 +32,7 @@ Image blank_image(const Scene& scene, const RenderRequest& request) {
     Image image{.width = scene.film.width, .height = scene.film.height};
     image.rgb.resize(3 * image.pixel_count());
     image.alpha.resize(image.pixel_count());
-    if (request.layers.variance) {
+    if (request.layers.variance || request.noise) {
         add_variance_layers(image,
                             {.color = true, .alpha = !scene.environment.visible, .groups = request.range.has_value()});
     }
@@ -53,10 +54,14 @@ void fit_to_device(const DeviceInfo& device, MapFile& file, const WarningSink& w
 
 PassPlan plan_passes(const DeviceInfo& device, const Provenance& made, const RenderRequest& request) {
     const SampleRange range = made.sample_ranges.front();
-    PassPlan plan{.samples = range, .time_limit = request.time_limit, .band_pixels = FilmBand::most_pixels(device)};
+    PassPlan plan{.samples = range,
+                  .time_limit = request.time_limit,
+                  .noise = request.noise,
+                  .band_pixels = FilmBand::most_pixels(device)};
     if (request.checkpoint) {
-        plan.checkpoint.emplace(*request.checkpoint,
-                                Hasher().add(made.scene_hash).add(made.map_hash).add_value(made.seed).value(), range);
+        Hasher identity;
+        identity.add(made.scene_hash).add(made.map_hash).add_value(made.seed).add_value(request.noise.value_or(0));
+        plan.checkpoint.emplace(*request.checkpoint, identity.value(), range);
     }
     return plan;
 }
@@ -103,6 +108,7 @@ Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const 
     if (raycast) {
         const Raycaster raycaster(on_device);
         rendered.seconds.build = watch.lap();
+        rendered.mean_samples = 1;
         rendered.interrupted = !raycaster.render(rendered.image, observer);
     } else {
         const PathTracer tracer(on_device);
@@ -110,12 +116,17 @@ Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const 
         const PassOutcome outcome =
             render_passes(tracer, plan_passes(device.info(), made, request), rendered.image, observer);
         rendered.interrupted = outcome.interrupted;
+        rendered.mean_samples = outcome.mean_samples;
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};
     }
+    if (prepared.features.catcher && !request.range) cut_overshoot(rendered.image);
+    if (!rendered.interrupted)
+        rendered.interrupted = !finish_picture(on_device, scene, request, rendered.image, observer);
+    made.denoised = request.denoiser && !rendered.interrupted;
     rendered.seconds.render = watch.lap();
     rendered.samples = made.samples;
-    if (rendered.interrupted) made.sample_ranges.clear();
+    if (rendered.interrupted || request.noise) made.sample_ranges.clear();
     record_provenance(made, rendered.image);
     return rendered;
 }

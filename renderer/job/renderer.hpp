@@ -5,6 +5,7 @@
 
 #include "core/observer.hpp"
 #include "image/sample_range.hpp"
+#include "post/denoiser.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/device_map.hpp"
 #include "render/variant.hpp"
@@ -21,6 +22,10 @@ struct LoadedMap {
 
 struct LayerChoice {
     bool variance = false;
+    bool albedo = false;
+    bool normal = false;
+    bool depth = false;
+    bool id = false;
 };
 
 /// What a render is asked for beyond what its scene says.
@@ -28,7 +33,9 @@ struct RenderRequest {
     std::optional<SampleRange> range;  ///< only these of the scene's samples
     LayerChoice layers;
     std::optional<double> time_limit;  ///< seconds of rendering
+    std::optional<double> noise;       ///< the relative error at which a pixel stops
     std::optional<std::filesystem::path> checkpoint;
+    std::shared_ptr<const Denoiser> denoiser;
 };
 
 struct Seconds {
@@ -44,6 +51,7 @@ struct Rendered {
     Variant variant;
     std::optional<Bounds> bounds;
     unsigned samples = 0;
+    double mean_samples = 0;   ///< fewer with `noise`
     bool interrupted = false;  ///< some pixels then have more than `samples`
     Seconds seconds;
 };

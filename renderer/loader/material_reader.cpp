@@ -12,7 +12,8 @@
 namespace ibl::loader {
 namespace {
 
-constexpr auto material_types = std::to_array<std::string_view>({"diffuse", "mirror", "glass", "pbr"});
+constexpr auto material_types =
+    std::to_array<std::string_view>({"diffuse", "mirror", "glass", "pbr", "shadow_catcher"});
 
 Material read_type(std::size_t type, Section& section) {
     Material material{.type = static_cast<MaterialType>(type)};
@@ -35,8 +36,11 @@ Material read_type(std::size_t type, Section& section) {
         section.number("clearcoat", material.clearcoat, unit_range);
         section.number("clearcoat_roughness", material.clearcoat_roughness, unit_range);
         break;
+    case MaterialType::shadow_catcher:
+        material.color = Color(0);
+        break;
     }
-    section.color("color", material.color, unit_range);
+    if (material.type != MaterialType::shadow_catcher) section.color("color", material.color, unit_range);
     section.color("emission", material.emission, radiance_range);
     return material;
 }

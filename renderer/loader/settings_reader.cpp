@@ -56,10 +56,15 @@ Camera read_camera(const Value& value) {
     section.choice("type", camera.type, projections);
     section.number("fov", camera.fov, {.low = 0, .high = 180, .is_open = true});
     section.number("view_height", camera.view_height, length_range);
+    section.number("aperture", camera.aperture, {0, limits::largest_length});
+    if (const std::optional<Value> focus = section.find("focus_distance"))
+        camera.focus_distance = focus->number(length_range);
     section.reject_other_keys();
     if (section.is_sound()) {
         warn_unless(Projection::perspective, camera, section.find("fov"));
         warn_unless(Projection::orthographic, camera, section.find("view_height"));
+        if (camera.type == Projection::panorama && camera.aperture > 0)
+            section.find("aperture")->warn("has no effect on a panorama");
     }
     return camera;
 }
@@ -88,6 +93,8 @@ RenderSettings read_render_settings(const Value& value) {
     section.number("samples", render.samples, {1, limits::samples});
     section.number("max_bounces", render.max_bounces, {0, limits::bounces});
     section.number("seed", render.seed, {0, std::numeric_limits<std::uint32_t>::max()});
+    if (const std::optional<Value> clamp = section.find("clamp"))
+        render.clamp = clamp->number({1e-15, limits::largest_radiance});
     section.boolean("multiscatter", render.multiscatter);
     section.reject_other_keys();
     return render;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "post/backplate.hpp"
 #include "shared/display.h"
 
 namespace ibl {
@@ -14,6 +15,11 @@ int curve_of(Tonemap tonemap) {
     return tonemap == Tonemap::aces ? kernel::TONEMAP_ACES : kernel::TONEMAP_CLIP;
 }
 
+int backing_of(const DisplaySettings& settings) {
+    if (settings.backplate != nullptr) return kernel::BACKING_PLATE;
+    return settings.over_black ? kernel::BACKING_BLACK : kernel::BACKING_NONE;
+}
+
 }  // namespace
 
 DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings) {
@@ -22,6 +28,10 @@ DisplayImage to_display(Device& device, const Image& image, const DisplaySetting
     DisplayImage display{.width = image.width, .height = image.height};
     display.rgba.resize(4 * image.pixel_count());
 
+    const BulkVector<float> cover = settings.backplate != nullptr
+                                        ? scale_to_cover(*settings.backplate, image.width, image.height)
+                                        : BulkVector<float>();
+
     // In strips, so that any image fits any device.
     constexpr std::size_t strip_pixels = 1 << 22;
     for (std::size_t first = 0; first < image.pixel_count(); first += strip_pixels) {
@@ -29,11 +39,13 @@ DisplayImage to_display(Device& device, const Image& image, const DisplaySetting
         const Memory rgb = device.borrow(std::span(image.rgb).subspan(3 * first, 3 * count));
         const Memory alpha = image.alpha.empty() ? device.upload(std::vector<float>(count, 1))
                                                  : device.borrow(std::span(image.alpha).subspan(first, count));
+        const Memory backplate = device.borrow(
+            std::span(cover).subspan(std::min(3 * first, cover.size()), std::min(3 * count, cover.size())));
         const auto strip = std::span(display.rgba).subspan(4 * first, 4 * count);
         const Memory result = device.allocate_for(strip);
         device.launch(kernel, count, plain_group_size(kernel),
-                      {rgb, alpha, static_cast<unsigned>(count), gain, curve_of(settings.tonemap),
-                       settings.over_black ? 1 : 0, result});
+                      {rgb, alpha, static_cast<unsigned>(count), gain, curve_of(settings.tonemap), backing_of(settings),
+                       backplate, result});
         device.download(result, strip);
     }
     return display;

@@ -9,7 +9,8 @@ namespace ibl {
 struct DisplaySettings {
     double stops = 0;
     Tonemap tonemap = Tonemap::neutral;
-    bool over_black = false;  ///< for formats without alpha
+    bool over_black = false;           ///< for formats without alpha
+    const Image* backplate = nullptr;  ///< a photograph of any size to lay the image over
 };
 
 /// Exposes, tone-maps and encodes an image for a screen, on the device.

@@ -48,7 +48,7 @@ public:
                 add_ground_sphere(moved(transform, spheres[i].center), radius, spheres[i]);
             } else {
                 geometry_.spheres.emplace_back(glm::vec3(centers[i]), radius);
-                geometry_.shape_materials.push_back(spheres[i].material);
+                add_shape_of(spheres[i]);
             }
         }
     }
@@ -57,14 +57,13 @@ public:
         const glm::dmat4 transform = transform_of(plane);
         const glm::dvec3 normal = glm::normalize(plane.normal * glm::inverse(glm::dmat3(transform)));
         geometry_.grounds.push_back({{normal * glm::dot(moved(transform, plane.point), normal), 1}, {normal, 0}});
-        ground_materials_.push_back(plane.material);
+        ground_objects_.push_back(plane);
     }
 
     Geometry finish() {
-        auto& materials = geometry_.shape_materials;
-        materials.insert(materials.end(), ellipsoid_materials_.begin(), ellipsoid_materials_.end());
-        materials.insert(materials.end(), ground_materials_.begin(), ground_materials_.end());
-        for (const MeshInstance& instance : scene_.instances) materials.push_back(instance.material);
+        for (const Object& object : ellipsoid_objects_) add_shape_of(object);
+        for (const Object& object : ground_objects_) add_shape_of(object);
+        for (const Object& object : scene_.instances) add_shape_of(object);
         geometry_.meshes = prepare_meshes(scene_, geometry_.origin, move_points_, geometry_.nodes);
         geometry_.counts = {.spheres = static_cast<int>(geometry_.spheres.size()),
                             .ellipsoids = static_cast<int>(geometry_.ellipsoids.size()),
@@ -75,6 +74,11 @@ public:
     }
 
 private:
+    void add_shape_of(const Object& object) {
+        geometry_.shape_materials.push_back(object.material);
+        geometry_.shape_ids.push_back(object.id);
+    }
+
     glm::dmat4 transform_of(const Object& object) const {
         return glm::translate(glm::dmat4(1), -geometry_.origin) * scene_.transforms[object.transform];
     }
@@ -106,21 +110,21 @@ private:
     void add_ground_sphere(const glm::dvec3& center, double radius, const Object& object) {
         const glm::dvec3 normal = glm::normalize(camera_ - center);
         geometry_.grounds.push_back({{center + normal * radius, 1}, {normal, 1 / radius}});
-        ground_materials_.push_back(object.material);
+        ground_objects_.push_back(object);
     }
 
     void add_ellipsoid(const Sphere& sphere, const glm::dmat4& transform) {
         geometry_.ellipsoids.push_back(
             placement_of(glm::scale(glm::translate(transform, sphere.center), glm::dvec3(sphere.radius))));
-        ellipsoid_materials_.push_back(sphere.material);
+        ellipsoid_objects_.push_back(sphere);
     }
 
     const Scene& scene_;
     const PointMover& move_points_;
     glm::dvec3 camera_;
     Geometry geometry_;
-    std::vector<std::uint32_t> ellipsoid_materials_;
-    std::vector<std::uint32_t> ground_materials_;
+    std::vector<Object> ellipsoid_objects_;
+    std::vector<Object> ground_objects_;
 };
 
 }  // namespace

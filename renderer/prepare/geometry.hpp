@@ -16,6 +16,7 @@ struct Geometry {
     PreparedMeshes meshes;
     BulkVector<kernel::BvhNode> nodes;
     BulkVector<std::uint32_t> shape_materials;  ///< for each shape, in the order of `counts`
+    BulkVector<std::uint32_t> shape_ids;        ///< likewise
 };
 
 Geometry prepare_geometry(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points);

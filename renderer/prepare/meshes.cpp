@@ -114,8 +114,11 @@ private:
                 items.push_back({box, index, owner});
             }
         }
-        return build_bvh(
+        const auto first_triangle = static_cast<int>(prepared_.sources.size());
+        const int root = build_bvh(
             items, packet_size, [&](std::span<const BvhItem> leaf) { return add_packet(leaf, parts); }, nodes_);
+        prepared_.triangles_of_tree[root] = {first_triangle, static_cast<int>(prepared_.sources.size())};
+        return root;
     }
 
     int add_packet(std::span<const BvhItem> leaf, std::span<const TreePart> parts) {

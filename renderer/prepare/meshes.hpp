@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "prepare/placement.hpp"
@@ -13,7 +14,8 @@ struct PreparedMeshes {
     BulkVector<kernel::TriangleSource> sources;
     BulkVector<kernel::Instance> instances;  ///< in the scene's order, and then the merged mesh if there is one
     BulkVector<float> attributes;
-    std::vector<BvhItem> traced;  ///< the instances that the scene's tree must hold
+    std::map<int, std::pair<int, int>> triangles_of_tree;  ///< by its root: the first and the end
+    std::vector<BvhItem> traced;                           ///< the instances that the scene's tree must hold
 };
 
 /// Appends the meshes' trees to `nodes`. Positions come out relative to `origin`.

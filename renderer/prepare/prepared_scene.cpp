@@ -29,6 +29,9 @@ kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm:
         .width = static_cast<unsigned>(film.width),
         .height = static_cast<unsigned>(film.height),
         .pixel_size = static_cast<float>(2 * std::tan(glm::radians(camera.fov) / 2) / film.height),
+        .aperture = static_cast<float>(camera.aperture),
+        .focus_distance =
+            static_cast<float>(camera.focus_distance.value_or(glm::distance(camera.position, camera.target))),
     };
     if (camera.type == Projection::panorama) prepared.projection = kernel::PROJECTION_PANORAMA;
     if (camera.type == Projection::orthographic) {
@@ -49,6 +52,7 @@ kernel::Environment prepare_environment(const Environment& environment) {
 int kind_of(const Material& material) {
     if (material.type == MaterialType::diffuse) return kernel::MATERIAL_DIFFUSE;
     if (material.type == MaterialType::mirror) return kernel::MATERIAL_MIRROR;
+    if (material.type == MaterialType::shadow_catcher) return kernel::MATERIAL_CATCHER;
     if (material.type == MaterialType::pbr) return kernel::MATERIAL_PBR;
     // Either blurs by less than a hundredth of a degree, and leaves the rough formulas no digits to work with.
     const bool smooth = material.roughness < 0.01F || std::abs(material.ior - 1) < 1e-3F;
@@ -76,6 +80,7 @@ Features features_of(const std::vector<kernel::Material>& materials) {
     for (const kernel::Material& material : materials) {
         features.pbr |= material.kind == kernel::MATERIAL_PBR;
         features.transmission |= material.transmission > 0;
+        features.catcher |= material.kind == kernel::MATERIAL_CATCHER;
         features.coat |= material.clearcoat > 0;
         features.smooth_glass |= material.kind == kernel::MATERIAL_SMOOTH_GLASS;
         features.rough_glass |= material.kind == kernel::MATERIAL_ROUGH_GLASS;
@@ -101,14 +106,21 @@ PreparedScene prepare_scene(const Scene& scene, const PointMover& move_points) {
                            .filter = inverse_filter_distribution(scene.film.filter),
                            .integrator = scene.render.integrator};
     for (const Material& material : scene.materials) prepared.materials.push_back(prepare_material(material));
-    if (prepared.integrator == Integrator::path) prepared.features = features_of(prepared.materials);
+    if (prepared.integrator == Integrator::path) {
+        prepared.lamps = prepare_lamps(prepared.geometry, scene.materials);
+        prepared.features = features_of(prepared.materials);
+        prepared.features.lamps = !prepared.lamps.list.empty();
+        prepared.features.lens = scene.camera.aperture > 0 && scene.camera.type != Projection::panorama;
+    }
     add_shape_features(scene, prepared.geometry, prepared.features);
     prepared.settings = {.camera = prepare_camera(scene.camera, scene.film, origin),
                          .environment = prepare_environment(scene.environment),
                          .shape_counts = prepared.geometry.counts,
                          .max_bounces = scene.render.max_bounces,
                          .seed = scene.render.seed,
-                         .multiscatter = scene.render.multiscatter ? 1 : 0};
+                         .multiscatter = scene.render.multiscatter ? 1 : 0,
+                         .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
+                         .lamps = static_cast<int>(prepared.lamps.list.size())};
     return prepared;
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "prepare/geometry.hpp"
+#include "prepare/lamps.hpp"
 #include "prepare/textures.hpp"
 #include "scene/scene.hpp"
 #include "shared/material.h"
@@ -23,6 +24,9 @@ struct Features {
     bool smooth_glass = false;
     bool rough_glass = false;
     bool emission = false;
+    bool lamps = false;
+    bool catcher = false;
+    bool lens = false;
 };
 
 /// A scene as the flat arrays that the kernels read.
@@ -30,6 +34,7 @@ struct PreparedScene {
     kernel::Settings settings{};  ///< but for what depends on the map's texels
     Geometry geometry;
     PreparedTextures textures;
+    PreparedLamps lamps;
     std::vector<kernel::Material> materials;
     std::vector<float> filter;
     Features features;

@@ -88,7 +88,7 @@ std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& i
             fmt::format("its format has version {}, which needs a newer program", header.version));
     require(has_header && header.checksum == header.own_checksum(), "it is damaged");
     const Progress& progress = header.progress;
-    require(header.identity == identity_, "it belongs to another scene, map, size or seed");
+    require(header.identity == identity_, "it belongs to another scene, map, size, seed or --noise");
     require(progress.band.first_sample == samples_.first, "it began at another sample");
     require(std::uint64_t{progress.band.first_pixel} + progress.band.pixels <= image.pixel_count(), "it is damaged");
     require(progress.done + progress.pass_length <= samples_.count(),

@@ -1,10 +1,12 @@
 #include "render/device_map.hpp"
 
+#include "prepare/irradiance.hpp"
 #include "prepare/map_sampling.hpp"
 
 namespace ibl {
 
-DeviceMap::DeviceMap(Device& device, Image map, MapStorage storage) : map_(std::move(map)), slots_(device.allocate(0)) {
+DeviceMap::DeviceMap(Device& device, Image map, MapStorage storage)
+    : map_(std::move(map)), slots_(device.allocate(0)), irradiance_(slots_) {
     const std::span<const float> padded(map_.rgb.data(), map_.rgb.size() + bulk_padding / sizeof(float));
     texels_ =
         storage == MapStorage::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
@@ -16,6 +18,10 @@ void DeviceMap::prepare_sampling(Device& device) {
     slots_ = device.upload(sampling.slots);
     importance_floor_ = sampling.importance_floor;
     importance_scale_ = sampling.importance_scale;
+}
+
+void DeviceMap::prepare_irradiance(Device& device) {
+    if (irradiance_.bytes() == 0) irradiance_ = device.upload(tabulate_irradiance(map_));
 }
 
 kernel::Environment DeviceMap::describe(kernel::Environment environment) const {

@@ -18,16 +18,21 @@ public:
     /// Builds the sampling table if it is not there yet. Only path tracing needs it.
     void prepare_sampling(Device& device);
 
+    /// Likewise its irradiance, which only a shadow catcher needs.
+    void prepare_irradiance(Device& device);
+
     /// `environment` with this map's size and importance filled in.
     kernel::Environment describe(kernel::Environment environment) const;
 
     const Memory& texels() const { return texels_; }
     const Memory& slots() const { return slots_; }
+    const Memory& irradiance() const { return irradiance_; }
 
 private:
     Image map_;  ///< a CPU device reads this very memory
     Memory texels_;
     Memory slots_;
+    Memory irradiance_;
     float importance_floor_ = 0;
     float importance_scale_ = 0;
 };

@@ -7,6 +7,7 @@ namespace ibl {
 DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& map, const Variant& variant)
     : device_(device), scene_(scene), variant_(variant) {
     if (scene.integrator == Integrator::path) map.prepare_sampling(device);
+    if (scene.features.catcher) map.prepare_irradiance(device);
     kernel::Settings settings = scene.settings;
     settings.environment = map.describe(settings.environment);
     // In the order of SCENE_PARAMETERS in kernels/integrator/scene.cl.
@@ -26,6 +27,9 @@ DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& 
         device.upload(scene.materials),
         device.upload(embedded_energy_tables()),
         map.slots(),
+        map.irradiance(),
+        device.borrow(scene.lamps.list),
+        device.borrow(scene.lamps.odds),
         device.upload(scene.filter),
         map.texels(),
     };

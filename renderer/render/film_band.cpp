@@ -11,7 +11,8 @@ FilmBand::FilmBand(Device& device, const kernel::Band& band)
     : device_(device),
       band_(band),
       tallies_(device.allocate(bytes_per_pixel * band.pixels)),
-      sample_counts_(device.allocate_zeros(sizeof(unsigned) * band.pixels)) {}
+      sample_counts_(device.allocate_zeros(sizeof(unsigned) * band.pixels)),
+      unfinished_(device.allocate(0)) {}
 
 unsigned FilmBand::most_pixels(const DeviceInfo& device) {
     // The host's memory has the picture to hold too. 1 GiB takes 3840 x 2160 in one band.
@@ -21,6 +22,12 @@ unsigned FilmBand::most_pixels(const DeviceInfo& device) {
 }
 
 void FilmBand::clear() { tallies_ = device_.allocate_zeros(tallies_.bytes()); }
+
+std::vector<unsigned> FilmBand::read_sample_counts() const {
+    std::vector<unsigned> counts(band_.pixels);
+    device_.download(sample_counts_, counts);
+    return counts;
+}
 
 void FilmBand::develop(Image& image) const {
     const auto rgb = std::span(image.rgb).subspan(3 * std::size_t{band_.first_pixel}, 3 * std::size_t{band_.pixels});

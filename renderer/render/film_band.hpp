@@ -27,6 +27,12 @@ public:
     const Memory& tallies() const { return tallies_; }
     const Memory& sample_counts() const { return sample_counts_; }
 
+    /// From now on, launches count places in this list of pixels instead of the pixels themselves.
+    void restrict_to(const std::vector<unsigned>& pixels) { unfinished_ = device_.upload(pixels); }
+    const Memory& unfinished() const { return unfinished_; }
+
+    std::vector<unsigned> read_sample_counts() const;
+
     /// All that a checkpoint must keep.
     std::vector<Memory> state() const { return {sample_counts_, tallies_}; }
 
@@ -40,6 +46,7 @@ private:
     kernel::Band band_;
     Memory tallies_;
     Memory sample_counts_;
+    Memory unfinished_;
 };
 
 }  // namespace ibl

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "core/stopwatch.hpp"
+#include "render/adaptive.hpp"
 #include "render/pacer.hpp"
 
 namespace ibl {
@@ -23,17 +25,49 @@ public:
         start_or_resume();
         if (plan_.time_limit && at_.band.pixels < pixels_) fit_samples_to_time();
         while (fill_band() && band_end() < pixels_) {
-            film_->develop(image_);
+            develop_band();
             open_band(band_end());
         }
-        if (plan_.checkpoint) plan_.checkpoint->save(tracer_.device(), at_, *film_, image_);
-        film_->develop(image_);
+        save_checkpoint();
+        develop_band();
         clear_pixels_from(band_end(), image_);
-        return {band_end() == pixels_ ? at_.done : 0, interrupted_};
+        if (!plan_.noise) return {band_end() == pixels_ ? at_.done : 0, static_cast<double>(at_.done), interrupted_};
+        return {most_samples_, all_samples_ / pixels_, interrupted_};
     }
 
 private:
     unsigned band_end() const { return at_.band.first_pixel + at_.band.pixels; }
+
+    /// What a pass goes over: the band's pixels, or the places in the list of those that are still noisy.
+    unsigned pass_begin() const { return plan_.noise ? 0 : at_.band.first_pixel; }
+    unsigned pass_size() const { return plan_.noise ? static_cast<unsigned>(noisy_.size()) : at_.band.pixels; }
+
+    void develop_band() {
+        film_->develop(image_);
+        if (!plan_.noise) return;
+        const std::vector<unsigned> counts = film_->read_sample_counts();
+        all_samples_ = std::accumulate(counts.begin(), counts.end(), all_samples_);
+        most_samples_ = std::max(most_samples_, at_.done);
+    }
+
+    void save_checkpoint() {
+        // In the middle of a pass, the film alone does not tell which pixels have stopped.
+        if (plan_.checkpoint && (!plan_.noise || at_.pass_length == 0))
+            plan_.checkpoint->save(tracer_.device(), at_, *film_, image_);
+    }
+
+    void list_noisy_pixels() {
+        const std::vector<unsigned> counts = film_->read_sample_counts();
+        noisy_.clear();
+        for (unsigned i = 0; i < counts.size(); ++i) {
+            if (counts[i] == at_.done) noisy_.push_back(at_.band.first_pixel + i);
+        }
+        if (at_.done > 0 && at_.done == next_verdict_after(at_.done - 1)) {
+            film_->develop(image_);
+            noisy_ = still_noisy(noisy_, image_, at_.band, *plan_.noise);
+        }
+        film_->restrict_to(noisy_);
+    }
 
     void start_or_resume() {
         auto restored = plan_.checkpoint ? plan_.checkpoint->restore(tracer_.device(), image_) : std::nullopt;
@@ -69,19 +103,17 @@ private:
     /// False if it was interrupted.
     bool fill_band() {
         for (;;) {
+            if (plan_.checkpoint && plan_.checkpoint->is_due()) save_checkpoint();
             if (at_.pass_length == 0) {
-                at_.pass_length = next_pass_length();
-                at_.next_pixel = at_.band.first_pixel;
+                if (plan_.noise && at_.done < plan_.samples.count()) list_noisy_pixels();
+                at_.pass_length = pass_size() == 0 ? 0 : next_pass_length();
+                at_.next_pixel = pass_begin();
             }
             if (at_.pass_length == 0) return true;
-            while (at_.next_pixel < band_end()) {
-                interrupted_ = observer_.cancelled();
-                if (interrupted_) return false;
-                if (plan_.checkpoint && plan_.checkpoint->is_due())
-                    plan_.checkpoint->save(tracer_.device(), at_, *film_, image_);
-                launch();
-            }
-            at_.done += std::exchange(at_.pass_length, 0);
+            interrupted_ = observer_.cancelled();
+            if (interrupted_) return false;
+            launch();
+            if (at_.next_pixel == pass_begin() + pass_size()) at_.done += std::exchange(at_.pass_length, 0);
         }
     }
 
@@ -91,7 +123,7 @@ private:
         constexpr double longest = 256;
         double length = plan_.time_limit ? 1 : sample_groups;
         if (traced_ > 0) {
-            const double samples_a_second = traced_ / tracing_seconds_ / at_.band.pixels;
+            const double samples_a_second = traced_ / tracing_seconds_ / pass_size();
             length = std::clamp<double>(std::max<double>(at_.done, aimed_seconds * samples_a_second), sample_groups,
                                         longest);
             if (plan_.time_limit) {
@@ -102,13 +134,15 @@ private:
         }
         const unsigned whole = length < sample_groups ? static_cast<unsigned>(length)
                                                       : static_cast<unsigned>(length) / sample_groups * sample_groups;
-        const unsigned wanted = std::min(whole, plan_.samples.count() - at_.done);
+        const unsigned end =
+            std::min(plan_.samples.count(), plan_.noise ? next_verdict_after(at_.done) : plan_.samples.count());
+        const unsigned wanted = std::min(whole, end - at_.done);
         return wanted < sample_groups ? std::bit_floor(wanted) : wanted;
     }
 
     void launch() {
         const auto count = static_cast<unsigned>(
-            std::clamp<double>(pacer_.next_launch() / at_.pass_length, 1, band_end() - at_.next_pixel));
+            std::clamp<double>(pacer_.next_launch() / at_.pass_length, 1, pass_begin() + pass_size() - at_.next_pixel));
         const unsigned first_sample = plan_.samples.first + at_.done;
         const Stopwatch watch;
         tracer_.trace(*film_, at_.next_pixel, at_.next_pixel + count, {first_sample, first_sample + at_.pass_length});
@@ -121,9 +155,9 @@ private:
     }
 
     double share_done() const {
-        const double in_band = static_cast<double>(at_.done) * at_.band.pixels +
-                               static_cast<double>(at_.pass_length) * (at_.next_pixel - at_.band.first_pixel);
-        const double of_samples = (at_.band.first_pixel + in_band / plan_.samples.count()) / pixels_;
+        const double in_band =
+            at_.done + static_cast<double>(at_.pass_length) * (at_.next_pixel - pass_begin()) / pass_size();
+        const double of_samples = (at_.band.first_pixel + in_band / plan_.samples.count() * at_.band.pixels) / pixels_;
         return plan_.time_limit ? std::clamp(elapsed_.seconds() / *plan_.time_limit, of_samples, 1.0) : of_samples;
     }
 
@@ -134,6 +168,9 @@ private:
     unsigned pixels_;
     Progress at_;
     std::optional<FilmBand> film_;
+    std::vector<unsigned> noisy_;
+    double all_samples_ = 0;
+    unsigned most_samples_ = 0;
     Pacer pacer_;
     Stopwatch elapsed_;
     double traced_ = 0;

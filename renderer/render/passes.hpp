@@ -11,12 +11,14 @@ namespace ibl {
 struct PassPlan {
     SampleRange samples;
     std::optional<double> time_limit;  ///< seconds, after which every pixel has the same, smaller number of samples
+    std::optional<double> noise;       ///< the relative error at which a pixel stops; needs a variance layer
     std::optional<Checkpoint> checkpoint;
     unsigned band_pixels = 0;  ///< a larger picture is rendered a band at a time
 };
 
 struct PassOutcome {
-    unsigned samples = 0;  ///< that every pixel has
+    unsigned samples = 0;  ///< that every pixel has, unless it stopped at `noise`
+    double mean_samples = 0;
     bool interrupted = false;
 };
 

@@ -22,12 +22,13 @@ void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_
     const kernel::Launch launch{.band = film.band(),
                                 .first_pixel = first_pixel,
                                 .end_pixel = end_pixel,
+                                .listed = film.unfinished().bytes() > 0 ? 1U : 0U,
                                 .first_sample = samples.first,
                                 .end_sample = samples.end,
                                 .group_bits = group_bits,
                                 .tasks_per_lane = static_cast<unsigned>(tasks_per_lane)};
     const std::size_t items = std::max<std::size_t>((lane_tasks + tasks_per_lane - 1) / tasks_per_lane, 1);
-    scene_.run(trace_, items, {launch, film.tallies(), film.sample_counts()});
+    scene_.run(trace_, items, {launch, film.tallies(), film.sample_counts(), film.unfinished()});
 }
 
 }  // namespace ibl

@@ -47,6 +47,9 @@ Program tracer_program(std::string_view entry, const Variant& variant, const Fea
                                   {"HAS_SMOOTH_GLASS", features.smooth_glass},
                                   {"HAS_ROUGH_GLASS", features.rough_glass},
                                   {"HAS_EMISSION", features.emission},
+                                  {"HAS_LAMPS", features.lamps},
+                                  {"HAS_CATCHER", features.catcher},
+                                  {"HAS_LENS", features.lens},
                               });
 }
 

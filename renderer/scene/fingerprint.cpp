@@ -39,6 +39,7 @@ std::string fingerprint(const Scene& scene) {
     Hasher hasher;
     const Camera& camera = scene.camera;
     add_each(hasher, camera.type, camera.position, camera.target, camera.up, camera.fov, camera.view_height);
+    add_each(hasher, camera.aperture, camera.focus_distance.value_or(0), scene.render.clamp.value_or(0));
     add_each(hasher, scene.film.width, scene.film.height, scene.film.filter);
     add_each(hasher, scene.render.integrator, scene.render.max_bounces, scene.render.multiscatter);
     const Environment& environment = scene.environment;

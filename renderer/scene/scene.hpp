@@ -25,6 +25,8 @@ struct Camera {
     glm::dvec3 up{0, 1, 0};  ///< never parallel to the view in a loaded scene
     double fov = 40;         ///< vertical, in degrees
     double view_height = 2;
+    double aperture = 0;                   ///< the radius of the lens
+    std::optional<double> focus_distance;  ///< nothing: to the target
 };
 
 enum class PixelFilter { blackman_harris, box };
@@ -46,6 +48,7 @@ struct RenderSettings {
     int samples = 64;
     int max_bounces = 12;
     std::uint32_t seed = 0;
+    std::optional<double> clamp;  ///< the most that one sample may hold
     bool multiscatter = true;
 };
 
@@ -60,7 +63,7 @@ struct Environment {
     bool visible = true;
 };
 
-enum class MaterialType : std::uint32_t { diffuse, mirror, glass, pbr };
+enum class MaterialType : std::uint32_t { diffuse, mirror, glass, pbr, shadow_catcher };
 
 struct Material {
     MaterialType type = MaterialType::diffuse;

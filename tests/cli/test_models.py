@@ -34,7 +34,8 @@ class ModelTest(ProgramTest):
                 self.run_program("m.obj", "--size", film, "--set", "environment.visible=false", "--set", "film.filter=box")
                 alpha = self.read_image("m.render.exr")[..., 3]
                 self.assertLess(max(alpha[0].max(), alpha[-1].max(), alpha[:, 0].max(), alpha[:, -1].max()), 0.3)
-                self.assertGreater(alpha.sum(), 0.25 * min(alpha.shape) ** 2)
+                # A tetrahedron covers at least 0.94 r^2, and its sphere should span nine tenths of the picture.
+                self.assertGreater(alpha.sum(), 0.94 * (0.45 * min(alpha.shape)) ** 2)
 
     def test_a_map_gets_grey_chrome_and_glass_balls(self):
         (self.folder / "even.pfm").write_bytes(b"Pf\n1 1\n-1\n" + np.array([2], "<f4").tobytes())

@@ -26,14 +26,16 @@ Shard read_shard(const std::string& text) {
     return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
-BatchOptions read_batch_options(const Arguments& arguments) {
+BatchOptions read_batch_options(const Arguments& arguments, Console& console) {
     const auto output_folder = arguments.path("output");
     if (!output_folder) throw InputError("expected -o and the folder to write to; see --help");
     const std::string format = lower_case(arguments.text("format").value_or("exr"));
+    const std::string extension = format.starts_with('.') ? format : fmt::format(".{}", format);
+    const bool for_screens = !is_linear(output_format(path_from_utf8(fmt::format("--format {}", extension))));
     BatchOptions options{.inputs = arguments.files(1, std::numeric_limits<std::size_t>::max(), "scenes or folders"),
                          .output_folder = *output_folder,
-                         .extension = format.starts_with('.') ? format : "." + format,
-                         .render = read_render_options(arguments),
+                         .extension = extension,
+                         .render = read_render_options(arguments, for_screens, console),
                          .environments = arguments.paths("environments"),
                          .turntable_frames = static_cast<int>(arguments.integer("turntable", 1, 9999).value_or(0)),
                          .shard = read_shard(arguments.text("shard").value_or("0/1")),
@@ -43,7 +45,6 @@ BatchOptions read_batch_options(const Arguments& arguments) {
                          .compare = read_compare_options(arguments),
                          .html_report = arguments.path("report"),
                          .junit_report = arguments.path("junit")};
-    output_format(path_from_utf8("--format " + options.extension));
     if (const auto turn = arguments.choice("turn", {"objects", "camera", "environment"})) {
         if (options.turntable_frames == 0) throw InputError("--turn needs --turntable N");
         if (*turn != "objects") options.turned = *turn == "camera" ? Turned::camera : Turned::environment;
@@ -53,10 +54,11 @@ BatchOptions read_batch_options(const Arguments& arguments) {
 }
 
 ExitStatus run_batch_command(const Arguments& arguments, Console& console) {
-    const BatchReport report = run_batch(read_batch_options(arguments), console.observer(), [&](const JobResult& job) {
-        console.say(fmt::format("{:8}{}", to_string(job.status), job.name));
-        if (!job.passed()) console.complain(fmt::format("{}: {}", job.name, job.message));
-    });
+    const BatchReport report =
+        run_batch(read_batch_options(arguments, console), console.observer(), [&](const JobResult& job) {
+            console.say(fmt::format("{:8}{}", to_string(job.status), job.name));
+            if (!job.passed()) console.complain(fmt::format("{}: {}", job.name, job.message));
+        });
     const auto passed = std::ranges::count_if(report.jobs, &JobResult::passed);
     console.say(fmt::format("{} passed, {} failed", passed, std::ssize(report.jobs) - passed));
     if (console.wants_json()) console.report(to_json(report));

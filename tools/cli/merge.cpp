@@ -41,7 +41,7 @@ ExitStatus run_merge(const Arguments& arguments, Console& console) {
             continue;
         }
         if (!device) device.emplace(device_spec(arguments));
-        write_output(*device, output, whole, automatic ? measure_exposure(*device, whole).auto_stops : stops, tonemap,
+        write_output(*device, output, whole, {automatic ? measure_exposure(*device, whole).auto_stops : stops, tonemap},
                      precision, warn);
     }
 

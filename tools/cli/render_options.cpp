@@ -39,7 +39,11 @@ void add_overrides(const Arguments::Given& option, std::vector<Override>& overri
 
 LayerChoice read_layers(const std::string& list) {
     LayerChoice layers;
-    const std::map<std::string_view, bool*> known = {{"variance", &layers.variance}};
+    const std::map<std::string_view, bool*> known = {{"variance", &layers.variance},
+                                                     {"albedo", &layers.albedo},
+                                                     {"normal", &layers.normal},
+                                                     {"depth", &layers.depth},
+                                                     {"id", &layers.id}};
     std::istringstream names(lower_case(list));
     for (std::string name; std::getline(names >> std::ws, name, ',');) {
         const auto layer = known.find(name);
@@ -55,12 +59,18 @@ LayerChoice read_layers(const std::string& list) {
 RenderRequest read_request(const Arguments& arguments) {
     RenderRequest request{.layers = read_layers(arguments.text("layers").value_or("")),
                           .time_limit = arguments.number("time-limit", 0.001, 1e9),
+                          .noise = arguments.number("noise", 1e-6, 1),
                           .checkpoint = arguments.path("checkpoint")};
     if (const auto range = arguments.text("sample-range")) {
         request.range = parse_sample_range(*range);
         if (!request.range)
             throw InputError(fmt::format("--sample-range {}: expected A:B with A below B, such as 0:32", *range));
     }
+    if (request.range && (request.noise || arguments.has("denoise"))) {
+        throw InputError(
+            "--sample-range makes parts for `merge`, which needs raw, even samples: leave out --noise and --denoise");
+    }
+    if (arguments.has("denoise")) request.denoiser = std::make_shared<Denoiser>();
     return request;
 }
 
@@ -83,9 +93,12 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
         {"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"},
         {"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS"},
         {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip"},
-        {"layers", "LIST", "Extra EXR layers, with commas: variance"},
+        {"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
+        {"layers", "LIST", "Extra EXR layers, with commas: variance, albedo, normal, depth, id"},
         {"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
         {"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
+        {"noise", "T", "Stop each pixel at this relative error; --samples is then the most"},
+        {"denoise", "", "Denoise with Intel Open Image Denoise"},
         {"checkpoint", "FILE", "Save progress there, and resume from it"},
         {"half", "", "Write 16-bit EXR"},
         device_option(),
@@ -96,11 +109,17 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
     return own;
 }
 
-RenderOptions read_render_options(const Arguments& arguments) {
+RenderOptions read_render_options(const Arguments& arguments, bool writes_for_screens, Console& console) {
     RenderOptions options{.device = device_spec(arguments),
                           .request = read_request(arguments),
                           .precision = arguments.has("half") ? Precision::half : Precision::full};
     for (const Arguments::Given& option : arguments.in_order()) add_overrides(option, options.overrides);
+    if (arguments.has("backplate") && writes_for_screens) {
+        options.backplate = arguments.path("backplate");
+        options.overrides.push_back({"environment.visible", "false", "--backplate"});
+    } else if (arguments.has("backplate")) {
+        console.warn("--backplate has no effect, as no output is a PNG or a JPEG");
+    }
     if (const auto lanes = arguments.choice("lanes", {"1", "8", "16"})) options.variant.lanes = std::stoi(*lanes);
     if (const auto texture = arguments.choice("texture", {"image", "buffer"})) {
         options.variant.storage = *texture == "image" ? MapStorage::image : MapStorage::buffer;

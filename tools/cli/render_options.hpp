@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
+#include "cli/console.hpp"
 #include "job/render_job.hpp"
 
 namespace ibl::cli {
@@ -13,6 +14,7 @@ std::string device_spec(const Arguments& arguments);
 /// `own` and then the options of every command that renders.
 std::vector<Option> with_render_options(std::vector<Option> own);
 
-RenderOptions read_render_options(const Arguments& arguments);
+/// `writes_for_screens`: an output is a PNG or a JPEG.
+RenderOptions read_render_options(const Arguments& arguments, bool writes_for_screens, Console& console);
 
 }  // namespace ibl::cli

@@ -1,0 +1,38 @@
+#include "integrator/first_surface.cl"
+#include "shared/film.h"
+
+/// A work-item does LANES pixels in a row of the picture's order. Albedo and normal are means over the camera rays of
+/// the first `samples` samples. Depth and shape come from one ray through the centre, so they are never blended.
+kernel void first_surfaces(SCENE_PARAMETERS, uint first_pixel, uint end_pixel, uint samples, int as_guide,
+                           global float* albedo, global float* normal, global float* depth, global int* shape) {
+    const Scene scene = SCENE_FROM_PARAMETERS;
+    constant Camera* camera = &settings->camera;
+    const UInt pixel = first_pixel + (uint)get_global_id(0) * LANES + bits_as_uint(lane_numbers());
+    const Mask wanted = pixel < end_pixel;
+    if (!any_lane(wanted)) return;
+    const Vec2 center = vec2(to_float(pixel % camera->width) + 0.5f, to_float(pixel / camera->width) + 0.5f);
+    const Ray center_ray = camera_ray(camera, center);
+
+    Look sum = {grey(0.0f), grey(0.0f)};
+    Path path = {.bounces = 0};
+    for (uint sample = 0; sample < max(samples, 1u); ++sample) {
+        const UInt stream = sampler_stream(settings->seed, pixel, sample % SAMPLE_GROUPS);
+        start_path(&scene, &path, ALL_LANES, sampler_at(stream, sample >> SAMPLE_GROUP_BITS), center);
+        if (samples == 0) path.ray = center_ray;  // as `raycast` does
+        const Look look = look_along(&scene, map, &path, as_guide);
+        sum = (Look){add(sum.albedo, look.albedo), add(sum.normal, look.normal)};
+    }
+
+    Hit hit = nearest_hit(&scene.shapes, center_ray, wanted);
+    const Float slant = camera->projection == PROJECTION_PANORAMA
+                            ? (Float)1.0f
+                            : dot3(center_ray.direction, broadcast(camera->forward));
+    Float along_view = hit.shape == NO_SHAPE ? 1e10f : hit.distance * slant;
+    FOR_EACH_LANE(lane, wanted) {
+        const uint place = get_global_id(0) * LANES + lane;
+        vstore3(lane_of(sum.albedo, lane) / (float)max(samples, 1u), place, albedo);
+        vstore3(lane_of(sum.normal, lane) / (float)max(samples, 1u), place, normal);
+        depth[place] = LANE(float, along_view, lane);
+        shape[place] = LANE(int, hit.shape, lane);
+    }
+}

@@ -1,0 +1,56 @@
+// A shadow catcher stands for ground that the map already shows, so all it adds is the shadow.
+#pragma once
+#include "integrator/path_state.cl"
+#include "light/environment.cl"
+#include "math/table.cl"
+#include "sampling/mis.cl"
+
+/// The luminance that the map would give a surface with nothing in the way, before its intensity.
+INLINE Float open_irradiance(const Scene* scene, Vec3 normal) {
+    const Vec2 uv = environment_uv(&scene->settings->environment, normal);
+    return table_bilinear(scene->irradiance, 0, IRRADIANCE_COLUMNS,
+                          between_nodes(uv.x >= 1.0f ? uv.x - 1.0f : uv.x, IRRADIANCE_COLUMNS),
+                          between_nodes(uv.y, IRRADIANCE_ROWS));
+}
+
+/// An estimate of the share of the map's direct light that objects take. Only what they block is sampled, and the whole
+/// comes from a table: so it is exactly 0 in the open, and no ratio of two estimates biases it. It may exceed 1.
+INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Mask lanes) {
+    constant Environment* environment = &scene->settings->environment;
+    const MapSample sample =
+        environment_sample(environment, map, scene->map_slots, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x,
+                           bits_for(path, DIMENSION_JITTER));
+    const Vec3 diffuse =
+        from_frame(vertex->frame, cosine_hemisphere(polar_from_square(pair_for(path, DIMENSION_DIRECTION))));
+    Float taken = 0.0f;
+#pragma unroll 1
+    for (int by_light = 0; by_light < 2; ++by_light) {
+        const Vec3 direction = by_light ? sample.direction : diffuse;
+        const Float cosine = dot3(direction, vertex->surface.normal);
+        const Ray ray = leave_surface(&vertex->surface, direction, NO_LANES, roll_dice(path, DIMENSION_SHADOW_DICE));
+        Mask shaded = lanes & (cosine > 0.0f);
+        const Hit hit = nearest_hit(&scene->shapes, ray, shaded);
+        // What one catcher takes from another is in the photograph already.
+        shaded &= (hit.shape != NO_SHAPE) & !is_catcher(scene, hit);
+        if (!any_lane(shaded)) continue;
+        const MapLight light = environment_light(environment, map, environment_lookup(environment, map, direction));
+        const Float share = material_share(cosine * (1.0f / PI), light.importance);
+        const Float weight = by_light ? (1.0f - share) * cosine * sample.solid_angle : share * PI;
+        taken += shaded ? luminance(light.radiance) * weight : 0.0f;
+    }
+    const Float open = open_irradiance(scene, vertex->surface.normal) * environment->intensity;
+    return open > 0.0f ? taken / open : 0.0f;
+}
+
+/// Ends the paths of `lanes` in the map behind the catcher, darkened; or, where the map is hidden, in the shadow's
+/// alpha.
+INLINE void catch_shadow(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Mask lanes) {
+    constant Environment* environment = &scene->settings->environment;
+    const Float shadow = shadow_share(scene, map, path, vertex, lanes);
+    const Mask hidden = map_is_hidden(scene, path);
+    path->alpha = lanes & hidden ? shadow : path->alpha;
+    // Shadow rays stop at a catcher, so only this ray can bring that light, and it has no share to give up.
+    const MapLight behind =
+        environment_light(environment, map, environment_lookup(environment, map, path->ray.direction));
+    add_light(path, lanes & !hidden, scale(behind.radiance, 1.0f - shadow));
+}

@@ -1,0 +1,90 @@
+#pragma once
+#include "camera/camera.cl"
+#include "camera/filter.cl"
+#include "integrator/scene.cl"
+#include "sampling/sobol.cl"
+
+typedef struct {
+    Sampler sampler;
+    Ray ray;
+    Vec3 throughput;
+    Vec3 radiance;
+    Float alpha;
+    Float density;  ///< with which the ray's direction was sampled
+    Int bounces;
+} Path;
+
+/// What each pair of random numbers is for. The camera's come first, then one set for each bounce.
+enum { DIMENSION_FILTER, DIMENSION_LENS, CAMERA_DIMENSIONS };
+enum {
+    DIMENSION_LIGHT_AND_LOBE,
+    DIMENSION_DIRECTION,
+    DIMENSION_JITTER,
+    DIMENSION_ROULETTE,
+    DIMENSION_DICE,
+    DIMENSION_SHADOW_DICE,
+    DIMENSION_LAMP,
+    DIMENSION_LAMP_POINT,
+    BOUNCE_DIMENSIONS
+};
+
+INLINE Int bounce_dimension(const Path* path, int purpose) {
+    return path->bounces * BOUNCE_DIMENSIONS + (CAMERA_DIMENSIONS + purpose);
+}
+
+INLINE Vec2 pair_for(const Path* path, int purpose) {
+    return stratified_pair(path->sampler, bounce_dimension(path, purpose));
+}
+INLINE UInt bits_for(const Path* path, int purpose) {
+    return random_bits(path->sampler, bounce_dimension(path, purpose));
+}
+
+INLINE UInt roll_dice(const Path* path, int purpose) { return HAS_CUTOUTS ? bits_for(path, purpose) | 1u : (UInt)0; }
+
+INLINE void add_light(Path* path, Mask lanes, Vec3 light) {
+    path->radiance = choose(lanes, add(path->radiance, multiply(path->throughput, light)), path->radiance);
+}
+
+/// Gives `lanes` a new path from the camera, through the pixel whose centre is `center`.
+INLINE void start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampler, Vec2 center) {
+    constant Camera* camera = &scene->settings->camera;
+    const Vec2 u = stratified_pair(sampler, DIMENSION_FILTER);
+    Ray ray = camera_ray(
+        camera, vec2(center.x + filter_offset(scene->filter, u.x), center.y + filter_offset(scene->filter, u.y)));
+    if (HAS_LENS) ray = through_lens(camera, ray, stratified_pair(sampler, DIMENSION_LENS));
+    path->sampler = sampler;
+    path->ray.origin = choose(lanes, ray.origin, path->ray.origin);
+    path->ray.direction = choose(lanes, ray.direction, path->ray.direction);
+    path->ray.from_shape = lanes ? ray.from_shape : path->ray.from_shape;
+    path->throughput = choose(lanes, grey(1.0f), path->throughput);
+    path->radiance = choose(lanes, grey(0.0f), path->radiance);
+    path->alpha = lanes ? (Float)1.0f : path->alpha;
+    path->density = lanes ? (Float)INFINITY : path->density;
+    path->bounces = lanes ? 0 : path->bounces;
+}
+
+/// Whether a ray that hit nothing now would leave its sample transparent.
+INLINE Mask map_is_hidden(const Scene* scene, const Path* path) {
+    return scene->settings->environment.visible ? NO_LANES : path->bounces == 0;
+}
+
+/// A hit, ready to be lit.
+typedef struct {
+    Surface surface;
+    Frame frame;
+    Bsdf bsdf;
+} Vertex;
+
+/// Only the `scattering` lanes get a material.
+INLINE void begin_vertex(const Scene* scene, Ray ray, Hit hit, Mask lanes, Mask scattering, Vertex* vertex) {
+    vertex->surface = surface_at(&scene->shapes, ray, hit, lanes);
+    vertex->frame = frame_around(vertex->surface.normal);
+    Vec3 view = to_frame(vertex->frame, negate(ray.direction));
+    view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
+    vertex->bsdf = bsdf_at(scene->materials, scene->energy, material_of(scene, hit), vertex->surface.tints, view,
+                           vertex->surface.from_outside, scattering);
+}
+
+INLINE Ray scattered_ray(const Vertex* vertex, Vec3 light) {
+    return leave_surface(&vertex->surface, from_frame(vertex->frame, light), light.z < 0.0f, 0);
+}

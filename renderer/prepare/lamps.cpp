@@ -1,0 +1,110 @@
+#include "prepare/lamps.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <glm/matrix.hpp>
+
+namespace ibl {
+namespace {
+
+/// Copies of an emissive mesh could list more triangles than memory holds. Those beyond are still found by chance.
+constexpr std::size_t most_lamps = 1 << 24;
+
+glm::dmat3 from_columns(const glm::vec4 (&columns)[3]) {
+    return {glm::dvec3(columns[0]), glm::dvec3(columns[1]), glm::dvec3(columns[2])};
+}
+
+/// NaN for a packet's spare places.
+double triangle_area(const PreparedMeshes& meshes, const kernel::Instance& instance, int triangle) {
+    const auto corner = [&](int index) {
+        const auto& axes = meshes.packets[triangle / 4].corners[index];
+        return glm::dvec3(axes[0][triangle % 4], axes[1][triangle % 4], axes[2][triangle % 4]);
+    };
+    const glm::dmat3 to_scene = instance.kind == kernel::INSTANCE_TRACED ? from_columns(instance.axes) : glm::dmat3(1);
+    return glm::length(glm::cross(to_scene * (corner(1) - corner(0)), to_scene * (corner(2) - corner(0)))) / 2;
+}
+
+class LampList {
+public:
+    LampList(const Geometry& geometry, std::span<const Material> materials)
+        : geometry_(geometry), materials_(materials), weights_(geometry.shape_materials.size()) {}
+
+    void add_round_shapes() {
+        const auto add_round = [&](int shape, double radius) {
+            weights_[shape] = brightness(shape) * 4 * std::numbers::pi * radius * radius;
+            add(shape, 0, weights_[shape]);
+        };
+        const kernel::ShapeCounts& counts = geometry_.counts;
+        for (int i = 0; i < counts.spheres; ++i) add_round(i, geometry_.spheres[i].w);
+        for (int i = 0; i < counts.ellipsoids; ++i)
+            add_round(counts.spheres + i, 1 / std::cbrt(glm::determinant(from_columns(geometry_.ellipsoids[i].rows))));
+    }
+
+    void add_triangles() {
+        const PreparedMeshes& meshes = geometry_.meshes;
+        const int first_shape = geometry_.counts.spheres + geometry_.counts.ellipsoids + geometry_.counts.grounds;
+        for (const BvhItem& traced : meshes.traced) {
+            const kernel::Instance& tree = meshes.instances[traced.index];
+            const bool merged = tree.kind == kernel::INSTANCE_MERGED_MESH;
+            const auto [first, end] = meshes.triangles_of_tree.at(tree.root);
+            if (!merged && (brightness(first_shape + traced.index) == 0 || powers_.size() + (end - first) > most_lamps))
+                continue;
+            for (int triangle = first; triangle < end; ++triangle) {
+                const int instance = merged ? meshes.sources[triangle].instance : static_cast<int>(traced.index);
+                const double level = brightness(first_shape + instance);
+                if (level == 0) continue;
+                if (add(first_shape + instance, triangle, level * triangle_area(meshes, tree, triangle)))
+                    weights_[first_shape + instance] = level;
+            }
+        }
+    }
+
+    PreparedLamps finish() {
+        if (lamps_.list.empty()) return {};
+        double before = 0;
+        for (std::size_t i = 0; i < powers_.size(); ++i) {
+            lamps_.list[i].first_ticket = static_cast<unsigned>(std::min(before / total_ * 0x1p32, 0x1p32 - 1));
+            before += powers_[i];
+        }
+        lamps_.odds.resize(weights_.size());
+        std::ranges::transform(weights_, lamps_.odds.begin(),
+                               [&](double weight) { return static_cast<float>(weight / total_); });
+        return std::move(lamps_);
+    }
+
+private:
+    double brightness(std::size_t shape) const {
+        return luminance(materials_[geometry_.shape_materials[shape]].emission);
+    }
+
+    bool add(int shape, int triangle, double power) {
+        if (!(power > 0)) return false;
+        lamps_.list.push_back({0, shape, triangle});
+        powers_.push_back(power);
+        total_ += power;
+        return true;
+    }
+
+    const Geometry& geometry_;
+    std::span<const Material> materials_;
+    std::vector<double> weights_;  ///< for each shape: its power, or for a mesh its power over a unit of area
+    std::vector<double> powers_;
+    double total_ = 0;
+    PreparedLamps lamps_;
+};
+
+}  // namespace
+
+PreparedLamps prepare_lamps(const Geometry& geometry, std::span<const Material> materials) {
+    if (std::ranges::all_of(materials, [](const Material& material) { return material.emission == Color(0); }))
+        return {};
+    LampList list(geometry, materials);
+    list.add_round_shapes();
+    list.add_triangles();
+    return list.finish();
+}
+
+}  // namespace ibl

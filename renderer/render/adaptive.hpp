@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "image/image.hpp"
+#include "shared/film.h"
+
+namespace ibl {
+
+/// The next number of samples above `done` at which pixels are judged: 16, 24, 32, 48 and so on. Being fixed, these
+/// make an adaptive render repeatable.
+unsigned next_verdict_after(unsigned done);
+
+/// Those of `pixels`, which lie in `band`, whose relative error is still above `noise`. `image` has a variance layer.
+///
+/// A pixel's own variance is a rough estimate, and lowest exactly when it has missed a rare bright path. Stopping on it
+/// would darken the picture, so the mean over the neighbourhood decides.
+std::vector<unsigned> still_noisy(const std::vector<unsigned>& pixels, const Image& image, const kernel::Band& band,
+                                  double noise);
+
+}  // namespace ibl

@@ -1,0 +1,52 @@
+#include "render/first_surfaces.hpp"
+
+#include <algorithm>
+
+#include "core/stopwatch.hpp"
+#include "render/film_band.hpp"
+#include "render/pacer.hpp"
+
+namespace ibl {
+
+FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, SurfaceUse use,
+                                   const Observer& observer) {
+    constexpr unsigned enough_for_edges = 64;
+    Device& device = scene.device();
+    const PreparedScene& prepared = scene.scene();
+    const unsigned rays = prepared.integrator == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
+    // Nothing is lit here, and rough surfaces end a ray.
+    Features features = prepared.features;
+    features.pbr = features.coat = features.transmission = features.rough_glass = features.emission = features.lamps =
+        false;
+    const Kernel kernel = device.kernel(tracer_program("layers.cl", scene.variant(), features), "first_surfaces");
+    const unsigned pixels = prepared.settings.camera.width * prepared.settings.camera.height;
+    const auto lanes = static_cast<unsigned>(scene.variant().lanes);
+
+    FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
+                       BulkVector<float>(pixels), BulkVector<float>(pixels)};
+    Pacer pacer;
+    for (unsigned first = 0; first < pixels && !observer.cancelled();) {
+        const auto count = static_cast<unsigned>(std::clamp<double>(
+            pacer.next_launch() / (rays + 1), 1, std::min(pixels - first, FilmBand::most_pixels(device.info()))));
+        const auto albedo = std::span(seen.albedo).subspan(3 * std::size_t{first}, 3 * std::size_t{count});
+        const auto normal = std::span(seen.normal).subspan(3 * std::size_t{first}, 3 * std::size_t{count});
+        const auto depth = std::span(seen.depth).subspan(first, count);
+        BulkVector<int> shapes(count);
+        const std::array results{device.allocate_for(albedo), device.allocate_for(normal), device.allocate_for(depth),
+                                 device.allocate_for(shapes)};
+        const Stopwatch watch;
+        scene.run(kernel, (count + lanes - 1) / lanes,
+                  {first, first + count, rays, use == SurfaceUse::denoiser_guides ? 1 : 0, results[0], results[1],
+                   results[2], results[3]});
+        pacer.record(static_cast<double>(count) * (rays + 1), watch.seconds());
+        device.download(results[0], albedo);
+        device.download(results[1], normal);
+        device.download(results[2], depth);
+        device.download(results[3], shapes);
+        for (const int shape : shapes)
+            seen.id[first++] = shape < 0 ? 0 : static_cast<float>(prepared.geometry.shape_ids[shape]);
+    }
+    return seen;
+}
+
+}  // namespace ibl

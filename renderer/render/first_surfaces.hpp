@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/observer.hpp"
+#include "render/device_scene.hpp"
+
+namespace ibl {
+
+/// What each pixel sees first. It is traced apart from the picture, so asking for it changes no sample.
+struct FirstSurfaces {
+    BulkVector<float> albedo;  ///< three values a pixel
+    BulkVector<float> normal;  ///< likewise
+    BulkVector<float> depth;
+    BulkVector<float> id;
+};
+
+enum class SurfaceUse { layers, denoiser_guides };
+
+/// `samples` are the picture's. Stops early, with the rest unwritten, if the observer cancels.
+FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, SurfaceUse use,
+                                   const Observer& observer);
+
+}  // namespace ibl
