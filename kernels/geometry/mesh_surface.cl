@@ -90,6 +90,15 @@ INLINE float3 mapped_normal(const Meshes* meshes, MeshPoint at, PlacedTriangle t
     return unit_or((rightwards * tilt.x + upwards * tilt.y) * at.texturing->normal_scale + normal * tilt.z, normal);
 }
 
+/// A shading normal can mirror the view into the face, or even point away from the viewer, which shows as black rims.
+/// Such a one is turned until the mirrored ray just clears the face.
+INLINE float3 reflecting_outwards(float3 shading, float3 facing, float3 view) {
+    const float3 mirrored = shading * (2.0f * dot_single(view, shading)) - view;
+    const float shortfall = min(0.9f * dot_single(view, facing), 0.02f) - dot_single(mirrored, facing);
+    if (shortfall <= 0.0f) return shading;
+    return unit_or(view + unit_or(mirrored + facing * shortfall, facing), facing);
+}
+
 INLINE void set_tints(const Meshes* meshes, MeshPoint at, Tints* tints, uint lane) {
     set_lane(&tints->color, lane, color_and_alpha(meshes, at).xyz);
 #if HAS_TEXTURES
@@ -117,9 +126,7 @@ INLINE void set_mesh_surface(const Meshes* meshes, int instance, int triangle_in
     float bulge = 0.0f;
     float3 shading = has_attribute(at, VERTEX_NORMAL) ? smooth_normal(meshes, at, triangle, facing, &bulge) : facing;
     if (has_texture(at, TEXTURE_NORMAL)) shading = mapped_normal(meshes, at, triangle, shading * side) * side;
-    // Near a silhouette the normal can face away from the viewer, where no material is defined.
-    const float shortfall = 0.1f * dot_single(view, facing) - dot_single(view, shading);
-    if (shortfall > 0.0f) shading = unit_or(shading + view * shortfall, facing);
+    shading = reflecting_outwards(shading, facing, view);
 
     set_lane(&surface->position, lane,
              triangle.origin + (triangle.edges[0] * at.weights.y + triangle.edges[1] * at.weights.z));

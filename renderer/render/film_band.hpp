@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "device/device.hpp"
@@ -34,7 +35,7 @@ public:
     std::vector<unsigned> read_sample_counts() const;
 
     /// All that a checkpoint must keep.
-    std::vector<Memory> state() const { return {sample_counts_, tallies_}; }
+    std::array<Memory, 2> state() const { return {sample_counts_, tallies_}; }
 
     /// Writes the band's pixels of `image`, and of the variance layers that it has.
     void develop(Image& image) const;

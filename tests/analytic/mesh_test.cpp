@@ -224,6 +224,12 @@ TEST_CASE("a normal map is linear, with red to the right and green up, with or w
     }
 }
 
+TEST_CASE("a steep normal map loses no light in a mirror") {
+    Scene scene = card_scene({.type = MaterialType::mirror, .color = Color(0.5F)}, with_texture(TextureRole::normal));
+    scene.images = {{1, 1, {240, 128, 180, 255}}};
+    CHECK(largest_difference(render_built(scene), Color(0.5F)) < 1e-5F);
+}
+
 TEST_CASE("metallic is in blue and roughness in green, both linear") {
     const auto lit = [](const Scene& scene) {
         return mean(render_built(scene, paint(64, 32, [](glm::dvec2 uv) {
