@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+
 from program import BALL, BALL_COLOR, ProgramTest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -61,7 +62,9 @@ class BatchTest(ProgramTest):
     def test_a_skipped_job_is_still_compared(self):
         self.batch("--golden", "gold", "--update-golden")
         shutil.copy(self.folder / "gold/deep/b.exr", self.folder / "gold/a.exr")
-        self.assertEqual(self.batch("--golden", "gold", "--skip-existing", status=1), {"a": "differs", "deep/b": "skipped"})
+        self.assertEqual(
+            self.batch("--golden", "gold", "--skip-existing", status=1), {"a": "differs", "deep/b": "skipped"}
+        )
 
     def test_clashes_are_refused_before_any_job_starts(self):
         self.write_scene("other/a.json")
@@ -97,14 +100,28 @@ class BatchTest(ProgramTest):
             }
 
         self.write_scene("turning.json", **scene())
-        quarter_turns = {"objects": scene(center=(1, 0, -1)), "camera": scene(position=(6, 0, 0)), "environment": scene(rotation=90)}
+        quarter_turns = {
+            "objects": scene(center=(1, 0, -1)),
+            "camera": scene(position=(6, 0, 0)),
+            "environment": scene(rotation=90),
+        }
         for what, expected in quarter_turns.items():
             self.run_program("batch", "turning.json", "-o", what, "--turntable", "4", "--turn", what)
             self.write_scene("scene.json", **expected)
             np.testing.assert_allclose(self.read_image(f"{what}/turning.0002.exr"), self.render(), 1e-3)
 
     def test_a_turntable_shares_one_exposure_across_shards(self):
-        options = ("scene.json", "--turntable", "2", "--format", "png", "--exposure", "auto", "--set", "objects.0.center=[0,0,0.5]")
+        options = (
+            "scene.json",
+            "--turntable",
+            "2",
+            "--format",
+            "png",
+            "--exposure",
+            "auto",
+            "--set",
+            "objects.0.center=[0,0,0.5]",
+        )
         self.write_scene("scene.json", environment={"file": str(SKY_MAP)})
         stops = self.run_json("scene.json", *options[-2:])["exposure"]["auto"]
         self.run_program("batch", *options, "-o", "auto", "--turn", "environment", "--shard", "1/2")

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import OpenImageIO
+
 from program import BALL, BALL_COLOR, SKY, ProgramTest
 
 AT_THE_ORIGIN = {"position": [0, 1, 4], "target": [0, 0, 0], "fov": 0.2}
@@ -38,7 +39,11 @@ class CatcherTest(FinishingTest):
         for normal in [0, 1, 0], [0.3, 1, 0.5]:
             ball = {"type": "sphere", "center": [0.5, 1.5, -0.3], "material": BLACK}
             floor = {"type": "plane", "normal": normal, "material": {"color": 1}}
-            view = {"camera": AT_THE_ORIGIN, "render": {"samples": 1024}, "environment": {"file": "map.exr", "rotation": 70}}
+            view = {
+                "camera": AT_THE_ORIGIN,
+                "render": {"samples": 1024},
+                "environment": {"file": "map.exr", "rotation": 70},
+            }
 
             def mean(*objects, options=(), view=view):
                 self.write_scene("scene.json", **view, objects=objects)
@@ -47,7 +52,9 @@ class CatcherTest(FinishingTest):
             luminance = [0.2126, 0.7152, 0.0722, 0]
             share = 1 - mean(floor, ball) @ luminance / (mean(floor) @ luminance)
             catcher = CATCHER | {"normal": normal}
-            self.assert_close(mean(catcher, ball, options=("--set", "environment.visible=false")), [0, 0, 0, share], 0.003)
+            self.assert_close(
+                mean(catcher, ball, options=("--set", "environment.visible=false")), [0, 0, 0, share], 0.003
+            )
             self.assert_close(mean(catcher, ball)[:3] / mean()[:3], 1 - share, 0.003)
 
     def test_a_mirror_shows_the_shadow(self):
@@ -70,7 +77,9 @@ class CatcherTest(FinishingTest):
 class LampTest(FinishingTest):
     def floor_under(self, *lamps, floor=None):
         objects = [{"type": "plane", "material": floor or {"color": 1}}, *lamps]
-        self.write_scene("scene.json", camera=AT_THE_ORIGIN, environment=BLACK, render={"samples": 256}, objects=objects)
+        self.write_scene(
+            "scene.json", camera=AT_THE_ORIGIN, environment=BLACK, render={"samples": 256}, objects=objects
+        )
         return self.render()[..., 0]
 
     def test_lamps_of_very_different_size_add_up(self):
@@ -95,7 +104,10 @@ class LampTest(FinishingTest):
         for side, copies in (1e-2, 1), (1e-2, 4), (2, 4):
             # Each has a corner straight above the origin, at a height of 2.
             lamp = {"type": "mesh", "file": "square.obj", "material": BLACK | {"emission": 1}}
-            squares = [lamp | {"transform": {"scale": side, "rotate": [0, 90 * i, 0], "translate": [0, 2, 0]}} for i in range(copies)]
+            squares = [
+                lamp | {"transform": {"scale": side, "rotate": [0, 90 * i, 0], "translate": [0, 2, 0]}}
+                for i in range(copies)
+            ]
             x = side / np.hypot(side, 2)
             ratio = self.floor_under(*squares) / (copies * x * np.arctan(x) / np.pi)
             self.assert_close(ratio.mean(), 1, 0.003)
@@ -108,7 +120,9 @@ class PictureTest(FinishingTest):
         speck = {"type": "sphere", "radius": 0.05, "material": BLACK | {"emission": 1}}
         camera = {"fov": np.degrees(2 * np.arctan(0.2)), "aperture": 1}
         film = {"width": 40, "height": 40, "filter": "box"}
-        self.write_scene("scene.json", camera=camera, film=film, environment=BLACK, render={"samples": 2048}, objects=[speck])
+        self.write_scene(
+            "scene.json", camera=camera, film=film, environment=BLACK, render={"samples": 2048}, objects=[speck]
+        )
         distance = np.hypot(*(np.mgrid[:40, :40] - 19.5))
         sharp, blurred = self.render()[..., 0], self.render("--set", "camera.focus_distance=10")[..., 0]
         self.assertEqual(sharp[distance > 2].max(), 0)
@@ -121,13 +135,21 @@ class PictureTest(FinishingTest):
         self.assertFalse(self.run_json("scene.json")["biased"])
 
     def test_layers_hold_the_first_surface(self):
-        wall = {"type": "plane", "name": "wall <é>", "point": [0, 0, -70000], "normal": [0, 0, 2], "material": {"color": 0.3}}
+        wall = {
+            "type": "plane",
+            "name": "wall <é>",
+            "point": [0, 0, -70000],
+            "normal": [0, 0, 2],
+            "material": {"color": 0.3},
+        }
         ball = {"type": "sphere", "name": "ball", "radius": 0.9, "material": {"type": "mirror", "color": BALL_COLOR}}
         self.write_scene("scene.json", camera={}, film={"width": 25, "height": 17}, objects=[wall, ball])
         plain = self.render("--half")
         self.render("--layers", "albedo,normal,depth,id", "--half")
         self.assertTrue(np.array_equal(self.channels(*"RGBA"), plain))
-        self.assert_close(self.channels("albedo.R", "albedo.G", "albedo.B", "Z", "id")[8, 12], [*BALL_COLOR, 4.1, 2], 1e-5)
+        self.assert_close(
+            self.channels("albedo.R", "albedo.G", "albedo.B", "Z", "id")[8, 12], [*BALL_COLOR, 4.1, 2], 1e-5
+        )
         self.assert_close(self.channels("normal.X", "normal.Y", "normal.Z", "albedo.G")[0, 0], [0, 0, 1, 0.3], 1e-3)
         self.assertGreater(self.channels("normal.X")[8, 15], 0.5)
         depth, ids = self.channels("Z"), self.channels("id")
@@ -141,7 +163,13 @@ class PictureTest(FinishingTest):
     def test_adaptive_sampling_reaches_its_error_with_fewer_samples(self):
         self.write_coloured_map()
         objects = [{"type": "plane"}, {"type": "sphere", "center": [0, 1, 0]}]
-        self.write_scene("scene.json", camera={"position": [0, 2, 6], "target": [0, 1, 0]}, film={"width": 64, "height": 48}, environment={"file": "map.exr"}, objects=objects)
+        self.write_scene(
+            "scene.json",
+            camera={"position": [0, 2, 6], "target": [0, 1, 0]},
+            film={"width": 64, "height": 48},
+            environment={"file": "map.exr"},
+            objects=objects,
+        )
         converged = self.render("--samples", "8192", "--seed", "1")[..., :3]
         options = ("--samples", "4096", "--noise", "0.01")
         report = self.run_json("scene.json", *options)

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+
 from program import ProgramTest
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
@@ -29,9 +30,13 @@ class ModelTest(ProgramTest):
     def test_a_model_is_framed_wherever_and_however_large_it_is(self):
         for size, place in (1e-3, 0), (1, 5000), (1e4, -1e4):
             corners = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]) * size + place
-            self.write_model("m.obj", "".join(f"v {x} {y} {z}\n" for x, y, z in corners) + "f 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n")
+            self.write_model(
+                "m.obj", "".join(f"v {x} {y} {z}\n" for x, y, z in corners) + "f 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n"
+            )
             for film in "48x32", "24x48":
-                self.run_program("m.obj", "--size", film, "--set", "environment.visible=false", "--set", "film.filter=box")
+                self.run_program(
+                    "m.obj", "--size", film, "--set", "environment.visible=false", "--set", "film.filter=box"
+                )
                 alpha = self.read_image("m.render.exr")[..., 3]
                 self.assertLess(max(alpha[0].max(), alpha[-1].max(), alpha[:, 0].max(), alpha[:, -1].max()), 0.3)
                 # A tetrahedron covers at least 0.94 r^2, and its sphere should span nine tenths of the picture.

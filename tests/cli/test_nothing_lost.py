@@ -7,6 +7,7 @@ import subprocess
 import time
 
 import numpy as np
+
 from program import BALL, BALL_COLOR, PROGRAM, ProgramTest
 
 ENDLESS = ("--samples", "16000000")
@@ -16,7 +17,14 @@ SMALL_DEVICE = {"POCL_MEMORY_LIMIT": "1", "IBL_DEVICE": "portable"}
 
 class NothingLostTest(ProgramTest):
     def start(self, *arguments, env=None):
-        process = subprocess.Popen([PROGRAM, *arguments], cwd=self.folder, env=os.environ | (env or {}), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            [PROGRAM, *arguments],
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
@@ -97,7 +105,10 @@ class NothingLostTest(ProgramTest):
         self.render("--size", "1200x1200", "--samples", "1", output="warm.pfm")
         result = subprocess.run(
             [PROGRAM, "scene.json", "-o", "new/folder/out.pfm", "--size", "1200x1200", "--samples", "1"],
-            cwd=self.folder, capture_output=True, text=True, check=False,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8 << 20, 8 << 20)),
         )
         self.assertEqual(result.returncode, 2, result.stderr)
@@ -134,7 +145,12 @@ class NothingLostTest(ProgramTest):
         texels[height * 3 // 4 + 1] = 4
         (self.folder / "map.pfm").write_bytes(f"Pf\n{width} {height}\n-1\n".encode() + texels.tobytes())
         top, bottom = np.pi * (height - height * 3 // 4 - 2 + np.array([0, 1])) / height
-        self.write_scene("scene.json", camera={"position": [0, 1, 0], "target": [0, 0, 0]}, environment={"file": "map.pfm"}, objects=[{"type": "plane", "material": {"color": 1}}])
+        self.write_scene(
+            "scene.json",
+            camera={"position": [0, 1, 0], "target": [0, 0, 0]},
+            environment={"file": "map.pfm"},
+            objects=[{"type": "plane", "material": {"color": 1}}],
+        )
         return 4 * (np.sin(bottom) ** 2 - np.sin(top) ** 2)
 
     def test_a_map_too_wide_for_an_image_is_read_from_a_buffer(self):
@@ -144,5 +160,7 @@ class NothingLostTest(ProgramTest):
 
     def test_a_map_too_large_for_the_device_keeps_its_energy(self):
         irradiance = self.write_map(7001, 3501)
-        self.assertIn("reduced to 3501 x 1751", self.run_program("scene.json", "--samples", "256", env=SMALL_DEVICE).stderr)
+        self.assertIn(
+            "reduced to 3501 x 1751", self.run_program("scene.json", "--samples", "256", env=SMALL_DEVICE).stderr
+        )
         self.assert_close(self.read_image("scene.exr")[..., 0].mean() / irradiance, 1, 0.01)

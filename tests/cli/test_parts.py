@@ -1,6 +1,7 @@
 """The variance layer, --sample-range and merge."""
 
 import numpy as np
+
 from program import ProgramTest
 
 FLOOR_AND_BALL = {

@@ -32,7 +32,9 @@ def read_flags(build: Path) -> Flags:
         compiled = Path(entry["file"]).resolve()
         members = UNITY_MEMBER.findall(compiled.read_text(encoding="utf-8")) if "Unity" in compiled.parts else []
         for source in members or [compiled]:
-            flags[Path(source).resolve()] = [word for word in words if word.startswith(("-D", "-I", "-isystem", "-std"))]
+            flags[Path(source).resolve()] = [
+                word for word in words if word.startswith(("-D", "-I", "-isystem", "-std"))
+            ]
     return flags
 
 

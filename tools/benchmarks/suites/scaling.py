@@ -36,12 +36,16 @@ def with_objects(context: Context, count: int) -> Arguments:
 
 
 def usage_of(context: Context, arguments: Arguments) -> Usage:
-    return context.median(lambda: context.product.run(*arguments, "-o", context.output).usage, key=lambda usage: usage.wall_seconds)
+    return context.median(
+        lambda: context.product.run(*arguments, "-o", context.output).usage, key=lambda usage: usage.wall_seconds
+    )
 
 
 def run(context: Context) -> list[Table]:
     caption = "Whole runs with a warm cache. The larger input has ten times the texels, pixels or objects."
-    table = Table("Scaling", caption, ["input", "seconds", "at ten times", "ratio", "peak MiB", "at ten times ", "ratio "])
+    table = Table(
+        "Scaling", caption, ["input", "seconds", "at ten times", "ratio", "peak MiB", "at ten times ", "ratio "]
+    )
     inputs: list[tuple[str, Callable[[Context, int], Arguments], int, int]] = [
         ("a map of 4,096 × 2,048", under_map, 4096, 12952),
         ("a film of 1,920 × 1,080", on_film, 1920, 6072),
