@@ -17,8 +17,9 @@ INLINE Float open_irradiance(const Scene* scene, Vec3 normal) {
 /// comes from a table: so it is exactly 0 in the open, and no ratio of two estimates biases it. It may exceed 1.
 INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
+    const Facing facing = environment_facing(environment, scene->map_slots, vertex->surface.normal, NO_LANES);
     const MapSample sample =
-        environment_sample(environment, map, scene->map_slots, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x,
+        environment_sample(environment, map, scene->map_slots, facing, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x,
                            bits_for(path, DIMENSION_JITTER));
     const Vec3 diffuse =
         from_frame(vertex->frame, cosine_hemisphere(polar_from_square(pair_for(path, DIMENSION_DIRECTION))));
@@ -34,7 +35,8 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
         shaded &= (hit.shape != NO_SHAPE) & !is_catcher(scene, hit);
         if (!any_lane(shaded)) continue;
         const MapLight light = environment_light(environment, map, environment_lookup(environment, map, direction));
-        const Float share = material_share(cosine * (1.0f / PI), light.importance);
+        const Float share =
+            material_share(cosine * (1.0f / PI), environment_importance(environment, facing.weight, direction, light));
         const Float weight = by_light ? (1.0f - share) * cosine * sample.solid_angle : share * PI;
         taken += shaded ? luminance(light.radiance) * weight : 0.0f;
     }

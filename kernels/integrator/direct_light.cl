@@ -6,9 +6,12 @@
 
 INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Float u) {
     constant Environment* environment = &scene->settings->environment;
-    if (environment->importance_scale == 0.0f) return;
+    if (!environment->worth_sampling) return;
+    const Facing facing =
+        environment_facing(environment, scene->map_slots, vertex->surface.normal, bsdf_transmits(&vertex->bsdf));
+    path->facing_weight = facing.weight;
     const MapSample sample =
-        environment_sample(environment, map, scene->map_slots, u, bits_for(path, DIMENSION_JITTER));
+        environment_sample(environment, map, scene->map_slots, facing, u, bits_for(path, DIMENSION_JITTER));
     const Vec3 towards = to_frame(vertex->frame, sample.direction);
     const Response response = bsdf_evaluate(&vertex->bsdf, towards);
     Mask lit = response.density > 0.0f;
@@ -18,7 +21,8 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
     lit &= !is_blocked(&scene->shapes, ray, lit);
     if (!any_lane(lit)) return;
     const MapLight light = environment_light(environment, map, sample.lookup);
-    const Float share = 1.0f - material_share(response.density, light.importance);
+    const Float share = 1.0f - material_share(response.density, environment_importance(environment, facing.weight,
+                                                                                       sample.direction, light));
     add_light(path, lit, multiply(response.value, scale(light.radiance, share * sample.solid_angle)));
 }
 

@@ -20,7 +20,8 @@ INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes, bool
     if (any_lane(lit)) {
         if (!look_early) lookup = environment_lookup(environment, map, path->ray.direction);
         const MapLight light = environment_light(environment, map, lookup);
-        add_light(path, lit, scale(light.radiance, material_share(path->density, light.importance)));
+        const Float importance = environment_importance(environment, path->facing_weight, path->ray.direction, light);
+        add_light(path, lit, scale(light.radiance, material_share(path->density, importance)));
     }
     return hit;
 }

@@ -10,7 +10,8 @@ typedef struct {
     Vec3 throughput;
     Vec3 radiance;
     Float alpha;
-    Float density;  ///< with which the ray's direction was sampled
+    Float density;       ///< with which the ray's direction was sampled
+    Vec4 facing_weight;  ///< with which the map was sampled where the ray left
     Int bounces;
 } Path;
 

@@ -54,6 +54,12 @@ INLINE Mask bsdf_is_rough(const Bsdf* bsdf) {
     return (bsdf->kind == MATERIAL_DIFFUSE) | (bsdf->kind >= MATERIAL_ROUGH_GLASS);
 }
 
+INLINE Mask bsdf_transmits(const Bsdf* bsdf) {
+    const Mask thin_wall =
+        HAS_TRANSMISSION ? (bsdf->kind == MATERIAL_PBR) & (bsdf->pbr.transmitted_odds > 0.0f) : NO_LANES;
+    return thin_wall | (bsdf->kind == MATERIAL_ROUGH_GLASS);
+}
+
 INLINE Response bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
     Response response =
         choose_response(bsdf->kind == MATERIAL_DIFFUSE, diffuse_evaluate(bsdf->color, light), no_response());

@@ -47,12 +47,16 @@ INLINE Pbr pbr_for_view(PbrParameters material, Vec3 view, EnergyTables tables) 
     pbr.grazing = subtract(add(metal, grey(dielectric)), pbr.head_on);
     pbr.diffuse = scale(material.color, dielectric_share * greater(1.0f - compensated_albedo(energy, f0), 0.0f));
 
-    const Float specular_albedo = largest(add_scaled(scale(pbr.head_on, energy.total), pbr.grazing, energy.grazing));
-    const Float per_albedo = 1.0f / greater(coat_albedo + specular_albedo + largest(pbr.diffuse), FLT_MIN);
-    pbr.specular_odds = specular_albedo * per_albedo;
-    pbr.coat_odds = coat_albedo * per_albedo;
+    // A faint reflection of a bright light is still most of a pixel's noise, so reflections get more than their share.
+    const Float favour = 3.0f;
+    const Float coat_weight = favour * coat_albedo;
+    const Float specular_weight =
+        favour * largest(add_scaled(scale(pbr.head_on, energy.total), pbr.grazing, energy.grazing));
+    const Float per_weight = 1.0f / greater(coat_weight + specular_weight + largest(pbr.diffuse), FLT_MIN);
+    pbr.specular_odds = specular_weight * per_weight;
+    pbr.coat_odds = coat_weight * per_weight;
 #if HAS_TRANSMISSION
-    pbr.transmitted_odds = largest(pbr.diffuse) * material.transmission * per_albedo;
+    pbr.transmitted_odds = largest(pbr.diffuse) * material.transmission * per_weight;
     pbr.transmitted = scale(pbr.diffuse, material.transmission * (1.0f + energy.missing));
     pbr.diffuse = scale(pbr.diffuse, 1.0f - material.transmission);
 #endif

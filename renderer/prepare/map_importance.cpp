@@ -107,7 +107,7 @@ double MapImportance::at(glm::dvec2 uv) const {
     const auto across = [&](int row) {
         return texel_excess(left, row) * (left + 1 - x) + texel_excess(left + 1, row) * (x - left);
     };
-    return std::max(across(below - 1) * (below + 1 - y) + across(below) * (y - below), 0.0) * sine_at(uv.y);
+    return std::max(across(below - 1) * (below + 1 - y) + across(below) * (y - below), 0.0);
 }
 
 }  // namespace ibl

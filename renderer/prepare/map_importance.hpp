@@ -33,6 +33,7 @@ public:
     /// The integrals over uv of the importance (x) and of its square (y).
     glm::dvec2 moments(const CellRange& range) const;
 
+    /// Without the solid angle, which hardly changes within a cell.
     double at(glm::dvec2 uv) const;
 
 private:

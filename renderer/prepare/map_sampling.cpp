@@ -8,6 +8,8 @@
 #include <queue>
 #include <span>
 
+#include <glm/geometric.hpp>
+
 #include "core/parallel.hpp"
 #include "prepare/map_importance.hpp"
 #include "shared/environment.h"
@@ -27,6 +29,49 @@ struct Rectangle {
     int longer_axis() const { return 2 * size().x >= size().y ? 0 : 1; }
 };
 
+/// A bound on the cosine at any normal that has one facing.
+class FacingWeight {
+public:
+    FacingWeight(int facing, bool above_ground) : above_ground_(above_ground) {
+        // A normal is at most this far from the one that it is rounded to.
+        constexpr double rounding = 0.55;
+        const glm::dvec3 rounded(glm::ivec3(facing / 9, facing / 3 % 3, facing % 3) - 1);
+        if (facing == kernel::FACING_EXACTLY_UP) {
+            plane_ = {0, 1, 0, 0};
+        } else if (facing != kernel::FACING_ALL_WAYS) {
+            plane_ = {glm::normalize(rounded), rounding};
+        }
+    }
+
+    const glm::dvec4& plane() const { return plane_; }
+
+    /// Its mean and its mean square, from points that include the corners.
+    glm::dvec2 moments(const Rectangle& area) const {
+        constexpr std::array places{0.0F, 0.5F, 1.0F};
+        std::array<glm::vec2, 3> around{};
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            const auto angle =
+                static_cast<float>(2 * std::numbers::pi * (area.low.x + places[i] * area.size().x - 0.5));
+            around[i] = {std::cos(angle), std::sin(angle)};
+        }
+        glm::dvec2 sums(0);
+        for (const float place : places) {
+            const auto angle = static_cast<float>(std::numbers::pi * (area.low.y + place * area.size().y));
+            const glm::vec2 polar(std::cos(angle), std::sin(angle));
+            if (above_ground_ && polar.x <= 0) continue;
+            for (const glm::vec2& turn : around) {
+                const double weight = std::max(glm::dot(plane_, {polar.y * turn.x, polar.x, polar.y * turn.y, 1}), 0.0);
+                sums += glm::dvec2(weight, weight * weight);
+            }
+        }
+        return sums / 9.0;
+    }
+
+private:
+    glm::dvec4 plane_{0, 0, 0, 1};
+    bool above_ground_;
+};
+
 /// A node of a k-d tree over the map.
 struct Region {
     CellRange cells;
@@ -34,29 +79,34 @@ struct Region {
     /// The root mean square importance times the area: the share of samples that gives the least variance when they
     /// are spread evenly within the region.
     double weight = 0;
-    double waste = 0;  ///< how far that is above the plain integral, which is what splitting could save
+    double integral = 0;
     std::size_t first_child = 0;
+
+    /// What splitting could save. Too wide a region is split in any case, as a few points cannot judge its facing.
+    double waste() const {
+        return uv.size().x > 0.13 || uv.size().y > 0.26 ? std::numeric_limits<double>::infinity() : weight - integral;
+    }
 
     bool is_one_cell() const { return cells.end - cells.first == glm::ivec2(1); }
 };
 
-Region make_region(const MapImportance& importance, const CellRange& cells) {
+Region make_region(const MapImportance& importance, const FacingWeight& facing, const CellRange& cells) {
     const Rectangle uv{importance.corner_uv(cells.first), importance.corner_uv(cells.end)};
-    const glm::dvec2 moments = importance.moments(cells);
+    const glm::dvec2 moments = importance.moments(cells) * facing.moments(uv);
     const double weight = std::max(std::sqrt(uv.size().x * uv.size().y * moments.y), moments.x);
-    return {cells, uv, weight, weight - moments.x};
+    return {cells, uv, weight, moments.x};
 }
 
 /// Halves the most wasteful region again and again. Returns the leaves in the tree's order.
-std::vector<Region> cut_into_even_regions(const MapImportance& importance) {
-    std::vector<Region> tree{make_region(importance, importance.all_cells())};
+std::vector<Region> cut_into_even_regions(const MapImportance& importance, const FacingWeight& facing) {
+    std::vector<Region> tree{make_region(importance, facing, importance.all_cells())};
     std::priority_queue<std::pair<double, std::size_t>> by_waste;
-    by_waste.emplace(tree[0].waste, 0);
+    by_waste.emplace(tree[0].waste(), 0);
     while (!by_waste.empty() && tree.size() + 2 < 2 * most_regions) {
         const std::size_t index = by_waste.top().second;
         by_waste.pop();
         const Region region = tree[index];
-        if (region.is_one_cell() || region.waste == 0) continue;
+        if (region.is_one_cell() || region.waste() == 0) continue;
         const glm::ivec2 extent = region.cells.end - region.cells.first;
         int axis = region.uv.longer_axis();
         if (extent[axis] == 1) axis = 1 - axis;
@@ -64,8 +114,8 @@ std::vector<Region> cut_into_even_regions(const MapImportance& importance) {
         halves[0].end[axis] = halves[1].first[axis] = region.cells.first[axis] + extent[axis] / 2;
         tree[index].first_child = tree.size();
         for (const CellRange& half : halves) {
-            tree.push_back(make_region(importance, half));
-            by_waste.emplace(tree.back().waste, tree.size() - 1);
+            tree.push_back(make_region(importance, facing, half));
+            by_waste.emplace(tree.back().waste(), tree.size() - 1);
         }
     }
 
@@ -137,23 +187,34 @@ void fill_slots(const Rectangle& area, std::span<glm::vec4> slots, const MapImpo
     fill_slots(halves[1], slots.subspan(first_count), detail);
 }
 
+/// Fills one facing's slots, and returns its weight, scaled so that the importance is a density over solid angle.
+glm::vec4 cut_for_facing(const MapImportance& importance, const FacingWeight& facing, std::span<glm::vec4> slots) {
+    const std::vector<Region> regions = cut_into_even_regions(importance, facing);
+    const std::vector<std::size_t> starts = share_out_slots(regions);
+    double over_sphere = 0;
+    for (std::size_t i = 0; i < regions.size(); ++i) {
+        const bool has_slopes = regions[i].is_one_cell() && regions[i].integral > 0;
+        fill_slots(regions[i].uv, slots.subspan(starts[i], starts[i + 1] - starts[i]),
+                   has_slopes ? &importance : nullptr);
+        over_sphere += 2 * std::numbers::pi * std::numbers::pi * regions[i].integral;
+    }
+    return over_sphere > 1e-30 ? facing.plane() / over_sphere : glm::dvec4(0);
+}
+
 }  // namespace
 
-MapSampling build_map_sampling(const Image& map) {
+MapSampling build_map_sampling(const Image& map, bool above_ground) {
     const MapImportance importance(map);
-    const double over_sphere = 2 * std::numbers::pi * std::numbers::pi * importance.moments(importance.all_cells()).x;
-    const bool worth_sampling = over_sphere > std::numeric_limits<float>::min();
-    MapSampling sampling{.slots = std::vector<glm::vec4>(kernel::MAP_SLOTS),
-                         .importance_floor = importance.floor(),
-                         .importance_scale = worth_sampling ? static_cast<float>(1 / over_sphere) : 0};
-
-    const std::vector<Region> regions = cut_into_even_regions(importance);
-    const std::vector<std::size_t> starts = share_out_slots(regions);
-    parallel_for(regions.size(), 256, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            fill_slots(regions[i].uv, std::span(sampling.slots).subspan(starts[i], starts[i + 1] - starts[i]),
-                       regions[i].is_one_cell() ? &importance : nullptr);
-        }
+    MapSampling sampling{
+        .table = std::vector<glm::vec4>(std::size_t{kernel::MAP_FACINGS} * (1 + kernel::MAP_SLOTS), glm::vec4(0)),
+        .importance_floor = importance.floor(),
+        .worth_sampling = importance.moments(importance.all_cells()).x > 0};
+    if (!sampling.worth_sampling) return sampling;
+    parallel_for(kernel::MAP_FACINGS, 1, [&](std::size_t facing, std::size_t /*end*/) {
+        const auto slots =
+            std::span(sampling.table).subspan(kernel::MAP_FACINGS + facing * kernel::MAP_SLOTS, kernel::MAP_SLOTS);
+        sampling.table[facing] =
+            cut_for_facing(importance, FacingWeight(static_cast<int>(facing), above_ground), slots);
     });
     return sampling;
 }

@@ -12,12 +12,13 @@ DeviceMap::DeviceMap(Device& device, Image map, MapStorage storage)
         storage == MapStorage::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
 }
 
-void DeviceMap::prepare_sampling(Device& device) {
-    if (slots_.bytes() > 0) return;
-    const MapSampling sampling = build_map_sampling(map_);
-    slots_ = device.upload(sampling.slots);
+void DeviceMap::prepare_sampling(Device& device, bool above_ground) {
+    if (slots_.bytes() > 0 && above_ground == above_ground_) return;
+    const MapSampling sampling = build_map_sampling(map_, above_ground);
+    slots_ = device.upload(sampling.table);
     importance_floor_ = sampling.importance_floor;
-    importance_scale_ = sampling.importance_scale;
+    worth_sampling_ = sampling.worth_sampling;
+    above_ground_ = above_ground;
 }
 
 void DeviceMap::prepare_irradiance(Device& device) {
@@ -28,7 +29,7 @@ kernel::Environment DeviceMap::describe(kernel::Environment environment) const {
     environment.width = map_.width;
     environment.height = map_.height;
     environment.importance_floor = importance_floor_;
-    environment.importance_scale = importance_scale_;
+    environment.worth_sampling = worth_sampling_ ? 1 : 0;
     return environment;
 }
 

@@ -16,7 +16,7 @@ public:
     DeviceMap(Device& device, Image map, MapStorage storage);
 
     /// Builds the sampling table if it is not there yet. Only path tracing needs it.
-    void prepare_sampling(Device& device);
+    void prepare_sampling(Device& device, bool above_ground);
 
     /// Likewise its irradiance, which only a shadow catcher needs.
     void prepare_irradiance(Device& device);
@@ -34,7 +34,8 @@ private:
     Memory slots_;
     Memory irradiance_;
     float importance_floor_ = 0;
-    float importance_scale_ = 0;
+    bool worth_sampling_ = false;
+    bool above_ground_ = false;
 };
 
 }  // namespace ibl

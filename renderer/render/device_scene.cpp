@@ -6,7 +6,8 @@ namespace ibl {
 
 DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& map, const Variant& variant)
     : device_(device), scene_(scene), variant_(variant) {
-    if (scene.integrator == Integrator::path) map.prepare_sampling(device);
+    if (scene.integrator == Integrator::path)
+        map.prepare_sampling(device, scene.settings.environment.above_ground != 0);
     if (scene.features.catcher) map.prepare_irradiance(device);
     kernel::Settings settings = scene.settings;
     settings.environment = map.describe(settings.environment);

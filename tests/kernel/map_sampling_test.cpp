@@ -29,25 +29,30 @@ Image sunny_map(int sun_column) {
 }
 
 /// For each sample: u and v of its direction, the solid angle that it stands for, and the radiance there.
-std::vector<glm::vec4> sample_map(const Image& map) {
+std::vector<glm::vec4> sample_map(const Image& map, const glm::ivec3& normal) {
     DeviceMap on_device(device(), map, MapStorage::buffer);
-    on_device.prepare_sampling(device());
-    const kernel::Environment environment = on_device.describe({.intensity = 1});
+    on_device.prepare_sampling(device(), false);
+    const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1});
     const Probe probe{R"(
 #include "light/environment.cl"
 float4 probe(float4 in, Data data) {
     const uint jitter = (uint)(in.y * 0x1p16f) << 16 | (uint)(in.z * 0x1p16f);
-    const MapSample sample = environment_sample(data.constants, data.second, data.first, in.x, jitter);
+    const Facing facing = environment_facing(data.constants, data.first, normalized(vec3(NX, NY, NZ)), 0);
+    const MapSample sample = environment_sample(data.constants, data.second, data.first, facing, in.x, jitter);
     const Vec3 to = sample.direction;
     const MapLookup lookup = environment_lookup(data.constants, data.second, to);
     const float radiance = environment_light(data.constants, data.second, lookup).radiance.x;
     return (float4)(0.5f + 0.5f * atan2pi(to.z, to.x), atan2pi(hypot(to.x, to.z), to.y), sample.solid_angle, radiance);
 })",
-                      {{"MAP_IS_IMAGE", 0}},
+                      {{"MAP_IS_IMAGE", 0}, {"NX", normal.x}, {"NY", normal.y}, {"NZ", normal.z}},
                       device().upload(std::span(&environment, 1)),
                       on_device.slots(),
                       on_device.texels()};
     return probe(random_inputs(400'000));
+}
+
+std::span<const glm::vec4> slots_of(const MapSampling& sampling, std::size_t facing) {
+    return std::span(sampling.table).subspan(kernel::MAP_FACINGS + facing * kernel::MAP_SLOTS, kernel::MAP_SLOTS);
 }
 
 /// The area that two rectangles (left, top, width, height) share, with u wrapping around.
@@ -68,29 +73,30 @@ glm::dvec4 bin_rectangle(int bin) {
 
 TEST_CASE("the map's slots cover every part of it once") {
     for (const Image& map : {sunny_map(0), sunny_map(40), compass_map()}) {
-        const MapSampling sampling = build_map_sampling(map);
-        REQUIRE(sampling.slots.size() == std::size_t{kernel::MAP_SLOTS});
-        for (int bin = 0; bin < bin_count; ++bin) {
-            double covered = 0;
-            for (const glm::vec4& slot : sampling.slots) covered += overlap(slot, bin_rectangle(bin));
-            CHECK(covered * bin_count == doctest::Approx(1).epsilon(1e-5));
+        for (const std::size_t facing : {0, 5, 13, 27}) {
+            const MapSampling sampling = build_map_sampling(map, facing == 5);
+            for (int bin = 0; bin < bin_count; ++bin) {
+                double covered = 0;
+                for (const glm::vec4& slot : slots_of(sampling, facing)) covered += overlap(slot, bin_rectangle(bin));
+                CHECK(covered * bin_count == doctest::Approx(1).epsilon(1e-5));
+            }
         }
     }
 }
 
 TEST_CASE("directions fall into each slot equally often, and evenly within it") {
     const Image map = compass_map();
-    const MapSampling sampling = build_map_sampling(map);
-    const std::vector<glm::vec4> samples = sample_map(map);
+    const MapSampling sampling = build_map_sampling(map, false);
+    const std::vector<glm::vec4> samples = sample_map(map, {1, 0, -1});
     std::vector<double> observed(bin_count);
     for (const glm::vec4& sample : samples) {
         const glm::ivec4 bin = glm::min(glm::ivec4(glm::fract(sample) * float{bins_per_side}), bins_per_side - 1);
         ++observed[bin.y * bins_per_side + bin.x];
     }
-    const double per_slot = static_cast<double>(samples.size()) / static_cast<double>(sampling.slots.size());
+    const double per_slot = static_cast<double>(samples.size()) / int{kernel::MAP_SLOTS};
     std::vector<double> expected(bin_count);
     for (int bin = 0; bin < bin_count; ++bin) {
-        for (const glm::vec4& slot : sampling.slots)
+        for (const glm::vec4& slot : slots_of(sampling, 9 * 2 + 3 * 1 + 0))
             expected[bin] += per_slot * overlap(slot, bin_rectangle(bin)) / (slot.z * slot.w);
     }
     CHECK(misfit(observed, expected) < largest_misfit);
@@ -102,7 +108,7 @@ TEST_CASE("samples integrate a map with a sun of one texel, also on the seam") {
     const double tent =
         2 * pi / width * step * std::sin((sun_row + 0.5) * step) * std::pow(std::sin(step / 2) / (step / 2), 2);
     for (const int column : {0, 40, width - 1}) {
-        const std::vector<glm::vec4> samples = sample_map(sunny_map(column));
+        const std::vector<glm::vec4> samples = sample_map(sunny_map(column), {0, 1, 0});
         double sum = 0;
         for (const glm::vec4& sample : samples) sum += sample.z * (sample.w - 1);
         CHECK(sum / static_cast<double>(samples.size()) == doctest::Approx(sun * tent).epsilon(1e-3));
