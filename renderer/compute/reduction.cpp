@@ -60,9 +60,9 @@ Reduction in_pieces(Expression expression, std::size_t count, std::size_t piece,
 }
 
 /// The kernel of both passes, built for a tuning that it can run with.
-class Passes {
+class ReductionPasses {
 public:
-    Passes(Device& device, const ReductionTuning& tuning) : device_(device), tuning_(tuning) {
+    ReductionPasses(Device& device, const ReductionTuning& tuning) : device_(device), tuning_(tuning) {
         for (;; tuning_.items /= 2) {
             const Program program = Program::from_file("entry/reduction.cl", {{"ITEMS", tuning_.items},
                                                                               {"LANES", tuning_.lanes},
@@ -117,7 +117,7 @@ Reduction reduce(Device& device, const Expression& expression, std::size_t count
                  ReductionTuning tuning) {
     check_sizes(expression, count, a.bytes() / sizeof(float), c.bytes() / sizeof(float));
     if (count == 0) return {};
-    const Passes passes(device, tuning);
+    const ReductionPasses passes(device, tuning);
     const Memory& addend = expression.kind == Kind::a_plus_c ? c : a;
     return in_pieces(expression, count, most_elements, [&](const Expression& piece, std::size_t length) {
         // Scaling every sum down would lose the smallest values, so only one that overflows is done again.

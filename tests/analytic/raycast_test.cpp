@@ -15,8 +15,8 @@ using glm::dvec3;
 constexpr float tolerance = 1e-3F;  // the compass is only linear between its texels
 
 /// The width is no multiple of any number of lanes, and the middle pixel lies on the axis.
-constexpr int width = 21;
-constexpr int height = 11;
+constexpr int film_width = 21;
+constexpr int film_height = 11;
 
 Image cast(SceneText scene, const Image& map = compass_map()) {
     scene.film = R"("width": 21, "height": 11)";
@@ -24,14 +24,14 @@ Image cast(SceneText scene, const Image& map = compass_map()) {
     return render_under(map, scene);
 }
 
-Color middle(const Image& image) { return pixel(image, width / 2, height / 2); }
+Color middle(const Image& image) { return pixel(image, film_width / 2, film_height / 2); }
 
 Image directions(const std::function<dvec3(dvec2 uv)>& direction) {
-    return paint(width, height, [&](dvec2 uv) { return Color(1.0 + glm::normalize(direction(uv))); });
+    return paint(film_width, film_height, [&](dvec2 uv) { return Color(1.0 + glm::normalize(direction(uv))); });
 }
 
 /// From -1 to 1 upwards, and at the same scale to the right.
-dvec2 on_screen(dvec2 uv) { return {(2 * uv.x - 1) * width / height, 1 - 2 * uv.y}; }
+dvec2 on_screen(dvec2 uv) { return {(2 * uv.x - 1) * film_width / film_height, 1 - 2 * uv.y}; }
 
 const std::string panorama = R"("type": "panorama", "position": [0, 0, 0], "target": [1, 0, 0])";
 
@@ -43,7 +43,7 @@ TEST_CASE("a perspective camera has +X on its right, +Y above, and a vertical fi
 }
 
 TEST_CASE("a panorama that looks along +X is the map, texel for texel") {
-    const Image map = paint(width, height, [](dvec2 uv) { return Color(uv.x, uv.y, uv.x * uv.y); });
+    const Image map = paint(film_width, film_height, [](dvec2 uv) { return Color(uv.x, uv.y, uv.x * uv.y); });
     CHECK(largest_difference(cast({.camera = panorama}, map), map) < 1e-4F);
 }
 

@@ -1,7 +1,7 @@
-"""Runs clang-tidy on C++ files, a folder at a time.
+"""Runs clang-tidy on C++ files, several folders at a time.
 
-Nearly all of clang-tidy's time goes into the libraries' headers. So the files of a folder are included in one
-generated source, and those headers are read once for each folder instead of once for each file.
+Nearly all of clang-tidy's time goes into the libraries' headers. So many files are included in one generated source,
+a unit, and those headers are read once for each unit instead of once for each file.
 """
 
 import argparse
@@ -17,7 +17,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CLANG_TIDY = os.environ.get("CLANG_TIDY", "clang-tidy")
-CONFIGURATION = Path(__file__).resolve().parents[2] / ".clang-tidy"
+ROOT = Path(__file__).resolve().parents[2]
+CONFIGURATION = ROOT / ".clang-tidy"
+# The folders of a unit must not use the same private name. A folder that is not listed is a unit by itself.
+UNITS = [
+    ("renderer/core", "renderer/scene", "renderer/image", "renderer/loader", "renderer/loader/model"),
+    ("renderer/compute", "renderer/device", "renderer/prepare", "renderer/render", "renderer/post"),
+    ("renderer/analysis", "renderer/report", "renderer/job", "tools", "tools/cli"),
+    ("tests/support", "tests/unit", "tests/fuzz"),
+    ("tests/kernel", "tests/analytic"),
+]
+ENTRY_POINTS = ("main", "LLVMFuzzerTestOneInput")
+IMPLEMENTS_LIBRARY = re.compile(r"^#define .*(IMPLEMENT|INLINE_ALL)", re.MULTILINE)
 UNITY_MEMBER = re.compile(r'^#include "(.+)"', re.MULTILINE)
 NAME_CLASH = re.compile(r"^(.+?):\d+:\d+: error: .*(?:redefinition|ambiguous|differ only in)", re.MULTILINE)
 
@@ -29,12 +40,11 @@ def read_flags(build: Path) -> Flags:
     flags: Flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+        options = [word for word in words if word.startswith(("-D", "-I", "-isystem", "-std"))]
         compiled = Path(entry["file"]).resolve()
         members = UNITY_MEMBER.findall(compiled.read_text(encoding="utf-8")) if "Unity" in compiled.parts else []
         for source in members or [compiled]:
-            flags[Path(source).resolve()] = [
-                word for word in words if word.startswith(("-D", "-I", "-isystem", "-std"))
-            ]
+            flags[Path(source).resolve()] = options
     return flags
 
 
@@ -47,11 +57,29 @@ def flags_for(files: list[Path], flags: Flags) -> list[str]:
     return list(dict.fromkeys(flag for file in files for flag in flags[nearest(file)]))
 
 
+def unit_of(file: Path) -> tuple[str, ...]:
+    """Sources that compile a header-only library are kept from its users, who would include it a second time."""
+    if IMPLEMENTS_LIBRARY.search(file.read_text(encoding="utf-8")):
+        return ()
+    folder = file.parent.relative_to(ROOT).as_posix()
+    return next((unit for unit in UNITS if folder in unit), (folder,))
+
+
+def unit_source(files: list[Path]) -> str:
+    """Includes the files, and numbers their entry points so that several programs fit in one unit."""
+    lines = []
+    for number, file in enumerate(files):
+        lines += [f"#define {name} entry_point_{number}" for name in ENTRY_POINTS]
+        lines += [f'#include "{file}"']
+        lines += [f"#undef {name}" for name in ENTRY_POINTS]
+    return "".join(f"{line}  // NOLINT\n" for line in lines)
+
+
 def lint_together(files: list[Path], flags: Flags) -> str:
     """What clang-tidy holds against the files; empty if nothing."""
     with tempfile.TemporaryDirectory() as scratch:
         unity = Path(scratch, "unity.cpp")
-        unity.write_text("".join(f'#include "{file}"  // NOLINT\n' for file in files), encoding="utf-8")
+        unity.write_text(unit_source(files), encoding="utf-8")
         command = [CLANG_TIDY, "--quiet", f"--config-file={CONFIGURATION}", str(unity), "--", "-ferror-limit=0"]
         done = subprocess.run(command + flags_for(files, flags), capture_output=True, text=True, check=False)
     return (done.stdout or done.stderr or "clang-tidy failed\n") if done.returncode else ""
@@ -64,7 +92,7 @@ def lint(files: list[Path], flags: Flags) -> str:
     apart = [file for file in files[1:] if file in clashing]
     if not apart:
         return findings
-    print(f"Linting apart from their folder, which takes longer: {' '.join(map(os.path.relpath, apart))}", flush=True)
+    print(f"Linting apart from their unit, which takes longer: {' '.join(map(os.path.relpath, apart))}", flush=True)
     return lint([file for file in files if file not in apart], flags) + lint(apart, flags)
 
 
@@ -76,10 +104,10 @@ def main() -> int:
     arguments = parser.parse_args()
 
     flags = read_flags(arguments.build)
-    folders: dict[Path, list[Path]] = defaultdict(list)
-    for file in arguments.files:
-        folders[file.parent].append(file.resolve())
-    largest_first = sorted(folders.values(), key=len, reverse=True)
+    units: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+    for file in map(Path.resolve, arguments.files):
+        units[unit_of(file)].append(file)
+    largest_first = sorted(units.values(), key=len, reverse=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         findings = "".join(pool.map(lambda files: lint(files, flags), largest_first))
     print(findings, end="")
