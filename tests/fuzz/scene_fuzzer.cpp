@@ -4,6 +4,7 @@
 
 #include "../support/sound_scene.hpp"
 #include "core/error.hpp"
+#include "loader/model/model.hpp"
 #include "loader/scene_loader.hpp"
 
 namespace {
@@ -24,6 +25,11 @@ std::vector<ibl::Override> take_overrides(std::string_view& input) {
 }
 
 }  // namespace
+
+// Stands in for the readers of models, so that an input cannot make the fuzzer open a file that it names as one.
+ibl::loader::Model ibl::loader::load_model(const std::filesystem::path& /*file*/, const WarningSink& /*warn*/) {
+    throw InputError("the fuzzer reads no models");
+}
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
