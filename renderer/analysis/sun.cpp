@@ -97,7 +97,8 @@ bool is_clipped(const Core& core, const std::optional<Sun>& sun) {
     if (core.ceiling == largest_half) return true;
     // A softbox is flat too, but large; and a flat disc that still gives half of the light was painted so.
     const bool small = core.solid_angle < 0.5 * pi * search_radius * search_radius;
-    return core.texels_at_ceiling >= 3 && small && !(sun && sun->share > 0.5);
+    const bool painted = sun && sun->share > 0.5;
+    return core.texels_at_ceiling >= 3 && small && !painted;
 }
 
 }  // namespace

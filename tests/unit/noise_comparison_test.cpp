@@ -73,13 +73,13 @@ TEST_CASE("noise alone is no change, whatever the fireflies, the samples and whi
     for (const Sampler& sampler : {Sampler(even_light), Sampler(fireflies)}) {
         const Image golden = simulate(sampler, 1024, 100);
         for (std::uint32_t seed = 0; seed < 8; seed += 2) {
-            const Image image = simulate(sampler, 16, seed);
+            const Image noisy = simulate(sampler, 16, seed);
             const Image other = simulate(sampler, 16, seed + 1);
-            CHECK(compare_with_noise(image, other).agree);
-            CHECK(compare_with_noise(image, without_variance(other)).agree);
-            CHECK(compare_with_noise(image, golden).agree);
-            CHECK(compare_with_noise(golden, image).agree);
-            CHECK(compare_with_noise(without_variance(image), golden).agree);
+            CHECK(compare_with_noise(noisy, other).agree);
+            CHECK(compare_with_noise(noisy, without_variance(other)).agree);
+            CHECK(compare_with_noise(noisy, golden).agree);
+            CHECK(compare_with_noise(golden, noisy).agree);
+            CHECK(compare_with_noise(without_variance(noisy), golden).agree);
         }
     }
     CHECK(compare_with_noise(simulate(even_light, 16, 1), exact()).agree);

@@ -1,6 +1,7 @@
 #include "loader/model/gltf_nodes.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
@@ -105,8 +106,8 @@ std::vector<Placement> NodeTrees::shown_meshes() const {
             document_.fail(fmt::format("nodes with several parents are repeated more than the limit of {} times",
                                        limits::repeated_nodes));
         }
-        for (auto node = siblings.rbegin(); node != siblings.rend(); ++node) {
-            waiting.push_back({*node, above * document_.at(entries_, *node, "node").local});
+        for (const int node : std::views::reverse(siblings)) {
+            waiting.push_back({node, above * document_.at(entries_, node, "node").local});
         }
     };
     std::vector<Placement> shown;

@@ -139,7 +139,8 @@ private:
                 for (int c = 0; c < 4; ++c) {
                     if (weights[i][c] == 0) continue;
                     const float joint = indices[i][c];
-                    if (!(joint >= 0 && joint < static_cast<float>(joints.size()))) {
+                    const bool in_range = joint >= 0 && joint < static_cast<float>(joints.size());  // NaN is not
+                    if (!in_range) {
                         fail(fmt::format("joint {} is out of range: its skin has {}", joint, joints.size()));
                     }
                     blends[i] += static_cast<double>(weights[i][c]) * joints[static_cast<std::size_t>(joint)];

@@ -36,7 +36,8 @@ public:
 
     std::uint32_t next_below(PlyType type, std::uint64_t end, std::string_view what) {
         const double value = next(type);
-        if (!(value >= 0 && value < static_cast<double>(end))) fail(fmt::format("{} {} is out of range", what, value));
+        const bool in_range = value >= 0 && value < static_cast<double>(end);  // NaN is not
+        if (!in_range) fail(fmt::format("{} {} is out of range", what, value));
         const auto whole = static_cast<std::uint32_t>(value);
         if (whole != value) fail(fmt::format("{} {} is not a whole number", what, value));
         return whole;

@@ -74,7 +74,8 @@ void clip_ears(Mesh& mesh, std::span<const std::uint32_t> corners, const glm::dv
     std::size_t comparisons = 0;
     std::size_t misses = 0;
     for (std::size_t corner = 0, left = corners.size(); left >= 3; corner = outline.next(corner)) {
-        if ((comparisons += left) > most_comparisons) {
+        comparisons += left;
+        if (comparisons > most_comparisons) {
             throw InputError(fmt::format("{}: a concave face of {} corners is too intricate; export it as triangles",
                                          file, corners.size()));
         }
