@@ -71,15 +71,15 @@ Image scaled(Image image, double factor, const PixelRegion& region = {0, 0, side
 
 TEST_CASE("noise alone is no change, whatever the fireflies, the samples and which image has a variance") {
     for (const Sampler& sampler : {Sampler(even_light), Sampler(fireflies)}) {
-        const Image golden = simulate(sampler, 1024, 100);
+        const Image converged = simulate(sampler, 1024, 100);
         for (std::uint32_t seed = 0; seed < 8; seed += 2) {
             const Image noisy = simulate(sampler, 16, seed);
             const Image other = simulate(sampler, 16, seed + 1);
             CHECK(compare_with_noise(noisy, other).agree);
             CHECK(compare_with_noise(noisy, without_variance(other)).agree);
-            CHECK(compare_with_noise(noisy, golden).agree);
-            CHECK(compare_with_noise(golden, noisy).agree);
-            CHECK(compare_with_noise(without_variance(noisy), golden).agree);
+            CHECK(compare_with_noise(noisy, converged).agree);
+            CHECK(compare_with_noise(converged, noisy).agree);
+            CHECK(compare_with_noise(without_variance(noisy), converged).agree);
         }
     }
     CHECK(compare_with_noise(simulate(even_light, 16, 1), exact()).agree);
