@@ -55,6 +55,8 @@ foreach(lanes 1 8 16)
     foreach(texture image buffer)
         add_shared_check(cases.${lanes}.${texture} cases
                          --lanes ${lanes} --texture ${texture})
+        # These build the kernels dozens of times, and PoCL would compile each build twice.
+        set_property(TEST shared.cases.${lanes}.${texture} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
     endforeach()
 endforeach()
 add_shared_check(scenes scenes)

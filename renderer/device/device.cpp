@@ -1,6 +1,7 @@
 #include "device/device.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -68,10 +69,12 @@ Memory Device::create_buffer(std::size_t bytes, bool read_only, void* host_memor
     }
     cl_mem_flags flags = read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (host_memory != nullptr) flags |= CL_MEM_USE_HOST_PTR;
-    // OpenCL has no empty buffers, and idle lanes read the first element of any array.
-    constexpr std::size_t placeholder_bytes = 256;
+    // OpenCL has no empty buffers, and idle lanes read the first element of any array, even to use it as an index.
+    std::array<std::byte, 256> zeros{};
     cl_int status = CL_SUCCESS;
-    const cl::Buffer buffer(state_->context, flags, bytes > 0 ? bytes : placeholder_bytes, host_memory, &status);
+    const cl::Buffer buffer =
+        bytes > 0 ? cl::Buffer(state_->context, flags, bytes, host_memory, &status)
+                  : cl::Buffer(state_->context, flags | CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), &status);
     check(status, "allocating a buffer");
     Memory memory;
     memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{buffer});

@@ -52,7 +52,8 @@ class ModelTest(ProgramTest):
     def test_a_folder_gives_its_models_or_else_its_maps(self):
         self.write_model("things/m.obj")
         shutil.copy(ASSETS / "sky.exr", self.folder / "things")
-        report = self.run_json("batch", "things", str(ASSETS), "-o", "out", *SMALL)
+        shutil.copytree(ASSETS, self.folder / "maps", ignore=shutil.ignore_patterns("*.ply"))
+        report = self.run_json("batch", "things", "maps", "-o", "out", *SMALL)
         self.assertEqual([job["name"] for job in report["jobs"]], ["m", "sky", "studio"])
 
     def test_a_broken_model_is_an_error_at_its_key(self):

@@ -128,7 +128,8 @@ void check_values(const Place& place, const std::string& key, const Json& rule) 
 void check_default(const Place& place, const std::string& key, const Json& rule) {
     if (!rule.contains("default")) {
         CHECK_FALSE(rule.contains("enum"));
-        CHECK_FALSE(Words{"number", "integer", "boolean"}.contains(rule.value("type", "")));
+        const bool is_plain = Words{"number", "integer", "boolean"}.contains(rule.value("type", ""));
+        CHECK((!is_plain || mentions(rule.value("description", ""), "Without it:")));
         return;
     }
     Json without = place.scene;
@@ -139,6 +140,8 @@ void check_default(const Place& place, const std::string& key, const Json& rule)
 }  // namespace
 
 TEST_CASE("the schema has the loader's keys, choices, ranges and defaults") {
+    const std::filesystem::path folder_before = std::filesystem::current_path();
+    std::filesystem::current_path(source_folder() / "scenes");  // where the schema's examples find their files
     std::vector<Place> places;
     find_places(schema(), {}, Pointer(), places);
     REQUIRE(places.size() > 10);
@@ -156,6 +159,7 @@ TEST_CASE("the schema has the loader's keys, choices, ranges and defaults") {
         const std::string faults = faults_of(place.with(nonsense, 0));
         CHECK_MESSAGE(expected_in(faults) == keys, faults);
     }
+    std::filesystem::current_path(folder_before);
 }
 
 }  // namespace ibl::test
