@@ -59,6 +59,7 @@ private:
 struct Program {
     std::string source;
     std::map<std::string, int> defines;
+    bool flush_denormals = false;  ///< which makes division and square roots cheaper on a GPU
 
     static Program from_file(std::string_view name, std::map<std::string, int> defines = {});
     auto operator<=>(const Program&) const = default;

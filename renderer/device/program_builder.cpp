@@ -11,7 +11,7 @@ namespace {
 
 /// No relaxed maths: compensated sums and tests for NaN depend on the order of operations as written.
 std::string build_options(const Program& program) {
-    std::string options = "-cl-std=CL1.2 -w";
+    std::string options = program.flush_denormals ? "-cl-std=CL1.2 -w -cl-denorms-are-zero" : "-cl-std=CL1.2 -w";
     for (const auto& [name, value] : program.defines) options += fmt::format(" -D{}={}", name, value);
     return options;
 }

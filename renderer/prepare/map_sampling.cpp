@@ -97,6 +97,22 @@ Region make_region(const MapImportance& importance, const FacingWeight& facing, 
     return {cells, uv, weight, moments.x};
 }
 
+/// Across the longer side, unless the other cut saves clearly more, as it does along a thin strip of light.
+std::array<Region, 2> best_halves(const MapImportance& importance, const FacingWeight& facing, const Region& region) {
+    const glm::ivec2 extent = region.cells.end - region.cells.first;
+    const auto halves_along = [&](int axis) {
+        std::array halves{region.cells, region.cells};
+        halves[0].end[axis] = halves[1].first[axis] = region.cells.first[axis] + extent[axis] / 2;
+        return std::array{make_region(importance, facing, halves[0]), make_region(importance, facing, halves[1])};
+    };
+    const int longer = region.uv.longer_axis();
+    if (extent[longer] == 1) return halves_along(1 - longer);
+    const std::array<Region, 2> usual = halves_along(longer);
+    if (extent[1 - longer] == 1 || std::isinf(region.waste())) return usual;
+    const std::array<Region, 2> other = halves_along(1 - longer);
+    return other[0].weight + other[1].weight < 0.95 * (usual[0].weight + usual[1].weight) ? other : usual;
+}
+
 /// Halves the most wasteful region again and again. Returns the leaves in the tree's order.
 std::vector<Region> cut_into_even_regions(const MapImportance& importance, const FacingWeight& facing) {
     std::vector<Region> tree{make_region(importance, facing, importance.all_cells())};
@@ -107,14 +123,9 @@ std::vector<Region> cut_into_even_regions(const MapImportance& importance, const
         by_waste.pop();
         const Region region = tree[index];
         if (region.is_one_cell() || region.waste() == 0) continue;
-        const glm::ivec2 extent = region.cells.end - region.cells.first;
-        int axis = region.uv.longer_axis();
-        if (extent[axis] == 1) axis = 1 - axis;
-        std::array halves{region.cells, region.cells};
-        halves[0].end[axis] = halves[1].first[axis] = region.cells.first[axis] + extent[axis] / 2;
         tree[index].first_child = tree.size();
-        for (const CellRange& half : halves) {
-            tree.push_back(make_region(importance, facing, half));
+        for (const Region& half : best_halves(importance, facing, region)) {
+            tree.push_back(half);
             by_waste.emplace(tree.back().waste(), tree.size() - 1);
         }
     }

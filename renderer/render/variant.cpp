@@ -32,25 +32,27 @@ Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, 
 }
 
 Program tracer_program(std::string_view entry, const Variant& variant, const Features& features) {
-    return Program::from_file(fmt::format("entry/{}", entry),
-                              {
-                                  {"LANES", variant.lanes},
-                                  {"MAP_IS_IMAGE", variant.storage == MapStorage::image},
-                                  {"HAS_ELLIPSOIDS", features.ellipsoids},
-                                  {"HAS_TREE", features.tree},
-                                  {"HAS_MESHES", features.meshes},
-                                  {"HAS_TEXTURES", features.textures},
-                                  {"HAS_CUTOUTS", features.cutouts},
-                                  {"HAS_TRANSMISSION", features.transmission},
-                                  {"HAS_PBR", features.pbr},
-                                  {"HAS_COAT", features.coat},
-                                  {"HAS_SMOOTH_GLASS", features.smooth_glass},
-                                  {"HAS_ROUGH_GLASS", features.rough_glass},
-                                  {"HAS_EMISSION", features.emission},
-                                  {"HAS_LAMPS", features.lamps},
-                                  {"HAS_CATCHER", features.catcher},
-                                  {"HAS_LENS", features.lens},
-                              });
+    Program program =
+        Program::from_file(fmt::format("entry/{}", entry), {
+                                                               {"LANES", variant.lanes},
+                                                               {"MAP_IS_IMAGE", variant.storage == MapStorage::image},
+                                                               {"HAS_ELLIPSOIDS", features.ellipsoids},
+                                                               {"HAS_TREE", features.tree},
+                                                               {"HAS_MESHES", features.meshes},
+                                                               {"HAS_TEXTURES", features.textures},
+                                                               {"HAS_CUTOUTS", features.cutouts},
+                                                               {"HAS_TRANSMISSION", features.transmission},
+                                                               {"HAS_PBR", features.pbr},
+                                                               {"HAS_COAT", features.coat},
+                                                               {"HAS_SMOOTH_GLASS", features.smooth_glass},
+                                                               {"HAS_ROUGH_GLASS", features.rough_glass},
+                                                               {"HAS_EMISSION", features.emission},
+                                                               {"HAS_LAMPS", features.lamps},
+                                                               {"HAS_CATCHER", features.catcher},
+                                                               {"HAS_LENS", features.lens},
+                                                           });
+    program.flush_denormals = true;
+    return program;
 }
 
 std::size_t tracer_group_size(const DeviceInfo& device, const Kernel& kernel) {
