@@ -22,7 +22,9 @@ INLINE Hit nearest_hit(const Shapes* shapes, Ray ray, Mask lanes) {
     Hit hit = no_hit();
     for (int i = 0; loops_over_spheres(shapes) && i < shapes->counts.spheres; ++i) {
         const float4 sphere = shapes->spheres[i];
-        keep_nearer(&hit, sphere_distance(ray, broadcast(sphere), sphere.w, ray.from_shape == i), i);
+        const Approach approach = closest_approach(ray, broadcast(sphere), sphere.w);
+        const Mask leaving = ray.from_shape == i, crosses = lanes & crosses_ahead(approach, leaving);
+        if (any_lane(crosses)) keep_nearer(&hit, crosses ? first_crossing(approach, leaving) : -1.0f, i);
     }
     hit_ellipsoids_and_grounds(shapes, ray, &hit);
     if (HAS_TREE) hit_tree_lanes(shapes, ray, lanes, false, &hit);
@@ -34,7 +36,7 @@ INLINE Mask is_blocked(const Shapes* shapes, Ray ray, Mask lanes) {
     Mask blocked = NO_LANES;
     for (int i = 0; loops_over_spheres(shapes) && i < shapes->counts.spheres; ++i) {
         const float4 sphere = shapes->spheres[i];
-        blocked |= sphere_blocks(ray, broadcast(sphere), sphere.w, ray.from_shape == i);
+        blocked |= crosses_ahead(closest_approach(ray, broadcast(sphere), sphere.w), ray.from_shape == i);
     }
     Hit hit = no_hit();
     hit_ellipsoids_and_grounds(shapes, ray, &hit);

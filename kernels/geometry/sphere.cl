@@ -16,20 +16,25 @@ INLINE Approach closest_approach(Ray ray, Vec3 center, Float radius) {
     return (Approach){distance, gap, radius * radius - gap.x * gap.x - gap.y * gap.y - gap.z * gap.z};
 }
 
-/// To the first crossing ahead; negative or NaN if there is none. `leaving`: the ray starts on this sphere.
-INLINE Float sphere_distance(Ray ray, Vec3 center, Float radius, Mask leaving) {
-    const Approach approach = closest_approach(ray, center, radius);
-    if (LANES == 1 && !any_lane(leaving | (approach.half_chord_squared >= 0.0f))) return -1.0f;
+/// Whether there is any crossing ahead, which needs no square root. `leaving`: the ray starts on this sphere.
+INLINE Mask crosses_ahead(Approach approach, Mask leaving) {
+    // Positive if the centre is ahead and the line meets the sphere, or if the origin is inside.
+    const Float reach = approach.half_chord_squared - square(lesser(approach.distance, 0.0f));
+    return (leaving ? approach.distance : reach) > 0.0f;
+}
+
+/// To the first crossing ahead, where there is one.
+INLINE Float first_crossing(Approach approach, Mask leaving) {
     const Float half_chord = sqrt(approach.half_chord_squared);
     const Float entry = approach.distance - half_chord;
     return leaving ? 2.0f * approach.distance : (entry > 0.0f ? entry : approach.distance + half_chord);
 }
 
-/// Whether there is any crossing ahead, which needs no square root.
-INLINE Mask sphere_blocks(Ray ray, Vec3 center, Float radius, Mask leaving) {
+/// Negative if there is no crossing ahead.
+INLINE Float sphere_distance(Ray ray, Vec3 center, Float radius, Mask leaving) {
     const Approach approach = closest_approach(ray, center, radius);
-    const Mask starts_inside = (square(approach.distance) < approach.half_chord_squared) & !leaving;
-    return starts_inside | ((approach.distance > 0.0f) & ((approach.half_chord_squared > 0.0f) | leaving));
+    const Mask crosses = crosses_ahead(approach, leaving);
+    return any_lane(crosses) ? (crosses ? first_crossing(approach, leaving) : -1.0f) : (Float)-1.0f;
 }
 
 /// Built from the centre, not from the ray's origin, so the point lies on the sphere however far the ray came.

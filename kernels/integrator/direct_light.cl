@@ -4,11 +4,17 @@
 #include "light/environment.cl"
 #include "sampling/mis.cl"
 
-INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Float u) {
+/// The first half of `add_map_light`. It sends for the slot, so work done before the second half hides the wait.
+INLINE Facing face_map(const Scene* scene, const Vertex* vertex, Float u) {
+    const Facing facing = environment_facing(&scene->settings->environment, scene->map_slots, vertex->surface.normal,
+                                             bsdf_transmits(&vertex->bsdf));
+    prefetch_lanes((global const float*)scene->map_slots, 4 * slot_index(facing, u));
+    return facing;
+}
+
+INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Facing facing, Float u) {
     constant Environment* environment = &scene->settings->environment;
     if (!environment->worth_sampling) return;
-    const Facing facing =
-        environment_facing(environment, scene->map_slots, vertex->surface.normal, bsdf_transmits(&vertex->bsdf));
     path->facing_weight = facing.weight;
     const MapSample sample =
         environment_sample(environment, map, scene->map_slots, facing, u, bits_for(path, DIMENSION_JITTER));

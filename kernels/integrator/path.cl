@@ -12,7 +12,8 @@ INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes, bool
     constant Environment* environment = &scene->settings->environment;
     const bool look_early = LANES > 1 && likely_to_escape;
     MapLookup lookup;
-    if (look_early) lookup = environment_lookup(environment, map, path->ray.direction);
+    // Idle lanes all look one way, lest they push texels that are wanted out of the cache.
+    if (look_early) lookup = environment_lookup(environment, map, choose(lanes, path->ray.direction, grey(1.0f)));
     path->ray.dice = roll_dice(path, DIMENSION_DICE);
     const Hit hit = nearest_hit(&scene->shapes, path->ray, lanes);
     const Mask escaped = lanes & (hit.shape == NO_SHAPE), hidden = map_is_hidden(scene, path), lit = escaped & !hidden;
@@ -56,12 +57,13 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, caught);
 
     const Vec2 choices = pair_for(path, DIMENSION_LIGHT_AND_LOBE);
+    const Facing facing = face_map(scene, &vertex, choices.x);
+    const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
     if (any_lane(bsdf_is_rough(&vertex.bsdf))) {
-        add_map_light(scene, map, path, &vertex, choices.x);
+        add_map_light(scene, map, path, &vertex, facing, choices.x);
         if (HAS_LAMPS) add_lamp_light(scene, path, &vertex);
     }
 
-    const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
     path->ray = scattered_ray(&vertex, next.light);
     path->throughput = multiply(path->throughput, next.weight);
     path->density = next.density;

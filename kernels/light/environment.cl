@@ -69,11 +69,13 @@ INLINE Facing environment_facing(constant Environment* environment, global const
     return (Facing){MAP_FACINGS + facing * MAP_SLOTS, {axis.x, axis.y, axis.z, weight.w}};
 }
 
+INLINE Int slot_index(Facing facing, Float u) { return facing.first_slot + to_int(u * (float)MAP_SLOTS); }
+
 /// `u` picks a slot, and neighbouring values pick neighbouring slots, so stratification carries over to the map.
 /// `jitter` picks the point within it. A slot is (left, top, width, height) in uv.
 INLINE MapSample environment_sample(constant Environment* environment, MapTexels texels, global const float4* slots,
                                     Facing facing, Float u, UInt jitter) {
-    const Vec4 slot = gather_row(slots, facing.first_slot + to_int(u * (float)MAP_SLOTS));
+    const Vec4 slot = gather_row(slots, slot_index(facing, u));
     const Float across = (to_float(bits_as_int(jitter & 0xffffu)) + 0.5f) * 0x1p-16f;
     const Float down = (to_float(bits_as_int(jitter >> 16)) + 0.5f) * 0x1p-16f;
     const Vec2 uv = vec2(slot.x + across * slot.z, slot.y + down * slot.w);

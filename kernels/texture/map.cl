@@ -30,8 +30,12 @@ INLINE MapLookup begin_lookup(MapTexels texels, int width, int height, Vec2 uv) 
 #if !MAP_IS_IMAGE
     lookup.upper = 3 * (lookup.upper * width + lookup.left);
     lookup.lower = 3 * (lookup.lower * width + lookup.left);
-    prefetch_lanes(texels + 2, lookup.upper);
-    prefetch_lanes(texels + 2, lookup.lower);
+    // Both ends of the eight floats that will be read: nearly half of the time they lie in two cache lines.
+#pragma unroll
+    for (int end = 0; end <= 7; end += 7) {
+        prefetch_lanes(texels + end, lookup.upper);
+        prefetch_lanes(texels + end, lookup.lower);
+    }
 #endif
     return lookup;
 }

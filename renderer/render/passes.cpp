@@ -121,7 +121,9 @@ private:
     unsigned next_pass_length() const {
         constexpr double aimed_seconds = 2;
         constexpr double longest = 256;
-        double length = plan_.time_limit ? 1 : sample_groups;
+        constexpr double most_in_first_pass = 1 << 22;  // samples: a few seconds of a heavy scene on a CPU
+        double length =
+            plan_.time_limit ? 1 : std::clamp<double>(most_in_first_pass / pass_size(), sample_groups, longest);
         if (traced_ > 0) {
             const double samples_a_second = traced_ / tracing_seconds_ / pass_size();
             length = std::clamp<double>(std::max<double>(at_.done, aimed_seconds * samples_a_second), sample_groups,
