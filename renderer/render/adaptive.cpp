@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "core/parallel.hpp"
 
@@ -10,10 +12,10 @@ namespace ibl {
 namespace {
 
 /// Pixels this far away are neighbours.
-constexpr std::ptrdiff_t neighbourhood = 2;
+constexpr std::ptrdiff_t neighbourhood = 4;
 
 /// Below this share of the picture's mean, an error is taken relative to that instead, since nobody sees it.
-constexpr double darkest_share = 0.02;
+constexpr double darkest_share = 0.04;
 
 std::vector<float> squared_relative_errors(const Image& image, const kernel::Band& band) {
     const BulkVector<float>& variance = image.find_layer("variance")->values;
@@ -47,24 +49,31 @@ unsigned next_verdict_after(unsigned done) {
     return (done / step + 1) * step;
 }
 
+double allowed_error(double noise, unsigned done, unsigned most) {
+    constexpr unsigned trusted_samples = 1024;
+    return noise * std::sqrt(std::min(static_cast<double>(done) / std::min(most, trusted_samples), 1.0));
+}
+
 std::vector<unsigned> still_noisy(const std::vector<unsigned>& pixels, const Image& image, const kernel::Band& band,
                                   double noise) {
     const std::vector<float> errors = squared_relative_errors(image, band);
+    // Sums along the rows first, so that a neighbourhood costs its height and not its area.
+    std::vector<double> before(errors.size() + 1);
+    std::inclusive_scan(errors.begin(), errors.end(), before.begin() + 1, std::plus<>(), 0.0);
     const std::ptrdiff_t width = image.width;
+    const auto in_band = [&](std::ptrdiff_t place) { return std::clamp<std::ptrdiff_t>(place, 0, band.pixels); };
     std::vector<unsigned> noisy;
     for (const unsigned pixel : pixels) {
         const std::ptrdiff_t place = pixel - band.first_pixel;
         const std::ptrdiff_t left = std::min(neighbourhood, pixel % width);
         const std::ptrdiff_t right = std::min(neighbourhood, width - 1 - pixel % width);
-        float sum = 0;
-        std::ptrdiff_t count = 0;
-        for (std::ptrdiff_t middle = place - neighbourhood * width; middle <= place + neighbourhood * width;
-             middle += width) {
-            for (std::ptrdiff_t i = std::max<std::ptrdiff_t>(middle - left, 0);
-                 i <= std::min(middle + right, std::ssize(errors) - 1); ++i, ++count)
-                sum += errors[i];
+        double excess = 0;
+        for (std::ptrdiff_t row = -neighbourhood; row <= neighbourhood; ++row) {
+            const std::ptrdiff_t first = in_band(place + row * width - left);
+            const std::ptrdiff_t end = in_band(place + row * width + right + 1);
+            excess += before[end] - before[first] - noise * noise * static_cast<double>(end - first);
         }
-        if (sum > noise * noise * static_cast<double>(count)) noisy.push_back(pixel);
+        if (excess > 0) noisy.push_back(pixel);
     }
     return noisy;
 }

@@ -11,6 +11,11 @@ namespace ibl {
 /// make an adaptive render repeatable.
 unsigned next_verdict_after(unsigned done);
 
+/// The estimated error at which a pixel with `done` of at most `most` samples may stop. With few samples it is well
+/// below `noise`: the estimate has not seen the rare paths yet, and halving the error is cheap. Samples then go where
+/// they lower the picture's error most, in proportion to each pixel's deviation (Neyman's allocation).
+double allowed_error(double noise, unsigned done, unsigned most);
+
 /// Those of `pixels`, which lie in `band`, whose relative error is still above `noise`. `image` has a variance layer.
 ///
 /// A pixel's own variance is a rough estimate, and lowest exactly when it has missed a rare bright path. Stopping on it

@@ -64,7 +64,8 @@ private:
         }
         if (at_.done > 0 && at_.done == next_verdict_after(at_.done - 1)) {
             film_->develop(image_);
-            noisy_ = still_noisy(noisy_, image_, at_.band, *plan_.noise);
+            noisy_ =
+                still_noisy(noisy_, image_, at_.band, allowed_error(*plan_.noise, at_.done, plan_.samples.count()));
         }
         film_->restrict_to(noisy_);
     }

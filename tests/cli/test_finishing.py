@@ -178,5 +178,5 @@ class PictureTest(FinishingTest):
         self.assertLess(np.sqrt(np.mean(error**2)), 0.012)
         self.assert_close(error.mean(), 0, 0.002)
         self.assertLess(report["mean_samples"], 0.7 * report["samples"])
-        self.render("--samples", "48", "--noise", "0.01", "--checkpoint", "state")
+        self.render("--samples", "1024", "--noise", "0.01", "--checkpoint", "state")
         self.assertTrue(np.array_equal(self.render(*options, "--checkpoint", "state"), adaptive))

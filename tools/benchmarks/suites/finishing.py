@@ -8,7 +8,7 @@ from benchmarks.product import ROOT
 from benchmarks.table import Table
 
 UNIFORM_SAMPLES = 512
-CONVERGED_SAMPLES = 16384
+CONVERGED_SAMPLES = 8192
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def run(context: Context) -> list[Table]:
     scene = shared if shared.exists() else context.scene
 
     def render(*options: str) -> tuple[float, float]:
-        arguments = (scene, "-o", context.scratch / "render.pfm", "--size", "160x90", "--json", *options)
+        arguments = (scene, "-o", context.scratch / "render.pfm", "--size", "320x180", "--json", *options)
         report = json.loads(context.product.run(*arguments).output)
         return report["seconds"]["render"], report["mean_samples"]
 
@@ -47,15 +47,15 @@ def run(context: Context) -> list[Table]:
 
     uniform = measure("--samples", str(UNIFORM_SAMPLES))
     noise = 1.2 * uniform.high_error
-    while (adaptive := measure("--samples", "4096", "--noise", f"{noise:.3g}")).high_error > uniform.high_error:
-        noise *= 0.93
+    while (adaptive := measure("--samples", str(2 * UNIFORM_SAMPLES), "--noise", f"{noise:.3g}")).high_error > uniform.high_error:
+        noise *= 0.97
     results = {
         f"{UNIFORM_SAMPLES} samples": uniform,
         f"`--noise {noise:.3g}`": adaptive,
         "64 samples": measure("--samples", "64"),
         "16 samples, `--denoise`": measure("--samples", "16", "--denoise"),
     }
-    caption = f"{scene.name}, 160 × 90, against {CONVERGED_SAMPLES:,} samples. `--noise` is lowered until it is as good."
+    caption = f"{scene.name}, 320 × 180, against {CONVERGED_SAMPLES:,} samples. `--noise` is lowered until it is as good."
     columns = ["render", "mean samples", "seconds", "÷ the first", "95th percentile", "relative MSE", "mean, % off"]
     table = Table("Adaptive sampling and denoising", caption, columns)
     for name, result in results.items():
