@@ -24,7 +24,7 @@ FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, S
 
     FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
                        BulkVector<float>(pixels), BulkVector<float>(pixels)};
-    Pacer pacer;
+    Pacer pacer(device.info());
     for (unsigned first = 0; first < pixels && !observer.cancelled();) {
         const auto count = static_cast<unsigned>(std::clamp<double>(
             pacer.next_launch() / (rays + 1), 1, std::min(pixels - first, FilmBand::most_pixels(device.info()))));

@@ -8,7 +8,10 @@ PathTracer::PathTracer(const DeviceScene& scene) : scene_(scene) {
     Device& device = scene.device();
     trace_ = device.kernel(tracer_program("path.cl", scene.variant(), scene.scene().features), "trace_paths");
     // Some drivers finish a build only at the first launch.
-    trace(FilmBand(device, {}), 0, 0, {0, 1});
+    const FilmBand one_pixel(device, {.pixels = 1});
+    trace(one_pixel, 0, 0, {0, 1});
+    Image ignored{.width = 1, .height = 1, .rgb = {0, 0, 0}, .alpha = {0}};
+    one_pixel.develop(ignored);
 }
 
 void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const {

@@ -9,7 +9,7 @@ namespace ibl {
 /// The path tracing kernel for one scene.
 class PathTracer {
 public:
-    /// Builds the kernel.
+    /// Builds the kernels.
     explicit PathTracer(const DeviceScene& scene);
 
     Device& device() const { return scene_.device(); }

@@ -18,8 +18,9 @@ CYCLES_SECONDS_A_RUN = 3.0
 
 
 def steady_timing(context: Context, render: Callable[[Job], AnyTiming], seconds: float) -> AnyTiming:
-    """Times as many samples as take about `seconds`. The trials that find that number also warm the caches."""
-    trial = render(Job(context.scene, samples=2))
+    """Times as many samples as take about `seconds`. The first run only warms the caches."""
+    render(Job(context.scene, samples=1))
+    trial = render(Job(context.scene, samples=4))
     while trial.render_seconds < seconds / 8:
         trial = render(Job(context.scene, trial.samples * 8))
     job = Job(context.scene, max(4, round(trial.samples * seconds / trial.render_seconds)))
