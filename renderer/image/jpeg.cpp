@@ -7,6 +7,7 @@
 namespace ibl {
 namespace {
 
+constexpr std::uint8_t huffman_tables = 0xc4;
 constexpr std::uint8_t start_of_scan = 0xda;
 constexpr std::uint8_t end_of_image = 0xd9;
 
@@ -24,7 +25,21 @@ std::uint8_t next_marker(ImageSource& source) {
     }
 }
 
-bool starts_frame(std::uint8_t marker) { return marker <= 0xcf && marker != 0xc4 && marker != 0xc8 && marker != 0xcc; }
+bool starts_frame(std::uint8_t marker) {
+    return marker <= 0xcf && marker != huffman_tables && marker != 0xc8 && marker != 0xcc;
+}
+
+/// stb_image 2.27 writes past its arrays for a table that claims more than 256 codes, or runs beyond its segment.
+bool are_whole_tables(std::string_view segment) {
+    constexpr std::size_t header_size = 17;  // the table's number, then how many codes have each length
+    while (segment.size() >= header_size) {
+        std::size_t codes = 0;
+        for (const char count : segment.substr(1, header_size - 1)) codes += static_cast<std::uint8_t>(count);
+        if (codes > 256 || header_size + codes > segment.size()) return false;
+        segment.remove_prefix(header_size + codes);
+    }
+    return segment.empty();
+}
 
 /// Follows the segments to the end of the image, because stb_image invents the pixels that a cut file lacks.
 Frame check_segments(ImageSource& source) {
@@ -36,6 +51,10 @@ Frame check_segments(ImageSource& source) {
             source.fail(fmt::format("the file is damaged: the segment at byte {} is too short", source.position() - 4));
         }
         const std::string_view segment = source.take(length - 2);
+        if (marker == huffman_tables && !are_whole_tables(segment)) {
+            source.fail(fmt::format("the file is damaged: the Huffman table at byte {} is not whole",
+                                    source.position() - length));
+        }
         if (starts_frame(marker) && !has_pixels) {
             frame = {.width = stb::big_endian(segment.substr(3, 2)), .height = stb::big_endian(segment.substr(1, 2))};
             source.check_size(frame.width, frame.height);

@@ -74,6 +74,13 @@ TEST_CASE("a damaged image is refused by name or read whole") {
     }
 }
 
+TEST_CASE("a JPEG with too many Huffman codes is refused before it is decoded") {
+    std::string file = encode_image({.width = 1, .height = 1, .rgba = {1, 2, 3, 255}}, ImageFormat::jpeg);
+    const std::size_t counts = file.find("\xff\xc4") + 5;
+    file[counts + 14] = file[counts + 15] = '\xff';
+    CHECK(decode_bytes(file).refused_as("Huffman table"));
+}
+
 TEST_CASE("an image that cannot be encoded leaves the old file") {
     const ScratchFolder folder;
     write_file(folder / "out.exr", "old");
