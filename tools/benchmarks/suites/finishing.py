@@ -47,7 +47,9 @@ def run(context: Context) -> list[Table]:
 
     uniform = measure("--samples", str(UNIFORM_SAMPLES))
     noise = 1.2 * uniform.high_error
-    while (adaptive := measure("--samples", str(2 * UNIFORM_SAMPLES), "--noise", f"{noise:.3g}")).high_error > uniform.high_error:
+    while (
+        adaptive := measure("--samples", str(2 * UNIFORM_SAMPLES), "--noise", f"{noise:.3g}")
+    ).high_error > uniform.high_error:
         noise *= 0.97
     results = {
         f"{UNIFORM_SAMPLES} samples": uniform,
@@ -55,7 +57,9 @@ def run(context: Context) -> list[Table]:
         "64 samples": measure("--samples", "64"),
         "16 samples, `--denoise`": measure("--samples", "16", "--denoise"),
     }
-    caption = f"{scene.name}, 320 × 180, against {CONVERGED_SAMPLES:,} samples. `--noise` is lowered until it is as good."
+    caption = (
+        f"{scene.name}, 320 × 180, against {CONVERGED_SAMPLES:,} samples. `--noise` is lowered until it is as good."
+    )
     columns = ["render", "mean samples", "seconds", "÷ the first", "95th percentile", "relative MSE", "mean, % off"]
     table = Table("Adaptive sampling and denoising", caption, columns)
     for name, result in results.items():
