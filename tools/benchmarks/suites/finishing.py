@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 from benchmarks.context import Context
 from benchmarks.product import ROOT
@@ -21,8 +22,8 @@ class Result:
     mean_ratio: float
 
 
-def read_pfm(context: Context) -> memoryview:
-    return memoryview((context.scratch / "render.pfm").read_bytes().split(b"\n", 3)[3]).cast("f")
+def read_pfm(context: Context) -> list[float]:
+    return list(memoryview((context.scratch / "render.pfm").read_bytes().split(b"\n", 3)[3]).cast("f"))
 
 
 def run(context: Context) -> list[Table]:
@@ -30,16 +31,16 @@ def run(context: Context) -> list[Table]:
     scene = shared if shared.exists() else context.scene
 
     def render(*options: str) -> tuple[float, float]:
-        arguments = (scene, "-o", context.scratch / "render.pfm", "--size", "320x180", "--json", *options)
-        report = json.loads(context.product.run(*arguments).output)
+        arguments: list[str | Path] = [scene, "-o", context.scratch / "render.pfm", "--size", "320x180", "--json"]
+        report = json.loads(context.product.run(*arguments, *options).output)
         return report["seconds"]["render"], report["mean_samples"]
 
     render("--samples", str(CONVERGED_SAMPLES), "--seed", "1000")
-    converged = read_pfm(context).tolist()
+    converged = read_pfm(context)
 
     def measure(*options: str) -> Result:
         seconds, mean_samples = context.median(lambda: render(*options), key=lambda timing: timing[0])
-        values = read_pfm(context).tolist()
+        values = read_pfm(context)
         squares = [(x - r) ** 2 / (r * r + 0.01) for x, r in zip(values, converged, strict=True)]
         errors = sorted(sum(squares[i : i + 3]) / 3 for i in range(0, len(squares), 3))
         high_error = errors[len(errors) * 95 // 100] ** 0.5
