@@ -1,5 +1,6 @@
 """What every suite is given."""
 
+from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,8 @@ class Context:
     scene: Path
     scratch: Path
     repeats: int
+    #: The command line, for a suite with options of its own.
+    options: Namespace
 
     @property
     def output(self) -> Path:

@@ -33,6 +33,9 @@ def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
     parser.add_argument("--device", help="as for ibl-render; other renderers stay on the CPU")
     parser.add_argument("--repeats", type=int, default=3, help="runs of which each figure is the median; default: 3")
     parser.add_argument("--json", action="store_true", help="print one JSON document instead")
+    for suite in known.values():
+        if hasattr(suite, "add_options"):
+            suite.add_options(parser)
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.suites if name not in known]:
         parser.error(f"no suite is called {unknown[0]}; there are {', '.join(known)}")
@@ -43,7 +46,7 @@ def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
 
 def run(arguments: argparse.Namespace, known: dict[str, ModuleType], scratch: Path) -> None:
     product = Product(arguments.program or build(), arguments.device, cache=scratch / "cache")
-    context = Context(product, arguments.scene, scratch, arguments.repeats)
+    context = Context(product, arguments.scene, scratch, arguments.repeats, arguments)
     machine = hardware.describe()
     if not arguments.json:
         print(f"Measured on {machine}.", flush=True)

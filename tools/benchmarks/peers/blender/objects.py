@@ -50,7 +50,7 @@ def sphere_mesh() -> Any:
 
 
 @cache
-def obj_mesh(file: Path) -> Any:
+def obj_mesh(file: Path, with_materials: bool) -> Any:
     if file.suffix.lower() != ".obj":
         raise ValueError(f"{file}: only glTF and OBJ models can be given to Cycles")
     bpy.ops.wm.obj_import(filepath=str(file))
@@ -60,7 +60,8 @@ def obj_mesh(file: Path) -> Any:
     # The importer's change of axes is in the object, so the mesh alone is as the file has it.
     mesh = bpy.context.active_object.data
     bpy.data.objects.remove(bpy.context.active_object)
-    mesh.materials.clear()
+    if not with_materials:
+        mesh.materials.clear()
     return mesh
 
 
@@ -111,7 +112,7 @@ def add_shape(shape: Section, matrix: Any, material: Section, folder: Path) -> N
         square = new_mesh("plane", [[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]], [[0, 1, 2, 3]])
         add_surface(square, matrix @ Matrix.LocRotScale(shape.get("point"), tilt, triple(PLANE_HALF_WIDTH)), shader)
     else:
-        add_surface(obj_mesh(folder / shape["file"]), matrix, shader)
+        add_surface(obj_mesh(folder / shape["file"], with_materials=False), matrix, shader)
 
 
 def add_group(group: Section, materials: Section, folder: Path, parent: Any = None, inherited: Any = None) -> None:
@@ -124,6 +125,8 @@ def add_group(group: Section, materials: Section, folder: Path, parent: Any = No
             add_group(member, materials, folder, matrix, material)
         elif member.get("file", "").lower().endswith((".gltf", ".glb")):
             add_gltf(folder / member["file"], matrix, material)
+        elif member["type"] == "mesh" and not material:
+            link(obj_mesh(folder / member["file"], with_materials=True), matrix)
         else:
             add_shape(member, matrix, material or {"type": "diffuse"}, folder)
 

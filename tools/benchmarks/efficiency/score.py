@@ -1,0 +1,33 @@
+"""Prints, as JSON, the errors of renders against a converged one.
+
+usage: python -m benchmarks.efficiency.score CONVERGED.exr RENDER.exr...
+"""
+
+import json
+import sys
+
+import numpy as np
+import OpenEXR
+from numpy.typing import NDArray
+
+#: The share of pixels, the worst ones, that the trimmed error leaves out.
+TRIMMED = 0.001
+
+
+def read(path: str) -> NDArray[np.float64]:
+    channels = OpenEXR.File(path, separate_channels=True).channels()
+    return np.stack([channels[name].pixels for name in "RGB"], axis=-1).astype(np.float64)
+
+
+def errors(render: NDArray[np.float64], converged: NDArray[np.float64]) -> dict[str, float]:
+    pixels = np.sort(((render - converged) ** 2 / (converged**2 + 0.01)).mean(axis=-1), axis=None)
+    return {"trimmed": float(pixels[: round(pixels.size * (1 - TRIMMED))].mean()), "untrimmed": float(pixels.mean())}
+
+
+def main(converged_path: str, *paths: str) -> None:
+    converged = read(converged_path)
+    print(json.dumps({"mean": converged.mean(), "errors": [errors(read(path), converged) for path in paths]}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
