@@ -21,7 +21,9 @@ def main(as_json: str, picture: str) -> None:
         panel.xaxis.set_minor_formatter(NullFormatter())
         panel.grid(alpha=0.3)
     panels[0].set_ylabel("relative MSE")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    figure.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2 * len(scenes), frameon=False
+    )
     figure.savefig(picture)
     print(json.dumps(picture))
 
