@@ -20,7 +20,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             if (any_lane(in_flight)) start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
         }
         if (any_lane(in_flight)) {
-            const Hit found = trace(&scene, map, &path, in_flight, !camera_turn);
+            const Hit found = trace(&scene, map, &path, in_flight);
             hit = choose_hit(in_flight, found, hit);
             const Mask escaped = in_flight & (found.shape == NO_SHAPE);
             landed |= in_flight & !escaped;

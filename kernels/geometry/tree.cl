@@ -5,7 +5,7 @@
 #include "geometry/placement.cl"
 #include "geometry/shapes.cl"
 #include "geometry/triangle.cl"
-#include "sampling/sobol.cl"
+#include "sampling/random.cl"
 
 typedef struct {
     float3 origin, direction;

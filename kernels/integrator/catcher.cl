@@ -1,7 +1,7 @@
 // A shadow catcher stands for ground that the map already shows, so all it adds is the shadow.
 #pragma once
 #include "integrator/path_state.cl"
-#include "light/environment.cl"
+#include "light/environment_sampling.cl"
 #include "math/table.cl"
 #include "sampling/mis.cl"
 
@@ -19,7 +19,7 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
     constant Environment* environment = &scene->settings->environment;
     const Facing facing = environment_facing(environment, scene->map_slots, vertex->surface.normal, NO_LANES);
     const MapSample sample =
-        environment_sample(environment, map, scene->map_slots, facing, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x,
+        environment_sample(environment, scene->map_slots, facing, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x,
                            bits_for(path, DIMENSION_JITTER));
     const Vec3 diffuse =
         from_frame(vertex->frame, cosine_hemisphere(polar_from_square(pair_for(path, DIMENSION_DIRECTION))));
@@ -34,9 +34,11 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
         // What one catcher takes from another is in the photograph already.
         shaded &= (hit.shape != NO_SHAPE) & !is_catcher(scene, hit);
         if (!any_lane(shaded)) continue;
-        const MapLight light = environment_light(environment, map, environment_lookup(environment, map, direction));
+        const MapLight light =
+            texel_light(environment, map,
+                        by_light ? sample.texel : random_texel(environment, diffuse, bits_for(path, DIMENSION_BLUR)));
         const Float share =
-            material_share(cosine * (1.0f / PI), environment_importance(environment, facing.weight, direction, light));
+            material_share(cosine * (1.0f / PI), environment_importance(facing.weight, direction, light));
         const Float weight = by_light ? (1.0f - share) * cosine * sample.solid_angle : share * PI;
         taken += shaded ? luminance(light.radiance) * weight : 0.0f;
     }
@@ -52,7 +54,6 @@ INLINE void catch_shadow(const Scene* scene, MapTexels map, Path* path, const Ve
     const Mask hidden = map_is_hidden(scene, path);
     path->alpha = lanes & hidden ? shadow : path->alpha;
     // Shadow rays stop at a catcher, so only this ray can bring that light, and it has no share to give up.
-    const MapLight behind =
-        environment_light(environment, map, environment_lookup(environment, map, path->ray.direction));
-    add_light(path, lanes & !hidden, scale(behind.radiance, 1.0f - shadow));
+    const Vec3 behind = environment_radiance(environment, map, path->ray.direction);
+    add_light(path, lanes & !hidden, scale(behind, 1.0f - shadow));
 }

@@ -1,7 +1,7 @@
 // Next-event estimation: asks a light for a direction, and looks whether the surface sees it.
 #pragma once
 #include "integrator/path_state.cl"
-#include "light/environment.cl"
+#include "light/environment_sampling.cl"
 #include "sampling/mis.cl"
 
 /// The first half of `add_map_light`. It sends for the slot, so work done before the second half hides the wait.
@@ -17,18 +17,19 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
     if (!environment->worth_sampling) return;
     path->facing_weight = facing.weight;
     const MapSample sample =
-        environment_sample(environment, map, scene->map_slots, facing, u, bits_for(path, DIMENSION_JITTER));
+        environment_sample(environment, scene->map_slots, facing, u, bits_for(path, DIMENSION_JITTER));
+    send_for_texel(map, sample.texel);
     const Vec3 towards = to_frame(vertex->frame, sample.direction);
     const Response response = bsdf_evaluate(&vertex->bsdf, towards);
-    Mask lit = response.density > 0.0f;
+    Mask lit = (response.density > 0.0f) & !is_sharp(environment, response.density);
     if (!any_lane(lit)) return;
     const Ray ray =
         leave_surface(&vertex->surface, sample.direction, towards.z < 0.0f, roll_dice(path, DIMENSION_SHADOW_DICE));
     lit &= !is_blocked(&scene->shapes, ray, lit);
     if (!any_lane(lit)) return;
-    const MapLight light = environment_light(environment, map, sample.lookup);
-    const Float share = 1.0f - material_share(response.density, environment_importance(environment, facing.weight,
-                                                                                       sample.direction, light));
+    const MapLight light = texel_light(environment, map, sample.texel);
+    const Float share =
+        1.0f - material_share(response.density, environment_importance(facing.weight, sample.direction, light));
     add_light(path, lit, multiply(response.value, scale(light.radiance, share * sample.solid_angle)));
 }
 

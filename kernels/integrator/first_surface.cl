@@ -21,8 +21,7 @@ INLINE Look look_along(const Scene* scene, MapTexels map, Path* path, bool as_gu
         const Hit hit = nearest_hit(&scene->shapes, path->ray, looking);
         const Mask on_surface = looking & (hit.shape != NO_SHAPE) & (as_guide ? !is_catcher(scene, hit) : ALL_LANES);
         if (as_guide) {
-            const Vec3 sky =
-                environment_light(environment, map, environment_lookup(environment, map, path->ray.direction)).radiance;
+            const Vec3 sky = environment_radiance(environment, map, path->ray.direction);
             const Vec3 compressed = scale(multiply(path->throughput, sky), 1.0f / (1.0f + largest(sky)));
             look.albedo = choose(looking & !on_surface & !map_is_hidden(scene, path), compressed, look.albedo);
         }

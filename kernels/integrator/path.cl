@@ -6,24 +6,28 @@
 /// Earlier bounces carry too much of the picture to be gambled with.
 #define BOUNCES_BEFORE_ROULETTE 2
 
-/// Traces the rays of `lanes`, and adds the map's light to those that hit nothing. Most bounced rays do, so with
-/// `likely_to_escape` the texels are sent for first and arrive while the rays are traced.
-INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes, bool likely_to_escape) {
+/// The light of the map, for `lanes` whose rays hit nothing.
+INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
-    const bool look_early = LANES > 1 && likely_to_escape;
-    MapLookup lookup;
-    // Idle lanes all look one way, lest they push texels that are wanted out of the cache.
-    if (look_early) lookup = environment_lookup(environment, map, choose(lanes, path->ray.direction, grey(1.0f)));
+    const Mask sharp = lanes & is_sharp(environment, path->density), blurred = lanes & !sharp;
+    if (any_lane(sharp)) {
+        // The other lanes all look one way, lest they wait for texels that nobody wants.
+        add_light(path, sharp, environment_radiance(environment, map, choose(sharp, path->ray.direction, grey(1.0f))));
+    }
+    if (any_lane(blurred)) {
+        const MapLight light = texel_light(environment, map, path->texel);
+        const Float importance = environment_importance(path->facing_weight, path->ray.direction, light);
+        add_light(path, blurred, scale(light.radiance, material_share(path->density, importance)));
+    }
+}
+
+/// Traces the rays of `lanes`, and ends those that hit nothing in the map.
+INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
     path->ray.dice = roll_dice(path, DIMENSION_DICE);
     const Hit hit = nearest_hit(&scene->shapes, path->ray, lanes);
-    const Mask escaped = lanes & (hit.shape == NO_SHAPE), hidden = map_is_hidden(scene, path), lit = escaped & !hidden;
+    const Mask escaped = lanes & (hit.shape == NO_SHAPE), hidden = map_is_hidden(scene, path);
     path->alpha = escaped & hidden ? (Float)0.0f : path->alpha;
-    if (any_lane(lit)) {
-        if (!look_early) lookup = environment_lookup(environment, map, path->ray.direction);
-        const MapLight light = environment_light(environment, map, lookup);
-        const Float importance = environment_importance(environment, path->facing_weight, path->ray.direction, light);
-        add_light(path, lit, scale(light.radiance, material_share(path->density, importance)));
-    }
+    add_escaped_light(scene, map, path, escaped & !hidden);
     return hit;
 }
 
@@ -59,12 +63,16 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Vec2 choices = pair_for(path, DIMENSION_LIGHT_AND_LOBE);
     const Facing facing = face_map(scene, &vertex, choices.x);
     const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
+    const Ray next_ray = scattered_ray(&vertex, next.light);
     if (any_lane(bsdf_is_rough(&vertex.bsdf))) {
+        // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
+        path->texel = random_texel(&scene->settings->environment, next_ray.direction, bits_for(path, DIMENSION_BLUR));
+        send_for_texel(map, path->texel);
         add_map_light(scene, map, path, &vertex, facing, choices.x);
         if (HAS_LAMPS) add_lamp_light(scene, path, &vertex);
     }
 
-    path->ray = scattered_ray(&vertex, next.light);
+    path->ray = next_ray;
     path->throughput = multiply(path->throughput, next.weight);
     path->density = next.density;
     const Mask going_on = scattering & survive(path);

@@ -12,6 +12,7 @@ typedef struct {
     Float alpha;
     Float density;       ///< with which the ray's direction was sampled
     Vec4 facing_weight;  ///< with which the map was sampled where the ray left
+    TexelAddress texel;  ///< that the ray reads if it escapes, unless it is sharp
     Int bounces;
 } Path;
 
@@ -21,6 +22,7 @@ enum {
     DIMENSION_LIGHT_AND_LOBE,
     DIMENSION_DIRECTION,
     DIMENSION_JITTER,
+    DIMENSION_BLUR,
     DIMENSION_ROULETTE,
     DIMENSION_DICE,
     DIMENSION_SHADOW_DICE,

@@ -17,7 +17,6 @@ INLINE Vec4 raycast(const Scene* scene, MapTexels map, Ray ray) {
         direction = choose(on_surface, reflect(negate(ray.direction), surface.normal), direction);
         tint = choose(on_surface, multiply(own_color, surface.tints.color), tint);
     }
-    const Vec3 color =
-        multiply(tint, environment_light(environment, map, environment_lookup(environment, map, direction)).radiance);
+    const Vec3 color = multiply(tint, environment_radiance(environment, map, direction));
     return (Vec4){color.x, color.y, color.z, alpha};
 }

@@ -12,7 +12,7 @@ INLINE Float greater(Float a, Float b) { return a > b ? a : b; }
 INLINE Float clamped(Float x, float low, float high) { return lesser(greater(x, low), high); }
 INLINE Float square(Float x) { return x * x; }
 INLINE Float lerp(Float a, Float b, Float t) { return a + (b - a) * t; }
-INLINE Float magnitude(Float x) { return bits_as_float(bits_as_int(x) & 0x7fffffff); }
+INLINE Float magnitude(Float x) { return LANES == 1 ? fabs(x) : bits_as_float(bits_as_int(x) & 0x7fffffff); }
 
 /// Negates x where `sign` is negative.
 INLINE Float times_sign(Float x, Float sign) { return bits_as_float(bits_as_int(x) ^ (bits_as_int(sign) & INT_MIN)); }

@@ -26,6 +26,9 @@ INLINE Vec3 negate(Vec3 a) { return vec3(-a.x, -a.y, -a.z); }
 /// a + b s
 INLINE Vec3 add_scaled(Vec3 a, Vec3 b, Float s) { return vec3(a.x + b.x * s, a.y + b.y * s, a.z + b.z * s); }
 
+/// Exactly `a` at 0 and `b` at 1, however much they differ.
+INLINE Vec3 blend(Vec3 a, Vec3 b, Float t) { return add_scaled(scale(a, 1.0f - t), b, t); }
+
 INLINE Float dot3(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 INLINE Vec3 cross3(Vec3 a, Vec3 b) { return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x); }
 INLINE Vec3 normalized(Vec3 a) { return scale(a, inverse_sqrt(dot3(a, a))); }

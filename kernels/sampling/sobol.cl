@@ -1,7 +1,7 @@
 // Owen-scrambled Sobol points, after Burley, "Practical Hash-based Owen Scrambling" (2020). Every pair of dimensions
 // is the first two of Sobol's, in an order and with a scramble of its own.
 #pragma once
-#include "math/vector.cl"
+#include "sampling/random.cl"
 
 /// Names one sample. All its random numbers are functions of this and of the dimension.
 typedef struct {
@@ -9,20 +9,16 @@ typedef struct {
     UInt reversed_index;  ///< the sample's place in its group, bits reversed
 } Sampler;
 
-/// Wellons' lowbias32.
-INLINE UInt hash(UInt x) {
-    x = (x ^ (x >> 16)) * 0x7feb352du;
-    x = (x ^ (x >> 15)) * 0x846ca68bu;
-    return x ^ (x >> 16);
-}
-
-/// Compilers know this idiom, and use the device's own instructions for it.
 INLINE UInt reverse_bits(UInt x) {
+#if LANES == 1 && defined(__clang__)
+    return __builtin_bitreverse32(x);
+#else
     x = (x >> 1 & 0x55555555u) | (x & 0x55555555u) << 1;
     x = (x >> 2 & 0x33333333u) | (x & 0x33333333u) << 2;
     x = (x >> 4 & 0x0f0f0f0fu) | (x & 0x0f0f0f0fu) << 4;
     x = (x >> 8 & 0x00ff00ffu) | (x & 0x00ff00ffu) << 8;
     return x >> 16 | x << 16;
+#endif
 }
 
 /// Flips each bit by a hash of the key and the bits below it. Vegdahl's constants for Laine and Karras' permutation.
@@ -40,14 +36,6 @@ INLINE UInt sobol_second_digits(UInt index) {
     index ^= index >> 4 & 0x0f0f0f0fu;
     index ^= index >> 8 & 0x00ff00ffu;
     return index ^ index >> 16;
-}
-
-/// From 0 to just below 1.
-INLINE Float unit_float(UInt bits) { return to_float(bits_as_int(bits >> 8)) * 0x1p-24f; }
-
-INLINE UInt derive_key(UInt key, uint odd_factor) {
-    key *= odd_factor;
-    return key ^ key >> 16;
 }
 
 INLINE UInt sampler_stream(uint seed, UInt pixel, UInt group) {
@@ -72,5 +60,5 @@ INLINE Vec2 stratified_pair(Sampler sampler, Int dimension) {
 
 /// Plain random bits, for choices that gain nothing from stratification.
 INLINE UInt random_bits(Sampler sampler, Int dimension) {
-    return hash(dimension_key(sampler, dimension) ^ sampler.reversed_index);
+    return dimension_key((Sampler){sampler.stream ^ sampler.reversed_index}, dimension);
 }

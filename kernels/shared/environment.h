@@ -21,8 +21,11 @@ typedef struct {
     int visible;
     int above_ground;  ///< a level plane hides the map's lower half, which the slots then leave out
     float shift_cosine, shift_sine;
+    float texel_width, texel_height;  ///< in uv
+    float texel_solid_angle;          ///< on the equator
+    int sampled_rows;                 ///< from the top
     int unused[2];
 } Environment;
-ASSERT_SIZE(Environment, 48);
+ASSERT_SIZE(Environment, 64);
 
 SHARED_END

@@ -17,17 +17,18 @@ struct CellRange {
 /// How much each part of a map is worth sampling: the luminance above a floor, times the solid angle. Sampling the
 /// material already finds what is as dim as the floor (Karlik et al., "MIS Compensation", 2019).
 ///
-/// It is summed over a grid whose lines run through texel centres. A cell is then made of whole bilinear patches, and
-/// holds all that a lookup inside it can see.
+/// It is summed over a grid of cells, which are single texels unless the map is large.
 class MapImportance {
 public:
     /// Keeps a reference to `map`.
     explicit MapImportance(const Image& map);
 
     float floor() const { return floor_; }
+    glm::ivec2 texels() const { return {map_.width, map_.height}; }
+    bool cells_are_texels() const { return cells_ == texels(); }
     CellRange all_cells() const { return {{0, 0}, cells_}; }
 
-    /// Where grid lines cross. u runs half a texel past 1, around the seam.
+    /// Where grid lines cross.
     glm::dvec2 corner_uv(glm::ivec2 corner) const;
 
     /// The integrals over uv of the importance (x) and of its square (y).
@@ -37,14 +38,14 @@ public:
     double at(glm::dvec2 uv) const;
 
 private:
-    float texel_excess(int x, int y) const;
+    float texel_excess(glm::ivec2 texel) const;
     void sum_cells_of_row(int row);
     glm::dvec2& sum_before(int x, int y) { return sums_[static_cast<std::size_t>(y) * (cells_.x + 1) + x]; }
     const glm::dvec2& sum_before(int x, int y) const { return sums_[static_cast<std::size_t>(y) * (cells_.x + 1) + x]; }
 
     const Image& map_;
     float floor_;
-    glm::ivec2 patches_per_cell_;
+    glm::ivec2 texels_per_cell_;
     glm::ivec2 cells_;
     std::vector<glm::dvec2> sums_;  ///< a summed-area table of the moments
 };

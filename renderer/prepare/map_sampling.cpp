@@ -17,8 +17,9 @@
 namespace ibl {
 namespace {
 
-/// Every region gets a slot, however dark, so regions must be few beside the slots.
-constexpr std::size_t most_regions = kernel::MAP_SLOTS / 8;
+/// Every region gets a slot, however dark, so a split must save about as much as a slot is worth.
+constexpr double least_waste_in_slots = 0.6;
+constexpr std::size_t most_regions = kernel::MAP_SLOTS / 2;
 
 struct Rectangle {
     glm::dvec2 low;
@@ -118,14 +119,18 @@ std::vector<Region> cut_into_even_regions(const MapImportance& importance, const
     std::vector<Region> tree{make_region(importance, facing, importance.all_cells())};
     std::priority_queue<std::pair<double, std::size_t>> by_waste;
     by_waste.emplace(tree[0].waste(), 0);
+    double total_weight = tree[0].weight;
     while (!by_waste.empty() && tree.size() + 2 < 2 * most_regions) {
+        if (by_waste.top().first < least_waste_in_slots * total_weight / int{kernel::MAP_SLOTS}) break;
         const std::size_t index = by_waste.top().second;
         by_waste.pop();
         const Region region = tree[index];
         if (region.is_one_cell() || region.waste() == 0) continue;
         tree[index].first_child = tree.size();
+        total_weight -= region.weight;
         for (const Region& half : best_halves(importance, facing, region)) {
             tree.push_back(half);
+            total_weight += half.weight;
             by_waste.emplace(tree.back().waste(), tree.size() - 1);
         }
     }
@@ -143,19 +148,22 @@ std::vector<Region> cut_into_even_regions(const MapImportance& importance, const
     return leaves;
 }
 
-/// Where each region's slots begin, and then the end of the last.
+/// How many slots each region gets. It adds weight^2 / slots to the variance, so each further slot goes where it takes
+/// the most off that.
 std::vector<std::size_t> share_out_slots(const std::vector<Region>& regions) {
-    double total = 0;
-    for (const Region& region : regions) total += region.weight;
-    const auto spare = static_cast<double>(kernel::MAP_SLOTS - regions.size());
-    std::vector<std::size_t> starts;
-    double before = 0;
-    for (const Region& region : regions) {
-        starts.push_back(starts.size() + std::lround(total > 0 ? spare * (before / total) : 0));
-        before += region.weight;
+    std::vector<std::size_t> counts(regions.size(), 1);
+    const auto claim = [&](std::size_t i) {
+        return std::pair{regions[i].weight * regions[i].weight / static_cast<double>(counts[i] * (counts[i] + 1)), i};
+    };
+    std::priority_queue<std::pair<double, std::size_t>> by_gain;
+    for (std::size_t i = 0; i < regions.size(); ++i) by_gain.push(claim(i));
+    for (std::size_t given = regions.size(); given < kernel::MAP_SLOTS; ++given) {
+        const std::size_t winner = by_gain.top().second;
+        by_gain.pop();
+        ++counts[winner];
+        by_gain.push(claim(winner));
     }
-    starts.push_back(kernel::MAP_SLOTS);
-    return starts;
+    return counts;
 }
 
 /// How far along `axis` the given share of the rectangle's importance lies.
@@ -182,31 +190,34 @@ double balanced_cut(const MapImportance& importance, const Rectangle& area, int 
     return 1;
 }
 
-/// With `detail`, the cuts follow the bilinear slopes inside one cell, which on a sun are steep.
-void fill_slots(const Rectangle& area, std::span<glm::vec4> slots, const MapImportance* detail) {
+/// With `detailed`, the cuts follow the texels inside one cell, which at a sun's edge differ widely.
+void fill_slots(const MapImportance& importance, const Rectangle& area, bool detailed, std::span<glm::vec4> slots) {
     if (slots.size() == 1) {
-        slots[0] = {area.low, area.size()};
+        // The corners are rounded, not the size, so that slots neither overlap nor leave gaps.
+        const glm::dvec2 texels = importance.texels();
+        const glm::vec2 low = area.low * texels;
+        slots[0] = {low, glm::vec2(area.high * texels) - low};
         return;
     }
     const std::size_t first_count = slots.size() / 2;
     const double share = static_cast<double>(first_count) / static_cast<double>(slots.size());
     const int axis = area.longer_axis();
-    const double cut = detail != nullptr ? balanced_cut(*detail, area, axis, share) : share;
+    const double cut = detailed ? balanced_cut(importance, area, axis, share) : share;
     std::array halves{area, area};
     halves[0].high[axis] = halves[1].low[axis] = area.low[axis] + cut * area.size()[axis];
-    fill_slots(halves[0], slots.first(first_count), detail);
-    fill_slots(halves[1], slots.subspan(first_count), detail);
+    fill_slots(importance, halves[0], detailed, slots.first(first_count));
+    fill_slots(importance, halves[1], detailed, slots.subspan(first_count));
 }
 
 /// Fills one facing's slots, and returns its weight, scaled so that the importance is a density over solid angle.
 glm::vec4 cut_for_facing(const MapImportance& importance, const FacingWeight& facing, std::span<glm::vec4> slots) {
     const std::vector<Region> regions = cut_into_even_regions(importance, facing);
-    const std::vector<std::size_t> starts = share_out_slots(regions);
+    const std::vector<std::size_t> counts = share_out_slots(regions);
     double over_sphere = 0;
     for (std::size_t i = 0; i < regions.size(); ++i) {
-        const bool has_slopes = regions[i].is_one_cell() && regions[i].integral > 0;
-        fill_slots(regions[i].uv, slots.subspan(starts[i], starts[i + 1] - starts[i]),
-                   has_slopes ? &importance : nullptr);
+        const bool detailed = regions[i].is_one_cell() && regions[i].integral > 0 && !importance.cells_are_texels();
+        fill_slots(importance, regions[i].uv, detailed, slots.first(counts[i]));
+        slots = slots.subspan(counts[i]);
         over_sphere += 2 * std::numbers::pi * std::numbers::pi * regions[i].integral;
     }
     return over_sphere > 1e-30 ? facing.plane() / over_sphere : glm::dvec4(0);

@@ -15,7 +15,7 @@ namespace ibl {
 /// There is a cut for each facing of kernels/shared/environment.h, which favours the light in front of the surface.
 struct MapSampling {
     /// Each facing's weight (kernels/light/environment.cl), and then each one's slots: left, top, width and height in
-    /// uv, with neighbours next to each other.
+    /// texels, with neighbours next to each other.
     std::vector<glm::vec4> table;
     float importance_floor = 0;
     bool worth_sampling = false;

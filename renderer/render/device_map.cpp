@@ -1,5 +1,7 @@
 #include "render/device_map.hpp"
 
+#include <numbers>
+
 #include "prepare/irradiance.hpp"
 #include "prepare/map_sampling.hpp"
 
@@ -28,6 +30,11 @@ void DeviceMap::prepare_irradiance(Device& device) {
 kernel::Environment DeviceMap::describe(kernel::Environment environment) const {
     environment.width = map_.width;
     environment.height = map_.height;
+    environment.texel_width = 1 / static_cast<float>(map_.width);
+    environment.texel_height = 1 / static_cast<float>(map_.height);
+    environment.texel_solid_angle =
+        static_cast<float>(2 * std::numbers::pi * std::numbers::pi / static_cast<double>(map_.pixel_count()));
+    environment.sampled_rows = above_ground_ ? map_.height / 2 : map_.height;
     environment.importance_floor = importance_floor_;
     environment.worth_sampling = worth_sampling_ ? 1 : 0;
     return environment;

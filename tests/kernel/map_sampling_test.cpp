@@ -28,20 +28,19 @@ Image sunny_map(int sun_column) {
     return map;
 }
 
-/// For each sample: u and v of its direction, the solid angle that it stands for, and the radiance there.
+/// For each sample: u and v of its direction, the solid angle that it stands for, and its texel's radiance.
 std::vector<glm::vec4> sample_map(const Image& map, const glm::ivec3& normal) {
     DeviceMap on_device(device(), map, MapStorage::buffer);
     on_device.prepare_sampling(device(), false);
     const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1});
     const Probe probe{R"(
-#include "light/environment.cl"
+#include "light/environment_sampling.cl"
 float4 probe(float4 in, Data data) {
-    const uint jitter = (uint)(in.y * 0x1p16f) << 16 | (uint)(in.z * 0x1p16f);
+    const uint bits = hash(as_uint(in.y) ^ hash(as_uint(in.z)));
     const Facing facing = environment_facing(data.constants, data.first, normalized(vec3(NX, NY, NZ)), 0);
-    const MapSample sample = environment_sample(data.constants, data.second, data.first, facing, in.x, jitter);
+    const MapSample sample = environment_sample(data.constants, data.first, facing, in.x, bits);
     const Vec3 to = sample.direction;
-    const MapLookup lookup = environment_lookup(data.constants, data.second, to);
-    const float radiance = environment_light(data.constants, data.second, lookup).radiance.x;
+    const float radiance = texel_light(data.constants, data.second, sample.texel).radiance.x;
     return (float4)(0.5f + 0.5f * atan2pi(to.z, to.x), atan2pi(hypot(to.x, to.z), to.y), sample.solid_angle, radiance);
 })",
                       {{"MAP_IS_IMAGE", 0}, {"NX", normal.x}, {"NY", normal.y}, {"NZ", normal.z}},
@@ -51,17 +50,44 @@ float4 probe(float4 in, Data data) {
     return probe(random_inputs(400'000));
 }
 
-std::span<const glm::vec4> slots_of(const MapSampling& sampling, std::size_t facing) {
-    return std::span(sampling.table).subspan(kernel::MAP_FACINGS + facing * kernel::MAP_SLOTS, kernel::MAP_SLOTS);
+/// In uv.
+std::vector<glm::dvec4> slots_of(const MapSampling& sampling, const Image& map, std::size_t facing) {
+    std::vector<glm::dvec4> slots;
+    for (const glm::vec4& slot :
+         std::span(sampling.table).subspan(kernel::MAP_FACINGS + facing * kernel::MAP_SLOTS, kernel::MAP_SLOTS))
+        slots.push_back(glm::dvec4(slot) / glm::dvec4(map.width, map.height, map.width, map.height));
+    return slots;
 }
 
-/// The area that two rectangles (left, top, width, height) share, with u wrapping around.
+/// The area that two rectangles (left, top, width, height) share.
 double overlap(const glm::dvec4& a, const glm::dvec4& b) {
     const auto shared = [](double start, double length, double other_start, double other_length) {
         return std::max(0.0, std::min(start + length, other_start + other_length) - std::max(start, other_start));
     };
-    const double down = shared(a.y, a.w, b.y, b.w);
-    return down == 0 ? 0 : down * (shared(a.x, a.z, b.x, b.z) + shared(a.x - 1, a.z, b.x, b.z));
+    return shared(a.x, a.z, b.x, b.z) * shared(a.y, a.w, b.y, b.w);
+}
+
+/// The share of a slot's directions that fall between `from` and `to` along one axis, when each is moved by up to
+/// half a `texel`.
+double blurred_share(double start, double length, double texel, double from, double to) {
+    const auto below = [&](double limit) {
+        const auto ramp = [&](double corner) {
+            return std::pow(std::max(limit - (start - texel / 2 + corner), 0.0), 2) / 2;
+        };
+        return (ramp(0) - ramp(length) - ramp(texel) + ramp(length + texel)) / (length * texel);
+    };
+    return below(to) - below(from);
+}
+
+/// Directions wrap in u, and fold back at the poles.
+double share_in_bin(const glm::dvec4& slot, const Image& map, const glm::dvec4& bin) {
+    double across = 0;
+    for (const double left : {bin.x - 1, bin.x, bin.x + 1})
+        across += blurred_share(slot.x, slot.z, 1.0 / map.width, left, left + bin.z);
+    double down = 0;
+    for (const double top : {-bin.y - bin.w, bin.y, 2 - bin.y - bin.w})
+        down += blurred_share(slot.y, slot.w, 1.0 / map.height, top, top + bin.w);
+    return across * down;
 }
 
 constexpr int bins_per_side = 20;
@@ -74,19 +100,19 @@ glm::dvec4 bin_rectangle(int bin) {
 TEST_CASE("the map's slots cover every part of it once") {
     for (const Image& map : {sunny_map(0), sunny_map(40), compass_map()}) {
         for (const std::size_t facing : {0, 5, 13, 27}) {
-            const MapSampling sampling = build_map_sampling(map, facing == 5);
+            const std::vector<glm::dvec4> slots = slots_of(build_map_sampling(map, facing == 5), map, facing);
             for (int bin = 0; bin < bin_count; ++bin) {
                 double covered = 0;
-                for (const glm::vec4& slot : slots_of(sampling, facing)) covered += overlap(slot, bin_rectangle(bin));
+                for (const glm::dvec4& slot : slots) covered += overlap(slot, bin_rectangle(bin));
                 CHECK(covered * bin_count == doctest::Approx(1).epsilon(1e-5));
             }
         }
     }
 }
 
-TEST_CASE("directions fall into each slot equally often, and evenly within it") {
+TEST_CASE("directions fall into each slot equally often, and see its texels by their bilinear weights") {
     const Image map = compass_map();
-    const MapSampling sampling = build_map_sampling(map, false);
+    const std::vector<glm::dvec4> slots = slots_of(build_map_sampling(map, false), map, 9 * 2 + 3 * 1 + 0);
     const std::vector<glm::vec4> samples = sample_map(map, {1, 0, -1});
     std::vector<double> observed(bin_count);
     for (const glm::vec4& sample : samples) {
@@ -96,8 +122,7 @@ TEST_CASE("directions fall into each slot equally often, and evenly within it") 
     const double per_slot = static_cast<double>(samples.size()) / int{kernel::MAP_SLOTS};
     std::vector<double> expected(bin_count);
     for (int bin = 0; bin < bin_count; ++bin) {
-        for (const glm::vec4& slot : slots_of(sampling, 9 * 2 + 3 * 1 + 0))
-            expected[bin] += per_slot * overlap(slot, bin_rectangle(bin)) / (slot.z * slot.w);
+        for (const glm::dvec4& slot : slots) expected[bin] += per_slot * share_in_bin(slot, map, bin_rectangle(bin));
     }
     CHECK(misfit(observed, expected) < largest_misfit);
 }
@@ -112,6 +137,60 @@ TEST_CASE("samples integrate a map with a sun of one texel, also on the seam") {
         double sum = 0;
         for (const glm::vec4& sample : samples) sum += sample.z * (sample.w - 1);
         CHECK(sum / static_cast<double>(samples.size()) == doctest::Approx(sun * tent).epsilon(1e-3));
+    }
+}
+
+TEST_CASE("no sample stands for much more than its share, though the ground just under the horizon is bright") {
+    const Image map = paint(width, height, [](glm::dvec2 uv) {
+        return Color(uv.y > 0.5 ? 100 : uv.x < 0.01 ? 200 : 1);
+    });
+    DeviceMap on_device(device(), map, MapStorage::buffer);
+    on_device.prepare_sampling(device(), true);
+    const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1});
+    const Probe probe{R"(
+#include "light/environment_sampling.cl"
+float4 probe(float4 in, Data data) {
+    const Facing facing = environment_facing(data.constants, data.first, vec3(0, 0, 0), 1);
+    const MapSample sample = environment_sample(data.constants, data.first, facing, in.x, hash(as_uint(in.y)));
+    const MapLight light = texel_light(data.constants, data.second, sample.texel);
+    return environment_importance(facing.weight, sample.direction, light) * sample.solid_angle;
+})",
+                      {{"MAP_IS_IMAGE", 0}},
+                      device().upload(std::span(&environment, 1)),
+                      on_device.slots(),
+                      on_device.texels()};
+    // The importance over the true density, which would be 1 everywhere if the slots were perfect.
+    float largest = 0;
+    for (const glm::vec4& ratio : probe(random_inputs(400'000))) largest = std::max(largest, ratio.x);
+    CHECK(largest > 0.9F);
+    CHECK(largest < 10);
+}
+
+TEST_CASE("a random texel is on average the bilinear lookup, also on the seam and at the poles") {
+    // 4 x 2 texels that hold 1, 2, 4 ... 128. Texel centres are at u = 1/8, 3/8 ... and v = 1/4, 3/4.
+    const Image map =
+        paint(4, 2, [](glm::dvec2 uv) { return Color(std::exp2(std::floor(4 * uv.x) + 4 * std::floor(2 * uv.y))); });
+    const DeviceMap on_device(device(), map, MapStorage::buffer);
+    const kernel::Environment environment = on_device.describe({.intensity = 1});
+    const Probe probe{R"(
+#include "light/environment.cl"
+float4 probe(float4 in, Data data) {
+    const Vec3 to = vec3(-sinpi(in.w) * cospi(2 * in.z), cospi(in.w), -sinpi(in.w) * sinpi(2 * in.z));
+    const TexelAddress texel = random_texel(data.constants, to, hash(as_uint(in.x) ^ hash(as_uint(in.y))));
+    return texel_light(data.constants, data.second, texel).radiance.x;
+})",
+                      {{"MAP_IS_IMAGE", 0}},
+                      device().upload(std::span(&environment, 1)),
+                      on_device.slots(),
+                      on_device.texels()};
+    for (const glm::vec3 u_v_value :
+         {glm::vec3(0.5F, 0.5F, (2 + 4 + 32 + 64) / 4.0F), glm::vec3(1 / 16.0F, 0.25F, 0.75F + 2),
+          glm::vec3(0.375F, 0.05F, 2), glm::vec3(15 / 16.0F, 0.95F, 96 + 4)}) {
+        std::vector<glm::vec4> inputs = random_inputs(400'000);
+        for (glm::vec4& input : inputs) input = {input.x, input.y, u_v_value.x, u_v_value.y};
+        double sum = 0;
+        for (const glm::vec4& texel : probe(inputs)) sum += texel.x;
+        CHECK(sum / static_cast<double>(inputs.size()) == doctest::Approx(u_v_value.z).epsilon(0.007));
     }
 }
 

@@ -1,0 +1,69 @@
+// Picks directions towards the bright parts of the map, from the slots of prepare/map_sampling.hpp.
+#pragma once
+#include "light/environment.cl"
+
+/// The slots that suit one surface. They follow max(0, luminance - floor) max(0, weight.xyz . direction + weight.w).
+typedef struct {
+    Int first_slot;
+    Vec4 weight;
+} Facing;
+
+typedef struct {
+    TexelAddress texel;
+    Vec3 direction;
+    Float solid_angle;  ///< one over the true density
+} MapSample;
+
+/// Near the density with which `environment_sample` picks a direction. Weights for MIS need only sum to 1, so this
+/// function of the radiance serves, and the true density never has to be searched for.
+INLINE Float environment_importance(Vec4 facing_weight, Vec3 direction, MapLight light) {
+    return light.excess * greater(dot3(xyz(facing_weight), direction) + facing_weight.w, 0.0f);
+}
+
+INLINE Vec3 turned_about_y(Vec3 v, float cosine, float sine) {
+    return vec3(cosine * v.x - sine * v.z, v.y, sine * v.x + cosine * v.z);
+}
+
+/// 0, 1 or 2.
+INLINE Int rounded_component(Float component, Float limit) {
+    return (component > limit ? (Int)2 : (Int)1) - (component < -limit ? (Int)1 : (Int)0);
+}
+
+/// `all_ways`: the surface takes light from behind too.
+INLINE Facing environment_facing(constant Environment* environment, global const float4* slots, Vec3 normal,
+                                 Mask all_ways) {
+    const Vec3 n = turned_about_y(normal, environment->shift_cosine, environment->shift_sine);
+    const Float limit = 0.4142f * largest(vec3(magnitude(n.x), magnitude(n.y), magnitude(n.z)));  // tan 22.5 degrees
+    const Int rounded =
+        9 * rounded_component(n.x, limit) + 3 * rounded_component(n.y, limit) + rounded_component(n.z, limit);
+    const Int facing = all_ways ? (Int)FACING_ALL_WAYS : (n.y > 0.999999f ? (Int)FACING_EXACTLY_UP : rounded);
+    const Vec4 weight = gather_row(slots, facing);
+    const Vec3 axis = turned_about_y(xyz(weight), environment->shift_cosine, -environment->shift_sine);
+    return (Facing){MAP_FACINGS + facing * MAP_SLOTS, {axis.x, axis.y, axis.z, weight.w}};
+}
+
+INLINE Int slot_index(Facing facing, Float u) { return facing.first_slot + to_int(u * (float)MAP_SLOTS); }
+
+/// The texel that holds `start + offset`. That sum could round up into the next slot, where there may be a sun.
+INLINE Int texel_within(Float start, Float offset, int texels) {
+    const Int first = to_int(start);
+    return min(first + to_int((start - to_float(first)) + offset), (Int)(texels - 1));
+}
+
+/// `u` picks a slot, and neighbouring values pick neighbouring slots, so stratification carries over to the map.
+/// `bits` pick a texel within it, and a direction that sees the texel. A slot is (left, top, width, height) in texels.
+INLINE MapSample environment_sample(constant Environment* environment, global const float4* slots, Facing facing,
+                                    Float u, UInt bits) {
+    const Vec4 slot = gather_row(slots, slot_index(facing, u));
+    const Float across = unit_float(bits) * slot.z, down = unit_float(derive_key(bits, 0x2c1b3c6du)) * slot.w;
+    const Vec2 blur = blur_offset(derive_key(bits, 0x297a2d39u));
+    const Vec2 around =
+        unit_circle((slot.x + across + blur.x) * environment->texel_width - (0.5f + environment->u_shift));
+    // A point beyond a pole is folded back, which is how lookups stop there.
+    const Vec2 polar = unit_circle((slot.y + down + blur.y) * (0.5f * environment->texel_height));
+    const Float sine = magnitude(polar.y);
+    return (MapSample){texel_address(environment->width, texel_within(slot.x, across, environment->width),
+                                     texel_within(slot.y, down, environment->height)),
+                       vec3(sine * around.x, polar.x, sine * around.y),
+                       slot.z * slot.w * sine * (environment->texel_solid_angle * MAP_SLOTS)};
+}
