@@ -2,46 +2,40 @@
 #pragma once
 #include "geometry/ground.cl"
 #include "geometry/mesh_surface.cl"
+#include "geometry/sieve.cl"
 #include "geometry/tree.cl"
 
-INLINE bool loops_over_spheres(const Shapes* shapes) { return !HAS_TREE || !shapes->counts.spheres_in_tree; }
+INLINE void hit_round_shape(const Shapes* shapes, Ray ray, int shape, bool any_will_do, Hit* hit) {
+    if (any_will_do && !(HAS_ELLIPSOIDS && shape >= first_ellipsoid(shapes))) {
+        const Approach approach = closest_approach(ray, broadcast(shapes->spheres[shape]), shapes->spheres[shape].w);
+        hit->shape = crosses_ahead(approach, ray.from_shape == shape) ? (Int)shape : hit->shape;
+    } else {
+        keep_nearer(hit, round_shape_distance(shapes, ray, shape), shape);
+    }
+}
 
-INLINE void hit_ellipsoids_and_grounds(const Shapes* shapes, Ray ray, Hit* hit) {
-    for (int i = 0; HAS_ELLIPSOIDS && loops_over_spheres(shapes) && i < shapes->counts.ellipsoids; ++i) {
-        const int shape = first_ellipsoid(shapes) + i;
-        keep_nearer(hit, ellipsoid_distance(ray, broadcast_ellipsoid(shapes->ellipsoids[i]), ray.from_shape == shape),
-                    shape);
+/// With `any_will_do`, only whether the hit has a shape counts.
+INLINE Hit find_hit(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do) {
+    Hit hit = no_hit();
+    const Sieve sieve = sieve_for(ray, lanes);
+    FOR_EACH_BIT(index, entered_clusters(shapes->clusters, shapes->counts.clusters, ray, lanes)) {
+        global const Cluster* cluster = shapes->clusters + index;
+        FOR_EACH_BIT(place, sift(&sieve, cluster))
+        hit_round_shape(shapes, ray, cluster->shapes[place], any_will_do, &hit);
     }
     for (int i = 0; i < shapes->counts.grounds; ++i) {
         const int shape = first_ground(shapes) + i;
-        keep_nearer(hit, ground_distance(ray, shapes->grounds[i], ray.from_shape == shape), shape);
+        keep_nearer(&hit, ground_distance(ray, shapes->grounds[i], ray.from_shape == shape), shape);
     }
+    if (any_will_do) lanes &= hit.shape == NO_SHAPE;
+    return HAS_TREE ? hit_tree(shapes, ray, lanes, any_will_do, hit) : hit;
 }
 
-INLINE Hit nearest_hit(const Shapes* shapes, Ray ray, Mask lanes) {
-    Hit hit = no_hit();
-    for (int i = 0; loops_over_spheres(shapes) && i < shapes->counts.spheres; ++i) {
-        const float4 sphere = shapes->spheres[i];
-        const Approach approach = closest_approach(ray, broadcast(sphere), sphere.w);
-        const Mask leaving = ray.from_shape == i, crosses = lanes & crosses_ahead(approach, leaving);
-        if (any_lane(crosses)) keep_nearer(&hit, crosses ? first_crossing(approach, leaving) : -1.0f, i);
-    }
-    hit_ellipsoids_and_grounds(shapes, ray, &hit);
-    if (HAS_TREE) hit_tree_lanes(shapes, ray, lanes, false, &hit);
-    return hit;
-}
+INLINE Hit nearest_hit(const Shapes* shapes, Ray ray, Mask lanes) { return find_hit(shapes, ray, lanes, false); }
 
 /// Whether anything lies between the ray's origin and the map.
 INLINE Mask is_blocked(const Shapes* shapes, Ray ray, Mask lanes) {
-    Mask blocked = NO_LANES;
-    for (int i = 0; loops_over_spheres(shapes) && i < shapes->counts.spheres; ++i) {
-        const float4 sphere = shapes->spheres[i];
-        blocked |= crosses_ahead(closest_approach(ray, broadcast(sphere), sphere.w), ray.from_shape == i);
-    }
-    Hit hit = no_hit();
-    hit_ellipsoids_and_grounds(shapes, ray, &hit);
-    if (HAS_TREE) hit_tree_lanes(shapes, ray, lanes & !blocked & (hit.shape == NO_SHAPE), true, &hit);
-    return blocked | (hit.shape != NO_SHAPE);
+    return find_hit(shapes, ray, lanes, true).shape != NO_SHAPE;
 }
 
 INLINE SurfacePoint analytic_point(const Shapes* shapes, Ray ray, Hit hit) {

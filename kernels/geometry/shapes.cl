@@ -1,10 +1,12 @@
 #pragma once
+#include "geometry/ellipsoid.cl"
 #include "geometry/mesh.cl"
 #include "shared/bvh.h"
 #include "shared/geometry.h"
 
 typedef struct {
     ShapeCounts counts;
+    global const Cluster* clusters;
     global const float4* spheres;
     global const Placement* ellipsoids;
     global const Ground* grounds;
@@ -15,3 +17,12 @@ typedef struct {
 INLINE int first_ellipsoid(const Shapes* shapes) { return shapes->counts.spheres; }
 INLINE int first_ground(const Shapes* shapes) { return first_ellipsoid(shapes) + shapes->counts.ellipsoids; }
 INLINE int first_instance(const Shapes* shapes) { return first_ground(shapes) + shapes->counts.grounds; }
+
+/// To a sphere or an ellipsoid; negative if the ray misses it.
+INLINE Float round_shape_distance(const Shapes* shapes, Ray ray, int shape) {
+    const Mask leaving = ray.from_shape == shape;
+    if (HAS_ELLIPSOIDS && shape >= first_ellipsoid(shapes))
+        return ellipsoid_distance(ray, broadcast_ellipsoid(shapes->ellipsoids[shape - first_ellipsoid(shapes)]),
+                                  leaving);
+    return sphere_distance(ray, broadcast(shapes->spheres[shape]), shapes->spheres[shape].w, leaving);
+}

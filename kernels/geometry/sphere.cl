@@ -33,8 +33,7 @@ INLINE Float first_crossing(Approach approach, Mask leaving) {
 /// Negative if there is no crossing ahead.
 INLINE Float sphere_distance(Ray ray, Vec3 center, Float radius, Mask leaving) {
     const Approach approach = closest_approach(ray, center, radius);
-    const Mask crosses = crosses_ahead(approach, leaving);
-    return any_lane(crosses) ? (crosses ? first_crossing(approach, leaving) : -1.0f) : (Float)-1.0f;
+    return crosses_ahead(approach, leaving) ? first_crossing(approach, leaving) : -1.0f;
 }
 
 /// Built from the centre, not from the ray's origin, so the point lies on the sphere however far the ray came.

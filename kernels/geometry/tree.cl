@@ -1,14 +1,13 @@
 // Traces one ray through the scene's tree, and through the trees of the meshes that it meets there.
 #pragma once
 #include "geometry/bvh.cl"
-#include "geometry/ellipsoid.cl"
 #include "geometry/placement.cl"
 #include "geometry/shapes.cl"
 #include "geometry/triangle.cl"
 #include "sampling/random.cl"
 
 typedef struct {
-    float3 origin, direction;
+    float3 origin, direction, inverse_direction;
     int from_shape;
     uint dice;
 } SingleRay;
@@ -32,10 +31,11 @@ INLINE void hit_instance(const Shapes* shapes, SingleRay ray, int index, bool an
         // The direction keeps the length that this gives it, so distances are the same in both spaces.
         ray.origin = direction_to_local(instance->placement, ray.origin - placement_origin(instance->placement));
         ray.direction = direction_to_local(instance->placement, ray.direction);
+        ray.inverse_direction = lane_of(inverse_direction(broadcast(ray.direction.xyzz)), 0);
     }
     const ShearedRay sheared = shear_ray(ray.origin, ray.direction);
     WalkStack stack;
-    Walk walk = begin_walk(stack, instance->root, ray.origin, ray.direction);
+    Walk walk = begin_walk(stack, instance->root, ray.origin, ray.inverse_direction);
     for (int packet; (packet = next_leaf(&walk, stack, shapes->nodes, hit->distance)) != NO_LEAF;) {
         const PacketHits found = hit_packet(sheared, meshes->packets + packet, hit->distance);
         for (uint hits = found.hits; hits != 0; hits &= hits - 1) {
@@ -55,30 +55,23 @@ INLINE void hit_instance(const Shapes* shapes, SingleRay ray, int index, bool an
 }
 
 /// Spheres are written for lanes. With the same ray in each, that costs what one ray would.
-INLINE void hit_round_shape(const Shapes* shapes, SingleRay ray, int shape, SingleHit* hit) {
-    const Ray wide = {broadcast(ray.origin.xyzz), broadcast(ray.direction.xyzz)};
-    const Mask leaving = (Int)ray.from_shape == shape;
-    Float distances;
-    if (HAS_ELLIPSOIDS && shape >= first_ellipsoid(shapes)) {
-        distances =
-            ellipsoid_distance(wide, broadcast_ellipsoid(shapes->ellipsoids[shape - first_ellipsoid(shapes)]), leaving);
-    } else {
-        distances = sphere_distance(wide, broadcast(shapes->spheres[shape]), shapes->spheres[shape].w, leaving);
-    }
+INLINE void hit_one_round_shape(const Shapes* shapes, SingleRay ray, int shape, SingleHit* hit) {
+    const Ray same = {broadcast(ray.origin.xyzz), broadcast(ray.direction.xyzz), (Int)ray.from_shape};
+    Float distances = round_shape_distance(shapes, same, shape);
     const float distance = LANE(float, distances, 0);
     if (distance > 0.0f && distance < hit->distance) *hit = (SingleHit){distance, shape};
 }
 
 /// The nearest hit before `limit`, or with `any_will_do` the first that is found.
-KERNEL_BODY SingleHit hit_tree(const Shapes* shapes, SingleRay ray, float limit, bool any_will_do) {
+INLINE SingleHit walk_tree(const Shapes* shapes, SingleRay ray, float limit, bool any_will_do) {
     SingleHit hit = {limit, NO_SHAPE};
     WalkStack stack;
-    Walk walk = begin_walk(stack, shapes->counts.root, ray.origin, ray.direction);
+    Walk walk = begin_walk(stack, shapes->counts.root, ray.origin, ray.inverse_direction);
     for (int shape; (shape = next_leaf(&walk, stack, shapes->nodes, hit.distance)) != NO_LEAF;) {
         if (HAS_MESHES && shape >= first_instance(shapes)) {
             hit_instance(shapes, ray, shape - first_instance(shapes), any_will_do, &hit);
         } else {
-            hit_round_shape(shapes, ray, shape, &hit);
+            hit_one_round_shape(shapes, ray, shape, &hit);
         }
         if (any_will_do && hit.shape != NO_SHAPE) break;
     }
@@ -86,16 +79,19 @@ KERNEL_BODY SingleHit hit_tree(const Shapes* shapes, SingleRay ray, float limit,
 }
 
 /// Brings `hit` nearer for each of `lanes`.
-INLINE void hit_tree_lanes(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do, Hit* hit) {
+KERNEL_BODY Hit hit_tree(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do, Hit hit) {
+    const Vec3 per_length = inverse_direction(ray.direction);
+    lanes &= enters_box(ray.origin, per_length, shapes->counts.tree_low, shapes->counts.tree_high, hit.distance);
     FOR_EACH_LANE(lane, lanes) {
-        const SingleRay single = {lane_of(ray.origin, lane), lane_of(ray.direction, lane),
+        const SingleRay single = {lane_of(ray.origin, lane), lane_of(ray.direction, lane), lane_of(per_length, lane),
                                   LANE(int, ray.from_shape, lane), LANE(uint, ray.dice, lane)};
-        const SingleHit found = hit_tree(shapes, single, LANE(float, hit->distance, lane), any_will_do);
+        const SingleHit found = walk_tree(shapes, single, LANE(float, hit.distance, lane), any_will_do);
         if (found.shape == NO_SHAPE) continue;
-        LANE(float, hit->distance, lane) = found.distance;
-        LANE(int, hit->shape, lane) = found.shape;
-        LANE(int, hit->triangle, lane) = found.triangle;
-        LANE(float, hit->weights.x, lane) = found.weights.x;
-        LANE(float, hit->weights.y, lane) = found.weights.y;
+        LANE(float, hit.distance, lane) = found.distance;
+        LANE(int, hit.shape, lane) = found.shape;
+        LANE(int, hit.triangle, lane) = found.triangle;
+        LANE(float, hit.weights.x, lane) = found.weights.x;
+        LANE(float, hit.weights.y, lane) = found.weights.y;
     }
+    return hit;
 }

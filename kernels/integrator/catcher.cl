@@ -17,10 +17,10 @@ INLINE Float open_irradiance(const Scene* scene, Vec3 normal) {
 /// comes from a table: so it is exactly 0 in the open, and no ratio of two estimates biases it. It may exceed 1.
 INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
-    const Facing facing = environment_facing(environment, scene->map_slots, vertex->surface.normal, NO_LANES);
-    const MapSample sample =
-        environment_sample(environment, scene->map_slots, facing, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x,
-                           bits_for(path, DIMENSION_JITTER));
+    const Facing facing = environment_facing(environment, scene->map_tables, vertex->surface.normal, NO_LANES);
+    const UInt bits = bits_for(path, DIMENSION_JITTER);
+    const SlotChoice slot = pick_slot(scene->map_tables, facing, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x, bits);
+    const MapSample sample = environment_sample(environment, scene->map_tables, slot, bits);
     const Vec3 diffuse =
         from_frame(vertex->frame, cosine_hemisphere(polar_from_square(pair_for(path, DIMENSION_DIRECTION))));
     Float taken = 0.0f;

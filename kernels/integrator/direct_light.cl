@@ -4,33 +4,91 @@
 #include "light/environment_sampling.cl"
 #include "sampling/mis.cl"
 
-/// The first half of `add_map_light`. It sends for the slot, so work done before the second half hides the wait.
-INLINE Facing face_map(const Scene* scene, const Vertex* vertex, Float u) {
-    const Facing facing = environment_facing(&scene->settings->environment, scene->map_slots, vertex->surface.normal,
-                                             bsdf_transmits(&vertex->bsdf));
-    prefetch_lanes((global const float*)scene->map_slots, 4 * slot_index(facing, u));
-    return facing;
+/// Through a tree a shadow ray costs far more than a look at the map, so it is spent on the best of several directions
+/// (Talbot et al., "Importance Resampling for Global Illumination", 2005).
+#define MAP_CANDIDATES (HAS_TREE ? 4 : 1)
+
+typedef struct {
+    Facing facing;
+    SlotChoice slots[MAP_CANDIDATES];
+    UInt bits[MAP_CANDIDATES];
+} MapChoice;
+
+/// The first half of `add_map_light`. It sends for the slots, so work done before the second half hides the wait.
+INLINE void choose_map_slots(const Scene* scene, const Path* path, const Vertex* vertex, Float u, MapChoice* choice) {
+    choice->facing = environment_facing(&scene->settings->environment, scene->map_tables, vertex->surface.normal,
+                                        bsdf_transmits(&vertex->bsdf));
+    for (int i = 0; i < MAP_CANDIDATES; ++i) {
+        // Each candidate has its own share of the runs. Dropping digits first keeps the sum exact, and below 1.
+        const Float place = to_float(to_int(u * (0x1p24f / MAP_CANDIDATES))) * 0x1p-24f + (float)i / MAP_CANDIDATES;
+        choice->bits[i] = i == 0 ? bits_for(path, DIMENSION_JITTER) : hash(choice->bits[i - 1]);
+        choice->slots[i] =
+            pick_slot(scene->map_tables, choice->facing, MAP_CANDIDATES == 1 ? u : place, choice->bits[i]);
+    }
 }
 
-INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Facing facing, Float u) {
+/// The share of the map's light from a direction that falls to the material's own sample.
+INLINE Float share_of_map(Float material_density, Vec4 facing_weight, Vec3 direction, MapLight light) {
+    return material_share(material_density, MAP_CANDIDATES * environment_importance(facing_weight, direction, light));
+}
+
+/// Light that arrives unless something is in the way.
+typedef struct {
+    Vec3 direction;
+    Vec3 light;
+} Candidate;
+
+INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Vertex* vertex, Facing facing,
+                               MapSample sample) {
     constant Environment* environment = &scene->settings->environment;
-    if (!environment->worth_sampling) return;
-    path->facing_weight = facing.weight;
-    const MapSample sample =
-        environment_sample(environment, scene->map_slots, facing, u, bits_for(path, DIMENSION_JITTER));
-    send_for_texel(map, sample.texel);
-    const Vec3 towards = to_frame(vertex->frame, sample.direction);
-    const Response response = bsdf_evaluate(&vertex->bsdf, towards);
-    Mask lit = (response.density > 0.0f) & !is_sharp(environment, response.density);
+    const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.direction));
+    const MapLight light = texel_light(environment, map, sample.texel);
+    const Float share = 1.0f - share_of_map(response.density, facing.weight, sample.direction, light);
+    const Vec3 scattered = multiply(response.value, scale(light.radiance, share * sample.solid_angle));
+    const Mask counts = (response.density > 0.0f) & !is_sharp(environment, response.density);
+    return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};
+}
+
+/// Picks one with odds by its brightness, and scales it to stand for their mean.
+INLINE Candidate resample(const Candidate candidates[MAP_CANDIDATES], Float u) {
+    if (MAP_CANDIDATES == 1) return candidates[0];
+    Float total = 0.0f;
+#pragma unroll
+    for (int i = 0; i < MAP_CANDIDATES; ++i) total += largest(candidates[i].light);
+    Candidate picked = candidates[0];
+    Float before = 0.0f;
+#pragma unroll
+    for (int i = 1; i < MAP_CANDIDATES; ++i) {
+        before += largest(candidates[i - 1].light);
+        const Mask reached = (u * total >= before) & (largest(candidates[i].light) > 0.0f);
+        picked = (Candidate){choose(reached, candidates[i].direction, picked.direction),
+                             choose(reached, candidates[i].light, picked.light)};
+    }
+    picked.light = scale(picked.light, total * (1.0f / MAP_CANDIDATES) / greater(largest(picked.light), FLT_MIN));
+    return picked;
+}
+
+INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, const MapChoice* choice,
+                          Float u) {
+    constant Environment* environment = &scene->settings->environment;
+    if (environment->sampled_rows == 0) return;
+    path->facing_weight = choice->facing.weight;
+    MapSample samples[MAP_CANDIDATES];
+    for (int i = 0; i < MAP_CANDIDATES; ++i) {
+        samples[i] = environment_sample(environment, scene->map_tables, choice->slots[i], choice->bits[i]);
+        send_for_texel(map, samples[i].texel);
+    }
+    Candidate candidates[MAP_CANDIDATES];
+    for (int i = 0; i < MAP_CANDIDATES; ++i)
+        candidates[i] = map_candidate(scene, map, vertex, choice->facing, samples[i]);
+    const Candidate picked = resample(candidates, u);
+
+    const Mask lit = largest(picked.light) > 0.0f;
     if (!any_lane(lit)) return;
     const Ray ray =
-        leave_surface(&vertex->surface, sample.direction, towards.z < 0.0f, roll_dice(path, DIMENSION_SHADOW_DICE));
-    lit &= !is_blocked(&scene->shapes, ray, lit);
-    if (!any_lane(lit)) return;
-    const MapLight light = texel_light(environment, map, sample.texel);
-    const Float share =
-        1.0f - material_share(response.density, environment_importance(facing.weight, sample.direction, light));
-    add_light(path, lit, multiply(response.value, scale(light.radiance, share * sample.solid_angle)));
+        leave_surface(&vertex->surface, picked.direction, dot3(picked.direction, vertex->frame.normal) < 0.0f,
+                      roll_dice(path, DIMENSION_SHADOW_DICE));
+    add_light(path, lit & !is_blocked(&scene->shapes, ray, lit), picked.light);
 }
 
 INLINE void add_lamp_light(const Scene* scene, Path* path, const Vertex* vertex) {

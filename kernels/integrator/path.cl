@@ -3,8 +3,9 @@
 #include "integrator/catcher.cl"
 #include "integrator/direct_light.cl"
 
-/// Earlier bounces carry too much of the picture to be gambled with.
+/// Earlier or brighter paths carry too much of the picture, its caustics above all, to be gambled with.
 #define BOUNCES_BEFORE_ROULETTE 2
+#define ROULETTE_BRIGHTNESS 0.25f
 
 /// The light of the map, for `lanes` whose rays hit nothing.
 INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
@@ -16,8 +17,8 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
     }
     if (any_lane(blurred)) {
         const MapLight light = texel_light(environment, map, path->texel);
-        const Float importance = environment_importance(path->facing_weight, path->ray.direction, light);
-        add_light(path, blurred, scale(light.radiance, material_share(path->density, importance)));
+        add_light(path, blurred,
+                  scale(light.radiance, share_of_map(path->density, path->facing_weight, path->ray.direction, light)));
     }
 }
 
@@ -43,9 +44,9 @@ INLINE void add_emission(const Scene* scene, Path* path, Hit hit, const Surface*
 /// Russian roulette: ends dim paths at random and brightens the survivors to make up for them.
 INLINE Mask survive(Path* path) {
     const Float brightness = largest(path->throughput);
-    const Mask at_risk = (path->bounces >= BOUNCES_BEFORE_ROULETTE) & (brightness < 1.0f);
+    const Mask at_risk = (path->bounces >= BOUNCES_BEFORE_ROULETTE) & (brightness < ROULETTE_BRIGHTNESS);
     if (!any_lane(at_risk)) return brightness > 0.0f;
-    const Float odds = at_risk ? sqrt(brightness) : 1.0f;
+    const Float odds = at_risk ? brightness * (1.0f / ROULETTE_BRIGHTNESS) : 1.0f;
     path->throughput = scale(path->throughput, 1.0f / odds);
     return (brightness > 0.0f) & (unit_float(bits_for(path, DIMENSION_ROULETTE)) < odds);
 }
@@ -61,14 +62,15 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, caught);
 
     const Vec2 choices = pair_for(path, DIMENSION_LIGHT_AND_LOBE);
-    const Facing facing = face_map(scene, &vertex, choices.x);
+    MapChoice map_choice;
+    choose_map_slots(scene, path, &vertex, choices.x, &map_choice);
     const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
     const Ray next_ray = scattered_ray(&vertex, next.light);
     if (any_lane(bsdf_is_rough(&vertex.bsdf))) {
         // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
         path->texel = random_texel(&scene->settings->environment, next_ray.direction, bits_for(path, DIMENSION_BLUR));
         send_for_texel(map, path->texel);
-        add_map_light(scene, map, path, &vertex, facing, choices.x);
+        add_map_light(scene, map, path, &vertex, &map_choice, choices.y);
         if (HAS_LAMPS) add_lamp_light(scene, path, &vertex);
     }
 

@@ -1,10 +1,10 @@
 // The scene as the kernels receive it. render/device_scene.cpp passes the arguments in this order.
 #pragma once
 #include "geometry/queries.cl"
+#include "light/environment_sampling.cl"
 #include "light/lamp.cl"
 #include "material/bsdf.cl"
 #include "shared/settings.h"
-#include "texture/map.cl"
 
 /// The map's texels travel beside this, because an image cannot be a member of a struct.
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     global const int* shape_materials;
     global const Material* materials;
     EnergyTables energy;
-    global const float4* map_slots;
+    global const MapTables* map_tables;
     global const float* irradiance;
     Lamps lamps;
     global const float* filter;
@@ -22,6 +22,7 @@ typedef struct {
 // clang-format off
 #define SCENE_PARAMETERS                            \
     constant Settings* settings,                    \
+    global const Cluster* restrict clusters,        \
     global const float4* restrict spheres,          \
     global const Placement* restrict ellipsoids,    \
     global const Ground* restrict grounds,          \
@@ -35,7 +36,7 @@ typedef struct {
     global const int* restrict shape_materials,     \
     global const Material* restrict materials,      \
     global const float* restrict energy,            \
-    global const float4* restrict map_slots,        \
+    global const MapTables* restrict map_tables,    \
     global const float* restrict irradiance,        \
     global const Lamp* restrict lamps,              \
     global const float* restrict lamp_odds,         \
@@ -44,10 +45,11 @@ typedef struct {
 
 #define SCENE_FROM_PARAMETERS {                                        \
     settings,                                                          \
-    {settings->shape_counts, spheres, ellipsoids, grounds, nodes,      \
+    {settings->shape_counts, clusters, spheres, ellipsoids, grounds,   \
+     nodes,                                                            \
      {packets, sources, instances, attributes, texturings, texels}},   \
     shape_materials, materials, {energy, settings->multiscatter != 0}, \
-    map_slots, irradiance, {settings->lamps, lamps, lamp_odds}, filter}
+    map_tables, irradiance, {settings->lamps, lamps, lamp_odds}, filter}
 // clang-format on
 
 /// Lanes that hit nothing get the first shape's.

@@ -45,6 +45,7 @@ INLINE void open_tasks(Worklist* work, Film film, Launch launch, constant Settin
         // A group's first sample does not read the film, so the film needs no clearing.
         Tally tally = {(float4)0.0f, (float4)0.0f};
         if (sample >= launch.band.first_sample + SAMPLE_GROUPS) tally = *tally_of(film, launch, pixel, sample);
+        prefetch_address((global const float*)(tally_of(film, launch, pixel, sample) + LANES));
         write_lane(&work->sum, lane, tally.sum);
         write_lane(&work->excess, lane, tally.excess);
     }

@@ -2,11 +2,16 @@
 #pragma once
 #include "light/environment.cl"
 
-/// The slots that suit one surface. They follow max(0, luminance - floor) max(0, weight.xyz . direction + weight.w).
+/// The runs that suit one surface. They follow max(0, luminance - floor) max(0, weight.xyz . direction + weight.w).
 typedef struct {
-    Int first_slot;
+    Int first_run;
     Vec4 weight;
 } Facing;
+
+typedef struct {
+    Int index;
+    Float rarity;  ///< one over the odds of picking it
+} SlotChoice;
 
 typedef struct {
     TexelAddress texel;
@@ -30,31 +35,41 @@ INLINE Int rounded_component(Float component, Float limit) {
 }
 
 /// `all_ways`: the surface takes light from behind too.
-INLINE Facing environment_facing(constant Environment* environment, global const float4* slots, Vec3 normal,
+INLINE Facing environment_facing(constant Environment* environment, global const MapTables* tables, Vec3 normal,
                                  Mask all_ways) {
     const Vec3 n = turned_about_y(normal, environment->shift_cosine, environment->shift_sine);
     const Float limit = 0.4142f * largest(vec3(magnitude(n.x), magnitude(n.y), magnitude(n.z)));  // tan 22.5 degrees
     const Int rounded =
         9 * rounded_component(n.x, limit) + 3 * rounded_component(n.y, limit) + rounded_component(n.z, limit);
     const Int facing = all_ways ? (Int)FACING_ALL_WAYS : (n.y > 0.999999f ? (Int)FACING_EXACTLY_UP : rounded);
-    const Vec4 weight = gather_row(slots, facing);
+    const Vec4 weight = gather_row(tables->facing_weights, facing);
     const Vec3 axis = turned_about_y(xyz(weight), environment->shift_cosine, -environment->shift_sine);
-    return (Facing){MAP_FACINGS + facing * MAP_SLOTS, {axis.x, axis.y, axis.z, weight.w}};
+    return (Facing){facing * MAP_RUNS_STRIDE, {axis.x, axis.y, axis.z, weight.w}};
 }
 
-INLINE Int slot_index(Facing facing, Float u) { return facing.first_slot + to_int(u * (float)MAP_SLOTS); }
-
-/// The texel that holds `start + offset`. That sum could round up into the next slot, where there may be a sun.
-INLINE Int texel_within(Float start, Float offset, int texels) {
+/// The whole part of `start + offset`, below `end`. That sum could round up to the next slot, where there may be a sun.
+INLINE Int whole_part(Float start, Float offset, int end) {
     const Int first = to_int(start);
-    return min(first + to_int((start - to_float(first)) + offset), (Int)(texels - 1));
+    return min(first + to_int((start - to_float(first)) + offset), (Int)(end - 1));
 }
 
-/// `u` picks a slot, and neighbouring values pick neighbouring slots, so stratification carries over to the map.
-/// `bits` pick a texel within it, and a direction that sees the texel. A slot is (left, top, width, height) in texels.
-INLINE MapSample environment_sample(constant Environment* environment, global const float4* slots, Facing facing,
-                                    Float u, UInt bits) {
-    const Vec4 slot = gather_row(slots, slot_index(facing, u));
+/// Neighbouring values of `u` pick neighbouring slots, so stratification carries over to the map. `bits` add the digits
+/// that it lacks to reach every slot of a long run.
+INLINE SlotChoice pick_slot(global const MapTables* tables, Facing facing, Float u, UInt bits) {
+    const Float position = u * (float)MAP_RUNS;
+    const Int run = to_int(position);
+    const Vec4 ends = gather_four(tables->runs[0], facing.first_run + run);
+    const Float length = ends.y - ends.x;
+    const Float within = (position - to_float(run)) + to_float(bits_as_int(bits & 0xffu)) * (0x1p-32f * MAP_RUNS);
+    const Int index = whole_part(ends.x, within * length, MAP_SLOTS);
+    prefetch_lanes((global const float*)tables->slots, 4 * index);
+    return (SlotChoice){index, length * (float)MAP_RUNS};
+}
+
+/// `bits` pick a texel within the slot, and a direction that sees the texel.
+INLINE MapSample environment_sample(constant Environment* environment, global const MapTables* tables,
+                                    SlotChoice choice, UInt bits) {
+    const Vec4 slot = gather_row(tables->slots, choice.index);
     const Float across = unit_float(bits) * slot.z, down = unit_float(derive_key(bits, 0x2c1b3c6du)) * slot.w;
     const Vec2 blur = blur_offset(derive_key(bits, 0x297a2d39u));
     const Vec2 around =
@@ -62,8 +77,8 @@ INLINE MapSample environment_sample(constant Environment* environment, global co
     // A point beyond a pole is folded back, which is how lookups stop there.
     const Vec2 polar = unit_circle((slot.y + down + blur.y) * (0.5f * environment->texel_height));
     const Float sine = magnitude(polar.y);
-    return (MapSample){texel_address(environment->width, texel_within(slot.x, across, environment->width),
-                                     texel_within(slot.y, down, environment->height)),
+    return (MapSample){texel_address(environment->width, whole_part(slot.x, across, environment->width),
+                                     whole_part(slot.y, down, environment->height)),
                        vec3(sine * around.x, polar.x, sine * around.y),
-                       slot.z * slot.w * sine * (environment->texel_solid_angle * MAP_SLOTS)};
+                       slot.z * slot.w * sine * (environment->texel_solid_angle * choice.rarity)};
 }

@@ -61,11 +61,21 @@ INLINE Vec4 gather_row(global const float4* table, Int index) {
     return transpose(rows);
 }
 
+/// PoCL's vload4 reads two halves and joins them.
+INLINE float4 load_four(global const float* values) {
+#ifdef __x86_64__
+    typedef float4 Unaligned __attribute__((aligned(4)));
+    return *(global const Unaligned*)values;
+#else
+    return vload4(0, values);
+#endif
+}
+
 /// table[index] to table[index + 3].
 INLINE Vec4 gather_four(global const float* table, Int index) {
     float4 rows[LANES];
 #pragma unroll
-    for (int lane = 0; lane < LANES; ++lane) rows[lane] = vload4(0, table + LANE(uint, index, lane));
+    for (int lane = 0; lane < LANES; ++lane) rows[lane] = load_four(table + LANE(uint, index, lane));
     return transpose(rows);
 }
 

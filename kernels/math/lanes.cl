@@ -61,10 +61,12 @@ INLINE bool any_lane(Mask mask) { return lane_bits(mask) != 0; }
 
 INLINE int lowest_bit(uint bits) { return popcount(~bits & (bits - 1)); }
 
-/// Runs the next statement for each lane of the mask in turn, for work that has no wide form.
-#define FOR_EACH_LANE(lane, mask)                                                                 \
-    for (uint lanes_left = lane_bits(mask), lane; lane = lowest_bit(lanes_left), lanes_left != 0; \
-         lanes_left &= lanes_left - 1)
+/// Runs the next statement for each bit that is set, with its place.
+#define FOR_EACH_BIT(place, bits) \
+    for (uint bits_left = (bits), place; place = lowest_bit(bits_left), bits_left != 0; bits_left &= bits_left - 1)
+
+/// For work that has no wide form.
+#define FOR_EACH_LANE(lane, mask) FOR_EACH_BIT(lane, lane_bits(mask))
 
 /// 0, 1, 2 ...
 INLINE Int lane_numbers(void) {

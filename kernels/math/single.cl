@@ -35,4 +35,7 @@ INLINE uint bits_of_four(int4 mask) {
 #endif
 }
 
-INLINE float component(float4 v, uint i) { return i & 2 ? (i & 1 ? v.w : v.z) : (i & 1 ? v.y : v.x); }
+/// A CPU reads it from memory, and a GPU picks among registers.
+INLINE float component(float4 v, uint i) {
+    return LANES > 1 ? ((const float*)&v)[i] : i & 2 ? (i & 1 ? v.w : v.z) : (i & 1 ? v.y : v.x);
+}

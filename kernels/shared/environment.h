@@ -2,12 +2,19 @@
 #include "shared/portable.h"
 SHARED_BEGIN
 
-/// The map is cut into this many rectangles, which are all sampled equally often (prepare/map_sampling.hpp).
-enum { MAP_SLOTS = 4096 };
+/// For sampling, the map is cut into this many slots, and their list into this many runs (prepare/map_sampling.hpp).
+enum { MAP_SLOTS = 1 << 16, MAP_RUNS = 1 << 11, MAP_RUNS_STRIDE = MAP_RUNS + 4 };
 
-/// It is cut anew for each way that a surface can face: 9 (x + 1) + 3 (y + 1) + z + 1 for a normal whose components, in
-/// the map's axes, are rounded to -1, 0 or 1. One array holds a float4 for each facing, and then each one's slots.
+/// The runs are cut anew for each way that a surface can face: 9 (x + 1) + 3 (y + 1) + z + 1 for a normal whose
+/// components, in the map's axes, are rounded to -1, 0 or 1.
 enum { FACING_ALL_WAYS = 13, FACING_EXACTLY_UP = 27, MAP_FACINGS = 28 };
+
+typedef struct {
+    float4 slots[MAP_SLOTS];                   ///< left, top, width and height, in texels
+    float4 facing_weights[MAP_FACINGS];        ///< see light/environment_sampling.cl
+    float runs[MAP_FACINGS][MAP_RUNS_STRIDE];  ///< where each begins among the slots, and then the end of the last
+} MapTables;
+ASSERT_SIZE(MapTables, 1278848);
 
 /// The map's irradiance is tabulated at this many normals around, the first again at the end, and from pole to pole.
 enum { IRRADIANCE_COLUMNS = 129, IRRADIANCE_ROWS = 65 };
@@ -17,15 +24,12 @@ typedef struct {
     float u_shift;  ///< the rotation and the layout, in turns
     float intensity;
     float importance_floor;  ///< only the luminance above this is sampled
-    int worth_sampling;
     int visible;
-    int above_ground;  ///< a level plane hides the map's lower half, which the slots then leave out
     float shift_cosine, shift_sine;
     float texel_width, texel_height;  ///< in uv
     float texel_solid_angle;          ///< on the equator
-    int sampled_rows;                 ///< from the top
-    int unused[2];
+    int sampled_rows;                 ///< from the top; 0 if the map is not worth sampling
 } Environment;
-ASSERT_SIZE(Environment, 64);
+ASSERT_SIZE(Environment, 48);
 
 SHARED_END

@@ -15,18 +15,31 @@ typedef struct {
 } Placement;
 ASSERT_SIZE(Placement, 48);
 
-/// Shapes are numbered in this order.
+/// A few hundred spheres and ellipsoids are found faster in a list of clusters than in a tree (geometry/sieve.cl).
+enum { CLUSTER_CAPACITY = 20, MOST_CLUSTERS = 32 };
+
+/// A share of the squared distances from the origin that is far above their rounding.
+#define SIEVE_MARGIN 0x1p-16f
+
+typedef struct {
+    float4 low, high;
+    int size, unused[3];
+    float4
+        bounds[CLUSTER_CAPACITY];  ///< a sphere around each shape: its centre c, and radius^2 - |c|^2 plus the margin
+    int shapes[CLUSTER_CAPACITY];
+} Cluster;
+ASSERT_SIZE(Cluster, 448);
+
+/// Shapes are numbered in this order: spheres, ellipsoids, grounds, instances.
 typedef struct {
     int spheres;  ///< each a float4: centre and radius
     int ellipsoids;
     int grounds;
-    int instances;
-    /// Whether spheres and ellipsoids are in the scene's tree. For a few, a plain loop over all lanes at once is
-    /// faster.
-    int spheres_in_tree;
-    int root;
-    int unused[2];
+    int clusters;
+    float4 tree_low, tree_high;
+    int root;  ///< a node; or ~shape, if the tree holds only one
+    int unused[3];
 } ShapeCounts;
-ASSERT_SIZE(ShapeCounts, 32);
+ASSERT_SIZE(ShapeCounts, 64);
 
 SHARED_END

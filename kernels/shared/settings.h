@@ -16,6 +16,6 @@ typedef struct {
     int lamps;
     int unused[3];
 } Settings;
-ASSERT_SIZE(Settings, 224);
+ASSERT_SIZE(Settings, 240);
 
 SHARED_END

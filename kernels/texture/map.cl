@@ -19,7 +19,9 @@ INLINE TexelAddress texel_address(int width, Int column, Int row) {
 /// A map outgrows a CPU's caches. Work done between this and `read_texel` hides the wait for memory.
 INLINE void send_for_texel(MapTexels texels, TexelAddress address) {
 #if !MAP_IS_IMAGE
-    prefetch_lanes(texels + 1, address);
+    // Both ends of the four floats that will be read, which may lie in two cache lines.
+    prefetch_lanes(texels, address);
+    prefetch_lanes(texels + 3, address);
 #endif
 }
 

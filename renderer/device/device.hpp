@@ -60,6 +60,7 @@ struct Program {
     std::string source;
     std::map<std::string, int> defines;
     bool flush_denormals = false;  ///< which makes division and square roots cheaper on a GPU
+    int most_registers = 0;        ///< for each work-item, where the driver can be told; 0 leaves it to choose
 
     static Program from_file(std::string_view name, std::map<std::string, int> defines = {});
     auto operator<=>(const Program&) const = default;

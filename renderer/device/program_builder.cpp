@@ -1,5 +1,7 @@
 #include "device/program_builder.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "core/error.hpp"
@@ -10,9 +12,11 @@ namespace ibl::opencl {
 namespace {
 
 /// No relaxed maths: compensated sums and tests for NaN depend on the order of operations as written.
-std::string build_options(const Program& program) {
+std::string build_options(const Program& program, const DeviceInfo& device) {
     std::string options = program.flush_denormals ? "-cl-std=CL1.2 -w -cl-denorms-are-zero" : "-cl-std=CL1.2 -w";
     for (const auto& [name, value] : program.defines) options += fmt::format(" -D{}={}", name, value);
+    if (program.most_registers > 0 && std::ranges::count(device.extensions, "cl_nv_compiler_options") > 0)
+        options += fmt::format(" -cl-nv-maxrregcount={}", program.most_registers);
     return options;
 }
 
@@ -44,7 +48,7 @@ cl::Program from_source(const std::string& source, const std::string& options, c
 cl::Program build(const Program& program, const cl::Context& context, const cl::Device& device, const DeviceInfo& info,
                   const BinaryCache& cache) {
     const std::string source = expand_includes(program.source);
-    const std::string options = build_options(program);
+    const std::string options = build_options(program, info);
     const std::string key = Hasher()
                                 .add(source)
                                 .add(options)

@@ -6,11 +6,10 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "prepare/shape_index.hpp"
+
 namespace ibl {
 namespace {
-
-/// Up to this many spheres, testing them all is faster than walking a tree.
-constexpr std::size_t most_in_a_loop = 48;
 
 /// The factor by which a transform scales all lengths, if it keeps spheres round.
 std::optional<double> uniform_scale(const glm::dmat4& transform) {
@@ -67,9 +66,8 @@ public:
         geometry_.meshes = prepare_meshes(scene_, geometry_.origin, move_points_, geometry_.nodes);
         geometry_.counts = {.spheres = static_cast<int>(geometry_.spheres.size()),
                             .ellipsoids = static_cast<int>(geometry_.ellipsoids.size()),
-                            .grounds = static_cast<int>(geometry_.grounds.size()),
-                            .instances = static_cast<int>(geometry_.meshes.instances.size())};
-        add_tree();
+                            .grounds = static_cast<int>(geometry_.grounds.size())};
+        index_shapes(geometry_);
         return std::move(geometry_);
     }
 
@@ -81,24 +79,6 @@ private:
 
     glm::dmat4 transform_of(const Object& object) const {
         return glm::translate(glm::dmat4(1), -geometry_.origin) * scene_.transforms[object.transform];
-    }
-
-    void add_tree() {
-        kernel::ShapeCounts& counts = geometry_.counts;
-        BulkVector<BvhItem> items;
-        if (geometry_.spheres.size() + 2 * geometry_.ellipsoids.size() > most_in_a_loop) {
-            counts.spheres_in_tree = 1;
-            items.reserve(geometry_.spheres.size() + geometry_.ellipsoids.size() + geometry_.meshes.traced.size());
-            const auto add = [&](const Box& box) { items.push_back({box, static_cast<std::uint32_t>(items.size())}); };
-            for (const glm::vec4& sphere : geometry_.spheres) add(box_around(glm::vec3(sphere), glm::dvec3(sphere.w)));
-            for (const kernel::Placement& ellipsoid : geometry_.ellipsoids) add(box_around_ellipsoid(ellipsoid));
-        }
-        const int first_instance = counts.spheres + counts.ellipsoids + counts.grounds;
-        for (const BvhItem& instance : geometry_.meshes.traced)
-            items.push_back({instance.box, instance.index + first_instance});
-        if (items.empty()) return;
-        counts.root = build_bvh(
-            items, 1, [](std::span<const BvhItem> leaf) { return static_cast<int>(leaf[0].index); }, geometry_.nodes);
     }
 
     /// Whether the camera is so near the sphere, for its size, that rounding its centre would show.

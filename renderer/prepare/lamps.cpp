@@ -45,7 +45,7 @@ public:
 
     void add_triangles() {
         const PreparedMeshes& meshes = geometry_.meshes;
-        const int first_shape = geometry_.counts.spheres + geometry_.counts.ellipsoids + geometry_.counts.grounds;
+        const int first_shape = geometry_.first_instance();
         for (const BvhItem& traced : meshes.traced) {
             const kernel::Instance& tree = meshes.instances[traced.index];
             const bool merged = tree.kind == kernel::INSTANCE_MERGED_MESH;

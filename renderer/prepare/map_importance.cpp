@@ -48,7 +48,7 @@ float importance_floor(const Image& map) {
 
 }  // namespace
 
-MapImportance::MapImportance(const Image& map) : map_(map), floor_(importance_floor(map)) {
+MapImportance::MapImportance(const Image& map, int rows) : map_(map), rows_(rows), floor_(importance_floor(map)) {
     texels_per_cell_ = (texels() + most_cells - 1) / most_cells;
     cells_ = (texels() + texels_per_cell_ - 1) / texels_per_cell_;
     sums_.assign(static_cast<std::size_t>(cells_.x + 1) * (cells_.y + 1), glm::dvec2(0));
@@ -66,7 +66,7 @@ float MapImportance::texel_excess(glm::ivec2 texel) const {
 
 void MapImportance::sum_cells_of_row(int row) {
     const double texel_area = 1 / static_cast<double>(map_.pixel_count());
-    for (int y = row * texels_per_cell_.y; y < std::min((row + 1) * texels_per_cell_.y, map_.height); ++y) {
+    for (int y = row * texels_per_cell_.y; y < std::min((row + 1) * texels_per_cell_.y, rows_); ++y) {
         const double sine = sine_at((y + 0.5) / map_.height);
         glm::dvec2 running(0);
         for (int cell = 0, x = 0; cell < cells_.x; ++cell) {

@@ -20,8 +20,8 @@ struct CellRange {
 /// It is summed over a grid of cells, which are single texels unless the map is large.
 class MapImportance {
 public:
-    /// Keeps a reference to `map`.
-    explicit MapImportance(const Image& map);
+    /// Keeps a reference to `map`. Only its first `rows` have any importance.
+    MapImportance(const Image& map, int rows);
 
     float floor() const { return floor_; }
     glm::ivec2 texels() const { return {map_.width, map_.height}; }
@@ -44,6 +44,7 @@ private:
     const glm::dvec2& sum_before(int x, int y) const { return sums_[static_cast<std::size_t>(y) * (cells_.x + 1) + x]; }
 
     const Image& map_;
+    int rows_;
     float floor_;
     glm::ivec2 texels_per_cell_;
     glm::ivec2 cells_;

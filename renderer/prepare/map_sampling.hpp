@@ -1,24 +1,22 @@
 #pragma once
 
-#include <vector>
-
-#include <glm/vec4.hpp>
+#include <memory>
 
 #include "image/image.hpp"
+#include "shared/environment.h"
 
 namespace ibl {
 
-/// A map cut into MAP_SLOTS rectangles of about equal importance: tiny on a sun, wide where it is dark. The kernels
-/// pick one with a single read, where a table of distributions needs two searches and an alias table loses the
-/// samples' stratification. The rectangles cover the whole map, so a poor cut could add noise but never bias.
+/// What the kernels need to pick directions towards a map's light, in two reads. A table of distributions needs two
+/// searches, and an alias table loses the samples' stratification.
 ///
-/// There is a cut for each facing of kernels/shared/environment.h, which favours the light in front of the surface.
+/// The map is cut into a list of slots (prepare/map_slots.hpp). For each facing of kernels/shared/environment.h that
+/// list is cut into runs, which are short where the slots lie in front of the surface. A sample takes a run, a slot in
+/// it and a point in that, all evenly. Runs and slots cover everything, so a poor cut could add noise but never bias.
 struct MapSampling {
-    /// Each facing's weight (kernels/light/environment.cl), and then each one's slots: left, top, width and height in
-    /// texels, with neighbours next to each other.
-    std::vector<glm::vec4> table;
+    std::unique_ptr<kernel::MapTables> tables;
     float importance_floor = 0;
-    bool worth_sampling = false;
+    int sampled_rows = 0;  ///< from the top; 0 if the map is not worth sampling
 };
 
 /// `above_ground` leaves out the lower half.

@@ -43,23 +43,22 @@ kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm:
 
 /// Whether the camera is over a level plane that no light passes.
 bool is_above_ground(const Scene& scene, const Geometry& geometry) {
-    const int first_shape = geometry.counts.spheres + geometry.counts.ellipsoids;
     for (int i = 0; i < geometry.counts.grounds; ++i) {
         const kernel::Ground& ground = geometry.grounds[i];
         const bool is_level = glm::abs(ground.normal) == glm::vec4(0, 1, 0, 0);
-        const bool is_opaque = scene.materials[geometry.shape_materials[first_shape + i]].type != MaterialType::glass;
+        const bool is_opaque =
+            scene.materials[geometry.shape_materials[geometry.first_ground() + i]].type != MaterialType::glass;
         if (is_level && is_opaque && scene.camera.position.y - geometry.origin.y > ground.anchor.y) return true;
     }
     return false;
 }
 
-kernel::Environment prepare_environment(const Environment& environment, bool above_ground) {
+kernel::Environment prepare_environment(const Environment& environment) {
     const double turns =
         std::fmod(environment.rotation, 360) / 360 + (environment.layout == MapLayout::mitsuba ? -0.25 : 0);
     return {.u_shift = static_cast<float>(turns - std::floor(turns)),
             .intensity = static_cast<float>(environment.intensity),
             .visible = environment.visible ? 1 : 0,
-            .above_ground = above_ground ? 1 : 0,
             .shift_cosine = static_cast<float>(std::cos(glm::radians(360 * turns))),
             .shift_sine = static_cast<float>(std::sin(glm::radians(360 * turns)))};
 }
@@ -128,15 +127,15 @@ PreparedScene prepare_scene(const Scene& scene, const PointMover& move_points) {
         prepared.features.lens = scene.camera.aperture > 0 && scene.camera.type != Projection::panorama;
     }
     add_shape_features(scene, prepared.geometry, prepared.features);
-    prepared.settings = {
-        .camera = prepare_camera(scene.camera, scene.film, origin),
-        .environment = prepare_environment(scene.environment, is_above_ground(scene, prepared.geometry)),
-        .shape_counts = prepared.geometry.counts,
-        .max_bounces = scene.render.max_bounces,
-        .seed = scene.render.seed,
-        .multiscatter = scene.render.multiscatter ? 1 : 0,
-        .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
-        .lamps = static_cast<int>(prepared.lamps.list.size())};
+    prepared.above_ground = is_above_ground(scene, prepared.geometry);
+    prepared.settings = {.camera = prepare_camera(scene.camera, scene.film, origin),
+                         .environment = prepare_environment(scene.environment),
+                         .shape_counts = prepared.geometry.counts,
+                         .max_bounces = scene.render.max_bounces,
+                         .seed = scene.render.seed,
+                         .multiscatter = scene.render.multiscatter ? 1 : 0,
+                         .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
+                         .lamps = static_cast<int>(prepared.lamps.list.size())};
     return prepared;
 }
 

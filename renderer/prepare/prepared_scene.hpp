@@ -38,6 +38,7 @@ struct PreparedScene {
     std::vector<kernel::Material> materials;
     std::vector<float> filter;
     Features features;
+    bool above_ground = false;  ///< a level plane hides the map's lower half, which is then not sampled
     Integrator integrator = Integrator::path;
 };
 

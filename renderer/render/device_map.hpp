@@ -1,6 +1,7 @@
 #pragma once
 
-#include <string>
+#include <array>
+#include <optional>
 
 #include "device/device.hpp"
 #include "image/image.hpp"
@@ -15,27 +16,30 @@ public:
     /// The texels must be finite and not negative.
     DeviceMap(Device& device, Image map, MapStorage storage);
 
-    /// Builds the sampling table if it is not there yet. Only path tracing needs it.
-    void prepare_sampling(Device& device, bool above_ground);
+    /// A MapSampling on the device.
+    struct Sampling {
+        Memory tables;
+        float importance_floor = 0;
+        int rows = 0;
+    };
+
+    /// Built when it is first asked for, since only path tracing needs it.
+    const Sampling& sampling(Device& device, bool above_ground);
 
     /// Likewise its irradiance, which only a shadow catcher needs.
     void prepare_irradiance(Device& device);
 
     /// `environment` with this map's size and importance filled in.
-    kernel::Environment describe(kernel::Environment environment) const;
+    kernel::Environment describe(kernel::Environment environment, const Sampling& sampling) const;
 
     const Memory& texels() const { return texels_; }
-    const Memory& slots() const { return slots_; }
     const Memory& irradiance() const { return irradiance_; }
 
 private:
     Image map_;  ///< a CPU device reads this very memory
     Memory texels_;
-    Memory slots_;
     Memory irradiance_;
-    float importance_floor_ = 0;
-    bool worth_sampling_ = false;
-    bool above_ground_ = false;
+    std::array<std::optional<Sampling>, 2> samplings_;  ///< of the whole map, and of its upper half
 };
 
 }  // namespace ibl

@@ -6,14 +6,15 @@ namespace ibl {
 
 DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& map, const Variant& variant)
     : device_(device), scene_(scene), variant_(variant) {
-    if (scene.integrator == Integrator::path)
-        map.prepare_sampling(device, scene.settings.environment.above_ground != 0);
+    const DeviceMap::Sampling sampling = scene.integrator == Integrator::path ? map.sampling(device, scene.above_ground)
+                                                                              : DeviceMap::Sampling{device.allocate(0)};
     if (scene.features.catcher) map.prepare_irradiance(device);
     kernel::Settings settings = scene.settings;
-    settings.environment = map.describe(settings.environment);
+    settings.environment = map.describe(settings.environment, sampling);
     // In the order of SCENE_PARAMETERS in kernels/integrator/scene.cl.
     arrays_ = {
         device.upload(std::span(&settings, 1)),
+        device.borrow(scene.geometry.clusters),
         device.borrow(scene.geometry.spheres),
         device.borrow(scene.geometry.ellipsoids),
         device.borrow(scene.geometry.grounds),
@@ -27,7 +28,7 @@ DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& 
         device.borrow(scene.geometry.shape_materials),
         device.upload(scene.materials),
         device.upload(embedded_energy_tables()),
-        map.slots(),
+        sampling.tables,
         map.irradiance(),
         device.borrow(scene.lamps.list),
         device.borrow(scene.lamps.odds),

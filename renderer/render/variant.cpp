@@ -52,6 +52,8 @@ Program tracer_program(std::string_view entry, const Variant& variant, const Fea
                                                                {"HAS_LENS", features.lens},
                                                            });
     program.flush_denormals = true;
+    // A few values spill, but a quarter more work-items fit on a core.
+    program.most_registers = 96;
     return program;
 }
 

@@ -64,8 +64,8 @@ Texturing with_texture(TextureRole role, const Texture& texture = {.nearest = tr
 /// Random spheres, and a soup of triangles both merged and instanced. Each has a colour that tells it apart.
 class Clutter {
 public:
-    explicit Clutter(unsigned seed) : random_(seed) {
-        for (int i = 0; i < 300; ++i)
+    explicit Clutter(unsigned spheres) : random_(spheres) {
+        for (unsigned i = 0; i < spheres; ++i)
             scene.spheres.push_back({{.material = new_material()}, point(), 0.01 + 0.03 * std::abs(point().x)});
         for (std::uint32_t mesh = 0; mesh < 3; ++mesh) {
             Mesh& soup = scene.meshes.emplace_back();
@@ -130,10 +130,10 @@ private:
     std::mt19937 random_;
 };
 
-TEST_CASE("the tree finds the same hits as brute force") {
-    for (const unsigned seed : {1, 2, 3}) {
-        CAPTURE(seed);
-        const Clutter clutter(seed);
+TEST_CASE("one cluster, many clusters and the tree all find the same hits as brute force") {
+    for (const unsigned spheres : {20, 21, 200, 900}) {
+        CAPTURE(spheres);
+        const Clutter clutter(spheres);
         const Image expected = paint(48, 48, [&](glm::dvec2 uv) {
             return Color(clutter.brute_force(
                 glm::normalize(dvec3((2 * uv.x - 1), (1 - 2 * uv.y), -1 / std::tan(std::numbers::pi / 9)))));
@@ -181,6 +181,35 @@ TEST_CASE("a coarse ball with smooth normals vanishes in a furnace, and has no d
     for (int y = 0; y < 16; ++y) {
         const float per_x = pixel(lit, 15, y).r / 7.5F;
         for (int x = 9; x < 15; ++x) CHECK(pixel(lit, x, y).r / per_x == doctest::Approx(x - 7.5).epsilon(0.15));
+    }
+}
+
+TEST_CASE("the best of several directions lights a card by the closed form") {
+    Scene scene = card_scene({.color = Color(1)}, {}, 8);
+    scene.render.samples = 2048;
+    // Radiance 1 + direction leaves a white surface as 1 + 2/3 normal.
+    CHECK(difference(mean(render_built(scene, compass_map())), Color(1, 1, 5.0F / 3)) < 0.003F);
+
+    // A red and a blue texel of 256 x 128 add their radiance, times their solid angle and the cosine, over pi.
+    Image suns = paint(256, 128, [](glm::dvec2) { return Color(0); });
+    Color expected(0);
+    for (const glm::ivec4 sun : {glm::ivec4(190, 40, 0, 3000), glm::ivec4(150, 70, 2, 500)}) {
+        suns.rgb[std::size_t{3} * (sun.y * 256 + sun.x) + sun.z] = static_cast<float>(sun.w);
+        const dvec3 towards = direction_at({(sun.x + 0.5) / 256, (sun.y + 0.5) / 128});
+        const double solid_angle = std::pow(std::numbers::pi / 128, 2) * std::hypot(towards.x, towards.z);
+        expected[sun.z] = static_cast<float>(sun.w * solid_angle * towards.z / std::numbers::pi);
+    }
+    CHECK(difference(mean(render_built(scene, suns)), expected) < 0.002F);
+}
+
+TEST_CASE("lobes a little narrower and wider than a texel both reflect the map once") {
+    const Image map = paint(256, 128, [](glm::dvec2 uv) { return Color(1.0 + direction_at(uv)); });
+    for (const float roughness : {0.03F, 0.06F, 0.08F, 0.11F}) {
+        CAPTURE(roughness);
+        Material metal{.type = MaterialType::pbr, .color = Color(1)};
+        metal.metallic = 1;
+        metal.roughness = roughness;
+        CHECK(difference(mean(render_built(card_scene(metal, {}, 16), map)), Color(1, 1, 2)) < 0.01F);
     }
 }
 

@@ -28,35 +28,53 @@ Image sunny_map(int sun_column) {
     return map;
 }
 
-/// For each sample: u and v of its direction, the solid angle that it stands for, and its texel's radiance.
-std::vector<glm::vec4> sample_map(const Image& map, const glm::ivec3& normal) {
+/// Runs `body`, which sees `sample`, its `light` and the `facing` of `normal`, on many samples of the map.
+std::vector<glm::vec4> probe_samples(const Image& map, const glm::ivec3& normal, bool above_ground,
+                                     const std::string& body) {
     DeviceMap on_device(device(), map, MapStorage::buffer);
-    on_device.prepare_sampling(device(), false);
-    const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1});
+    const DeviceMap::Sampling& sampling = on_device.sampling(device(), above_ground);
+    const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1}, sampling);
     const Probe probe{R"(
 #include "light/environment_sampling.cl"
 float4 probe(float4 in, Data data) {
     const uint bits = hash(as_uint(in.y) ^ hash(as_uint(in.z)));
     const Facing facing = environment_facing(data.constants, data.first, normalized(vec3(NX, NY, NZ)), 0);
-    const MapSample sample = environment_sample(data.constants, data.first, facing, in.x, bits);
-    const Vec3 to = sample.direction;
-    const float radiance = texel_light(data.constants, data.second, sample.texel).radiance.x;
-    return (float4)(0.5f + 0.5f * atan2pi(to.z, to.x), atan2pi(hypot(to.x, to.z), to.y), sample.solid_angle, radiance);
-})",
+    const MapSample sample = environment_sample(data.constants, data.first, pick_slot(data.first, facing, in.x, bits), bits);
+    const MapLight light = texel_light(data.constants, data.second, sample.texel);
+)" + body + "}",
                       {{"MAP_IS_IMAGE", 0}, {"NX", normal.x}, {"NY", normal.y}, {"NZ", normal.z}},
                       device().upload(std::span(&environment, 1)),
-                      on_device.slots(),
+                      sampling.tables,
                       on_device.texels()};
     return probe(random_inputs(400'000));
 }
 
+/// For each sample: u and v of its direction, the solid angle that it stands for, and its texel's radiance.
+std::vector<glm::vec4> sample_map(const Image& map, const glm::ivec3& normal) {
+    return probe_samples(map, normal, false, R"(
+    const Vec3 to = sample.direction;
+    return (float4)(0.5f + 0.5f * atan2pi(to.z, to.x), atan2pi(hypot(to.x, to.z), to.y), sample.solid_angle,
+                    light.radiance.x);)");
+}
+
 /// In uv.
-std::vector<glm::dvec4> slots_of(const MapSampling& sampling, const Image& map, std::size_t facing) {
+std::vector<glm::dvec4> slots_of(const MapSampling& sampling, const Image& map) {
     std::vector<glm::dvec4> slots;
-    for (const glm::vec4& slot :
-         std::span(sampling.table).subspan(kernel::MAP_FACINGS + facing * kernel::MAP_SLOTS, kernel::MAP_SLOTS))
+    for (const glm::vec4& slot : sampling.tables->slots)
         slots.push_back(glm::dvec4(slot) / glm::dvec4(map.width, map.height, map.width, map.height));
     return slots;
+}
+
+std::vector<double> odds_of_slots(const MapSampling& sampling, int facing) {
+    std::vector<double> odds(kernel::MAP_SLOTS);
+    for (int run = 0; run < kernel::MAP_RUNS; ++run) {
+        const double start = sampling.tables->runs[facing][run];
+        const double end = sampling.tables->runs[facing][run + 1];
+        for (auto slot = static_cast<int>(start); slot < end; ++slot)
+            odds[slot] +=
+                (std::min(end, slot + 1.0) - std::max<double>(start, slot)) / (end - start) / int{kernel::MAP_RUNS};
+    }
+    return odds;
 }
 
 /// The area that two rectangles (left, top, width, height) share.
@@ -97,32 +115,42 @@ glm::dvec4 bin_rectangle(int bin) {
     return glm::dvec4(glm::ivec4(bin % bins_per_side, bin / bins_per_side, 1, 1)) / double{bins_per_side};
 }
 
-TEST_CASE("the map's slots cover every part of it once") {
+TEST_CASE("the map's slots cover every part of it once, and each facing can pick every slot") {
     for (const Image& map : {sunny_map(0), sunny_map(40), compass_map()}) {
-        for (const std::size_t facing : {0, 5, 13, 27}) {
-            const std::vector<glm::dvec4> slots = slots_of(build_map_sampling(map, facing == 5), map, facing);
+        for (const bool above_ground : {false, true}) {
+            const MapSampling sampling = build_map_sampling(map, above_ground);
+            const std::vector<glm::dvec4> slots = slots_of(sampling, map);
             for (int bin = 0; bin < bin_count; ++bin) {
                 double covered = 0;
                 for (const glm::dvec4& slot : slots) covered += overlap(slot, bin_rectangle(bin));
                 CHECK(covered * bin_count == doctest::Approx(1).epsilon(1e-5));
             }
+            for (int facing = 0; facing < kernel::MAP_FACINGS; ++facing)
+                CHECK(std::ranges::min(odds_of_slots(sampling, facing)) > 0);
         }
     }
 }
 
-TEST_CASE("directions fall into each slot equally often, and see its texels by their bilinear weights") {
+TEST_CASE("directions fall into each run equally often, and see its texels by their bilinear weights") {
     const Image map = compass_map();
-    const std::vector<glm::dvec4> slots = slots_of(build_map_sampling(map, false), map, 9 * 2 + 3 * 1 + 0);
+    const MapSampling sampling = build_map_sampling(map, false);
+    const std::vector<glm::dvec4> slots = slots_of(sampling, map);
+    const std::vector<double> odds = odds_of_slots(sampling, 9 * 2 + 3 * 1 + 0);
     const std::vector<glm::vec4> samples = sample_map(map, {1, 0, -1});
     std::vector<double> observed(bin_count);
     for (const glm::vec4& sample : samples) {
         const glm::ivec4 bin = glm::min(glm::ivec4(glm::fract(sample) * float{bins_per_side}), bins_per_side - 1);
         ++observed[bin.y * bins_per_side + bin.x];
     }
-    const double per_slot = static_cast<double>(samples.size()) / int{kernel::MAP_SLOTS};
     std::vector<double> expected(bin_count);
-    for (int bin = 0; bin < bin_count; ++bin) {
-        for (const glm::dvec4& slot : slots) expected[bin] += per_slot * share_in_bin(slot, map, bin_rectangle(bin));
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        const glm::dvec4 reach =
+            slots[slot] + glm::dvec4(-1, -1, 2, 2) / glm::dvec4(map.width, map.height, map.width, map.height);
+        for (int bin = 0; bin < bin_count; ++bin) {
+            if (reach.x > 0 && reach.x + reach.z < 1 && overlap(reach, bin_rectangle(bin)) == 0) continue;
+            expected[bin] +=
+                static_cast<double>(samples.size()) * odds[slot] * share_in_bin(slots[slot], map, bin_rectangle(bin));
+        }
     }
     CHECK(misfit(observed, expected) < largest_misfit);
 }
@@ -144,24 +172,11 @@ TEST_CASE("no sample stands for much more than its share, though the ground just
     const Image map = paint(width, height, [](glm::dvec2 uv) {
         return Color(uv.y > 0.5 ? 100 : uv.x < 0.01 ? 200 : 1);
     });
-    DeviceMap on_device(device(), map, MapStorage::buffer);
-    on_device.prepare_sampling(device(), true);
-    const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1});
-    const Probe probe{R"(
-#include "light/environment_sampling.cl"
-float4 probe(float4 in, Data data) {
-    const Facing facing = environment_facing(data.constants, data.first, vec3(0, 0, 0), 1);
-    const MapSample sample = environment_sample(data.constants, data.first, facing, in.x, hash(as_uint(in.y)));
-    const MapLight light = texel_light(data.constants, data.second, sample.texel);
-    return environment_importance(facing.weight, sample.direction, light) * sample.solid_angle;
-})",
-                      {{"MAP_IS_IMAGE", 0}},
-                      device().upload(std::span(&environment, 1)),
-                      on_device.slots(),
-                      on_device.texels()};
     // The importance over the true density, which would be 1 everywhere if the slots were perfect.
     float largest = 0;
-    for (const glm::vec4& ratio : probe(random_inputs(400'000))) largest = std::max(largest, ratio.x);
+    const std::string body =
+        "return environment_importance(facing.weight, sample.direction, light) * sample.solid_angle;";
+    for (const glm::vec4& ratio : probe_samples(map, {-1, 0, 0}, true, body)) largest = std::max(largest, ratio.x);
     CHECK(largest > 0.9F);
     CHECK(largest < 10);
 }
@@ -171,7 +186,7 @@ TEST_CASE("a random texel is on average the bilinear lookup, also on the seam an
     const Image map =
         paint(4, 2, [](glm::dvec2 uv) { return Color(std::exp2(std::floor(4 * uv.x) + 4 * std::floor(2 * uv.y))); });
     const DeviceMap on_device(device(), map, MapStorage::buffer);
-    const kernel::Environment environment = on_device.describe({.intensity = 1});
+    const kernel::Environment environment = on_device.describe({.intensity = 1}, {});
     const Probe probe{R"(
 #include "light/environment.cl"
 float4 probe(float4 in, Data data) {
@@ -181,7 +196,7 @@ float4 probe(float4 in, Data data) {
 })",
                       {{"MAP_IS_IMAGE", 0}},
                       device().upload(std::span(&environment, 1)),
-                      on_device.slots(),
+                      device().allocate(0),
                       on_device.texels()};
     for (const glm::vec3 u_v_value :
          {glm::vec3(0.5F, 0.5F, (2 + 4 + 32 + 64) / 4.0F), glm::vec3(1 / 16.0F, 0.25F, 0.75F + 2),

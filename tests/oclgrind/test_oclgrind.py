@@ -23,6 +23,8 @@ SCENE = {
             {"type": "sphere", "center": [i - 1.5, 0, 0], "radius": 0.6, "material": material}
             for i, material in enumerate(MATERIALS)
         ),
+        # Enough for several clusters.
+        *({"type": "sphere", "center": [i / 5 - 2, 1, 0], "radius": 0.1} for i in range(20)),
     ],
 }
 

@@ -27,7 +27,8 @@ def version(package: str) -> str:
 
 
 def run(module: str, *arguments: str | Path, **environment: str) -> tuple[Any, Usage]:
-    """Runs one of our modules there. Gives the JSON of the last line that it prints."""
+    """Runs one of our modules there. Gives the JSON that it prints, among whatever a peer logs."""
     command = [VENV / "bin" / "python", "-m", f"benchmarks.{module}", *arguments]
     finished = measure(command, {"PYTHONPATH": str(ROOT / "tools"), **environment})
-    return json.loads(finished.output.splitlines()[-1]), finished.usage
+    reports = [line for line in finished.output.splitlines() if line.startswith("{")]
+    return json.loads(reports[-1]), finished.usage
