@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--peers", nargs="*", choices=renderers.KEYS[1:], default=renderers.KEYS[1:], help="default: all"
     )
-    group.add_argument("--converged", type=int, default=16384, metavar="N", help="our samples; default: 16384")
+    group.add_argument("--converged", type=int, default=4096, metavar="N", help="our samples; default: 4096")
     group.add_argument("--peers-converged", type=int, default=1024, metavar="N", help="theirs; default: 1024")
     group.add_argument("--plot", type=Path, metavar="FILE", help="plot error against time to this .svg or .png")
 
