@@ -1,7 +1,6 @@
 // Walks a four-wide bounding volume hierarchy with one ray, nearest box first.
 #pragma once
 #include "geometry/box.cl"
-#include "math/gather.cl"
 #include "math/single.cl"
 #include "shared/bvh.h"
 

@@ -18,12 +18,12 @@ INLINE void hit_round_shape(const Shapes* shapes, Ray ray, int shape, bool any_w
 INLINE Hit find_hit(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do) {
     Hit hit = no_hit();
     const Sieve sieve = sieve_for(ray, lanes);
-    FOR_EACH_BIT(index, entered_clusters(shapes->clusters, shapes->counts.clusters, ray, lanes)) {
+    FOR_EACH_BIT(index, entered_clusters(shapes->clusters, shapes->index.clusters, ray, lanes)) {
         global const Cluster* cluster = shapes->clusters + index;
         FOR_EACH_BIT(place, sift(&sieve, cluster))
         hit_round_shape(shapes, ray, cluster->shapes[place], any_will_do, &hit);
     }
-    for (int i = 0; i < shapes->counts.grounds; ++i) {
+    for (int i = 0; i < shapes->index.grounds; ++i) {
         const int shape = first_ground(shapes) + i;
         keep_nearer(&hit, ground_distance(ray, shapes->grounds[i], ray.from_shape == shape), shape);
     }
@@ -51,7 +51,7 @@ INLINE SurfacePoint analytic_point(const Shapes* shapes, Ray ray, Hit hit) {
             gather_ellipsoid(shapes->ellipsoids, on_ellipsoid ? hit.shape - first_ellipsoid(shapes) : 0);
         point = choose_point(on_ellipsoid, ellipsoid_point(ray, hit.distance, ellipsoid), point);
     }
-    for (int i = 0; i < shapes->counts.grounds; ++i) {
+    for (int i = 0; i < shapes->index.grounds; ++i) {
         const Mask on_ground = hit.shape == first_ground(shapes) + i;
         if (any_lane(on_ground))
             point = choose_point(on_ground, ground_point(ray, hit.distance, shapes->grounds[i]), point);

@@ -5,7 +5,7 @@
 #include "shared/geometry.h"
 
 typedef struct {
-    ShapeCounts counts;
+    ShapeIndex index;
     global const Cluster* clusters;
     global const float4* spheres;
     global const Placement* ellipsoids;
@@ -14,9 +14,9 @@ typedef struct {
     Meshes meshes;
 } Shapes;
 
-INLINE int first_ellipsoid(const Shapes* shapes) { return shapes->counts.spheres; }
-INLINE int first_ground(const Shapes* shapes) { return first_ellipsoid(shapes) + shapes->counts.ellipsoids; }
-INLINE int first_instance(const Shapes* shapes) { return first_ground(shapes) + shapes->counts.grounds; }
+INLINE int first_ellipsoid(const Shapes* shapes) { return shapes->index.spheres; }
+INLINE int first_ground(const Shapes* shapes) { return first_ellipsoid(shapes) + shapes->index.ellipsoids; }
+INLINE int first_instance(const Shapes* shapes) { return first_ground(shapes) + shapes->index.grounds; }
 
 /// To a sphere or an ellipsoid; negative if the ray misses it.
 INLINE Float round_shape_distance(const Shapes* shapes, Ray ray, int shape) {

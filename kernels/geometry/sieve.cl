@@ -37,7 +37,7 @@ INLINE uint entered_clusters(global const Cluster* clusters, int count, Ray ray,
     const Vec3 per_length = inverse_direction(ray.direction);
     const Float limit = lanes ? (Float)FAR_AWAY : -1.0f;
     uint entered = 0;
-    for (global const Cluster* cluster = clusters + count; cluster-- != clusters;)
-        entered = 2 * entered + any_lane(enters_box(ray.origin, per_length, cluster->low, cluster->high, limit));
+    for (int i = count - 1; i >= 0; --i)
+        entered = 2 * entered + any_lane(enters_box(ray.origin, per_length, clusters[i].low, clusters[i].high, limit));
     return entered;
 }

@@ -66,7 +66,7 @@ INLINE void hit_one_round_shape(const Shapes* shapes, SingleRay ray, int shape, 
 INLINE SingleHit walk_tree(const Shapes* shapes, SingleRay ray, float limit, bool any_will_do) {
     SingleHit hit = {limit, NO_SHAPE};
     WalkStack stack;
-    Walk walk = begin_walk(stack, shapes->counts.root, ray.origin, ray.inverse_direction);
+    Walk walk = begin_walk(stack, shapes->index.root, ray.origin, ray.inverse_direction);
     for (int shape; (shape = next_leaf(&walk, stack, shapes->nodes, hit.distance)) != NO_LEAF;) {
         if (HAS_MESHES && shape >= first_instance(shapes)) {
             hit_instance(shapes, ray, shape - first_instance(shapes), any_will_do, &hit);
@@ -81,7 +81,9 @@ INLINE SingleHit walk_tree(const Shapes* shapes, SingleRay ray, float limit, boo
 /// Brings `hit` nearer for each of `lanes`.
 KERNEL_BODY Hit hit_tree(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do, Hit hit) {
     const Vec3 per_length = inverse_direction(ray.direction);
-    lanes &= enters_box(ray.origin, per_length, shapes->counts.tree_low, shapes->counts.tree_high, hit.distance);
+    // A ray that is not finite would enter even the boxes of missing children, and overflow its stack.
+    lanes &= dot3(ray.direction, ray.direction) + dot3(ray.origin, ray.origin) < INFINITY;
+    lanes &= enters_box(ray.origin, per_length, shapes->index.tree_low, shapes->index.tree_high, hit.distance);
     FOR_EACH_LANE(lane, lanes) {
         const SingleRay single = {lane_of(ray.origin, lane), lane_of(ray.direction, lane), lane_of(per_length, lane),
                                   LANE(int, ray.from_shape, lane), LANE(uint, ray.dice, lane)};

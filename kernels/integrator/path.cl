@@ -1,7 +1,8 @@
 // The steps of a path tracer. entry/path.cl runs them in a loop that keeps the lanes busy.
 #pragma once
 #include "integrator/catcher.cl"
-#include "integrator/direct_light.cl"
+#include "integrator/lamp_light.cl"
+#include "integrator/map_light.cl"
 
 /// Earlier or brighter paths carry too much of the picture, its caustics above all, to be gambled with.
 #define BOUNCES_BEFORE_ROULETTE 2

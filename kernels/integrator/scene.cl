@@ -1,7 +1,7 @@
 // The scene as the kernels receive it. render/device_scene.cpp passes the arguments in this order.
 #pragma once
 #include "geometry/queries.cl"
-#include "light/environment_sampling.cl"
+#include "light/environment.cl"
 #include "light/lamp.cl"
 #include "material/bsdf.cl"
 #include "shared/settings.h"
@@ -45,7 +45,7 @@ typedef struct {
 
 #define SCENE_FROM_PARAMETERS {                                        \
     settings,                                                          \
-    {settings->shape_counts, clusters, spheres, ellipsoids, grounds,   \
+    {settings->shape_index, clusters, spheres, ellipsoids, grounds,   \
      nodes,                                                            \
      {packets, sources, instances, attributes, texturings, texels}},   \
     shape_materials, materials, {energy, settings->multiscatter != 0}, \

@@ -4,7 +4,6 @@
 // lobe reads one texel, at a random point of that square: the same light on average, for a third of the memory traffic.
 #pragma once
 #include "math/trig.cl"
-#include "sampling/random.cl"
 #include "shared/environment.h"
 #include "texture/map.cl"
 

@@ -1,6 +1,6 @@
 // Random numbers from hashes.
 #pragma once
-#include "math/vector.cl"
+#include "math/lanes.cl"
 
 /// Wellons' lowbias32.
 INLINE UInt hash(UInt x) {

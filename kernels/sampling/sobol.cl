@@ -1,6 +1,7 @@
 // Owen-scrambled Sobol points, after Burley, "Practical Hash-based Owen Scrambling" (2020). Every pair of dimensions
 // is the first two of Sobol's, in an order and with a scramble of its own.
 #pragma once
+#include "math/vector.cl"
 #include "sampling/random.cl"
 
 /// Names one sample. All its random numbers are functions of this and of the dimension.
@@ -10,7 +11,7 @@ typedef struct {
 } Sampler;
 
 INLINE UInt reverse_bits(UInt x) {
-#if LANES == 1 && defined(__clang__)
+#if LANES == 1 && defined(__NV_CL_C_VERSION)  // other compilers know the idiom below
     return __builtin_bitreverse32(x);
 #else
     x = (x >> 1 & 0x55555555u) | (x & 0x55555555u) << 1;

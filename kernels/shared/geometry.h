@@ -30,7 +30,8 @@ typedef struct {
 } Cluster;
 ASSERT_SIZE(Cluster, 448);
 
-/// Shapes are numbered in this order: spheres, ellipsoids, grounds, instances.
+/// How many shapes there are, and where a search for them begins. They are numbered in this order: spheres, ellipsoids,
+/// grounds, instances.
 typedef struct {
     int spheres;  ///< each a float4: centre and radius
     int ellipsoids;
@@ -39,7 +40,7 @@ typedef struct {
     float4 tree_low, tree_high;
     int root;  ///< a node; or ~shape, if the tree holds only one
     int unused[3];
-} ShapeCounts;
-ASSERT_SIZE(ShapeCounts, 64);
+} ShapeIndex;
+ASSERT_SIZE(ShapeIndex, 64);
 
 SHARED_END

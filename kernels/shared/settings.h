@@ -8,7 +8,7 @@ SHARED_BEGIN
 typedef struct {
     Camera camera;
     Environment environment;
-    ShapeCounts shape_counts;
+    ShapeIndex shape_index;
     int max_bounces;
     uint seed;
     int multiscatter;

@@ -15,19 +15,19 @@ constexpr int branching = 4;
 /// From here on nodes are split evenly, so that even the most items allowed end within BVH_MOST_LEVELS.
 constexpr int last_free_level = kernel::BVH_MOST_LEVELS - 16;
 
-struct Cluster {
+struct Subset {
     std::span<BvhItem> items;
     Box box;
     Box centers;
 };
 
-Cluster make_cluster(std::span<BvhItem> items) {
-    Cluster cluster{items};
+Subset make_subset(std::span<BvhItem> items) {
+    Subset subset{items};
     for (const BvhItem& item : items) {
-        cluster.box.grow(item.box);
-        cluster.centers.grow(item.box.center());
+        subset.box.grow(item.box);
+        subset.centers.grow(item.box.center());
     }
-    return cluster;
+    return subset;
 }
 
 struct Bin {
@@ -41,15 +41,15 @@ struct Bin {
 };
 
 /// Returns how many items, now at the front, make the cheapest first half; 0 if their centres cannot be told apart.
-std::size_t partition_by_area(const Cluster& cluster, std::size_t leaf_size) {
-    const int bins = static_cast<int>(std::min<std::size_t>(bin_count, cluster.items.size()));
+std::size_t partition_by_area(const Subset& subset, std::size_t leaf_size) {
+    const int bins = static_cast<int>(std::min<std::size_t>(bin_count, subset.items.size()));
     const glm::vec3 per_length =
-        (static_cast<float>(bins) - 0.001F) / glm::max(cluster.centers.high - cluster.centers.low, 1e-30F);
+        (static_cast<float>(bins) - 0.001F) / glm::max(subset.centers.high - subset.centers.low, 1e-30F);
     const auto bin_of = [&](const BvhItem& item) {
-        return glm::ivec3((item.box.center() - cluster.centers.low) * per_length);
+        return glm::ivec3((item.box.center() - subset.centers.low) * per_length);
     };
     std::array<std::array<Bin, bin_count>, 3> axes{};
-    for (const BvhItem& item : cluster.items) {
+    for (const BvhItem& item : subset.items) {
         const glm::ivec3 bin = bin_of(item);
         for (int axis = 0; axis < 3; ++axis) axes[axis][bin[axis]].grow({item.box, 1});
     }
@@ -74,23 +74,23 @@ std::size_t partition_by_area(const Cluster& cluster, std::size_t leaf_size) {
     }
     if (best_axis < 0) return 0;
     const auto second =
-        std::ranges::partition(cluster.items, [&](const BvhItem& item) { return bin_of(item)[best_axis] < best_bin; });
-    return cluster.items.size() - second.size();
+        std::ranges::partition(subset.items, [&](const BvhItem& item) { return bin_of(item)[best_axis] < best_bin; });
+    return subset.items.size() - second.size();
 }
 
-std::size_t partition_evenly(const Cluster& cluster) {
-    const glm::vec3 size = cluster.centers.high - cluster.centers.low;
+std::size_t partition_evenly(const Subset& subset) {
+    const glm::vec3 size = subset.centers.high - subset.centers.low;
     const int wider = size.x >= size.y ? 0 : 1;
     const int axis = size[wider] >= size.z ? wider : 2;
-    const std::size_t half = cluster.items.size() / 2;
-    std::ranges::nth_element(cluster.items, cluster.items.begin() + static_cast<std::ptrdiff_t>(half), {},
+    const std::size_t half = subset.items.size() / 2;
+    std::ranges::nth_element(subset.items, subset.items.begin() + static_cast<std::ptrdiff_t>(half), {},
                              [&](const BvhItem& item) { return item.box.center()[axis]; });
     return half;
 }
 
 /// A subtree that is left to another thread.
 struct Deferred {
-    Cluster cluster;
+    Subset subset;
     int level = 0;
     std::size_t parent = 0;
     int place = 0;
@@ -102,13 +102,13 @@ public:
     Builder(const BvhItem* first_item, std::size_t leaf_size, std::size_t deferred_size)
         : first_item_(first_item), leaf_size_(leaf_size), deferred_size_(deferred_size) {}
 
-    int add_node(const Cluster& whole, int level) {
-        std::array<Cluster, branching> children{whole};
+    int add_node(const Subset& whole, int level) {
+        std::array<Subset, branching> children{whole};
         const int count = divide(children, level);
         const std::size_t index = nodes.size();
         nodes.push_back({});
         for (int place = 0; place < branching; ++place) {
-            const Cluster& child = children[place];
+            const Subset& child = children[place];
             for (int side = 0; side < 6; ++side)
                 nodes[index].sides[side][place] = (side % 2 == 0 ? child.box.low : child.box.high)[side / 2];
             if (place >= count) continue;
@@ -130,20 +130,20 @@ public:
 
 private:
     /// Splits the largest child again and again, and returns how many there are.
-    int divide(std::array<Cluster, branching>& children, int level) const {
+    int divide(std::array<Subset, branching>& children, int level) const {
         const bool evenly = level > last_free_level;
-        const auto urgency = [&](const Cluster& child) {
+        const auto urgency = [&](const Subset& child) {
             if (child.items.size() <= leaf_size_) return -1.0;
             return evenly ? static_cast<double>(child.items.size()) : child.box.half_area();
         };
         int count = 1;
         for (; count < branching; ++count) {
-            Cluster& largest = *std::ranges::max_element(std::span(children).first(count), {}, urgency);
+            Subset& largest = *std::ranges::max_element(std::span(children).first(count), {}, urgency);
             if (largest.items.size() <= leaf_size_) break;
             std::size_t first_half = evenly || largest.items.size() == 2 ? 0 : partition_by_area(largest, leaf_size_);
             if (first_half == 0) first_half = partition_evenly(largest);
-            children[count] = make_cluster(largest.items.subspan(first_half));
-            largest = make_cluster(largest.items.first(first_half));
+            children[count] = make_subset(largest.items.subspan(first_half));
+            largest = make_subset(largest.items.first(first_half));
         }
         return count;
     }
@@ -159,10 +159,10 @@ int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& 
               BulkVector<kernel::BvhNode>& nodes) {
     constexpr std::size_t fewest_for_threads = 1 << 14;
     Builder top(items.data(), leaf_size, items.size() < fewest_for_threads ? 0 : items.size() / 32);
-    top.add_node(make_cluster(items), 0);
+    top.add_node(make_subset(items), 0);
     std::vector<Builder> subtrees(top.deferred.size(), Builder(items.data(), leaf_size, 0));
     parallel_for(subtrees.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
-        subtrees[i].add_node(top.deferred[i].cluster, top.deferred[i].level);
+        subtrees[i].add_node(top.deferred[i].subset, top.deferred[i].level);
     });
 
     std::size_t total = top.nodes.size();

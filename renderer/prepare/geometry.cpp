@@ -64,9 +64,9 @@ public:
         for (const Object& object : ground_objects_) add_shape_of(object);
         for (const Object& object : scene_.instances) add_shape_of(object);
         geometry_.meshes = prepare_meshes(scene_, geometry_.origin, move_points_, geometry_.nodes);
-        geometry_.counts = {.spheres = static_cast<int>(geometry_.spheres.size()),
-                            .ellipsoids = static_cast<int>(geometry_.ellipsoids.size()),
-                            .grounds = static_cast<int>(geometry_.grounds.size())};
+        geometry_.index = {.spheres = static_cast<int>(geometry_.spheres.size()),
+                           .ellipsoids = static_cast<int>(geometry_.ellipsoids.size()),
+                           .grounds = static_cast<int>(geometry_.grounds.size())};
         index_shapes(geometry_);
         return std::move(geometry_);
     }

@@ -37,10 +37,10 @@ public:
             weights_[shape] = brightness(shape) * 4 * std::numbers::pi * radius * radius;
             add(shape, 0, weights_[shape]);
         };
-        const kernel::ShapeCounts& counts = geometry_.counts;
-        for (int i = 0; i < counts.spheres; ++i) add_round(i, geometry_.spheres[i].w);
-        for (int i = 0; i < counts.ellipsoids; ++i)
-            add_round(counts.spheres + i, 1 / std::cbrt(glm::determinant(from_columns(geometry_.ellipsoids[i].rows))));
+        const kernel::ShapeIndex& index = geometry_.index;
+        for (int i = 0; i < index.spheres; ++i) add_round(i, geometry_.spheres[i].w);
+        for (int i = 0; i < index.ellipsoids; ++i)
+            add_round(index.spheres + i, 1 / std::cbrt(glm::determinant(from_columns(geometry_.ellipsoids[i].rows))));
     }
 
     void add_triangles() {

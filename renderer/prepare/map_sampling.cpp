@@ -76,7 +76,8 @@ glm::vec4 cut_for_facing(std::span<const MapSlot> slots, std::span<const glm::ve
 }  // namespace
 
 MapSampling build_map_sampling(const Image& map, bool above_ground) {
-    const int rows = above_ground ? map.height / 2 : map.height;
+    // Lookups just over the horizon still see the first row under it.
+    const int rows = above_ground ? map.height / 2 + 1 : map.height;
     const MapImportance importance(map, rows);
     MapSampling sampling{.tables = std::make_unique<kernel::MapTables>(), .importance_floor = importance.floor()};
     if (importance.moments(importance.all_cells()).x == 0) return sampling;

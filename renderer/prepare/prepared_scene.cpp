@@ -43,7 +43,7 @@ kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm:
 
 /// Whether the camera is over a level plane that no light passes.
 bool is_above_ground(const Scene& scene, const Geometry& geometry) {
-    for (int i = 0; i < geometry.counts.grounds; ++i) {
+    for (int i = 0; i < geometry.index.grounds; ++i) {
         const kernel::Ground& ground = geometry.grounds[i];
         const bool is_level = glm::abs(ground.normal) == glm::vec4(0, 1, 0, 0);
         const bool is_opaque =
@@ -130,7 +130,7 @@ PreparedScene prepare_scene(const Scene& scene, const PointMover& move_points) {
     prepared.above_ground = is_above_ground(scene, prepared.geometry);
     prepared.settings = {.camera = prepare_camera(scene.camera, scene.film, origin),
                          .environment = prepare_environment(scene.environment),
-                         .shape_counts = prepared.geometry.counts,
+                         .shape_index = prepared.geometry.index,
                          .max_bounces = scene.render.max_bounces,
                          .seed = scene.render.seed,
                          .multiscatter = scene.render.multiscatter ? 1 : 0,

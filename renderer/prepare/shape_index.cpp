@@ -59,20 +59,20 @@ BulkVector<kernel::Cluster> clusters_of(const Geometry& geometry, std::span<BvhI
 }  // namespace
 
 void index_shapes(Geometry& geometry) {
-    kernel::ShapeCounts& counts = geometry.counts;
+    kernel::ShapeIndex& index = geometry.index;
     BulkVector<BvhItem> items = boxes_of_round_shapes(geometry);
     geometry.clusters = clusters_of(geometry, items);
-    counts.clusters = static_cast<int>(geometry.clusters.size());
-    if (counts.clusters > 0) items.clear();
+    index.clusters = static_cast<int>(geometry.clusters.size());
+    if (index.clusters > 0) items.clear();
 
     for (const BvhItem& instance : geometry.meshes.traced)
         items.push_back({instance.box, instance.index + geometry.first_instance()});
     if (items.empty()) return;
     const auto shape_of = [](std::span<const BvhItem> leaf) { return static_cast<int>(leaf[0].index); };
-    counts.root = items.size() == 1 ? ~shape_of(items) : build_bvh(items, 1, shape_of, geometry.nodes);
-    const Box box = items.size() == 1 ? items[0].box : box_of(geometry.nodes[counts.root]);
-    counts.tree_low = {box.low, 0};
-    counts.tree_high = {box.high, 0};
+    index.root = items.size() == 1 ? ~shape_of(items) : build_bvh(items, 1, shape_of, geometry.nodes);
+    const Box box = items.size() == 1 ? items[0].box : box_of(geometry.nodes[index.root]);
+    index.tree_low = {box.low, 0};
+    index.tree_high = {box.high, 0};
 }
 
 }  // namespace ibl

@@ -121,7 +121,7 @@ private:
     /// Long passes are the fastest, and short ones soon give a whole picture. So the first is short, and they grow.
     unsigned next_pass_length() const {
         constexpr double aimed_seconds = 2;
-        constexpr double longest = 1024;
+        const double longest = tracer_.longest_pass();
         constexpr double most_in_first_pass = 1 << 22;  // samples: a few seconds of a heavy scene on a CPU
         double length =
             plan_.time_limit ? 1 : std::clamp<double>(most_in_first_pass / pass_size(), sample_groups, longest);

@@ -8,7 +8,9 @@ namespace ibl {
 namespace {
 
 bool fits_an_image(const DeviceInfo& device, const Image& map) {
-    return static_cast<std::size_t>(map.width) <= device.largest_image_width &&
+    constexpr int most_in_an_address = 1 << 15;  // see kernels/texture/map.cl
+    return std::max(map.width, map.height) <= most_in_an_address &&
+           static_cast<std::size_t>(map.width) <= device.largest_image_width &&
            static_cast<std::size_t>(map.height) <= device.largest_image_height &&
            map.pixel_count() * 4 * sizeof(float) <= std::min(device.largest_buffer_bytes, device.memory_bytes / 2);
 }

@@ -145,6 +145,13 @@ TEST_CASE("one cluster, many clusters and the tree all find the same hits as bru
     }
 }
 
+TEST_CASE("rays that are not numbers hit nothing") {
+    Clutter clutter(900);
+    clutter.scene.camera.up = {0, 0, 1};  // along the view, which leaves the camera no right-hand side
+    clutter.scene.environment.visible = false;
+    CHECK(std::ranges::max(render_built(clutter.scene).alpha) == 0);
+}
+
 TEST_CASE("a closed mesh lets in no light, merged or instanced, at any scale") {
     for (const double size : {1e-4, 1.0, 1e5}) {
         for (const std::size_t uses : {1, 2}) {

@@ -181,6 +181,15 @@ TEST_CASE("no sample stands for much more than its share, though the ground just
     CHECK(largest < 10);
 }
 
+TEST_CASE("over a floor, a sun in the row that straddles or touches the horizon is still sampled") {
+    for (const int rows : {1, 32, 33}) {
+        Image map = paint(width, rows, [](glm::dvec2) { return Color(0); });
+        map.rgb[std::size_t{3} * (rows / 2) * width] = sun;
+        const std::vector<glm::vec4> found = probe_samples(map, {-1, 0, 0}, true, "return light.excess > 0;");
+        CHECK(std::ranges::count(found, glm::vec4(1)) > 0.9 * static_cast<double>(found.size()));
+    }
+}
+
 TEST_CASE("a random texel is on average the bilinear lookup, also on the seam and at the poles") {
     // 4 x 2 texels that hold 1, 2, 4 ... 128. Texel centres are at u = 1/8, 3/8 ... and v = 1/4, 3/4.
     const Image map =
