@@ -24,8 +24,8 @@ def main(as_json: str, picture: str) -> None:
     figure.legend(
         *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2 * len(scenes), frameon=False
     )
-    figure.savefig(picture)
-    print(json.dumps(picture))
+    figure.savefig(picture, dpi=100)
+    print(json.dumps({"picture": picture}))
 
 
 if __name__ == "__main__":
