@@ -1,12 +1,14 @@
+# All that the program, the tests and the public library share. It is never installed.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(ibl_render STATIC ${sources})
-compile_by_folder(ibl_render)
-add_library(ibl::render ALIAS ibl_render)
-target_include_directories(ibl_render PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels)
-target_link_libraries(ibl_render
-    PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE ibl_warnings ibl_header_libraries OpenCL::OpenCL OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY}
-            ${IBL_TINYOBJ_LIBRARY} ${CMAKE_DL_LIBS})
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
+list(REMOVE_ITEM sources ${api_sources})
+add_library(ibl_engine STATIC ${sources})
+compile_by_folder(ibl_engine)
+target_include_directories(ibl_engine PUBLIC . include ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(ibl_engine
+    PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads ibl_header_libraries
+    PRIVATE ibl_warnings OpenCL::OpenCL OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY}
+            ${CMAKE_DL_LIBS})
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
 
 # The kernels and their tables are compiled into the library, so the program needs no files beside it.
@@ -17,4 +19,17 @@ add_custom_command(OUTPUT embedded_files.cpp
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
             -P ${embed_script}
     DEPENDS ${embedded_paths} ${embed_script} COMMENT "Embedding the kernels" VERBATIM)
-target_sources(ibl_render PRIVATE embedded_files.cpp)
+target_sources(ibl_engine PRIVATE embedded_files.cpp)
+
+# The public library. It is shared, so that its users need none of our dependencies' headers.
+add_library(ibl_render SHARED ${api_sources})
+add_library(ibl::render ALIAS ibl_render)
+compile_by_folder(ibl_render)
+set_target_properties(ibl_render PROPERTIES
+    OUTPUT_NAME ibl-render EXPORT_NAME render VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    DEFINE_SYMBOL IBL_BUILDING_LIBRARY PDB_NAME ibl-render-library)
+target_include_directories(ibl_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(ibl_render PUBLIC cxx_std_20)
+target_link_libraries(ibl_render PRIVATE ibl_engine ibl_warnings)
+# A host program may have its own stb_image or tinyexr, which must not take the place of ours.
+target_link_options(ibl_render PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)

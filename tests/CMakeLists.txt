@@ -1,10 +1,14 @@
 find_package(doctest REQUIRED)
 
+add_library(test_main OBJECT support/main.cpp)
+target_link_libraries(test_main PRIVATE doctest::doctest)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support})
+list(FILTER support EXCLUDE REGEX "/main.cpp$")
+add_library(test_support STATIC ${support} $<TARGET_OBJECTS:test_main>)
 compile_by_folder(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC ibl_render ibl_warnings doctest::doctest)
+target_link_libraries(test_support PUBLIC ibl_engine ibl_warnings doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS IBL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -19,5 +23,12 @@ foreach(suite unit kernel analytic)
     set_tests_properties(${suite} PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endforeach()
 target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB) # they make and check image files
+
+# These see only the public headers and the shared library, as its users do.
+add_executable(library_tests library/library_test.cpp $<TARGET_OBJECTS:test_main>)
+target_link_libraries(library_tests PRIVATE ibl::render ibl_warnings doctest::doctest)
+target_compile_options(library_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+add_test(NAME library COMMAND library_tests)
+set_tests_properties(library PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 
 include(scripts.cmake)

@@ -1,4 +1,4 @@
-# The tests that drive the built program from Python: those in cli/ and oclgrind/, and the checks in ../shared.
+# The tests that drive the built program from Python: those in cli/, install/ and oclgrind/, and the checks in ../shared.
 
 # Debian's modules are installed for /usr/bin/python3, which need not be the first Python on the PATH.
 if(NOT IBL_TEST_PYTHON)
@@ -30,6 +30,12 @@ foreach(script ${scripts})
     string(REGEX REPLACE "^test_(.*)\\.py$" "cli.\\1" name ${file})
     add_python_test(${name} -m unittest discover --start-directory ${CMAKE_CURRENT_LIST_DIR}/cli --pattern ${file})
 endforeach()
+
+# A sanitized library cannot be linked into a plain program.
+if(NOT IBL_SANITIZE)
+    add_python_test(install -m unittest discover --start-directory ${CMAKE_CURRENT_LIST_DIR}/install)
+    set_property(TEST install APPEND PROPERTY ENVIRONMENT IBL_BUILD=${PROJECT_BINARY_DIR} CXX=${CMAKE_CXX_COMPILER})
+endif()
 
 find_program(IBL_OCLGRIND oclgrind)
 if(IBL_OCLGRIND)

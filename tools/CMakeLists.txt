@@ -2,10 +2,10 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ibl-render ${cli_sources})
 compile_by_folder(ibl-render)
 target_include_directories(ibl-render PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ibl-render PRIVATE ibl_render ibl_warnings cxxopts::cxxopts)
+target_link_libraries(ibl-render PRIVATE ibl_engine ibl_warnings cxxopts::cxxopts)
 
 add_executable(make-energy-tables EXCLUDE_FROM_ALL make_energy_tables.cpp)
-target_link_libraries(make-energy-tables PRIVATE ibl_render ibl_warnings)
+target_link_libraries(make-energy-tables PRIVATE ibl_engine ibl_warnings)
 
 # For the compute suite of tools/bench.
 find_library(IBL_CLBLAST_LIBRARY clblast)
@@ -13,6 +13,6 @@ find_path(IBL_CLBLAST_FOLDER clblast_c.h)
 if(IBL_CLBLAST_LIBRARY AND IBL_CLBLAST_FOLDER)
     add_executable(bench-compute EXCLUDE_FROM_ALL bench_compute.cpp)
     target_include_directories(bench-compute SYSTEM PRIVATE ${IBL_CLBLAST_FOLDER})
-    target_link_libraries(bench-compute PRIVATE ibl_render ibl_warnings ibl_header_libraries OpenCL::OpenCL
+    target_link_libraries(bench-compute PRIVATE ibl_engine ibl_warnings OpenCL::OpenCL
                           ${IBL_CLBLAST_LIBRARY})
 endif()

@@ -11,7 +11,7 @@
 
 #include "compute/matmul.hpp"
 #include "compute/reduction.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/stopwatch.hpp"
 #include "device/opencl.hpp"
 

@@ -7,6 +7,7 @@ SHARED_BEGIN
 enum { SAMPLE_GROUP_BITS = 2, SAMPLE_GROUPS = 1 << SAMPLE_GROUP_BITS };
 
 /// Kahan's compensated sum of the RGBA samples of one group of one pixel. The film is a plane of these for each group.
+/// Checkpoints store it and Band as they are, so a change needs a new version of their format.
 typedef struct {
     float4 sum;
     float4 excess;  ///< what rounding has added to the sum

@@ -6,6 +6,7 @@
 #include <glm/vec4.hpp>
 
 #include "analysis/compare.hpp"
+#include "image/provenance.hpp"
 
 namespace ibl {
 
@@ -18,8 +19,6 @@ inline bool is_finite(const glm::vec4& value) {
 inline std::size_t pixel_at(const Image& image, int x, int y) {
     return static_cast<std::size_t>(y) * static_cast<std::size_t>(image.width) + static_cast<std::size_t>(x);
 }
-
-inline bool is_denoised(const Image& image) { return image.attributes.contains("ibl:denoised"); }
 
 /// Two images laid on each other at their top left corners.
 struct ImagePair {

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "compute/tuning.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {

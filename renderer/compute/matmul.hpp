@@ -1,18 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 
 #include "device/device.hpp"
+#include "ibl/compute.hpp"
 
 namespace ibl {
-
-/// C (m x n) = A (m x k) times B (k x n), all floats, row by row. Any of the three may be 0.
-struct MatmulShape {
-    std::size_t m = 0;
-    std::size_t k = 0;
-    std::size_t n = 0;
-};
 
 /// Queues the product of matrices that are on the device.
 void multiply(Device& device, const Memory& a, const Memory& b, const Memory& c, MatmulShape shape);

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "compute/tuning.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "shared/reduction.h"
 
 namespace ibl {

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/platform.hpp"
 #include "core/text.hpp"
 
@@ -19,6 +19,10 @@ namespace fs = std::filesystem;
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
+fs::path real_path(const fs::path& path, std::error_code& error) {
+    return fs::weakly_canonical(fs::absolute(path, error), error);
+}
+
 [[noreturn]] void fail_to_read(const fs::path& path, const std::string& cause) {
     throw InputError(fmt::format("{}: cannot be read: {}", to_utf8(path), cause));
 }
@@ -27,7 +31,7 @@ std::string last_system_error() { return std::generic_category().message(errno);
 
 fs::path resolved(const fs::path& path) {
     std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    const fs::path real = real_path(path, error);
     if (error) return path;
     return real.has_filename() ? real : real.parent_path();
 }
@@ -58,7 +62,7 @@ void check_writable(const fs::path& path) { const AtomicFile never_committed(pat
 AtomicFile::AtomicFile(const fs::path& path) : shown_path_(path) {
     std::error_code error;
     // Through a symbolic link, the file that it points to is replaced and the link stays.
-    target_ = fs::weakly_canonical(fs::absolute(path, error), error);
+    target_ = real_path(path, error);
     if (error) fail(error.message());
     const fs::file_status status = fs::status(target_, error);
     if (fs::is_directory(status) || !target_.has_filename()) fail("it is a folder");

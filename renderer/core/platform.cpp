@@ -1,16 +1,28 @@
 #include "core/platform.hpp"
 
-#include <dlfcn.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <system_error>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
+
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+// It needs windows.h first.
+#include <shellapi.h>
+#else
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 namespace ibl::platform {
 namespace {
@@ -24,7 +36,108 @@ void on_interrupt(int /*signal*/) {
     was_interrupted = true;
 }
 
+/// `below` the folder that an environment variable names.
+std::optional<std::filesystem::path> folder_in(const char* variable, const char* below) {
+    const auto base = environment_variable(variable);
+    return base ? std::optional(path_from_utf8(*base) / below) : std::nullopt;
+}
+
 }  // namespace
+
+bool file_names_ignore_case() {
+#if defined(_WIN32) || defined(__APPLE__)
+    return true;
+#else
+    return false;
+#endif
+}
+
+bool interrupt_requested() {
+    // A driver's compiler may have put in handlers of its own since the start.
+    if (!is_polled.exchange(true)) handle_interrupts();
+    return was_interrupted;
+}
+
+#ifdef _WIN32  // ------------------------------------------------------------------------------------------ Windows
+
+namespace {
+
+std::wstring wide_text(const char* text) { return path_from_utf8(text).native(); }
+
+BOOL WINAPI on_console_event(DWORD event) {
+    if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) return FALSE;
+    on_interrupt(SIGINT);
+    return TRUE;
+}
+
+}  // namespace
+
+std::vector<std::string> utf8_arguments(int /*argc*/, char** /*argv*/) {
+    SetConsoleOutputCP(CP_UTF8);
+    int count = 0;
+    wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    std::vector<std::string> words;
+    for (int i = 1; wide != nullptr && i < count; ++i) words.push_back(to_utf8(wide[i]));
+    LocalFree(wide);
+    return words;
+}
+
+void handle_interrupts() { SetConsoleCtrlHandler(on_console_event, TRUE); }
+
+std::optional<std::string> environment_variable(const char* name) {
+    const wchar_t* value = _wgetenv(wide_text(name).c_str());
+    if (value == nullptr || *value == L'\0') return std::nullopt;
+    return to_utf8(value);
+}
+
+std::optional<std::filesystem::path> cache_folder() { return folder_in("LOCALAPPDATA", "ibl-render\\cache"); }
+std::optional<std::filesystem::path> data_folder() { return folder_in("LOCALAPPDATA", "ibl-render"); }
+
+std::optional<std::filesystem::path> program_folder() {
+    constexpr DWORD longest_path = 32768;
+    std::wstring program(longest_path, L'\0');
+    program.resize(GetModuleFileNameW(nullptr, program.data(), longest_path));
+    return program.empty() ? std::nullopt : std::optional(std::filesystem::path(program).parent_path());
+}
+
+std::string library_file_name(const std::string& name, int /*version*/) { return name + ".dll"; }
+
+void* load_library(const std::filesystem::path& path) {
+    // The flag lets a library find those that lie beside it, and needs a full path with backslashes.
+    HMODULE library = path.has_parent_path() ? LoadLibraryExW(std::filesystem::absolute(path).make_preferred().c_str(),
+                                                              nullptr, LOAD_WITH_ALTERED_SEARCH_PATH)
+                                             : LoadLibraryW(path.c_str());
+    if (library != nullptr) return library;
+    const std::string cause = std::system_category().message(static_cast<int>(GetLastError()));
+    throw InputError(to_utf8(path) + ": " + cause);
+}
+
+void* find_function(void* library, const char* name) {
+    return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
+}
+
+bool standard_error_is_terminal() { return _isatty(_fileno(stderr)) != 0; }
+
+std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
+    return _wfopen(path.c_str(), wide_text(mode).c_str());
+}
+
+bool flush_to_disk(std::FILE* file) { return std::fflush(file) == 0 && _commit(_fileno(file)) == 0; }
+
+/// Windows gives large pages only to privileged programs.
+void prefer_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
+
+std::string opencl_driver_advice() {
+    return "Install the current driver of your GPU's maker. To render on the CPU, install Intel's CPU Runtime for "
+           "OpenCL Applications.";
+}
+
+#else  // ------------------------------------------------------------------------------------------ macOS and Linux
+
+std::vector<std::string> utf8_arguments(int argc, char** argv) {
+    if (argc < 1) return {};
+    return {argv + 1, argv + argc};
+}
 
 void handle_interrupts() {
     struct sigaction action {};
@@ -35,32 +148,10 @@ void handle_interrupts() {
     for (const int signal : {SIGPIPE, SIGXFSZ}) sigaction(signal, &action, nullptr);
 }
 
-bool interrupt_requested() {
-    // A driver's compiler may have put in handlers of its own since the start.
-    if (!is_polled.exchange(true)) handle_interrupts();
-    return was_interrupted;
-}
-
 std::optional<std::string> environment_variable(const char* name) {
     const char* value = std::getenv(name);
     if (value == nullptr || *value == '\0') return std::nullopt;
     return value;
-}
-
-std::optional<std::filesystem::path> cache_folder() {
-    if (const auto base = environment_variable("XDG_CACHE_HOME")) return path_from_utf8(*base) / "ibl-render";
-    if (const auto home = environment_variable("HOME")) return path_from_utf8(*home) / ".cache" / "ibl-render";
-    return std::nullopt;
-}
-
-std::optional<std::filesystem::path> program_folder() {
-    std::error_code error;
-    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
-    return error ? std::nullopt : std::optional(program.parent_path());
-}
-
-std::string library_file_name(const std::string& name, int version) {
-    return "lib" + name + ".so." + std::to_string(version);
 }
 
 void* load_library(const std::filesystem::path& path) {
@@ -80,7 +171,56 @@ bool flush_to_disk(std::FILE* file) {
     return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
 }
 
-void prefer_huge_pages(void* memory, std::size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+#ifdef __APPLE__  // ----------------------------------------------------------------------------------------- macOS
+
+std::optional<std::filesystem::path> cache_folder() { return folder_in("HOME", "Library/Caches/ibl-render"); }
+
+std::optional<std::filesystem::path> data_folder() {
+    return folder_in("HOME", "Library/Application Support/ibl-render");
+}
+
+std::optional<std::filesystem::path> program_folder() {
+    std::array<char, 4096> program{};
+    auto size = static_cast<std::uint32_t>(program.size());
+    if (_NSGetExecutablePath(program.data(), &size) != 0) return std::nullopt;
+    return std::filesystem::path(program.data()).parent_path();
+}
+
+std::string library_file_name(const std::string& name, int version) {
+    return "lib" + name + "." + std::to_string(version) + ".dylib";
+}
+
+std::string opencl_driver_advice() {
+    return "macOS brings its own OpenCL, but a virtual machine may have no device for it.";
+}
+
+#else  // ---------------------------------------------------------------------------------------------------- Linux
+
+std::optional<std::filesystem::path> cache_folder() {
+    const auto chosen = folder_in("XDG_CACHE_HOME", "ibl-render");
+    return chosen ? chosen : folder_in("HOME", ".cache/ibl-render");
+}
+
+std::optional<std::filesystem::path> data_folder() {
+    const auto chosen = folder_in("XDG_DATA_HOME", "ibl-render");
+    return chosen ? chosen : folder_in("HOME", ".local/share/ibl-render");
+}
+
+std::optional<std::filesystem::path> program_folder() {
+    std::error_code error;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
+    return error ? std::nullopt : std::optional(program.parent_path());
+}
+
+std::string library_file_name(const std::string& name, int version) {
+    return "lib" + name + ".so." + std::to_string(version);
+}
 
 std::string opencl_driver_advice() {
     const auto has = [](const char* path) {
@@ -93,5 +233,8 @@ std::string opencl_driver_advice() {
     if (has("/etc/arch-release")) command = "run `sudo pacman -S pocl`";
     return "To render on the CPU, " + command + ". For a GPU, install its maker's driver with OpenCL support.";
 }
+
+#endif
+#endif
 
 }  // namespace ibl::platform

@@ -4,9 +4,13 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 /// All that differs between operating systems.
 namespace ibl::platform {
+
+/// The words after the program's name, in UTF-8. On Windows, whose `argv` is not, it also sets the console to UTF-8.
+std::vector<std::string> utf8_arguments(int argc, char** argv);
 
 /// Nothing if the variable is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
@@ -14,10 +18,13 @@ std::optional<std::string> environment_variable(const char* name);
 /// Where this user's caches for the program belong, if anywhere.
 std::optional<std::filesystem::path> cache_folder();
 
+/// Likewise for what the user installs for it.
+std::optional<std::filesystem::path> data_folder();
+
 /// The folder of the running program, if the system tells.
 std::optional<std::filesystem::path> program_folder();
 
-/// The file name of a major version of a shared library, such as `libz.so.1` for `z` and 1.
+/// The file name of a major version of a shared library: for `z` and 1, `libz.so.1`, `libz.1.dylib` or `z.dll`.
 std::string library_file_name(const std::string& name, int version);
 
 /// A bare file name is looked for in the system's folders. The library stays loaded until the program ends, because it
@@ -26,6 +33,9 @@ void* load_library(const std::filesystem::path& path);
 
 /// Null if `library` has no such function.
 void* find_function(void* library, const char* name);
+
+/// On the system's usual disks.
+bool file_names_ignore_case();
 
 bool standard_error_is_terminal();
 

@@ -1,6 +1,6 @@
 #include "device/binary_cache.hpp"
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/platform.hpp"

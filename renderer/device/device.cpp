@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "device/program_builder.hpp"
 
 namespace ibl {

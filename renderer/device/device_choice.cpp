@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <charconv>
 #include <tuple>
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
+#include "core/numbers.hpp"
+#include "core/platform.hpp"
 #include "core/text.hpp"
 #include "device/device_info.hpp"
 
@@ -19,12 +20,9 @@ auto strength(const DeviceInfo& device) {
 
 bool matches(const DeviceInfo& device, const std::string& spec, std::size_t device_count) {
     if (spec == "gpu" || spec == "cpu") return to_string(device.type) == spec;
-    std::size_t index = 0;
-    const auto [end, error] = std::from_chars(spec.data(), spec.data() + spec.size(), index);
+    const std::optional<std::size_t> index = parse_whole_text<std::size_t>(spec);
     // A single digit is never meant as part of a name; `4090` is.
-    if (error == std::errc() && end == spec.data() + spec.size() && index < std::max<std::size_t>(device_count, 10)) {
-        return device.index == index;
-    }
+    if (index && *index < std::max<std::size_t>(device_count, 10)) return device.index == index;
     return lower_case(device.name).find(spec) != std::string::npos ||
            lower_case(device.platform).find(spec) != std::string::npos;
 }
@@ -35,6 +33,8 @@ std::string_view to_string(DeviceType type) {
     if (type == DeviceType::cpu) return "cpu";
     return type == DeviceType::gpu ? "gpu" : "accelerator";
 }
+
+std::string default_device_spec() { return platform::environment_variable("IBL_DEVICE").value_or(""); }
 
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view spec) {
     const DeviceInfo* best = nullptr;

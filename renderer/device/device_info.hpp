@@ -37,6 +37,9 @@ struct DeviceInfo {
 /// Every device of every platform. Throws a DeviceError that says how to get one if there is none.
 std::vector<DeviceInfo> list_devices();
 
+/// IBL_DEVICE, or empty.
+std::string default_device_spec();
+
 /// `spec` is `gpu`, `cpu`, an index, part of a name, or empty for the strongest GPU and else the CPU. Throws
 /// DeviceError if nothing matches.
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view spec);

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/platform.hpp"
 
 namespace ibl {

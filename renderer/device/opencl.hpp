@@ -8,6 +8,8 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_TARGET_OPENCL_VERSION 120
+#define CL_SILENCE_DEPRECATION  // Apple's framework would warn of every call
+// On macOS this includes the framework's <OpenCL/opencl.h>, or Khronos' headers if they are installed.
 #include <CL/opencl.hpp>
 
 #include "device/device_info.hpp"

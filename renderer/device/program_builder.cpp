@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/hash.hpp"
 #include "device/kernel_source.hpp"
 

@@ -14,7 +14,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/parallel.hpp"
 #include "image/deflate.hpp"
 #include "image/formats.hpp"

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "image/formats.hpp"

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "image/image.hpp"
 
 namespace ibl {

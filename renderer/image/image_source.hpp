@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/bulk_vector.hpp"
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "image/image.hpp"
 
 namespace ibl {

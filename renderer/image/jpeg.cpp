@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
 

@@ -1,6 +1,6 @@
 #include "image/provenance.hpp"
 
-#include <charconv>
+#include "core/numbers.hpp"
 
 namespace ibl {
 namespace {
@@ -12,10 +12,7 @@ std::string text_attribute(const Image& image, const std::string& name) {
 
 /// 0 if it is missing or no number.
 std::uint32_t number_attribute(const Image& image, const std::string& name) {
-    const std::string text = text_attribute(image, name);
-    std::uint32_t number = 0;
-    std::from_chars(text.data(), text.data() + text.size(), number);
-    return number;
+    return parse_whole_text<std::uint32_t>(text_attribute(image, name)).value_or(0);
 }
 
 }  // namespace
@@ -33,6 +30,8 @@ void record_provenance(const Provenance& provenance, Image& image) {
     if (provenance.denoised) image.attributes["ibl:denoised"] = "Intel Open Image Denoise";
 }
 
+bool is_denoised(const Image& image) { return image.attributes.contains("ibl:denoised"); }
+
 std::optional<Provenance> read_provenance(const Image& image) {
     if (!image.attributes.contains("ibl:version")) return std::nullopt;
     return Provenance{.version = text_attribute(image, "ibl:version"),
@@ -44,7 +43,7 @@ std::optional<Provenance> read_provenance(const Image& image) {
                       .scene_samples = number_attribute(image, "ibl:sceneSamples"),
                       .scene_hash = text_attribute(image, "ibl:sceneHash"),
                       .map_hash = text_attribute(image, "ibl:mapHash"),
-                      .denoised = image.attributes.contains("ibl:denoised")};
+                      .denoised = is_denoised(image)};
 }
 
 }  // namespace ibl

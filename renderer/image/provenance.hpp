@@ -31,4 +31,6 @@ void record_provenance(const Provenance& provenance, Image& image);
 /// Nothing if the image is not one of our renders.
 std::optional<Provenance> read_provenance(const Image& image);
 
+bool is_denoised(const Image& image);
+
 }  // namespace ibl

@@ -1,24 +1,19 @@
 #include "image/sample_range.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
+
+#include "core/numbers.hpp"
 
 namespace ibl {
 
 std::optional<SampleRange> parse_sample_range(std::string_view text) {
-    const auto read = [](std::string_view digits, unsigned& number) {
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-        return error == std::errc() && end == digits.data() + digits.size();
-    };
     const std::size_t colon = text.find(':');
-    SampleRange range;
-    if (colon == std::string_view::npos || !read(text.substr(0, colon), range.first) ||
-        !read(text.substr(colon + 1), range.end)) {
-        return std::nullopt;
-    }
-    return range.first < range.end ? std::optional(range) : std::nullopt;
+    if (colon == std::string_view::npos) return std::nullopt;
+    const auto first = parse_whole_text<unsigned>(text.substr(0, colon));
+    const auto end = parse_whole_text<unsigned>(text.substr(colon + 1));
+    return first && end && *first < *end ? std::optional(SampleRange{*first, *end}) : std::nullopt;
 }
 
 std::string to_string(const std::vector<SampleRange>& ranges) {

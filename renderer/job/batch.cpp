@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
+#include "ibl/error.hpp"
 #include "job/batch_renderer.hpp"
 
 namespace ibl {
@@ -105,6 +105,9 @@ BatchReport run_batch(const BatchOptions& given, const Observer& observer,
                                 std::cref(options), pictures.path(), observer.warn);
         } catch (const Interrupted&) {
             throw;
+        } catch (const DeviceError& error) {
+            report.device_failed = true;
+            result = failure(error.what());
         } catch (const std::exception& error) {
             result = failure(error.what());
         }

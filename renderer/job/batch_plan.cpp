@@ -5,10 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "core/platform.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "loader/file_kinds.hpp"
 
 namespace ibl {
@@ -101,15 +102,21 @@ std::string describe(const PlannedJob& job) {
     return to_utf8(job.scene_file) + (job.map_name.empty() ? "" : " under " + to_utf8(job.map_file));
 }
 
+/// The same for all names of one file.
+std::string file_identity(const fs::path& path) {
+    const std::string name = to_utf8(resolved(path));
+    return platform::file_names_ignore_case() ? lower_case(name) : name;
+}
+
 void check_destinations(const std::vector<PlannedJob>& jobs, const BatchOptions& options) {
     std::map<std::string, std::string> uses;  // from a file to what becomes of it
     for (const PlannedJob& job : jobs) {
         for (const fs::path& input : {job.scene_file, job.map_file}) {
-            if (!input.empty()) uses.emplace(to_utf8(resolved(input)), "is an input");
+            if (!input.empty()) uses.emplace(file_identity(input), "is an input");
         }
     }
     const auto claim = [&](const fs::path& path, const std::string& writer) {
-        const auto [use, is_new] = uses.emplace(to_utf8(resolved(path)), "is also written by " + writer);
+        const auto [use, is_new] = uses.emplace(file_identity(path), "is also written by " + writer);
         if (!is_new)
             throw InputError(fmt::format("{}: {} would write this file, which {}", to_utf8(path), writer, use->second));
     };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "job/outputs.hpp"

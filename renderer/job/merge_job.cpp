@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/text.hpp"
 #include "image/image_file.hpp"
 #include "image/provenance.hpp"

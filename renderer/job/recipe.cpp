@@ -1,6 +1,6 @@
 #include "job/recipe.hpp"
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"

@@ -2,16 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
-#include "core/text.hpp"
 #include "core/version.hpp"
-#include "image/image_file.hpp"
+#include "ibl/error.hpp"
 #include "image/provenance.hpp"
 #include "job/finishing.hpp"
-#include "post/color_space.hpp"
-#include "prepare/map.hpp"
 #include "render/passes.hpp"
 #include "render/raycaster.hpp"
 #include "render/variance.hpp"
@@ -39,19 +35,6 @@ Image blank_image(const Scene& scene, const RenderRequest& request) {
     return image;
 }
 
-/// Halves a map until the device can hold it.
-void fit_to_device(const DeviceInfo& device, MapFile& file, const WarningSink& warn) {
-    const std::uint64_t most_texels =
-        (std::min(device.largest_buffer_bytes, device.memory_bytes / 2) - bulk_padding) / sizeof(Color);
-    Image& map = file.texels;
-    if (map.pixel_count() <= most_texels) return;
-    glm::ivec2 size(map.width, map.height);
-    while (static_cast<std::uint64_t>(size.x) * size.y > most_texels) size = (size + 1) / 2;
-    warn(fmt::format("{}: {} x {} does not fit in the memory of {}, so it is reduced to {} x {} with its energy kept",
-                     file.name, map.width, map.height, device.name, size.x, size.y));
-    map = reduce_map(map, size.x, size.y);
-}
-
 PassPlan plan_passes(const DeviceInfo& device, const Provenance& made, const RenderRequest& request) {
     const SampleRange range = made.sample_ranges.front();
     PassPlan plan{.samples = range,
@@ -67,21 +50,6 @@ PassPlan plan_passes(const DeviceInfo& device, const Provenance& made, const Ren
 }
 
 }  // namespace
-
-MapFile read_map(const Environment& environment, const WarningSink& warn) {
-    if (environment.file.empty()) return {constant_map(environment.color), "the environment's colour"};
-    return {read_image(environment.file, ImageContent::color, warn), to_utf8(environment.file)};
-}
-
-LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, const WarningSink& warn) {
-    Image& texels = file.texels;
-    convert_to_rec709(device, texels);
-    clear_invalid_texels(texels, file.name, warn);
-    fit_to_device(device.info(), file, warn);
-    const Variant variant = choose_variant(device.info(), request, texels, warn);
-    std::string hash = Hasher().add_value(texels.width).add_values(texels.rgb).hex();
-    return {DeviceMap(device, std::move(texels), variant.storage), variant, std::move(hash)};
-}
 
 Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const RenderRequest& request,
                       const Observer& observer) {

@@ -3,30 +3,15 @@
 #include <memory>
 #include <string>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
+#include "ibl/picture.hpp"
 #include "image/sample_range.hpp"
+#include "job/map_loading.hpp"
 #include "post/denoiser.hpp"
 #include "render/bulk_geometry.hpp"
-#include "render/device_map.hpp"
-#include "render/variant.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
-
-/// A map that is ready to light scenes on one device.
-struct LoadedMap {
-    DeviceMap on_device;
-    Variant variant;  ///< the map's size has a say in it
-    std::string hash;
-};
-
-struct LayerChoice {
-    bool variance = false;
-    bool albedo = false;
-    bool normal = false;
-    bool depth = false;
-    bool id = false;
-};
 
 /// What a render is asked for beyond what its scene says.
 struct RenderRequest {
@@ -55,17 +40,6 @@ struct Rendered {
     bool interrupted = false;  ///< some pixels then have more than `samples`
     Seconds seconds;
 };
-
-struct MapFile {
-    Image texels;
-    std::string name;
-};
-
-/// A scene's map or constant colour, as stored. Needs no device.
-MapFile read_map(const Environment& environment, const WarningSink& warn);
-
-/// Converts the texels to Rec. 709, and counts negative and non-finite ones as 0.
-LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, const WarningSink& warn);
 
 /// From a scene to linear pixels that say how they were made.
 Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const RenderRequest& request,

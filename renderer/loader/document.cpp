@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/text.hpp"
 #include "loader/json_parser.hpp"
 #include "loader/scene_text.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "loader/json_tree.hpp"
 
 namespace ibl::loader {

@@ -1,6 +1,5 @@
 #include "loader/json_parser.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -8,6 +7,7 @@
 #include <fmt/core.h>
 #include <rapidjson/reader.h>
 
+#include "core/numbers.hpp"
 #include "loader/syntax_faults.hpp"
 
 namespace ibl::loader {
@@ -137,10 +137,9 @@ std::variant<Node, SyntaxFault> parse_json(const std::string& text, JsonTree& tr
 }
 
 std::optional<double> parse_number(std::string_view text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return {};
-    return number + 0.0;  // Makes -0 into 0, so that equal numbers have equal bytes.
+    const std::optional<double> number = parse_whole_text<double>(text);
+    if (!number || !std::isfinite(*number)) return {};
+    return *number + 0.0;  // Makes -0 into 0, so that equal numbers have equal bytes.
 }
 
 }  // namespace ibl::loader

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "loader/material_reader.hpp"
 #include "loader/section.hpp"
 #include "loader/transform_reader.hpp"

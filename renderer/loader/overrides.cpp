@@ -1,7 +1,7 @@
+#include "core/numbers.hpp"
 #include "loader/overrides.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -17,12 +17,6 @@ std::string_view first_step(std::string_view path) { return path.substr(0, path.
 
 std::string_view after(std::string_view step, std::string_view path) {
     return path.substr(std::min(step.size() + 1, path.size()));
-}
-
-std::optional<std::uint32_t> as_index(std::string_view step) {
-    std::uint32_t index = 0;
-    const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), index);
-    return error == std::errc() && end == step.data() + step.size() ? std::optional(index) : std::nullopt;
 }
 
 /// A name may hold dots, as Blender's `Sphere.001` does, so it is matched against the path and not against a step.
@@ -83,7 +77,7 @@ private:
 
     void edit_list(Node& list, std::string_view path) {
         const std::string_view step = first_step(path);
-        const std::optional<std::uint32_t> index = as_index(step);
+        const std::optional<std::uint32_t> index = parse_whole_text<std::uint32_t>(step);
         if (index && *index < list.extent.size) return edit(tree_.child(list, *index), after(step, path));
         if (edit_named(list, path) || edit_named_in_groups(list, path)) return;
         miss_ = index ? fmt::format("{} has {} items, counted from 0", walked(path), list.extent.size)
@@ -118,7 +112,7 @@ private:
         }
         Node* member = tree_.find(map, key);
         if (member == nullptr) {
-            const bool needs_list = key == "objects" || first_step(rest) == "*" || as_index(first_step(rest));
+            const bool needs_list = key == "objects" || first_step(rest) == "*" || parse_whole_text<std::uint32_t>(first_step(rest));
             if (needs_list && !rest.empty()) {
                 miss_ = fmt::format("the scene does not give {}; set it as a whole", walked(rest));
                 return;

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "loader/file_kinds.hpp"
+#include "loader/framing.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
 #include "loader/section.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {

@@ -8,7 +8,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 

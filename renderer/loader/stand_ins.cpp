@@ -1,12 +1,5 @@
 #include "loader/stand_ins.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
-#include <glm/geometric.hpp>
-#include <glm/trigonometric.hpp>
-
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "loader/file_kinds.hpp"
@@ -29,33 +22,6 @@ constexpr std::string_view map_scene = R"({
   ]
 })";
 
-/// A mesh of many vertices that is used many times is stood for by the corners of its box.
-template <class Visitor>
-void for_each_outer_point(const Scene& scene, const Visitor& visit) {
-    std::vector<std::vector<glm::vec3>> corners(scene.meshes.size());
-    for (const MeshInstance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        const auto place = [&](const glm::vec3& point) {
-            visit(glm::dvec3(scene.transforms[instance.transform] * glm::dvec4(point, 1)));
-        };
-        std::vector<glm::vec3>& box = corners[instance.mesh];
-        if (!box.empty()) {
-            std::ranges::for_each(box, place);
-            continue;
-        }
-        glm::vec3 low = mesh.positions[mesh.triangles[0].x];
-        glm::vec3 high = low;
-        for (const glm::uvec3& triangle : mesh.triangles) {
-            for (const unsigned vertex : {triangle.x, triangle.y, triangle.z}) {
-                place(mesh.positions[vertex]);
-                low = glm::min(low, mesh.positions[vertex]);
-                high = glm::max(high, mesh.positions[vertex]);
-            }
-        }
-        for (int i = 0; i < 8; ++i) box.push_back(glm::mix(low, high, glm::bvec3(i & 1, i & 2, i & 4)));
-    }
-}
-
 }  // namespace
 
 SceneSource scene_source(const std::filesystem::path& file, const std::vector<Override>& overrides) {
@@ -70,40 +36,6 @@ SceneSource scene_source(const std::filesystem::path& file, const std::vector<Ov
                        {{is_model ? "objects.0.file" : "environment.file", to_utf8(file), "as a scene", true}}};
     source.overrides.insert(source.overrides.end(), overrides.begin(), overrides.end());
     return source;
-}
-
-void frame_meshes(Scene& scene, const std::vector<Override>& overrides) {
-    if (scene.instances.empty()) return;
-    const auto is_given = [&](std::string_view key) {
-        return std::ranges::any_of(overrides, [&](const Override& change) {
-            const std::string path = lower_case(change.path);
-            return path.starts_with(std::string("camera.").append(key)) ||
-                   (path == "camera" && change.value.find(key) != std::string::npos);
-        });
-    };
-    glm::dvec3 low(std::numeric_limits<double>::max());
-    glm::dvec3 high = -low;
-    for_each_outer_point(scene, [&](const glm::dvec3& point) {
-        low = glm::min(low, point);
-        high = glm::max(high, point);
-    });
-    const glm::dvec3 center = (low + high) / 2.0;
-    double radius = 0;
-    for_each_outer_point(scene,
-                         [&](const glm::dvec3& point) { radius = std::max(radius, glm::distance(point, center)); });
-
-    constexpr double room = 1.05;
-    Camera& camera = scene.camera;
-    const double narrowest = std::min(1.0, static_cast<double>(scene.film.width) / scene.film.height);
-    const double half_angle = std::atan(std::tan(glm::radians(camera.fov) / 2) * narrowest);
-    const glm::dvec3 from_front_right_and_above = glm::normalize(glm::dvec3(0.5, 0.35, 1));
-    if (!is_given("view_height")) camera.view_height = 2 * room * radius / narrowest;
-    if (!is_given("target") && center != camera.position) camera.target = center;
-    if (!is_given("position"))
-        camera.position = camera.target + from_front_right_and_above * (room * radius / std::sin(half_angle));
-    // The loader chose `up` for another view.
-    const glm::dvec3 view = glm::normalize(camera.target - camera.position);
-    if (!is_given("up")) camera.up = std::abs(view.y) < 1 - 1e-12 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, view.y);
 }
 
 }  // namespace ibl::loader

@@ -13,8 +13,4 @@ struct SceneSource {
 /// A scene file's text, or the scene that shows a model or a map. The user's overrides come last, so they win.
 SceneSource scene_source(const std::filesystem::path& file, const std::vector<Override>& overrides);
 
-/// Aims the camera at the scene's meshes from where they fill the picture however they are turned, but for what the
-/// overrides have set.
-void frame_meshes(Scene& scene, const std::vector<Override>& overrides);
-
 }  // namespace ibl::loader

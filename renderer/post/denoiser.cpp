@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/platform.hpp"
 #include "core/text.hpp"
 
@@ -23,10 +23,12 @@ constexpr int oidn_memory_megabytes = 1024;  // a film that needs more is filter
 std::filesystem::path oidn_path() {
     if (const auto chosen = platform::environment_variable("IBL_OIDN_LIBRARY")) return path_from_utf8(*chosen);
     std::filesystem::path name = platform::library_file_name("OpenImageDenoise", oidn_major_version);
-    if (const auto folder = platform::program_folder()) {
-        std::filesystem::path beside = *folder / "oidn" / "lib" / name;
-        std::error_code ignored;
-        if (std::filesystem::exists(beside, ignored)) return beside;
+    for (const auto& folder : {platform::program_folder(), platform::data_folder()}) {
+        // The second is conda's layout on Windows.
+        for (const char* libraries : {"oidn/lib", "oidn/Library/bin"}) {
+            std::error_code ignored;
+            if (folder && std::filesystem::exists(*folder / libraries / name, ignored)) return *folder / libraries / name;
+        }
     }
     return name;
 }
@@ -57,7 +59,7 @@ std::string oidn_advice() {
     return fmt::format(
         "Install it with `micromamba create -p \"{}\" -c conda-forge openimagedenoise` (or conda), or from your "
         "distribution, or set IBL_OIDN_LIBRARY to the library's path.",
-        to_utf8(platform::program_folder().value_or("") / "oidn"));
+        to_utf8(platform::data_folder().value_or(platform::program_folder().value_or("")) / "oidn"));
 }
 
 /// A function of a loaded library, which takes the type of the pointer that it initialises.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "image/image.hpp"
 
 namespace ibl {

@@ -6,7 +6,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {
@@ -66,7 +66,7 @@ void for_each_piece(const FilmBand& film, const Visitor& visit) {
 
 }  // namespace
 
-std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& image) const {
+std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& image, bool may_end_early) const {
     std::error_code unknown;
     if (!std::filesystem::exists(file_, unknown)) return std::nullopt;
     readable_size(file_);
@@ -94,10 +94,11 @@ std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& i
     require(progress.done + progress.pass_length <= samples_.count(),
             fmt::format("it already holds {} samples", progress.done + progress.pass_length));
     const auto finished = finished_parts(image, progress.band.first_pixel);
-    require(finished.empty() || (header.end_sample == samples_.end && header.finished_bytes == total_size(finished)),
+    const bool same_end = may_end_early ? header.end_sample <= samples_.end : header.end_sample == samples_.end;
+    require(finished.empty() || (same_end && header.finished_bytes == total_size(finished)),
             "its finished tiles have other samples or layers");
 
-    Restored restored{progress, FilmBand(device, progress.band)};
+    Restored restored{progress, FilmBand(device, progress.band), finished.empty() ? samples_.end : header.end_sample};
     Hasher hasher;
     const auto read_summed = [&](std::span<std::byte> bytes) {
         require(read(bytes), "it is damaged: it ends early");
@@ -115,10 +116,11 @@ std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& i
     return restored;
 }
 
-void Checkpoint::save(Device& device, const Progress& progress, const FilmBand& film, Image& image) {
+void Checkpoint::save(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film,
+                      Image& image) {
     since_saved_.lap();
     const auto finished = finished_parts(image, progress.band.first_pixel);
-    Header header{magic, format_version, samples_.end, identity_, total_size(finished), progress};
+    Header header{magic, format_version, end_sample, identity_, total_size(finished), progress};
     header.checksum = header.own_checksum();
 
     AtomicFile file(file_);

@@ -21,13 +21,14 @@ public:
     struct Restored {
         Progress progress;
         FilmBand film;
+        unsigned end_sample = 0;  ///< with `may_end_early`, where a time limit made the finished tiles end
     };
 
     /// Nothing if there is no file yet. Fills the finished pixels of `image`. Throws InputError for a file that is
     /// damaged or belongs to another render.
-    std::optional<Restored> restore(Device& device, Image& image) const;
+    std::optional<Restored> restore(Device& device, Image& image, bool may_end_early) const;
 
-    void save(Device& device, const Progress& progress, const FilmBand& film, Image& image);
+    void save(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film, Image& image);
 
     /// Saves are spaced so that they take a small share of the time, however large the film.
     bool is_due() const { return since_saved_.seconds() > std::max(1.0, 20 * seconds_to_save_); }

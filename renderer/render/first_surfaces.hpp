@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "render/device_scene.hpp"
 
 namespace ibl {

@@ -53,7 +53,7 @@ private:
     void save_checkpoint() {
         // In the middle of a pass, the film alone does not tell which pixels have stopped.
         if (plan_.checkpoint && (!plan_.noise || at_.pass_length == 0))
-            plan_.checkpoint->save(tracer_.device(), at_, *film_, image_);
+            plan_.checkpoint->save(tracer_.device(), at_, plan_.samples.end, *film_, image_);
     }
 
     void list_noisy_pixels() {
@@ -71,9 +71,14 @@ private:
     }
 
     void start_or_resume() {
-        auto restored = plan_.checkpoint ? plan_.checkpoint->restore(tracer_.device(), image_) : std::nullopt;
+        auto restored = plan_.checkpoint
+                            ? plan_.checkpoint->restore(tracer_.device(), image_, plan_.time_limit.has_value())
+                            : std::nullopt;
         if (!restored) return open_band(0);
         at_ = restored->progress;
+        plan_.samples.end = restored->end_sample;
+        // All tiles must have the samples that the finished ones have.
+        if (at_.band.first_pixel > 0) plan_.time_limit.reset();
         film_.emplace(std::move(restored->film));
     }
 
@@ -95,8 +100,8 @@ private:
                           {0, sample_groups});
         }
         const double seconds_a_sample = watch.seconds() / sample_groups * pixels_ / (spots * spot_pixels);
-        const double fitting =
-            std::clamp<double>((*plan_.time_limit - elapsed_.seconds()) / seconds_a_sample, 1, plan_.samples.count());
+        const double fitting = std::clamp<double>((*plan_.time_limit - elapsed_.seconds()) / seconds_a_sample,
+                                                  std::max(at_.done + at_.pass_length, 1U), plan_.samples.count());
         plan_.samples.end = plan_.samples.first + static_cast<unsigned>(fitting);
         plan_.time_limit.reset();
     }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "render/checkpoint.hpp"
 #include "render/path_tracer.hpp"
 

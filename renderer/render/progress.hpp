@@ -5,7 +5,7 @@
 namespace ibl {
 
 /// How far a render has come. The pixels before the band are finished. All in the band have `done` samples, and
-/// those before `next_pixel` have `pass_length` more.
+/// those before `next_pixel` have `pass_length` more. Checkpoints store it as it is.
 struct Progress {
     kernel::Band band{};
     unsigned done = 0;

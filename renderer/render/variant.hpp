@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "device/device.hpp"
 #include "image/image.hpp"
 #include "prepare/prepared_scene.hpp"

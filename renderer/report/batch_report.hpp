@@ -43,6 +43,7 @@ struct JobResult {
 
 struct BatchReport {
     std::string device;
+    bool device_failed = false;  ///< in some job
     bool has_goldens = false;
     double seconds = 0;
     std::vector<JobResult> jobs;

@@ -35,6 +35,8 @@ void add_models(Hasher& hasher, const Scene& scene) {
 
 }  // namespace
 
+// Users' parts and checkpoints hold this hash, so a scene's must never change. Hash a new value last, and only when it
+// is not its default; keep the types of these fields, and the order within their enums.
 std::string fingerprint(const Scene& scene) {
     Hasher hasher;
     const Camera& camera = scene.camera;

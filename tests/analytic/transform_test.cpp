@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "loader/scene_loader.hpp"
 #include "prepare/prepared_scene.hpp"
 #include "render/bulk_geometry.hpp"

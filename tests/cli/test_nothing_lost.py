@@ -1,5 +1,6 @@
 """Interrupts, checkpoints, full disks, shared caches and inputs that outgrow the device."""
 
+import json
 import os
 import resource
 import signal
@@ -138,6 +139,12 @@ class NothingLostTest(ProgramTest):
         for _ in "rendered", "resumed":
             self.assertTrue(np.array_equal(self.render(*options, "--checkpoint", "state", env=SMALL_DEVICE), whole))
         self.assertGreater(np.frombuffer((self.folder / "state").read_bytes()[32:36], "<u4")[0], 0)
+
+    def test_tiles_that_a_time_limit_ended_resume_with_their_samples(self):
+        self.noisy_scene()
+        options = ("scene.json", "--size", "2000x1100", *ENDLESS, "--checkpoint", "state", "--json", "--time-limit")
+        first, again = (json.loads(self.run_program(*options, limit, env=SMALL_DEVICE).stdout) for limit in ("2", "0.001"))
+        self.assertEqual(again["samples"], first["samples"])
 
     def write_map(self, width, height):
         """Black, but for one row of 4 halfway up the sky."""

@@ -59,6 +59,20 @@ class FailureTest(ProgramTest):
                 self.assertEqual(result.stdout, "")
                 self.assertEqual(self.files(), {"scene.json", "typo.json"})
 
+    def test_a_switch_takes_no_value(self) -> None:
+        result = self.run_program("batch", ".", "-o", "out", "--golden", "golden", "--update-golden=false", status=2)
+        self.assertIn("--update-golden takes no value", result.stderr)
+        self.assertEqual(self.files(), {"scene.json"})
+
+    def test_the_version_is_json_too(self) -> None:
+        self.assertEqual(self.run_program("--version").stdout, f"ibl-render {self.run_json('--version')['version']}\n")
+
+    def test_a_device_that_fails_in_a_batch_exits_with_3(self) -> None:
+        broken = {"IBL_DEVICE": "portable", "IBL_CACHE_DIR": str(self.folder), "POCL_EXTRA_BUILD_FLAGS": "-Dscatter=1"}
+        result = self.run_program("batch", "scene.json", "-o", "out", "--junit", "junit.xml", status=3, env=broken)
+        self.assertIn("CL_BUILD_PROGRAM_FAILURE", result.stderr)
+        self.assertIn("junit.xml", self.files())
+
     def test_an_error_is_json_too(self) -> None:
         self.assertIn("lost.json", self.run_json("lost.json", status=2)["error"])
 

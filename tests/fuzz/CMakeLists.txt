@@ -10,7 +10,7 @@ function(add_fuzzed_library name)
     list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/renderer/)
     file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
     add_library(${name} STATIC ${sources})
-    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/renderer)
+    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/renderer ${PROJECT_SOURCE_DIR}/renderer/include)
     target_link_libraries(${name} PUBLIC fmt::fmt glm::glm Threads::Threads ibl_warnings ibl_header_libraries)
 endfunction()
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "image/formats.hpp"
 
 namespace ibl::test {

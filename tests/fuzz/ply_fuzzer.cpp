@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "loader/model/ply_reader.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

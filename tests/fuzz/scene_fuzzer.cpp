@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "../support/sound_scene.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "loader/model/model.hpp"
 #include "loader/scene_loader.hpp"
 

@@ -6,7 +6,7 @@
 #include <doctest/doctest.h>
 
 #include "compute/tuning.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "support/compute.hpp"
 
 namespace ibl::test {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "image/formats.hpp"
 
 namespace ibl::test {

@@ -2,8 +2,6 @@
 
 #include <random>
 
-#include "core/platform.hpp"
-
 namespace ibl::test {
 namespace {
 
@@ -27,7 +25,7 @@ kernel void run_probe(global float4* values, uint count, constant float4* consta
 
 Device& device() {
     // Never destroyed, since a driver may be gone by the time that static objects are.
-    static auto* const shared = new Device(platform::environment_variable("IBL_DEVICE").value_or(""));
+    static auto* const shared = new Device(default_device_spec());
     return *shared;
 }
 

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "device/binary_cache.hpp"
 #include "device/device_info.hpp"

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "support/paths.hpp"
 

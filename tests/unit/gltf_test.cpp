@@ -4,7 +4,7 @@
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "image/stb_codec.hpp"
 #include "loader/model/model.hpp"

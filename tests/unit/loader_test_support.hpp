@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "loader/scene_loader.hpp"
 #include "scene/fingerprint.hpp"
 

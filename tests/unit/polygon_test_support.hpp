@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 #include <glm/geometric.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "loader/model/model.hpp"
 #include "support/paths.hpp"

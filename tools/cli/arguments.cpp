@@ -1,15 +1,15 @@
 #include "cli/arguments.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 #define CXXOPTS_NO_REGEX
 #include <cxxopts.hpp>
 
-#include "core/error.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -49,6 +49,11 @@ Arguments::Arguments(const std::vector<Option>& options, const std::vector<std::
         operands_ = result.unmatched();
     } catch (const std::exception& error) {
         throw InputError(fmt::format("{}; see --help", error.what()));
+    }
+    // cxxopts would take `--update-golden=false` for the switch.
+    for (const Option& option : options) {
+        if (option.value.empty() && text(option.long_name()).value_or("true") != "true")
+            throw InputError(fmt::format("--{} takes no value; to turn it off, leave it out", option.long_name()));
     }
     if (end_of_options != words.end()) operands_.insert(operands_.end(), end_of_options + 1, words.end());
 }
@@ -115,10 +120,8 @@ std::string help_text(const std::string& usage, const std::string& summary, cons
 
 std::optional<double> parse_number(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-    return value;
+    const std::optional<double> value = parse_whole_text<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 }  // namespace ibl::cli

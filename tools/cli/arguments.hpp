@@ -13,6 +13,10 @@ struct Option {
     std::string name;   ///< `samples`, or `o,output`
     std::string value;  ///< what the help calls its value; empty for a switch
     std::string help;
+    std::vector<std::string> suggestions;  ///< values for a shell to offer
+
+    std::string long_name() const { return name.substr(name.find(',') + 1); }
+    bool has_letter() const { return name.find(',') != std::string::npos; }
 };
 
 /// A parsed command line. Of an option that is given twice, the last wins. Bad values throw InputError.

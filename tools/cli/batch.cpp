@@ -10,8 +10,8 @@
 #include "cli/command.hpp"
 #include "cli/compare_options.hpp"
 #include "cli/render_options.hpp"
-#include "core/error.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -59,10 +59,10 @@ ExitStatus run_batch_command(const Arguments& arguments, Console& console) {
             console.say(fmt::format("{:8}{}", to_string(job.status), job.name));
             if (!job.passed()) console.complain(fmt::format("{}: {}", job.name, job.message));
         });
-    const auto passed = std::ranges::count_if(report.jobs, &JobResult::passed);
-    console.say(fmt::format("{} passed, {} failed", passed, std::ssize(report.jobs) - passed));
+    console.say(fmt::format("{} passed, {} failed", report.jobs.size() - report.failed(), report.failed()));
     if (console.wants_json()) console.report(to_json(report));
-    return passed == std::ssize(report.jobs) ? ExitStatus::done : ExitStatus::differs_or_failed;
+    if (report.device_failed) return ExitStatus::device_failed;
+    return report.failed() == 0 ? ExitStatus::done : ExitStatus::differs_or_failed;
 }
 
 }  // namespace
@@ -72,14 +72,14 @@ Command batch_command() {
             "Render many scenes in one process, and compare them with goldens",
             with_compare_options(with_render_options({
                 {"o,output", "DIR", "FOLDER/a/b.json goes to DIR/a/b.exr"},
-                {"format", "EXT", "exr (default), hdr, pfm, png or jpg"},
+                {"format", "EXT", "exr (default), hdr, pfm, png or jpg", {"exr", "hdr", "pfm", "png", "jpg"}},
                 {"golden", "DIR", "Compare each render with the EXR of its name there"},
                 {"update-golden", "", "Write the goldens instead of comparing"},
                 {"report", "FILE", "Write an HTML page; without goldens, a contact sheet"},
                 {"junit", "FILE", "Write JUnit XML"},
                 {"environments", "PATH", "A map or a folder of them: each scene under each (repeatable)"},
                 {"turntable", "N", "N frames of one full turn"},
-                {"turn", "WHAT", "objects (default), camera or environment"},
+                {"turn", "WHAT", "objects (default), camera or environment", {"objects", "camera", "environment"}},
                 {"shard", "I/N", "Only every Nth job, from the Ith, counted from 0"},
                 {"skip-existing", "", "Do not render again what is up to date"},
             })),

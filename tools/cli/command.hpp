@@ -14,7 +14,7 @@ struct Command {
     std::string name;
     std::string usage;  ///< what follows the name
     std::string summary;
-    std::vector<Option> options;  ///< beside --help, --quiet and --json
+    std::vector<Option> options;  ///< beside those that every command has
     ExitStatus (*run)(const Arguments& arguments, Console& console) = nullptr;
 };
 

@@ -6,7 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/compare_options.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/text.hpp"
 #include "image/image_file.hpp"
 #include "job/outputs.hpp"

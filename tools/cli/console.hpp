@@ -6,7 +6,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "core/stopwatch.hpp"
 
 namespace ibl::cli {

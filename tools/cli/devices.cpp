@@ -3,7 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::cli {
 namespace {

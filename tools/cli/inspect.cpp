@@ -4,7 +4,7 @@
 #include "analysis/false_color.hpp"
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/text.hpp"
 #include "image/image_source.hpp"
 #include "job/outputs.hpp"

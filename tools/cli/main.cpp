@@ -2,11 +2,13 @@
 #include <new>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
-#include "core/error.hpp"
+#include "cli/manuals.hpp"
 #include "core/platform.hpp"
 #include "core/version.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -15,6 +17,15 @@ namespace {
 std::vector<Command> all_commands() {
     return {render_command(),  batch_command(),   compare_command(), merge_command(),
             inspect_command(), devices_command(), selftest_command()};
+}
+
+std::vector<Option> common_options() {
+    return {
+        {"json", "", "Print one JSON document on standard output"},
+        {"q,quiet", "", "Print only warnings and errors"},
+        {"generate", "WHAT", "Print the man page or a shell's completion: man, bash or zsh", {"man", "bash", "zsh"}},
+        {"version", "", "Print the version"},
+        {"h,help", "", "Print this help"}};
 }
 
 std::string help_for(const Command& command, const std::vector<Command>& commands) {
@@ -27,6 +38,17 @@ std::string help_for(const Command& command, const std::vector<Command>& command
     return help;
 }
 
+/// What the options ask to be told about the program, if they do.
+std::optional<std::string> self_description(const Arguments& arguments, const Command& command,
+                                            const std::vector<Command>& commands) {
+    if (arguments.has("help")) return help_for(command, commands);
+    if (arguments.has("version")) return fmt::format("ibl-render {}\n", version());
+    const std::optional<std::string> kind = arguments.choice("generate", {"man", "bash", "zsh"});
+    if (!kind) return std::nullopt;
+    if (kind == "man") return man_page(commands, common_options());
+    return kind == "bash" ? bash_completion(commands, common_options()) : zsh_completion(commands, common_options());
+}
+
 ExitStatus dispatch(std::vector<std::string> words, Console& console) {
     // Known this early, so that even a usage error is reported in the form asked for.
     console.configure(false, std::ranges::find(words, "--json") != words.end());
@@ -37,14 +59,11 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
         command = *named;
         words.erase(words.begin());
     }
-    command.options.insert(command.options.end(), {{"json", "", "Print one JSON document on standard output"},
-                                                   {"q,quiet", "", "Print only warnings and errors"},
-                                                   {"version", "", "Print the version"},
-                                                   {"h,help", "", "Print this help"}});
+    std::ranges::copy(common_options(), std::back_inserter(command.options));
     const Arguments arguments(command.options, words);
-    if (arguments.has("help") || arguments.has("version")) {
-        fmt::print("{}",
-                   arguments.has("help") ? help_for(command, commands) : fmt::format("ibl-render {}\n", version()));
+    if (const auto text = self_description(arguments, command, commands)) {
+        console.report({{"version", version()}, {"text", *text}});
+        if (!console.wants_json()) fmt::print("{}", *text);
         return ExitStatus::done;
     }
     console.configure(arguments.has("quiet"), arguments.has("json"));
@@ -73,4 +92,6 @@ ExitStatus run_program(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace ibl::cli
 
-int main(int argc, char** argv) { return static_cast<int>(ibl::cli::run_program({argv + 1, argv + argc})); }
+int main(int argc, char** argv) {
+    return static_cast<int>(ibl::cli::run_program(ibl::platform::utf8_arguments(argc, argv)));
+}

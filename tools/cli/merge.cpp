@@ -5,7 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "image/provenance.hpp"
@@ -63,8 +63,8 @@ Command merge_command() {
             "Join renders of separate sample ranges",
             {{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write"},
              {"half", "", "Write 16-bit EXR"},
-             {"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS, or auto"},
-             {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip"},
+             {"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS, or auto", {"auto"}},
+             {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip", {"neutral", "agx", "aces", "clip"}},
              device_option()},
             run_merge};
 }

@@ -6,8 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/platform.hpp"
+#include "ibl/error.hpp"
 #include "core/text.hpp"
 
 namespace ibl::cli {
@@ -77,11 +76,11 @@ RenderRequest read_request(const Arguments& arguments) {
 }  // namespace
 
 Option device_option() {
-    return {"device", "SPEC", "gpu, cpu, an index from `devices` or part of a name (also IBL_DEVICE)"};
+    return {"device", "SPEC", "gpu, cpu, an index from `devices` or part of a name (also IBL_DEVICE)", {"gpu", "cpu"}};
 }
 
 std::string device_spec(const Arguments& arguments) {
-    return arguments.text("device").value_or(platform::environment_variable("IBL_DEVICE").value_or(""));
+    return arguments.text("device").value_or(default_device_spec());
 }
 
 std::vector<Option> with_render_options(std::vector<Option> own) {
@@ -91,10 +90,10 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
         {"seed", "N", "Another seed gives other noise"},
         {"environment", "FILE", "Light the scene with this map"},
         {"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"},
-        {"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS"},
-        {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip"},
+        {"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
+        {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip", {"neutral", "agx", "aces", "clip"}},
         {"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
-        {"layers", "LIST", "Extra EXR layers, with commas: variance, albedo, normal, depth, id"},
+        {"layers", "LIST", "Extra EXR layers, with commas: variance, albedo, normal, depth, id", {"variance", "albedo", "normal", "depth", "id"}},
         {"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
         {"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
         {"noise", "T", "Stop each pixel at this relative error; --samples is then the most"},
@@ -102,8 +101,8 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
         {"checkpoint", "FILE", "Save progress there, and resume from it"},
         {"half", "", "Write 16-bit EXR"},
         device_option(),
-        {"lanes", "N", "Force 1, 8 or 16 paths for each work-item"},
-        {"texture", "KIND", "Force the map into an image or a buffer"},
+        {"lanes", "N", "Force 1, 8 or 16 paths for each work-item", {"1", "8", "16"}},
+        {"texture", "KIND", "Force the map into an image or a buffer", {"image", "buffer"}},
     };
     own.insert(own.end(), shared.begin(), shared.end());
     return own;

@@ -1,8 +1,17 @@
 find_package(Threads REQUIRED)
-find_package(OpenCL REQUIRED)
+if(APPLE)
+    # Apple's driver is its framework. A loader that a package manager installed would list no device.
+    add_library(OpenCL::OpenCL INTERFACE IMPORTED)
+    target_link_libraries(OpenCL::OpenCL INTERFACE "-framework OpenCL")
+else()
+    find_package(OpenCL REQUIRED)
+    # A static loader, as vcpkg builds it, needs these.
+    set_property(TARGET OpenCL::OpenCL APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+                 "$<$<PLATFORM_ID:Windows>:cfgmgr32;runtimeobject>")
+endif()
 find_package(OpenEXR 3 REQUIRED)
 find_package(ZLIB REQUIRED)
-find_library(IBL_DEFLATE_LIBRARY deflate REQUIRED)
+find_library(IBL_DEFLATE_LIBRARY NAMES deflate deflatestatic REQUIRED)
 find_library(IBL_TINYOBJ_LIBRARY tinyobjloader REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
@@ -12,7 +21,7 @@ find_package(cxxopts REQUIRED)
 # Libraries that are one header, and that not every system packages with a CMake file.
 add_library(ibl_header_libraries INTERFACE)
 foreach(header CL/opencl.hpp stb_image.h tinyexr.h tiny_gltf.h libdeflate.h rapidjson/reader.h tiny_obj_loader.h
-        xxhash.h)
+        xxhash.h fast_float/fast_float.h)
     string(MAKE_C_IDENTIFIER "IBL_FOLDER_OF_${header}" folder)
     find_path(${folder} ${header} PATH_SUFFIXES stb REQUIRED)
     target_include_directories(ibl_header_libraries SYSTEM INTERFACE ${${folder}})

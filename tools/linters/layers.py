@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-WITHOUT_OPENCL = ["core", "image", "scene", "loader", "prepare"]
-LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "report", "job", "include"]
+WITHOUT_OPENCL = ["include", "core", "image", "scene", "loader", "prepare"]
+LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "report", "job", "api"]
 INCLUDED_FOLDER = re.compile(r'\s*#\s*include\s*["<](?:\.\./)*(\w+)/')
 
 

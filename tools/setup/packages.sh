@@ -6,9 +6,11 @@ build_packages=(
     g++ cmake ninja-build
     ocl-icd-opencl-dev opencl-clhpp-headers
     libopenexr-dev libtinyexr-dev libtinygltf-dev libstb-dev zlib1g-dev libdeflate-dev libtinyobjloader-dev
-    libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev
+    libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev libfast-float-dev
 )
+packaging_packages=(dpkg-dev file)
 test_packages=(doctest-dev python3-numpy python3-openimageio python3-jsonschema openimageio-tools oclgrind)
+test_packages+=("${packaging_packages[@]}" groff-base zsh) # for what is installed
 # For the test of the HTML report. Ubuntu has Chromium only as a snap, so there that test is skipped.
 if grep -qsx 'ID=debian' /etc/os-release; then
     test_packages+=(chromium chromium-driver python3-selenium fonts-dejavu-core)
@@ -17,6 +19,7 @@ test_packages+=(parallel slurmctld slurmd slurm-client munge iproute2) # for the
 # Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.
 clang_tidy=${CLANG_TIDY:-clang-tidy-16}
 lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv)
+port_packages=(g++-mingw-w64-x86-64-posix clang-16 libc++-16-dev libc++abi-16-dev)
 fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16 openimageio-tools)
 
 has_opencl_driver() {

@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "loader/json_parser.hpp"

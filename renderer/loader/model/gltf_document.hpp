@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/observer.hpp"
+#include "ibl/observer.hpp"
 #include "loader/model/gltf_library.hpp"
 
 namespace ibl::loader::gltf {

@@ -8,7 +8,7 @@
 #include <tiny_obj_loader.h>
 #include <glm/common.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"

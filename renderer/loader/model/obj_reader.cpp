@@ -5,7 +5,7 @@
 #include <tiny_obj_loader.h>
 #include <glm/geometric.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "loader/model/obj_materials.hpp"

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 #include "loader/model/words.hpp"
 
 namespace ibl::loader {

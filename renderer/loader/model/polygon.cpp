@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
-#include "core/error.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::loader {
 namespace {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
 
 /// Lines, words and numbers of the model formats that are text. Each `take_` removes its result from `text`.
+#include "core/numbers.hpp"
+
 namespace ibl::loader {
 
 inline bool is_word_gap(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
@@ -46,10 +47,7 @@ inline std::string_view take_word(std::string_view& text) {
 template <class Number>
 std::optional<Number> number_in_word(std::string_view word) {
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-    Number number{};
-    const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (fault != std::errc{} || end != word.data() + word.size()) return std::nullopt;
-    return number;
+    return parse_whole_text<Number>(word);
 }
 
 /// Short and printable, for a message.

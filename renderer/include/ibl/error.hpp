@@ -2,28 +2,30 @@
 
 #include <stdexcept>
 
+#include "ibl/export.hpp"
+
 namespace ibl {
 
-/// Everything that the library throws. The message is ready to be shown to a user.
-class Error : public std::runtime_error {
+/// Everything that the library throws, but for std::bad_alloc. The message is ready to be shown to a user.
+class IBL_API Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
 /// Bad usage, or a file that cannot be read, understood or written. Names the file, the place and the cause.
-class InputError : public Error {
+class IBL_API InputError : public Error {
 public:
     using Error::Error;
 };
 
 /// There is no usable OpenCL device, or it failed.
-class DeviceError : public Error {
+class IBL_API DeviceError : public Error {
 public:
     using Error::Error;
 };
 
 /// The caller cancelled the job. The message says what was saved.
-class Interrupted : public Error {
+class IBL_API Interrupted : public Error {
 public:
     using Error::Error;
 };

@@ -12,7 +12,7 @@ using WarningSink = std::function<void(const std::string& message)>;
 struct Observer {
     WarningSink warn = [](const std::string&) {};
     std::function<void(double share_done)> progress = [](double) {};
-    /// Asked between launches. Once it is true, the job saves what it has and throws Interrupted.
+    /// Asked between launches. Once it is true, the job stops and keeps what it has.
     std::function<bool()> cancelled = [] { return false; };
 };
 

@@ -1,0 +1,47 @@
+#include "ibl/picture.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "analysis/compare.hpp"
+#include "api/contents.hpp"
+#include "ibl/error.hpp"
+#include "image/image_file.hpp"
+
+namespace ibl {
+
+Picture::Picture(int width, int height, std::span<const float> rgb, std::span<const float> alpha) {
+    Image image{.width = width, .height = height};
+    const std::size_t pixels = image.pixel_count();
+    if (width < 1 || height < 1 || rgb.size() != 3 * pixels || (!alpha.empty() && alpha.size() != pixels)) {
+        throw InputError(fmt::format("{} colour values and {} of alpha are no picture of {} x {}", rgb.size(),
+                                     alpha.size(), width, height));
+    }
+    image.rgb.assign(rgb.begin(), rgb.end());
+    image.alpha.assign(alpha.begin(), alpha.end());
+    content_ = std::make_shared<Content>(Content{std::move(image)});
+}
+
+Picture::Picture(std::shared_ptr<const Content> content) : content_(std::move(content)) {}
+
+Picture Picture::read(const std::filesystem::path& file, const WarningSink& warn) {
+    return Picture(std::make_shared<Content>(Content{read_image(file, ImageContent::everything, or_silence(warn))}));
+}
+
+int Picture::width() const { return content_->image.width; }
+int Picture::height() const { return content_->image.height; }
+std::span<const float> Picture::rgb() const { return content_->image.rgb; }
+std::span<const float> Picture::alpha() const { return content_->image.alpha; }
+bool Picture::was_cancelled() const { return content_->cancelled; }
+
+std::span<const float> Picture::layer(std::string_view name) const {
+    const Layer* found = content_->image.find_layer(name);
+    return found != nullptr ? std::span(found->values) : std::span<const float>();
+}
+
+Comparison compare(const Picture& picture, const Picture& golden, const CompareOptions& options) {
+    return compare_images(picture.content().image, golden.content().image, options);
+}
+
+}  // namespace ibl

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "ibl/export.hpp"
+#include "ibl/observer.hpp"
+
+namespace ibl {
+
+/// What a render holds beside colour and alpha. With `variance`, `compare` can tell noise from change.
+struct LayerChoice {
+    bool variance = false;
+    bool albedo = false;
+    bool normal = false;
+    bool depth = false;
+    bool id = false;
+};
+
+/// Linear pixels in reading order, the top left one first. Copies share them, and they never change.
+class IBL_API Picture {
+public:
+    /// Copies three values a pixel, and for `alpha` one or none. Throws InputError if their number is wrong.
+    Picture(int width, int height, std::span<const float> rgb, std::span<const float> alpha = {});
+
+    /// EXR, Radiance, PFM, PNG or JPEG. Throws InputError.
+    static Picture read(const std::filesystem::path& file, const WarningSink& warn = {});
+
+    int width() const;
+    int height() const;
+
+    /// Three values a pixel, premultiplied by alpha.
+    std::span<const float> rgb() const;
+
+    /// Empty if a file had none, which counts as 1.
+    std::span<const float> alpha() const;
+
+    /// Three values a pixel for `variance`, `albedo` and `normal`; one for `Z` and `id`. Empty if there is none.
+    std::span<const float> layer(std::string_view name) const;
+
+    /// Whether its render was stopped early. Pixels then have fewer samples, or none.
+    bool was_cancelled() const;
+
+    /// Private to the library.
+    struct Content;
+    explicit Picture(std::shared_ptr<const Content> content);
+    const Content& content() const { return *content_; }
+
+private:
+    std::shared_ptr<const Content> content_;
+};
+
+}  // namespace ibl

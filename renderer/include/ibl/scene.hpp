@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ibl/export.hpp"
+#include "ibl/observer.hpp"
+
+// Scenes have the keys and defaults of scene files, and are checked like them. All text is UTF-8.
+namespace ibl {
+
+/// What `--set PATH=VALUE` gives: {"render.samples", "256"}. The value is JSON, or else a string.
+struct Setting {
+    std::string path;
+    std::string value;
+};
+
+/// A checked scene with its models, but not yet its map. Copies share it, and it never changes.
+class IBL_API LoadedScene {
+public:
+    /// A scene file, or a model or a map that stands for one. Throws an InputError that lists every fault.
+    static LoadedScene from_file(const std::filesystem::path& file, const std::vector<Setting>& settings = {},
+                                 const WarningSink& warn = {});
+
+    /// The text of a scene file. Paths in it are relative to the current folder.
+    static LoadedScene from_json(std::string text, const std::vector<Setting>& settings = {},
+                                 const WarningSink& warn = {});
+
+    /// Private to the library.
+    struct Content;
+    explicit LoadedScene(std::shared_ptr<const Content> content);
+    const Content& content() const { return *content_; }
+
+private:
+    std::shared_ptr<const Content> content_;
+};
+
+using Triple = std::array<double, 3>;
+
+/// Puts a scene together. It starts empty, under a white sky.
+///
+/// A `material` is written as in a scene file: R"({"type": "glass", "ior": 1.33})", or the name of one that is `set`
+/// under `materials`. An empty one is the default: diffuse, or a model's own.
+class IBL_API SceneBuilder {
+public:
+    SceneBuilder& look(const Triple& position, const Triple& target);
+    SceneBuilder& light_with(const std::filesystem::path& map);
+    SceneBuilder& add_sphere(const Triple& center, double radius, std::string_view material = {});
+    SceneBuilder& add_plane(const Triple& point, const Triple& normal, std::string_view material = {});
+    SceneBuilder& add_mesh(const std::filesystem::path& model, std::string_view material = {});
+
+    /// Any other value, as a Setting. These apply in order, after all objects are added.
+    SceneBuilder& set(std::string path, std::string value);
+
+    /// Throws an InputError that lists every fault.
+    LoadedScene build(const WarningSink& warn = {}) const;
+
+private:
+    std::string objects_;
+    std::vector<Setting> settings_;
+};
+
+}  // namespace ibl
