@@ -28,15 +28,13 @@ constexpr TileTable gpu_tiles{
     .deep =   {                    16,  4,  1,   1,      1,    64,   true,       false}};
 // clang-format on
 
-int cpu_lanes(const DeviceInfo& device) { return device.vector_width >= 16 ? 16 : 8; }
-
 MatmulTile preferred_tile(const DeviceInfo& device, MatmulShape shape) {
     const bool cpu = device.type == DeviceType::cpu;
     const TileTable& table = cpu ? cpu_tiles : gpu_tiles;
     if (shape.n <= 8 && shape.k <= 16) return table.tall;
     if (shape.n <= 8 || (shape.m <= 32 && shape.n <= 32)) return table.deep;
     MatmulTile tile = table.square;
-    if (cpu) tile.lanes = cpu_lanes(device);
+    if (cpu) tile.lanes = device.cpu_lanes();
     return tile;
 }
 
@@ -61,7 +59,7 @@ ReductionTuning choose_reduction_tuning(const DeviceInfo& device) {
     ReductionTuning tuning{.items = 256, .lanes = 1, .batch = 8, .fewest_steps = 8, .most_steps = 1024};
     if (device.type == DeviceType::cpu) {
         tuning = {.items = 4,
-                  .lanes = cpu_lanes(device),
+                  .lanes = device.cpu_lanes(),
                   .batch = 2,
                   .contiguous = true,
                   .fewest_steps = 512,

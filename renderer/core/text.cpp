@@ -1,5 +1,7 @@
 #include "core/text.hpp"
 
+#include <algorithm>
+
 namespace ibl {
 
 std::string to_utf8(const std::filesystem::path& path) {
@@ -15,6 +17,14 @@ std::string lower_case(std::string_view text) {
         if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
     }
     return lower;
+}
+
+std::string printable_ascii(std::string_view bytes) {
+    constexpr std::size_t longest = 80;
+    std::string text(bytes.substr(0, longest));
+    std::ranges::replace_if(
+        text, [](char c) { return c < ' ' || c > '~'; }, '?');
+    return bytes.size() > longest ? text + "..." : text;
 }
 
 }  // namespace ibl

@@ -13,4 +13,7 @@ std::filesystem::path path_from_utf8(std::string_view text);
 /// Lowers ASCII letters only.
 std::string lower_case(std::string_view text);
 
+/// Bytes of a file made fit for a message: short, and printable ASCII only.
+std::string printable_ascii(std::string_view bytes);
+
 }  // namespace ibl

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -64,7 +65,12 @@ struct Program {
     int most_registers = 0;        ///< for each work-item, where the driver can be told; 0 leaves it to choose
 
     static Program from_file(std::string_view name, std::map<std::string, int> defines = {});
-    auto operator<=>(const Program&) const = default;
+
+    /// Written out, since older standard libraries have no <=> for a map.
+    bool operator<(const Program& other) const {
+        return std::tie(source, defines, flush_denormals, most_registers) <
+               std::tie(other.source, other.defines, other.flush_denormals, other.most_registers);
+    }
 };
 
 /// One OpenCL device with an in-order queue, for one thread at a time. Every failure is a DeviceError.

@@ -32,6 +32,9 @@ struct DeviceInfo {
     std::size_t largest_image_width = 0;  ///< 0 without image support
     std::size_t largest_image_height = 0;
     std::vector<std::string> extensions;
+
+    /// The width of the vectors that kernels use, if this is a CPU.
+    int cpu_lanes() const { return vector_width >= 16 ? 16 : 8; }
 };
 
 /// Every device of every platform. Throws a DeviceError that says how to get one if there is none.

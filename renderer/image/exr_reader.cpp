@@ -19,6 +19,7 @@
 #include <ImfThreading.h>
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "image/exr_channels.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"
@@ -77,9 +78,10 @@ ExrColor choose_color(const Imf::MultiPartInputFile& file, const ImageSource& so
     if (!color && has_deep_part) source.fail("it is a deep EXR, with many samples in a pixel; flatten it first");
     if (!color) {
         source.fail(fmt::format("it has no R, G and B channels and no luminance, only: {}",
-                                printable(fmt::to_string(fmt::join(parts[0].channels, ", ")))));
+                                printable_ascii(fmt::to_string(fmt::join(parts[0].channels, ", ")))));
     }
-    if (color->is_guess) source.warn(fmt::format("it has no main layer; \"{}\" is used", printable(color->layer)));
+    if (color->is_guess)
+        source.warn(fmt::format("it has no main layer; \"{}\" is used", printable_ascii(color->layer)));
     return *color;
 }
 

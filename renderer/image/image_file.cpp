@@ -8,9 +8,9 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "image/formats.hpp"
 
 namespace ibl {
@@ -52,7 +52,7 @@ std::string describe_other(std::string_view start) {
     for (const std::string_view tag : {"<!doctype html", "<html", "<head", "<body", "<?xml"}) {
         if (text.find(tag) != std::string::npos) return "an HTML or XML page (perhaps a failed download)";
     }
-    return fmt::format("of an unknown kind that starts with \"{}\"", printable(start.substr(0, 16)));
+    return fmt::format("of an unknown kind that starts with \"{}\"", printable_ascii(start.substr(0, 16)));
 }
 
 /// Encoders do not know where their bytes go, so their errors get the file's name here.

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/limits.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 
@@ -72,14 +72,6 @@ void ImageSource::fail(std::string_view cause) const { throw InputError(fmt::for
 
 void ImageSource::fail_cut_short() const {
     fail(fmt::format("the file is cut short: it ends after {} bytes, before its image does", size_));
-}
-
-std::string printable(std::string_view bytes) {
-    constexpr std::size_t longest = 80;
-    std::string text(bytes.substr(0, longest));
-    std::ranges::replace_if(
-        text, [](char c) { return c < ' ' || c > '~'; }, '?');
-    return bytes.size() > longest ? text + "..." : text;
 }
 
 }  // namespace ibl

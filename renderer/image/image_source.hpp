@@ -65,7 +65,4 @@ private:
     std::size_t next_ = 0;  ///< in `window_`
 };
 
-/// Bytes of a file made fit for a message: short, and printable ASCII only.
-std::string printable(std::string_view bytes);
-
 }  // namespace ibl

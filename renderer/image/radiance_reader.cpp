@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"
 
@@ -68,7 +69,8 @@ std::optional<glm::dmat3> read_variables(ImageSource& source) {
     }
     if (std::abs(exposure - 1) > 1e-4) source.warn(fmt::format("its EXPOSURE={:g} is not applied", exposure));
     if (format == "32-bit_rle_xyze") return xyz_to_rec709();
-    if (format != "32-bit_rle_rgbe") source.fail(fmt::format("FORMAT={} is neither RGBE nor XYZE", printable(format)));
+    if (format != "32-bit_rle_rgbe")
+        source.fail(fmt::format("FORMAT={} is neither RGBE nor XYZE", printable_ascii(format)));
     return conversion_to_rec709(primaries, source);
 }
 
@@ -82,7 +84,7 @@ Resolution read_resolution(ImageSource& source) {
         valid = valid && words && (axis->sign == '+' || axis->sign == '-') && (axis->name == 'X' || axis->name == 'Y');
     }
     if (!valid || resolution.lines.name == resolution.pixels.name) {
-        source.fail(fmt::format(R"("{}" is not a Radiance resolution like "-Y 512 +X 1024")", printable(line)));
+        source.fail(fmt::format(R"("{}" is not a Radiance resolution like "-Y 512 +X 1024")", printable_ascii(line)));
     }
     source.check_size(resolution.width(), resolution.height());
     return resolution;

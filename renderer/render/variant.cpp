@@ -20,8 +20,7 @@ bool fits_an_image(const DeviceInfo& device, const Image& map) {
 Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, const Image& map,
                        const WarningSink& warn) {
     const bool cpu = device.type == DeviceType::cpu;
-    const int cpu_lanes = device.vector_width >= 16 ? 16 : 8;
-    Variant variant{request.lanes.value_or(cpu ? cpu_lanes : 1),
+    Variant variant{request.lanes.value_or(cpu ? device.cpu_lanes() : 1),
                     request.storage.value_or(cpu ? MapStorage::buffer : MapStorage::image)};
     if (variant.storage == MapStorage::image && !fits_an_image(device, map)) {
         variant.storage = MapStorage::buffer;

@@ -4,9 +4,8 @@
 #include "analysis/false_color.hpp"
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
-#include "ibl/error.hpp"
 #include "core/text.hpp"
-#include "image/image_source.hpp"
+#include "ibl/error.hpp"
 #include "job/outputs.hpp"
 
 namespace ibl::cli {
@@ -54,12 +53,12 @@ std::string as_text(const std::optional<Sun>& sun) {
 
 void describe(const Image& image, const Inspection& inspection, Console& console) {
     const auto row = [&](std::string_view name, const std::string& text) {
-        console.say(fmt::format("{:14} {}", printable(name), text));
+        console.say(fmt::format("{:14} {}", printable_ascii(name), text));
     };
     const Statistics& statistics = inspection.statistics;
     const Reduction& range = statistics.luminance;
     row("size", fmt::format("{} x {}", image.width, image.height));
-    row("channels", printable(fmt::format("{}", fmt::join(channel_names(image), " "))));
+    row("channels", printable_ascii(fmt::format("{}", fmt::join(channel_names(image), " "))));
     if (range.finite > 0) {
         const glm::ivec2 darkest = place_of(range.min_index, image);
         const glm::ivec2 brightest = place_of(range.max_index, image);
@@ -74,7 +73,7 @@ void describe(const Image& image, const Inspection& inspection, Console& console
         const glm::dvec3& value = statistics.harmonics[i];
         row(fmt::format("sh {}", terms[i]), fmt::format("{:< 12.5g} {:< 12.5g} {: .5g}", value.r, value.g, value.b));
     }
-    for (const auto& [name, value] : inspection.provenance) row(name, printable(value));
+    for (const auto& [name, value] : inspection.provenance) row(name, printable_ascii(value));
 }
 
 ExitStatus run_inspect(const Arguments& arguments, Console& console) {

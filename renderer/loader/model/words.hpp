@@ -7,6 +7,7 @@
 
 /// Lines, words and numbers of the model formats that are text. Each `take_` removes its result from `text`.
 #include "core/numbers.hpp"
+#include "core/text.hpp"
 
 namespace ibl::loader {
 
@@ -51,11 +52,6 @@ std::optional<Number> number_in_word(std::string_view word) {
 }
 
 /// Short and printable, for a message.
-inline std::string shown_word(std::string_view word) {
-    std::string shown(word.substr(0, 40));
-    std::ranges::replace_if(
-        shown, [](char c) { return c < ' ' || c > '~'; }, '?');
-    return '"' + shown + '"';
-}
+inline std::string shown_word(std::string_view word) { return '"' + printable_ascii(word) + '"'; }
 
 }  // namespace ibl::loader
