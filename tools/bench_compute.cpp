@@ -11,9 +11,9 @@
 
 #include "compute/matmul.hpp"
 #include "compute/reduction.hpp"
-#include "ibl/error.hpp"
 #include "core/stopwatch.hpp"
 #include "device/opencl.hpp"
+#include "ibl/error.hpp"
 
 // After device/opencl.hpp, which picks the version of OpenCL.
 #include <clblast_c.h>

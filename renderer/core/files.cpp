@@ -8,9 +8,9 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/platform.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {

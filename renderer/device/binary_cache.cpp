@@ -1,10 +1,10 @@
 #include "device/binary_cache.hpp"
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/platform.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "device/program_builder.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/numbers.hpp"
 #include "core/platform.hpp"
 #include "core/text.hpp"
 #include "device/device_info.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/platform.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/hash.hpp"
 #include "device/kernel_source.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::opencl {
 namespace {

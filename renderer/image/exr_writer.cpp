@@ -14,8 +14,8 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "ibl/error.hpp"
 #include "core/parallel.hpp"
+#include "ibl/error.hpp"
 #include "image/deflate.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "job/outputs.hpp"
 #include "job/recipe.hpp"
 #include "post/display.hpp"

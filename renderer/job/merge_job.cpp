@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "image/image_file.hpp"
 #include "image/provenance.hpp"
 #include "render/variance.hpp"

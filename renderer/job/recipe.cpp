@@ -1,9 +1,9 @@
 #include "job/recipe.hpp"
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"
+#include "ibl/error.hpp"
 #include "image/provenance.hpp"
 #include "scene/fingerprint.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "loader/json_parser.hpp"
 #include "loader/scene_text.hpp"
 

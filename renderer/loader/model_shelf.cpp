@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::loader {
 

@@ -1,5 +1,5 @@
-#include "core/numbers.hpp"
 #include "loader/overrides.hpp"
+#include "core/numbers.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -112,7 +112,8 @@ private:
         }
         Node* member = tree_.find(map, key);
         if (member == nullptr) {
-            const bool needs_list = key == "objects" || first_step(rest) == "*" || parse_whole_text<std::uint32_t>(first_step(rest));
+            const bool needs_list =
+                key == "objects" || first_step(rest) == "*" || parse_whole_text<std::uint32_t>(first_step(rest));
             if (needs_list && !rest.empty()) {
                 miss_ = fmt::format("the scene does not give {}; set it as a whole", walked(rest));
                 return;

@@ -8,9 +8,9 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
-#include "ibl/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::loader {
 namespace {

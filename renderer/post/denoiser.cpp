@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/platform.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {
@@ -27,7 +27,8 @@ std::filesystem::path oidn_path() {
         // The second is conda's layout on Windows.
         for (const char* libraries : {"oidn/lib", "oidn/Library/bin"}) {
             std::error_code ignored;
-            if (folder && std::filesystem::exists(*folder / libraries / name, ignored)) return *folder / libraries / name;
+            if (folder && std::filesystem::exists(*folder / libraries / name, ignored))
+                return *folder / libraries / name;
         }
     }
     return name;

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "ibl/observer.hpp"
 #include "device/device.hpp"
+#include "ibl/observer.hpp"
 #include "image/image.hpp"
 #include "prepare/prepared_scene.hpp"
 

@@ -143,7 +143,9 @@ class NothingLostTest(ProgramTest):
     def test_tiles_that_a_time_limit_ended_resume_with_their_samples(self):
         self.noisy_scene()
         options = ("scene.json", "--size", "2000x1100", *ENDLESS, "--checkpoint", "state", "--json", "--time-limit")
-        first, again = (json.loads(self.run_program(*options, limit, env=SMALL_DEVICE).stdout) for limit in ("2", "0.001"))
+        first, again = (
+            json.loads(self.run_program(*options, limit, env=SMALL_DEVICE).stdout) for limit in ("2", "0.001")
+        )
         self.assertEqual(again["samples"], first["samples"])
 
     def write_map(self, width, height):

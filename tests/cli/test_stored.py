@@ -24,7 +24,11 @@ class StoredTest(ProgramTest):
     def test_a_checkpoint_resumes(self):
         for release in self.releases():
             self.assert_close(self.render("--samples", "16", "--checkpoint", "render.checkpoint")[..., :3], BALL_COLOR)
-            self.assertIn("16 samples", self.run_program("scene.json", "--checkpoint", "render.checkpoint", status=2).stderr, release)
+            self.assertIn(
+                "16 samples",
+                self.run_program("scene.json", "--checkpoint", "render.checkpoint", status=2).stderr,
+                release,
+            )
 
     def test_a_golden_still_judges(self):
         for _ in self.releases():

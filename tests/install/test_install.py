@@ -34,7 +34,9 @@ class InstallTest(unittest.TestCase):
         return done.stdout
 
     def options_of(self, command):
-        return set(re.findall(r"^ +(?:-\w, )?(--[a-z-]+)", self.run_here(self.program, command, "--help"), re.MULTILINE))
+        return set(
+            re.findall(r"^ +(?:-\w, )?(--[a-z-]+)", self.run_here(self.program, command, "--help"), re.MULTILINE)
+        )
 
     def size_of(self, picture):
         spec = OpenImageIO.ImageBuf(str(self.folder / picture)).spec()

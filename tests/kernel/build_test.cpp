@@ -3,8 +3,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "device/kernel_source.hpp"
+#include "ibl/error.hpp"
 #include "support/probe.hpp"
 
 namespace ibl::test {

@@ -51,7 +51,8 @@ std::string input_error_of(const Action& action) {
 TEST_CASE("a built scene renders, with progress and layers") {
     std::vector<double> shares;
     const ibl::Picture picture = ibl::Renderer().render(
-        close_ball().build(), {.warn = nullptr, .progress = [&](double share) { shares.push_back(share); }}, {.id = true});
+        close_ball().build(), {.warn = nullptr, .progress = [&](double share) { shares.push_back(share); }},
+        {.id = true});
     CHECK(picture.width() == 8);
     CHECK(picture.height() == 6);
     CHECK(is_everywhere(picture, {0.5F, 0.25F, 0.125F}));
@@ -76,7 +77,8 @@ TEST_CASE("named materials, planes, meshes and maps are built too, whatever thei
     common.light_with(map).set("film", R"({"width": 4, "height": 4})").set("render.integrator", "raycast");
     common.set("materials", R"({"half": {"type": "mirror", "color": 0.5}})");
     CHECK(is_everywhere(renderer.render(common.build()), {2, 4, 8}));
-    CHECK(is_everywhere(renderer.render(ibl::SceneBuilder(common).add_plane({}, {0, 0, 1}, "half").build()), {1, 2, 4}));
+    CHECK(
+        is_everywhere(renderer.render(ibl::SceneBuilder(common).add_plane({}, {0, 0, 1}, "half").build()), {1, 2, 4}));
     CHECK(is_everywhere(renderer.render(ibl::SceneBuilder(common).add_mesh(model, "half").build()), {1, 2, 4}));
 }
 
@@ -129,7 +131,8 @@ TEST_CASE("the product and the reduction") {
 }
 
 TEST_CASE("errors cross the library's border with their types and their places") {
-    CHECK(input_error_of([] { close_ball().add_sphere({}, -1).build(); }).find("objects.1.radius") != std::string::npos);
+    CHECK(input_error_of([] { close_ball().add_sphere({}, -1).build(); }).find("objects.1.radius") !=
+          std::string::npos);
     CHECK(input_error_of([] { close_ball(R"(x"}, {"type": "plane)").build(); }).find("material") != std::string::npos);
     CHECK(input_error_of([] { ibl::LoadedScene::from_json("{\n  ?"); }).starts_with("scene:2:3"));
     CHECK(input_error_of([] { ibl::Picture::read("missing.exr"); }).starts_with("missing.exr"));

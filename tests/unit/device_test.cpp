@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "device/binary_cache.hpp"
 #include "device/device_info.hpp"
 #include "device/kernel_source.hpp"
+#include "ibl/error.hpp"
 #include "support/paths.hpp"
 
 namespace ibl::test {

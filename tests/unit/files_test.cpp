@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
+#include "ibl/error.hpp"
 #include "support/paths.hpp"
 
 namespace ibl::test {

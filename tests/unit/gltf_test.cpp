@@ -4,8 +4,8 @@
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
+#include "ibl/error.hpp"
 #include "image/stb_codec.hpp"
 #include "loader/model/model.hpp"
 #include "loader/model/texture_file.hpp"

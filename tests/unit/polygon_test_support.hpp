@@ -3,8 +3,8 @@
 #include <doctest/doctest.h>
 #include <glm/geometric.hpp>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
+#include "ibl/error.hpp"
 #include "loader/model/model.hpp"
 #include "support/paths.hpp"
 

@@ -4,8 +4,8 @@
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
+#include "ibl/error.hpp"
 #include "image/image_file.hpp"
 #include "report/batch_report.hpp"
 #include "report/markup.hpp"

@@ -6,8 +6,8 @@
 
 #include "cli/command.hpp"
 #include "cli/compare_options.hpp"
-#include "ibl/error.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "image/image_file.hpp"
 #include "job/outputs.hpp"
 #include "report/batch_report.hpp"

@@ -6,7 +6,10 @@ namespace ibl::cli {
 
 std::vector<Option> with_compare_options(std::vector<Option> own) {
     own.insert(own.end(),
-               {{"mode", "MODE", "noise, threshold, or auto: noise if either image has variance (default)", {"auto", "noise", "threshold"}},
+               {{"mode",
+                 "MODE",
+                 "noise, threshold, or auto: noise if either image has variance (default)",
+                 {"auto", "noise", "threshold"}},
                 {"fail", "X", "Threshold mode: a pixel fails if it is off by more (default: 1e-6)"},
                 {"failrelative", "X", "Threshold mode: and by more than this share of its value (default: 0)"},
                 {"failpercent", "P", "Threshold mode: the percentage of pixels that may fail (default: 0)"},

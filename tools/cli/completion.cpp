@@ -5,7 +5,9 @@
 namespace ibl::cli {
 namespace {
 
-bool takes_path(const Option& option) { return option.value == "FILE" || option.value == "DIR" || option.value == "PATH"; }
+bool takes_path(const Option& option) {
+    return option.value == "FILE" || option.value == "DIR" || option.value == "PATH";
+}
 
 std::vector<Option> joined(std::vector<Option> own, const std::vector<Option>& common) {
     own.insert(own.end(), common.begin(), common.end());
@@ -43,10 +45,12 @@ std::string bash_arm(const std::vector<Option>& options) {
         const std::vector<std::string> names = spellings(option);
         flags.insert(flags.end(), names.begin(), names.end());
         if (option.value.empty()) continue;
-        const std::string offer = takes_path(option) ? "" : fmt::format("files= words='{}' ", fmt::join(option.suggestions, " "));
+        const std::string offer =
+            takes_path(option) ? "" : fmt::format("files= words='{}' ", fmt::join(option.suggestions, " "));
         values += fmt::format("        {}) {}flags= ;;\n", fmt::join(names, " | "), offer);
     }
-    return fmt::format("        flags='{}'\n        case $previous in\n{}        esac\n", fmt::join(flags, " "), values);
+    return fmt::format("        flags='{}'\n        case $previous in\n{}        esac\n", fmt::join(flags, " "),
+                       values);
 }
 
 /// For the inside of single quotes and of the brackets of an `_arguments` rule.

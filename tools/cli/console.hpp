@@ -6,8 +6,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "ibl/observer.hpp"
 #include "core/stopwatch.hpp"
+#include "ibl/observer.hpp"
 
 namespace ibl::cli {
 

@@ -5,9 +5,9 @@
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
-#include "ibl/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "image/provenance.hpp"
 #include "job/merge_job.hpp"
 #include "job/outputs.hpp"

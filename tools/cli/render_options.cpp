@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "ibl/error.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -79,9 +79,7 @@ Option device_option() {
     return {"device", "SPEC", "gpu, cpu, an index from `devices` or part of a name (also IBL_DEVICE)", {"gpu", "cpu"}};
 }
 
-std::string device_spec(const Arguments& arguments) {
-    return arguments.text("device").value_or(default_device_spec());
-}
+std::string device_spec(const Arguments& arguments) { return arguments.text("device").value_or(default_device_spec()); }
 
 std::vector<Option> with_render_options(std::vector<Option> own) {
     const std::vector<Option> shared = {
@@ -93,7 +91,10 @@ std::vector<Option> with_render_options(std::vector<Option> own) {
         {"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
         {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip", {"neutral", "agx", "aces", "clip"}},
         {"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
-        {"layers", "LIST", "Extra EXR layers, with commas: variance, albedo, normal, depth, id", {"variance", "albedo", "normal", "depth", "id"}},
+        {"layers",
+         "LIST",
+         "Extra EXR layers, with commas: variance, albedo, normal, depth, id",
+         {"variance", "albedo", "normal", "depth", "id"}},
         {"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
         {"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
         {"noise", "T", "Stop each pixel at this relative error; --samples is then the most"},

@@ -21,7 +21,14 @@ ROOT = Path(__file__).resolve().parents[2]
 CONFIGURATION = ROOT / ".clang-tidy"
 # The folders of a unit must not use the same private name. A folder that is not listed is a unit by itself.
 UNITS = [
-    ("renderer/include/ibl", "renderer/core", "renderer/scene", "renderer/image", "renderer/loader", "renderer/loader/model"),
+    (
+        "renderer/include/ibl",
+        "renderer/core",
+        "renderer/scene",
+        "renderer/image",
+        "renderer/loader",
+        "renderer/loader/model",
+    ),
     ("renderer/compute", "renderer/device", "renderer/prepare", "renderer/render", "renderer/post"),
     ("renderer/analysis", "renderer/report", "renderer/job", "renderer/api", "tools", "tools/cli", "docs/example"),
     ("tests/support", "tests/unit", "tests/fuzz"),

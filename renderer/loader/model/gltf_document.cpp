@@ -9,9 +9,9 @@
 
 #include <fmt/core.h>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "loader/json_parser.hpp"
 #include "loader/wording.hpp"
 

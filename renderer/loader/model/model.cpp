@@ -7,10 +7,10 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl::loader {
 namespace {

@@ -8,10 +8,10 @@
 #include <tiny_obj_loader.h>
 #include <glm/common.hpp>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "loader/model/polygon.hpp"
 #include "loader/model/texture_file.hpp"
 #include "loader/model/words.hpp"

@@ -5,9 +5,9 @@
 #include <tiny_obj_loader.h>
 #include <glm/geometric.hpp>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "loader/model/obj_materials.hpp"
 #include "loader/model/polygon.hpp"
 

@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "ibl/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "loader/model/ply_header.hpp"
 #include "loader/model/polygon.hpp"
 #include "loader/model/words.hpp"
