@@ -1,4 +1,4 @@
-// Finds the few spheres that a ray may hit among a list of many, at a third of the cost of an exact test and with no
+// Finds the few spheres that a ray may hit among a list of many, at half of the cost of an exact test and with no
 // branch. It uses the textbook discriminant, which rounds badly, so it errs by SIEVE_MARGIN on the side of a hit.
 #pragma once
 #include "geometry/box.cl"

@@ -24,8 +24,8 @@ enum { CLUSTER_CAPACITY = 20, MOST_CLUSTERS = 32 };
 typedef struct {
     float4 low, high;
     int size, unused[3];
-    float4
-        bounds[CLUSTER_CAPACITY];  ///< a sphere around each shape: its centre c, and radius^2 - |c|^2 plus the margin
+    /// A sphere around each shape: its centre c, and radius^2 - |c|^2 plus the margin.
+    float4 bounds[CLUSTER_CAPACITY];
     int shapes[CLUSTER_CAPACITY];
 } Cluster;
 ASSERT_SIZE(Cluster, 448);

@@ -34,6 +34,25 @@ TEST_CASE("a shadow is the same at every scale, and far from the origin") {
     }
 }
 
+TEST_CASE("a ball among many hides a sun") {
+    // Only shadow rays find so small a sun. Each ball is black, and stands 45 degrees up from the one spot that it
+    // shades.
+    const Image map = paint(256, 128, [](glm::dvec2 uv) {
+        return Color(glm::distance(uv, {0.5, 0.25}) < 0.005 ? 1000 : 0);
+    });
+    std::string objects = R"({"type": "plane", )" + white + "}";
+    for (int i = 0; i < 60; ++i) {
+        objects += fmt::format(
+            R"(, {{"type": "sphere", "center": [2, 2, {}], "radius": 0.3, "material": {{"color": 0}}}})", i - 30);
+    }
+    for (const double z : {-30.0, -7.0, -6.5, 12.0, 29.0, 29.5}) {
+        CAPTURE(z);
+        const std::string camera = fmt::format(R"("position": [-1, 1, {0}], "target": [0, 0, {0}], "fov": 0.2)", z);
+        const float light = mean(render_under(map, SceneText{.camera = camera, .objects = objects})).g;
+        CHECK((z == std::floor(z) ? light == 0 : light > 0.1F));
+    }
+}
+
 TEST_CASE("a giant sphere serves as the ground") {
     for (const double radius : {1e2, 1e4, 1e6, 1e8}) {
         CAPTURE(radius);
