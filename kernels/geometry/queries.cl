@@ -21,7 +21,7 @@ INLINE Hit find_hit(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do)
     FOR_EACH_BIT(index, entered_clusters(shapes->clusters, shapes->index.clusters, ray, lanes)) {
         global const Cluster* cluster = shapes->clusters + index;
         FOR_EACH_BIT(place, sift(&sieve, cluster))
-        hit_round_shape(shapes, ray, cluster->shapes[place], any_will_do, &hit);
+            hit_round_shape(shapes, ray, cluster->shapes[place], any_will_do, &hit);
     }
     for (int i = 0; i < shapes->index.grounds; ++i) {
         const int shape = first_ground(shapes) + i;
