@@ -198,6 +198,7 @@ TEST_CASE("a random texel is on average the bilinear lookup, also on the seam an
     const kernel::Environment environment = on_device.describe({.intensity = 1}, {});
     const Probe probe{R"(
 #include "light/environment.cl"
+#include "sampling/random.cl"
 float4 probe(float4 in, Data data) {
     const Vec3 to = vec3(-sinpi(in.w) * cospi(2 * in.z), cospi(in.w), -sinpi(in.w) * sinpi(2 * in.z));
     const TexelAddress texel = random_texel(data.constants, to, hash(as_uint(in.x) ^ hash(as_uint(in.y))));
