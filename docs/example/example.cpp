@@ -15,15 +15,15 @@ int main(int argc, char** argv) try {
 
     ibl::Renderer renderer;
     const ibl::Observer observer{.progress = [](double share) { std::cerr << '\r' << int(100 * share) << " % "; }};
-    const ibl::Picture picture = renderer.render(builder.build(), observer, {.variance = true});
-    renderer.save(picture, argv[2]);
+    const ibl::Picture golden = renderer.render(builder.build(), observer, {.variance = true});
+    renderer.save(golden, argv[2]);
 
-    const ibl::Reduction light = renderer.reduce({.kind = ibl::Expression::Kind::luminance, .stride = 3},
-                                                 picture.rgb().size() / 3, picture.rgb());
+    const ibl::Reduction light =
+        renderer.reduce({.kind = ibl::Expression::Kind::luminance, .stride = 3}, golden.rgb().size() / 3, golden.rgb());
     std::cout << "The brightest pixel has a luminance of " << light.max << ".\n";
 
-    const ibl::Picture again = renderer.render(builder.set("render.seed", "1").build());
-    const ibl::Comparison comparison = ibl::compare(again, picture);
+    const ibl::Picture picture = renderer.render(builder.set("render.seed", "1").build());
+    const ibl::Comparison comparison = ibl::compare(picture, golden);
     std::cout << comparison.message << '\n';
     return comparison.agree ? 0 : 1;
 } catch (const ibl::Error& error) {
