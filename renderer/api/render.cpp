@@ -48,7 +48,8 @@ Picture Renderer::render(const LoadedScene& scene, const Observer& observer, con
 
 void Renderer::save(const Picture& picture, const std::filesystem::path& file, const WarningSink& warn) {
     const auto& [image, film, cancelled] = picture.content();
-    const double stops = film.exposure ? *film.exposure : measure_exposure(state_->device, image).auto_stops;
+    const bool is_metered = !film.exposure && !is_linear(output_format(file));
+    const double stops = is_metered ? measure_exposure(state_->device, image).auto_stops : film.exposure.value_or(0);
     write_output(state_->device, file, image, {.stops = stops, .tonemap = film.tonemap}, Precision::full,
                  or_silence(warn));
 }

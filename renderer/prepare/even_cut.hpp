@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <queue>
 #include <utility>
@@ -10,6 +12,11 @@
 // A Region has a `weight`: the root mean square of the function times the region's size, which is the share of the
 // samples that gives the least variance. Its `waste()` is what splitting it could save: the weight less the integral.
 namespace ibl {
+
+/// From the integrals of the function and of its square. Only rounding could put it below the first.
+inline double region_weight(double size, double integral, double integral_of_square) {
+    return std::max(std::sqrt(size * integral_of_square), integral);
+}
 
 /// Halves the most wasteful region again and again. Returns the leaves in the tree's order.
 template <class Region, class Halve>

@@ -55,7 +55,7 @@ glm::vec4 cut_for_facing(std::span<const MapSlot> slots, std::span<const glm::ve
     }
     const auto make_range = [&](std::size_t first, std::size_t end) {
         const glm::dvec2 sum = sums[end] - sums[first];
-        return SlotRange{first, end, std::max(std::sqrt(static_cast<double>(end - first) * sum.y), sum.x), sum.x};
+        return SlotRange{first, end, region_weight(static_cast<double>(end - first), sum.x, sum.y), sum.x};
     };
     const std::vector<SlotRange> ranges =
         cut_into_even_regions(make_range(0, slots.size()), kernel::MAP_RUNS, [&](const SlotRange& range) {

@@ -39,7 +39,7 @@ struct Region {
 Region make_region(const MapImportance& importance, const CellRange& cells) {
     const Rectangle uv{importance.corner_uv(cells.first), importance.corner_uv(cells.end)};
     const glm::dvec2 moments = importance.moments(cells);
-    return {cells, uv, std::max(std::sqrt(uv.size().x * uv.size().y * moments.y), moments.x), moments.x};
+    return {cells, uv, region_weight(uv.size().x * uv.size().y, moments.x, moments.y), moments.x};
 }
 
 /// Across the longer side, unless the other cut saves clearly more, as it does along a thin strip of light.
