@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
+#include "core/wording.hpp"
 #include "loader/section.hpp"
-#include "loader/wording.hpp"
 
 namespace ibl::loader {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "loader/material_reader.hpp"
-#include "loader/model/model.hpp"
+#include "model/model.hpp"
 
 namespace ibl::loader {
 

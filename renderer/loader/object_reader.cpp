@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
+#include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "loader/material_reader.hpp"
 #include "loader/section.hpp"
 #include "loader/transform_reader.hpp"
-#include "loader/wording.hpp"
 
 namespace ibl::loader {
 namespace {

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "core/wording.hpp"
 #include "loader/json_parser.hpp"
-#include "loader/wording.hpp"
 
 namespace ibl::loader {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "loader/wording.hpp"
+#include "core/wording.hpp"
 
 namespace ibl::loader {
 

@@ -8,9 +8,9 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "loader/json_parser.hpp"
-#include "loader/wording.hpp"
 
 namespace ibl::loader {
 namespace {

@@ -15,10 +15,10 @@ function(add_fuzzed_library name)
 endfunction()
 
 add_fuzzed_library(fuzzed_core core/bulk_vector.cpp core/files.cpp core/hash.cpp core/parallel.cpp core/platform.cpp
-                   core/text.cpp)
+                   core/text.cpp core/wording.cpp)
 add_fuzzed_library(fuzzed_image image/image_source.cpp image/pfm.cpp image/primaries.cpp image/radiance_reader.cpp)
 add_fuzzed_library(fuzzed_loader loader/*.cpp)
-add_fuzzed_library(fuzzed_ply loader/model/ply_*.cpp loader/model/polygon.cpp)
+add_fuzzed_library(fuzzed_ply model/ply_*.cpp model/polygon.cpp)
 
 foreach(format pfm radiance)
     add_executable(fuzz-${format} ${format}_fuzzer.cpp)

@@ -2,12 +2,12 @@
 #include <cstdlib>
 
 #include "ibl/error.hpp"
-#include "loader/model/ply_reader.hpp"
+#include "model/ply_reader.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     try {
-        const ibl::Mesh mesh = ibl::loader::decode_ply({bytes, size}, "model");
+        const ibl::Mesh mesh = ibl::decode_ply({bytes, size}, "model");
         for (const glm::uvec3& corners : mesh.triangles) {
             if (std::max({corners.x, corners.y, corners.z}) >= mesh.positions.size()) std::abort();
         }

@@ -4,8 +4,8 @@
 
 #include "../support/sound_scene.hpp"
 #include "ibl/error.hpp"
-#include "loader/model/model.hpp"
 #include "loader/scene_loader.hpp"
+#include "model/model.hpp"
 
 namespace {
 
@@ -27,7 +27,7 @@ std::vector<ibl::Override> take_overrides(std::string_view& input) {
 }  // namespace
 
 // Stands in for the readers of models, so that an input cannot make the fuzzer open a file that it names as one.
-ibl::loader::Model ibl::loader::load_model(const std::filesystem::path& /*file*/, const WarningSink& /*warn*/) {
+ibl::Model ibl::load_model(const std::filesystem::path& /*file*/, const WarningSink& /*warn*/) {
     throw InputError("the fuzzer reads no models");
 }
 

@@ -7,14 +7,13 @@
 #include "core/files.hpp"
 #include "ibl/error.hpp"
 #include "image/stb_codec.hpp"
-#include "loader/model/model.hpp"
-#include "loader/model/texture_file.hpp"
+#include "model/model.hpp"
+#include "model/texture_file.hpp"
 #include "support/paths.hpp"
 
 namespace ibl::gltf_test {
 namespace {
 
-using loader::Model;
 using nlohmann::json;
 
 template <class Number>
@@ -78,7 +77,7 @@ struct Sample {
     Model read(const std::string& bytes = {}) {
         write_file(folder / "a b+c.bin", buffer);
         write_file(folder / "model.gltf", bytes.empty() ? document.dump() : bytes);
-        return loader::read_gltf(folder / "model.gltf", [&](const std::string& text) { warnings.push_back(text); });
+        return read_gltf(folder / "model.gltf", [&](const std::string& text) { warnings.push_back(text); });
     }
     void check_refused(const char* cause, const std::string& bytes = {}) {
         CHECK_THROWS_WITH_AS(read(bytes), doctest::Contains(cause), InputError);
@@ -275,8 +274,8 @@ TEST_CASE("glTF: a broken file's error names the cause") {
 TEST_CASE("A TGA texture is turned top row first, and refused if it is cut") {
     const std::string file =
         packed<std::uint8_t>({0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, 1, 2, 3, 4, 5, 6});
-    CHECK(loader::decode_texture(file, "t").rgba == BulkVector<std::uint8_t>{6, 5, 4, 255, 3, 2, 1, 255});
-    CHECK_THROWS_WITH_AS(loader::decode_texture(file.substr(0, file.size() - 1), "t"), doctest::Contains("cut short"),
+    CHECK(decode_texture(file, "t").rgba == BulkVector<std::uint8_t>{6, 5, 4, 255, 3, 2, 1, 255});
+    CHECK_THROWS_WITH_AS(decode_texture(file.substr(0, file.size() - 1), "t"), doctest::Contains("cut short"),
                          InputError);
 }
 

@@ -10,11 +10,11 @@ struct ObjFiles : PolygonFiles {
 
     Mesh mesh(const std::string& text) { return read("m.obj", text).meshes.at(0); }
 
-    loader::Model with_material(const std::string& mtl) {
+    Model with_material(const std::string& mtl) {
         write_file(folder / "m.mtl", "newmtl it\n" + mtl);
         return read("m.obj", "mtllib m.mtl\nusemtl it\n" + points + "f 1 2 3\n");
     }
-    loader::Model::Look look(const std::string& mtl) { return with_material(mtl).looks.at(0); }
+    Model::Look look(const std::string& mtl) { return with_material(mtl).looks.at(0); }
 
     /// An uncompressed TGA of one texel.
     void write_texture(const std::string& name) const {

@@ -5,7 +5,7 @@
 
 #include "core/files.hpp"
 #include "ibl/error.hpp"
-#include "loader/model/model.hpp"
+#include "model/model.hpp"
 #include "support/paths.hpp"
 
 namespace ibl::test {
@@ -15,9 +15,9 @@ struct PolygonFiles {
     ScratchFolder folder;
     std::vector<std::string> warnings;
 
-    loader::Model read(const std::string& name, std::string_view content) {
+    Model read(const std::string& name, std::string_view content) {
         write_file(folder / name, content);
-        const auto reader = name.ends_with(".obj") ? loader::read_obj : loader::read_ply;
+        const auto reader = name.ends_with(".obj") ? read_obj : read_ply;
         return reader(folder / name, [&](const std::string& message) { warnings.push_back(message); });
     }
 

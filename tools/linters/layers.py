@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-WITHOUT_OPENCL = ["include", "core", "image", "scene", "loader", "prepare"]
+WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "loader", "prepare"]
 LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "report", "job", "api"]
 INCLUDED_FOLDER = re.compile(r'\s*#\s*include\s*["<](?:\.\./)*(\w+)/')
 

@@ -1,4 +1,4 @@
-#include "loader/model/gltf_materials.hpp"
+#include "model/gltf_materials.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,10 +7,10 @@
 
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
-#include "loader/model/texture_file.hpp"
-#include "loader/wording.hpp"
+#include "core/wording.hpp"
+#include "model/texture_file.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 namespace {
 
 float clamped_factor(double value, double low = 0, double high = 1) {
@@ -156,4 +156,4 @@ void LookReader::decode_images() {
     });
 }
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

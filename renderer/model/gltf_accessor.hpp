@@ -7,9 +7,9 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "loader/model/gltf_document.hpp"
+#include "model/gltf_document.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 
 /// An array of scalars, vectors or matrices in a document's buffers, known to lie inside them.
 class Accessor {
@@ -41,4 +41,4 @@ private:
     std::vector<std::pair<std::size_t, const char*>> substitutes_;  ///< of a sparse accessor, by rising index
 };
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

@@ -1,4 +1,4 @@
-#include "loader/model/obj_materials.hpp"
+#include "model/obj_materials.hpp"
 
 #include <map>
 #include <set>
@@ -12,11 +12,11 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
-#include "loader/model/polygon.hpp"
-#include "loader/model/texture_file.hpp"
-#include "loader/model/words.hpp"
+#include "model/polygon.hpp"
+#include "model/texture_file.hpp"
+#include "model/words.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 /// As named, or else by its last part in `folder`: exporters often write the paths of their own machine.
@@ -217,4 +217,4 @@ void add_obj_looks(Model& model, const ObjSurvey& survey, const std::filesystem:
     }
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -1,4 +1,4 @@
-#include "loader/model/gltf_nodes.hpp"
+#include "model/gltf_nodes.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -8,7 +8,7 @@
 
 #include "core/limits.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 namespace {
 
 constexpr glm::dvec4 no_translation{0};
@@ -160,4 +160,4 @@ glm::dmat4 NodeCopies::operator[](std::size_t index) const {
                        rotations_ ? (*rotations_)[index] : no_rotation, scales_ ? (*scales_)[index] : no_scaling);
 }
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

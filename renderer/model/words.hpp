@@ -9,7 +9,7 @@
 #include "core/numbers.hpp"
 #include "core/text.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 
 inline bool is_word_gap(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 
@@ -54,4 +54,4 @@ std::optional<Number> number_in_word(std::string_view word) {
 /// Short and printable, for a message.
 inline std::string shown_word(std::string_view word) { return '"' + printable_ascii(word) + '"'; }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -1,4 +1,4 @@
-#include "loader/model/model.hpp"
+#include "model/model.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 Model read_by_extension(const std::filesystem::path& file, const WarningSink& warn) {
@@ -78,4 +78,4 @@ Model load_model(const std::filesystem::path& file, const WarningSink& warn) {
     return model;
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

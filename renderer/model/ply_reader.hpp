@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-#include "loader/model/model.hpp"
+#include "model/model.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 
 /// The mesh in a PLY file's bytes. Throws an InputError that names `file`.
 Mesh decode_ply(std::string_view bytes, const std::string& file);
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -6,7 +6,7 @@
 
 #include "scene/mesh.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 
 /// Decodes a PNG, JPEG, BMP or TGA, told by its content. Throws an InputError that starts with `name`.
 TextureImage decode_texture(std::string_view bytes, const std::string& name);
@@ -14,4 +14,4 @@ TextureImage decode_texture(std::string_view bytes, const std::string& name);
 /// How many texels that would give. It fails in the same way for what can be seen without decoding.
 std::int64_t count_texels(std::string_view bytes, const std::string& name);
 
-}  // namespace ibl::loader
+}  // namespace ibl

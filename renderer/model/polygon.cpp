@@ -1,11 +1,11 @@
-#include "loader/model/polygon.hpp"
+#include "model/polygon.hpp"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include "ibl/error.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 /// A polygon seen from its front, as a ring from which corners are cut.
@@ -118,4 +118,4 @@ Model::Look plain_look(bool vertex_colors) {
     return look;
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -1,4 +1,4 @@
-#include "loader/wording.hpp"
+#include "core/wording.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 constexpr std::size_t longest_shown = 80;
@@ -82,4 +82,4 @@ std::string suggestion(std::string_view unknown, std::span<const std::string_vie
     return fmt::format("; expected {}", alternatives(known));
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -1,4 +1,4 @@
-#include "loader/model/gltf_document.hpp"
+#include "model/gltf_document.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,11 +11,12 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "loader/json_parser.hpp"
-#include "loader/wording.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
+using namespace loader;
 namespace {
 
 constexpr auto known_extensions = std::to_array<std::string_view>(
@@ -269,4 +270,4 @@ double number_or(const tinygltf::Value& value, double fallback) {
 
 int index_in(const tinygltf::Value& value) { return value.IsInt() ? value.Get<int>() : -1; }
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

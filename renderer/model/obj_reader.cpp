@@ -8,10 +8,10 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
-#include "loader/model/obj_materials.hpp"
-#include "loader/model/polygon.hpp"
+#include "model/obj_materials.hpp"
+#include "model/polygon.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 /// The file's lists. A corner indexes each on its own, with -1 for none.
@@ -191,4 +191,4 @@ Model read_obj(const std::filesystem::path& file, const WarningSink& warn) {
     return model;
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

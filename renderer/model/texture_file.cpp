@@ -1,11 +1,11 @@
-#include "loader/model/texture_file.hpp"
+#include "model/texture_file.hpp"
 
 #include <sstream>
 
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 /// A texture's file whose structure and size have been checked.
@@ -46,4 +46,4 @@ std::int64_t count_texels(std::string_view bytes, const std::string& name) {
     return SurveyedTexture(bytes, name).texels();
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -5,7 +5,7 @@
 #include <string_view>
 
 /// Pieces of error messages.
-namespace ibl::loader {
+namespace ibl {
 
 /// A user's text, cut and escaped to fit one line.
 std::string printable(std::string_view text);
@@ -19,4 +19,4 @@ std::string alternatives(std::span<const std::string_view> words);
 /// Follows "unknown key": `; did you mean "fov"?`, or what is known if nothing is near, or nothing if nothing is known.
 std::string suggestion(std::string_view unknown, std::span<const std::string_view> known);
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "ibl/observer.hpp"
-#include "loader/model/gltf_library.hpp"
+#include "model/gltf_library.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 
 /// A parsed .gltf or .glb with its buffers. tinygltf checks few indices and ranges, so they all go through here.
 class GltfDocument {
@@ -74,4 +74,4 @@ double number_or(const tinygltf::Value& value, double fallback);
 /// -1, as tinygltf has for a missing index, unless the value is an integer.
 int index_in(const tinygltf::Value& value);
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

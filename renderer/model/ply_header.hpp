@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ibl::loader {
+namespace ibl {
 
 struct PlyType {
     enum class Kind { signed_integer, unsigned_integer, real };
@@ -38,4 +38,4 @@ struct PlyHeader {
 /// Throws an InputError that names `file`.
 PlyHeader parse_ply_header(std::string_view bytes, const std::string& file);
 
-}  // namespace ibl::loader
+}  // namespace ibl

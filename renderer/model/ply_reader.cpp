@@ -1,6 +1,6 @@
 // Debian's only PLY library is Assimp. Version 5.2.5 hangs on a file that is cut in its header, accepts one that is cut
 // in its data, and would add about 8 ms to the start of every run.
-#include "loader/model/ply_reader.hpp"
+#include "model/ply_reader.hpp"
 
 #include <bit>
 #include <cmath>
@@ -11,11 +11,11 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
-#include "loader/model/ply_header.hpp"
-#include "loader/model/polygon.hpp"
-#include "loader/model/words.hpp"
+#include "model/ply_header.hpp"
+#include "model/polygon.hpp"
+#include "model/words.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 /// The numbers after the header, in order. A double holds every type exactly.
@@ -218,4 +218,4 @@ Model read_ply(const std::filesystem::path& file, const WarningSink& /*warn*/) {
     return model;
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -5,10 +5,10 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "loader/model/gltf_document.hpp"
+#include "model/gltf_document.hpp"
 #include "scene/mesh.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 
 /// How a mesh is deformed.
 struct Pose {
@@ -23,4 +23,4 @@ std::size_t count_triangles(const GltfDocument& document, const tinygltf::Primit
 Mesh read_primitive(const GltfDocument& document, const tinygltf::Primitive& primitive, const Pose& pose,
                     const std::string& name);
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

@@ -1,4 +1,4 @@
-#include "loader/model/gltf_primitive.hpp"
+#include "model/gltf_primitive.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,9 +9,9 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
-#include "loader/model/gltf_accessor.hpp"
+#include "model/gltf_accessor.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 namespace {
 
 using Attributes = std::map<std::string, int>;
@@ -199,4 +199,4 @@ Mesh read_primitive(const GltfDocument& document, const tinygltf::Primitive& pri
     return PrimitiveReader(document, primitive, name).read(pose);
 }
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

@@ -7,7 +7,7 @@
 #include "ibl/observer.hpp"
 #include "scene/scene.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 
 /// A model file's content, whatever its format. Indices refer to its own lists.
 struct Model {
@@ -39,4 +39,4 @@ Model read_ply(const std::filesystem::path& file, const WarningSink& warn);
 /// Any of those, ready to be added to a scene.
 Model load_model(const std::filesystem::path& file, const WarningSink& warn);
 
-}  // namespace ibl::loader
+}  // namespace ibl

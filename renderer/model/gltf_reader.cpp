@@ -10,12 +10,12 @@
 #include <glm/matrix.hpp>
 
 #include "core/limits.hpp"
-#include "loader/model/gltf_materials.hpp"
-#include "loader/model/gltf_nodes.hpp"
-#include "loader/model/gltf_primitive.hpp"
-#include "loader/model/model.hpp"
+#include "model/gltf_materials.hpp"
+#include "model/gltf_nodes.hpp"
+#include "model/gltf_primitive.hpp"
+#include "model/model.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace gltf {
 namespace {
 
@@ -132,4 +132,4 @@ Model read_gltf(const std::filesystem::path& file, const WarningSink& warn) {
     return gltf::ModelAssembler(document).assemble();
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -1,4 +1,4 @@
 #include <fstream>  // tinygltf needs it even without its file access
 
 #define TINYGLTF_IMPLEMENTATION
-#include "loader/model/gltf_library.hpp"
+#include "model/gltf_library.hpp"

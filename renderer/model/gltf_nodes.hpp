@@ -6,9 +6,9 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "loader/model/gltf_accessor.hpp"
+#include "model/gltf_accessor.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 
 /// One appearance of a node.
 struct Placement {
@@ -60,4 +60,4 @@ private:
     std::optional<Accessor> scales_;
 };
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

@@ -1,4 +1,4 @@
-#include "loader/model/gltf_accessor.hpp"
+#include "model/gltf_accessor.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 namespace {
 
 /// Calls `use` with a zero of the component type. Gives 0 for a type that glTF does not have.
@@ -145,4 +145,4 @@ glm::dmat4 Accessor::matrix(std::size_t index) const {
     return result;
 }
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf

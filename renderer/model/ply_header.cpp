@@ -1,13 +1,13 @@
-#include "loader/model/ply_header.hpp"
+#include "model/ply_header.hpp"
 
 #include <array>
 
 #include <fmt/format.h>
 
 #include "ibl/error.hpp"
-#include "loader/model/words.hpp"
+#include "model/words.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 PlyType ply_type(std::string_view word, const std::string& place) {
@@ -109,4 +109,4 @@ PlyHeader parse_ply_header(std::string_view bytes, const std::string& file) {
     return header;
 }
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace ibl::loader {
+namespace ibl {
 
 /// What tinyobjloader would lose: faces of over 255 corners, names of materials that no .mtl defines, and spaces in
 /// the names of .mtl files.
@@ -24,4 +24,4 @@ struct ObjSurvey {
 /// with the line for those, and blanks all but the vertices, faces and smoothing groups.
 ObjSurvey screen_obj(std::string& text, const std::string& file);
 
-}  // namespace ibl::loader
+}  // namespace ibl

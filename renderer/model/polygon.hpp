@@ -3,10 +3,10 @@
 #include <span>
 #include <string>
 
-#include "loader/model/model.hpp"
+#include "model/model.hpp"
 
 /// What OBJ and PLY have in common.
-namespace ibl::loader {
+namespace ibl {
 
 /// Twice the polygon's area long. `corners` index `positions`.
 glm::dvec3 polygon_normal(std::span<const std::uint32_t> corners, std::span<const glm::vec3> positions);
@@ -18,4 +18,4 @@ void add_polygon(Mesh& mesh, std::span<const std::uint32_t> corners, const std::
 /// For faces without a material: the default one, or white under vertex colours.
 Model::Look plain_look(bool vertex_colors);
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "loader/model/model.hpp"
-#include "loader/model/obj_screen.hpp"
+#include "model/model.hpp"
+#include "model/obj_screen.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 
 /// Adds a look for each of the survey's materials, in order, with the images and files that they need.
 void add_obj_looks(Model& model, const ObjSurvey& survey, const std::filesystem::path& file, const WarningSink& warn);
 
-}  // namespace ibl::loader
+}  // namespace ibl

@@ -1,4 +1,4 @@
-#include "loader/model/obj_screen.hpp"
+#include "model/obj_screen.hpp"
 
 #include <array>
 #include <cmath>
@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 
 #include "ibl/error.hpp"
-#include "loader/model/words.hpp"
+#include "model/words.hpp"
 
-namespace ibl::loader {
+namespace ibl {
 namespace {
 
 class ObjScreen {
@@ -153,4 +153,4 @@ private:
 
 ObjSurvey screen_obj(std::string& text, const std::string& file) { return ObjScreen(text, file).run(); }
 
-}  // namespace ibl::loader
+}  // namespace ibl

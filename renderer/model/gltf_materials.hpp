@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "loader/model/gltf_document.hpp"
-#include "loader/model/model.hpp"
+#include "model/gltf_document.hpp"
+#include "model/model.hpp"
 
-namespace ibl::loader::gltf {
+namespace ibl::gltf {
 
 /// Adds materials to a model as they are asked for, and in the end the images that they use.
 class LookReader {
@@ -31,4 +31,4 @@ private:
     std::map<int, std::uint32_t> images_;  ///< the same
 };
 
-}  // namespace ibl::loader::gltf
+}  // namespace ibl::gltf
