@@ -59,7 +59,7 @@ void BatchRenderer::take_map(std::future<MapFile> file) {
     map_.reset();
     map_fault_ = nullptr;
     try {
-        map_.emplace(load_map(device_, file.get(), options_.render.variant, warn_));
+        map_.emplace(load_map(device_, file.get(), options_.render.form, warn_));
     } catch (const std::exception&) {
         map_fault_ = std::current_exception();
     }

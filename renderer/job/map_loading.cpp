@@ -38,14 +38,14 @@ MapFile read_map(const Environment& environment, const WarningSink& warn) {
     return {read_image(environment.file, ImageContent::color, warn), to_utf8(environment.file)};
 }
 
-LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, const WarningSink& warn) {
+LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& request, const WarningSink& warn) {
     Image& texels = file.texels;
     std::string hash = map_hash(texels);
     convert_to_rec709(device, texels);
     clear_invalid_texels(texels, file.name, warn);
     fit_to_device(device.info(), file, warn);
-    const Variant variant = choose_variant(device.info(), request, texels, warn);
-    return {DeviceMap(device, std::move(texels), variant.storage), variant, std::move(hash)};
+    const KernelForm form = choose_kernel_form(device.info(), request, texels, warn);
+    return {DeviceMap(device, std::move(texels), form.storage), form, std::move(hash)};
 }
 
 }  // namespace ibl

@@ -4,7 +4,7 @@
 
 #include "ibl/observer.hpp"
 #include "render/device_map.hpp"
-#include "render/variant.hpp"
+#include "render/kernel_form.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -12,7 +12,7 @@ namespace ibl {
 /// A map that is ready to light scenes on one device.
 struct LoadedMap {
     DeviceMap on_device;
-    Variant variant;  ///< the map's size has a say in it
+    KernelForm form;  ///< the map's size has a say in it
     std::string hash;
 };
 
@@ -25,6 +25,6 @@ struct MapFile {
 MapFile read_map(const Environment& environment, const WarningSink& warn);
 
 /// Converts the texels to Rec. 709, and counts negative and non-finite ones as 0.
-LoadedMap load_map(Device& device, MapFile file, const VariantRequest& request, const WarningSink& warn);
+LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& request, const WarningSink& warn);
 
 }  // namespace ibl

@@ -19,7 +19,7 @@ std::string content_key(const std::filesystem::path& output) {
 std::string recipe_of(const Scene& scene, const LoadedMap& map, const RenderOptions& options,
                       const DeviceInfo& device) {
     Hasher hasher;
-    hasher.add(version()).add(device.name).add_value(map.variant).add(fingerprint(scene)).add(map.hash);
+    hasher.add(version()).add(device.name).add_value(map.form).add(fingerprint(scene)).add(map.hash);
     hasher.add_value(scene.render.seed).add_value(scene.render.samples).add_value(options.precision);
     hasher.add_value(scene.film.exposure.has_value())
         .add_value(scene.film.exposure.value_or(0))

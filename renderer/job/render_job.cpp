@@ -17,7 +17,7 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     // Starting a driver takes about as long as decoding a map.
     auto texels = std::async(std::launch::async, [&] { return read_map(scene.environment, observer.warn); });
     Device device(options.device);
-    LoadedMap map = load_map(device, texels.get(), options.variant, observer.warn);
+    LoadedMap map = load_map(device, texels.get(), options.form, observer.warn);
     const double loading = total.seconds();
 
     const Rendered rendered = render_scene(device, scene, map, options.request, observer);
@@ -37,7 +37,7 @@ RenderReport render_to_files(const std::filesystem::path& scene_file, const std:
     seconds.write = writing.seconds();
     seconds.total = total.seconds();
     return {.device = device.info().name,
-            .variant = rendered.variant,
+            .form = rendered.form,
             .width = scene.film.width,
             .height = scene.film.height,
             .samples = rendered.samples,

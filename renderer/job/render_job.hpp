@@ -15,7 +15,7 @@ namespace ibl {
 struct RenderOptions {
     std::vector<Override> overrides;
     std::string device;  ///< see `choose_device`
-    VariantRequest variant;
+    KernelFormRequest form;
     RenderRequest request;
     Precision precision = Precision::full;
     std::optional<std::filesystem::path> backplate;  ///< the overrides must hide the map
@@ -23,7 +23,7 @@ struct RenderOptions {
 
 struct RenderReport {
     std::string device;
-    Variant variant;
+    KernelForm form;
     int width = 0;
     int height = 0;
     unsigned samples = 0;

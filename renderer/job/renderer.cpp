@@ -56,9 +56,9 @@ Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const 
     const SampleRange range = samples_to_render(scene, request);
     Stopwatch watch;
     const PreparedScene prepared = prepare_scene(scene, point_mover(device));
-    const DeviceScene on_device(device, prepared, map.on_device, map.variant);
+    const DeviceScene on_device(device, prepared, map.on_device, map.form);
     Rendered rendered{.image = blank_image(scene, request),
-                      .variant = map.variant,
+                      .form = map.form,
                       .bounds = scene_bounds(device, prepared.geometry),
                       .seconds = {.load = watch.lap()}};
 

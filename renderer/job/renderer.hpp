@@ -33,7 +33,7 @@ struct Seconds {
 
 struct Rendered {
     Image image;
-    Variant variant;
+    KernelForm form;
     std::optional<Bounds> bounds;
     unsigned samples = 0;
     double mean_samples = 0;   ///< fewer with `noise`

@@ -14,9 +14,9 @@ SelftestSubject SelftestSubject::of(Device& device) {
             .reduce = [&device](const Expression& expression, std::size_t count, Floats a,
                                 Floats c) { return ibl::reduce(device, expression, count, a, c); },
             .render =
-                [&device](const Scene& scene, Image map, const VariantRequest& variant) {
+                [&device](const Scene& scene, Image map, const KernelFormRequest& form) {
                     const Observer silent;
-                    LoadedMap loaded = load_map(device, {std::move(map), "map"}, variant, silent.warn);
+                    LoadedMap loaded = load_map(device, {std::move(map), "map"}, form, silent.warn);
                     return render_scene(device, scene, loaded, {}, silent).image;
                 }};
 }

@@ -7,7 +7,7 @@
 
 #include "compute/matmul.hpp"
 #include "compute/reduction.hpp"
-#include "render/variant.hpp"
+#include "render/kernel_form.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -18,7 +18,7 @@ struct SelftestSubject {
 
     std::function<void(Floats a, Floats b, std::span<float> c, MatmulShape shape)> multiply;
     std::function<Reduction(const Expression& expression, std::size_t count, Floats a, Floats c)> reduce;
-    std::function<Image(const Scene& scene, Image map, const VariantRequest& variant)> render;
+    std::function<Image(const Scene& scene, Image map, const KernelFormRequest& form)> render;
 
     static SelftestSubject of(Device& device);
 };

@@ -5,7 +5,7 @@
 
 #include "device/device.hpp"
 #include "image/image.hpp"
-#include "render/variant.hpp"
+#include "render/kernel_form.hpp"
 #include "shared/environment.h"
 
 namespace ibl {

@@ -4,8 +4,8 @@
 
 namespace ibl {
 
-DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& map, const Variant& variant)
-    : device_(device), scene_(scene), variant_(variant) {
+DeviceScene::DeviceScene(Device& device, const PreparedScene& scene, DeviceMap& map, const KernelForm& form)
+    : device_(device), scene_(scene), form_(form) {
     const DeviceMap::Sampling sampling = scene.integrator == Integrator::path ? map.sampling(device, scene.above_ground)
                                                                               : DeviceMap::Sampling{device.allocate(0)};
     if (scene.features.catcher) map.prepare_irradiance(device);

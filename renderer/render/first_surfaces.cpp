@@ -18,9 +18,9 @@ FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, S
     Features features = prepared.features;
     features.pbr = features.coat = features.transmission = features.rough_glass = features.emission = features.lamps =
         false;
-    const Kernel kernel = device.kernel(tracer_program("layers.cl", scene.variant(), features), "first_surfaces");
+    const Kernel kernel = device.kernel(tracer_program("layers.cl", scene.form(), features), "first_surfaces");
     const unsigned pixels = prepared.settings.camera.width * prepared.settings.camera.height;
-    const auto lanes = static_cast<unsigned>(scene.variant().lanes);
+    const auto lanes = static_cast<unsigned>(scene.form().lanes);
 
     FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
                        BulkVector<float>(pixels), BulkVector<float>(pixels)};

@@ -6,7 +6,7 @@ namespace ibl {
 
 PathTracer::PathTracer(const DeviceScene& scene) : scene_(scene) {
     Device& device = scene.device();
-    trace_ = device.kernel(tracer_program("path.cl", scene.variant(), scene.scene().features), "trace_paths");
+    trace_ = device.kernel(tracer_program("path.cl", scene.form(), scene.scene().features), "trace_paths");
     // Some drivers finish a build only at the first launch.
     const FilmBand one_pixel(device, {.pixels = 1});
     trace(one_pixel, 0, 0, {0, 1});
@@ -17,7 +17,7 @@ PathTracer::PathTracer(const DeviceScene& scene) : scene_(scene) {
 void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const {
     const DeviceInfo& device = scene_.device().info();
     const auto group_bits = static_cast<unsigned>(std::bit_width(std::min(samples.count(), sample_groups)) - 1);
-    const std::size_t lanes = scene_.variant().lanes;
+    const std::size_t lanes = scene_.form().lanes;
     const std::size_t lane_tasks = (((std::size_t{end_pixel} - first_pixel) << group_bits) + lanes - 1) / lanes;
     // The more tasks a lane has, the less of its time it waits for the others at the end. But every core needs work.
     const std::size_t tasks_per_lane =

@@ -8,15 +8,14 @@ namespace ibl {
 
 Raycaster::Raycaster(const DeviceScene& scene)
     : scene_(scene),
-      kernel_(
-          scene.device().kernel(tracer_program("raycast.cl", scene.variant(), scene.scene().features), "cast_rays")) {
+      kernel_(scene.device().kernel(tracer_program("raycast.cl", scene.form(), scene.scene().features), "cast_rays")) {
     // Some drivers finish a build only at the first launch.
     const Memory nothing = scene.device().allocate(0);
     cast(0, 0, nothing, nothing);
 }
 
 void Raycaster::cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const {
-    const std::size_t lanes = scene_.variant().lanes;
+    const std::size_t lanes = scene_.form().lanes;
     const std::size_t items_per_row = (scene_.scene().settings.camera.width + lanes - 1) / lanes;
     scene_.run(kernel_, std::max<std::size_t>(items_per_row * (end_row - first_row), 1),
                {first_row, end_row, rgb, alpha});

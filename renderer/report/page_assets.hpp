@@ -49,7 +49,7 @@ summary { display: grid; grid-template-columns: 5.5rem auto minmax(0, 1fr); gap:
 dl { display: flex; flex-wrap: wrap; gap: .5rem 2rem; margin: .6rem 1rem; padding-top: .6rem;
      border-top: 1px solid var(--line); }
 dt { color: var(--faint); font-size: .75rem; }
-dd { margin: 0; font-variant-numeric: tabular-nums; }
+dd { margin: 0; font-form-numeric: tabular-nums; }
 
 .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(16rem, 1fr)); gap: 1rem; }
 .sheet { overflow-x: auto; }

@@ -96,7 +96,7 @@ TEST_CASE("a hidden map still lights, and alpha is the share of a pixel that obj
     }
 }
 
-TEST_CASE("every variant lights a diffuse plane by the closed form") {
+TEST_CASE("every form lights a diffuse plane by the closed form") {
     // Radiance 1 + direction leaves a white surface as 1 + 2/3 normal.
     const Color expected = 1.0F + Color(2, 3, 6) / 7.0F * (2.0F / 3);
     const SceneText scene{.film = R"("width": 7, "height": 5)",

@@ -14,13 +14,13 @@ namespace {
 
 using glm::dvec3;
 
-Image render_built(Scene scene, Image map = constant_map(Color(1)), const VariantRequest& variant = {}) {
+Image render_built(Scene scene, Image map = constant_map(Color(1)), const KernelFormRequest& form = {}) {
     // One set of features for all these scenes, so that the kernels are built once.
     scene.images.push_back({1, 1, {255, 255, 255, 255}});
     scene.texturings.push_back({.alpha_mode = AlphaMode::mask});
     scene.materials.push_back({.type = MaterialType::pbr, .emission = Color(1), .transmission = 1});
     const Observer observer;
-    LoadedMap loaded = load_map(device(), {std::move(map), "map"}, variant, observer.warn);
+    LoadedMap loaded = load_map(device(), {std::move(map), "map"}, form, observer.warn);
     return render_scene(device(), scene, loaded, {}, observer).image;
 }
 

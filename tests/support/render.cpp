@@ -15,13 +15,13 @@ Scene parse(const std::string& text) { return parse_scene(text, "test.json", {},
 
 }  // namespace
 
-Image render(const std::string& scene, const VariantRequest& variant) {
-    return render_under(read_map(parse(scene).environment, Observer().warn).texels, scene, variant);
+Image render(const std::string& scene, const KernelFormRequest& form) {
+    return render_under(read_map(parse(scene).environment, Observer().warn).texels, scene, form);
 }
 
-Image render_under(Image map, const std::string& scene, const VariantRequest& variant) {
+Image render_under(Image map, const std::string& scene, const KernelFormRequest& form) {
     const Observer observer;
-    LoadedMap loaded = load_map(device(), {std::move(map), "map"}, variant, observer.warn);
+    LoadedMap loaded = load_map(device(), {std::move(map), "map"}, form, observer.warn);
     return render_scene(device(), parse(scene), loaded, {}, observer).image;
 }
 

@@ -5,15 +5,15 @@
 
 #include <glm/vec2.hpp>
 
-#include "render/variant.hpp"
+#include "render/kernel_form.hpp"
 
 namespace ibl::test {
 
-/// Renders the text of a scene file. Each new combination of variant and `Features` costs a build of some seconds.
-Image render(const std::string& scene, const VariantRequest& variant = {});
+/// Renders the text of a scene file. Each new combination of form and `Features` costs a build of some seconds.
+Image render(const std::string& scene, const KernelFormRequest& form = {});
 
 /// The same with `map` for the texels of the scene's environment.
-Image render_under(Image map, const std::string& scene, const VariantRequest& variant = {});
+Image render_under(Image map, const std::string& scene, const KernelFormRequest& form = {});
 
 /// An image of `color` at each pixel's centre; its argument runs from (0, 0) at the top left to (1, 1).
 Image paint(int width, int height, const std::function<Color(glm::dvec2 uv)>& color);

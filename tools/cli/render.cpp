@@ -23,8 +23,8 @@ Json as_json(const RenderReport& report, const std::vector<std::string>& outputs
     const Seconds& seconds = report.seconds;
     return {{"outputs", outputs},
             {"device", report.device},
-            {"lanes", report.variant.lanes},
-            {"texture", to_string(report.variant.storage)},
+            {"lanes", report.form.lanes},
+            {"texture", to_string(report.form.storage)},
             {"width", report.width},
             {"height", report.height},
             {"samples", report.samples},

@@ -120,9 +120,9 @@ RenderOptions read_render_options(const Arguments& arguments, bool writes_for_sc
     } else if (arguments.has("backplate")) {
         console.warn("--backplate has no effect, as no output is a PNG or a JPEG");
     }
-    if (const auto lanes = arguments.choice("lanes", {"1", "8", "16"})) options.variant.lanes = std::stoi(*lanes);
+    if (const auto lanes = arguments.choice("lanes", {"1", "8", "16"})) options.form.lanes = std::stoi(*lanes);
     if (const auto texture = arguments.choice("texture", {"image", "buffer"})) {
-        options.variant.storage = *texture == "image" ? MapStorage::image : MapStorage::buffer;
+        options.form.storage = *texture == "image" ? MapStorage::image : MapStorage::buffer;
     }
     return options;
 }

@@ -15,23 +15,23 @@ enum class MapStorage { image, buffer };
 inline std::string_view to_string(MapStorage storage) { return storage == MapStorage::image ? "image" : "buffer"; }
 
 /// One of the forms in which the same kernel source is built.
-struct Variant {
+struct KernelForm {
     int lanes = 1;
     MapStorage storage = MapStorage::buffer;
 };
 
 /// What the user insists on. The rest is whatever is fastest on the device.
-struct VariantRequest {
+struct KernelFormRequest {
     std::optional<int> lanes;
     std::optional<MapStorage> storage;
 };
 
 /// A map that is too large for an image goes into a buffer, with a warning if an image was asked for.
-Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, const Image& map,
-                       const WarningSink& warn);
+KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest& request, const Image& map,
+                              const WarningSink& warn);
 
 /// `entry` is a file of kernels/entry.
-Program tracer_program(std::string_view entry, const Variant& variant, const Features& features);
+Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features);
 
 /// How many work-items of a tracing kernel go in a group.
 std::size_t tracer_group_size(const DeviceInfo& device, const Kernel& kernel);

@@ -1,4 +1,4 @@
-#include "render/variant.hpp"
+#include "render/kernel_form.hpp"
 
 #include <algorithm>
 
@@ -17,26 +17,26 @@ bool fits_an_image(const DeviceInfo& device, const Image& map) {
 
 }  // namespace
 
-Variant choose_variant(const DeviceInfo& device, const VariantRequest& request, const Image& map,
-                       const WarningSink& warn) {
+KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest& request, const Image& map,
+                              const WarningSink& warn) {
     const bool cpu = device.type == DeviceType::cpu;
-    Variant variant{request.lanes.value_or(cpu ? device.cpu_lanes() : 1),
+    KernelForm form{request.lanes.value_or(cpu ? device.cpu_lanes() : 1),
                     request.storage.value_or(cpu ? MapStorage::buffer : MapStorage::image)};
-    if (variant.storage == MapStorage::image && !fits_an_image(device, map)) {
-        variant.storage = MapStorage::buffer;
+    if (form.storage == MapStorage::image && !fits_an_image(device, map)) {
+        form.storage = MapStorage::buffer;
         if (request.storage) {
             warn(fmt::format("{} has no image of {} x {}, so the map is read from a buffer", device.name, map.width,
                              map.height));
         }
     }
-    return variant;
+    return form;
 }
 
-Program tracer_program(std::string_view entry, const Variant& variant, const Features& features) {
+Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features) {
     Program program =
         Program::from_file(fmt::format("entry/{}", entry), {
-                                                               {"LANES", variant.lanes},
-                                                               {"MAP_IS_IMAGE", variant.storage == MapStorage::image},
+                                                               {"LANES", form.lanes},
+                                                               {"MAP_IS_IMAGE", form.storage == MapStorage::image},
                                                                {"HAS_ELLIPSOIDS", features.ellipsoids},
                                                                {"HAS_TREE", features.tree},
                                                                {"HAS_MESHES", features.meshes},
