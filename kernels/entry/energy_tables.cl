@@ -1,6 +1,7 @@
 // Integrates the materials' own functions to make the tables of material/energy.cl. A lane does one node.
 #include "material/energy.cl"
-#include "material/glass.cl"
+#include "material/fresnel.cl"
+#include "material/ggx.cl"
 #include "sampling/sobol.cl"
 
 typedef struct {

@@ -13,17 +13,17 @@ kernel void first_surfaces(SCENE_PARAMETERS, uint first_pixel, uint end_pixel, u
     const Vec2 center = vec2(to_float(pixel % camera->width) + 0.5f, to_float(pixel / camera->width) + 0.5f);
     const Ray center_ray = camera_ray(camera, center);
 
-    Look sum = {grey(0.0f), grey(0.0f)};
+    Sight sum = {grey(0.0f), grey(0.0f)};
     Path path = {.bounces = 0};
     for (uint sample = 0; sample < max(samples, 1u); ++sample) {
         const UInt stream = sampler_stream(settings->seed, pixel, sample % SAMPLE_GROUPS);
         start_path(&scene, &path, ALL_LANES, sampler_at(stream, sample >> SAMPLE_GROUP_BITS), center);
         if (samples == 0) path.ray = center_ray;  // as `raycast` does
-        const Look look = look_along(&scene, map, &path, as_guide);
-        sum = (Look){add(sum.albedo, look.albedo), add(sum.normal, look.normal)};
+        const Sight sight = sight_along(&scene, map, &path, as_guide);
+        sum = (Sight){add(sum.albedo, sight.albedo), add(sum.normal, sight.normal)};
     }
 
-    Hit hit = nearest_hit(&scene.shapes, center_ray, wanted);
+    Hit hit = nearest_hit(&scene, center_ray, wanted);
     const Float slant = camera->projection == PROJECTION_PANORAMA
                             ? (Float)1.0f
                             : dot3(center_ray.direction, broadcast(camera->forward));

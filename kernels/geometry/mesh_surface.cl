@@ -21,17 +21,18 @@ INLINE float3 direction_from_local(global const Instance* instance, float3 v) {
 /// -1 for a mirrored instance.
 INLINE float handedness(global const Instance* instance) { return instance->axes[0].w; }
 
-INLINE PlacedTriangle place_triangle(const Meshes* meshes, global const Instance* instance, int triangle) {
-    const float3 a = triangle_corner(meshes->packets, triangle, 0), b = triangle_corner(meshes->packets, triangle, 1),
-                 c = triangle_corner(meshes->packets, triangle, 2);
+INLINE PlacedTriangle place_triangle(const Scene* scene, global const Instance* instance, int triangle) {
+    const float3 a = triangle_corner(scene->packets, triangle, 0), b = triangle_corner(scene->packets, triangle, 1),
+                 c = triangle_corner(scene->packets, triangle, 2);
     PlacedTriangle placed = {a, {b - a, c - a}, .magnitudes = max(max(fabs(a), fabs(b)), fabs(c))};
-    if (instance->kind == INSTANCE_TRACED) {
-        const float3 shift = placement_origin(instance->placement), own = placed.magnitudes;
-        placed.origin = direction_from_local(instance, a) + shift;
-        placed.edges[0] = direction_from_local(instance, placed.edges[0]);
-        placed.edges[1] = direction_from_local(instance, placed.edges[1]);
-        placed.magnitudes = fabs(instance->axes[0].xyz) * own.x + fabs(instance->axes[1].xyz) * own.y +
-                            fabs(instance->axes[2].xyz) * own.z + fabs(shift);
+    if (instance->stored_in >= 0) {
+        global const Instance* frame = scene->instances + instance->stored_in;
+        const float3 shift = placement_origin(frame->placement), own = placed.magnitudes;
+        placed.origin = direction_from_local(frame, a) + shift;
+        placed.edges[0] = direction_from_local(frame, placed.edges[0]);
+        placed.edges[1] = direction_from_local(frame, placed.edges[1]);
+        placed.magnitudes = fabs(frame->axes[0].xyz) * own.x + fabs(frame->axes[1].xyz) * own.y +
+                            fabs(frame->axes[2].xyz) * own.z + fabs(shift);
     }
     const float3 across = cross(placed.edges[0], placed.edges[1]) * handedness(instance);
     placed.normal = unit_or(across, (float3)(0.0f, 0.0f, 1.0f));
@@ -48,7 +49,7 @@ INLINE float3 weights_within(float3 weights, PlacedTriangle triangle, float long
 
 /// The vertices' normals blended, on the side of `facing`. `bulge` receives how far the curved surface that they
 /// describe stands above the flat one (Hanika, "Hacking the Shadow Terminator", 2021).
-INLINE float3 smooth_normal(const Meshes* meshes, MeshPoint at, PlacedTriangle triangle, float3 facing, float* bulge) {
+INLINE float3 smooth_normal(const Scene* scene, MeshPoint at, PlacedTriangle triangle, float3 facing, float* bulge) {
     const float3 offset = triangle.edges[0] * at.weights.y + triangle.edges[1] * at.weights.z;
     const float3 from_corner[3] = {offset, offset - triangle.edges[0], offset - triangle.edges[1]};
     const uint vertices[3] = {at.vertices.x, at.vertices.y, at.vertices.z};
@@ -57,7 +58,7 @@ INLINE float3 smooth_normal(const Meshes* meshes, MeshPoint at, PlacedTriangle t
     float height = 0.0f;
 #pragma unroll
     for (int i = 0; i < 3; ++i) {
-        const float3 stored = vload3(vertices[i], attribute_values(meshes, at, VERTEX_NORMAL));
+        const float3 stored = vload3(vertices[i], attribute_values(scene, at, VERTEX_NORMAL));
         const float3 normal = unit_or(normal_from_local(at.instance->placement, stored), facing);
         const float cosine = dot_single(normal, facing);
         sum += normal * weights[i];
@@ -65,29 +66,6 @@ INLINE float3 smooth_normal(const Meshes* meshes, MeshPoint at, PlacedTriangle t
     }
     *bulge = height;
     return unit_or(dot_single(sum, facing) < 0.0f ? -sum : sum, facing);
-}
-
-/// Tilts an outward `normal` by the normal map.
-INLINE float3 mapped_normal(const Meshes* meshes, MeshPoint at, PlacedTriangle triangle, float3 normal) {
-    float3 rightwards;
-    float upwards_sign;
-    if (has_attribute(at, VERTEX_TANGENT)) {
-        const float4 tangent = interpolated(meshes, at, VERTEX_TANGENT);
-        rightwards = direction_from_local(at.instance, tangent.xyz);
-        upwards_sign = tangent.w * handedness(at.instance);
-    } else {
-        const int set = at.texturing->textures[TEXTURE_NORMAL].uv_set;
-        const float2 first = vertex_uv(meshes, at, set, at.vertices.x);
-        const float2 s = vertex_uv(meshes, at, set, at.vertices.y) - first,
-                     t = vertex_uv(meshes, at, set, at.vertices.z) - first;
-        const float orientation = s.x * t.y - s.y * t.x < 0.0f ? -1.0f : 1.0f;
-        rightwards = (triangle.edges[0] * t.y - triangle.edges[1] * s.y) * orientation;
-        upwards_sign = -orientation * handedness(at.instance);  // v runs down the image
-    }
-    rightwards = unit_or(rightwards - normal * dot_single(rightwards, normal), 0.0f);
-    const float3 upwards = cross(normal, rightwards) * (upwards_sign < 0.0f ? -1.0f : 1.0f);
-    const float3 tilt = texture_value(meshes, at, TEXTURE_NORMAL).xyz * 2.0f - 1.0f;
-    return unit_or((rightwards * tilt.x + upwards * tilt.y) * at.texturing->normal_scale + normal * tilt.z, normal);
 }
 
 /// A shading normal can mirror the view into the face, or even point away from the viewer, which shows as black rims.
@@ -99,41 +77,29 @@ INLINE float3 reflecting_outwards(float3 shading, float3 facing, float3 view) {
     return unit_or(view + unit_or(mirrored + facing * shortfall, facing), facing);
 }
 
-INLINE void set_tints(const Meshes* meshes, MeshPoint at, Tints* tints, uint lane) {
-    set_lane(&tints->color, lane, color_and_alpha(meshes, at).xyz);
-#if HAS_TEXTURES
-    const float4 packed = texture_value(meshes, at, TEXTURE_METALLIC_ROUGHNESS);
-    LANE(float, tints->roughness, lane) = packed.y;
-    LANE(float, tints->metallic, lane) = packed.z;
-    if (HAS_TRANSMISSION) LANE(float, tints->transmission, lane) = texture_value(meshes, at, TEXTURE_TRANSMISSION).x;
-    if (HAS_COAT) {
-        LANE(float, tints->clearcoat, lane) = texture_value(meshes, at, TEXTURE_CLEARCOAT).x;
-        LANE(float, tints->clearcoat_roughness, lane) = texture_value(meshes, at, TEXTURE_CLEARCOAT_ROUGHNESS).y;
-    }
-#endif
-}
-
 /// Fills one lane of `surface`.
-INLINE void set_mesh_surface(const Meshes* meshes, int instance, int triangle_index, float2 weights, float3 view,
+INLINE void set_mesh_surface(const Scene* scene, int shape, int triangle_index, float2 weights, float3 view,
                              Surface* surface, uint lane) {
-    MeshPoint at = mesh_point(meshes, instance, triangle_index, weights);
-    const PlacedTriangle triangle = place_triangle(meshes, at.instance, triangle_index);
+    MeshPoint at = mesh_point(scene, shape, triangle_index, weights);
+    const PlacedTriangle triangle = place_triangle(scene, at.instance, triangle_index);
     const float extent = largest_single(max(fabs(triangle.edges[0]), fabs(triangle.edges[1])));
     at.weights = weights_within(at.weights, triangle, 2.0f * extent, 0x1p-20f * largest_single(triangle.magnitudes));
 
     const float side = dot_single(view, triangle.normal) > 0.0f ? 1.0f : -1.0f;
     const float3 facing = triangle.normal * side;
     float bulge = 0.0f;
-    float3 shading = has_attribute(at, VERTEX_NORMAL) ? smooth_normal(meshes, at, triangle, facing, &bulge) : facing;
-    if (has_texture(at, TEXTURE_NORMAL)) shading = mapped_normal(meshes, at, triangle, shading * side) * side;
-    shading = reflecting_outwards(shading, facing, view);
+    const float3 smooth = has_attribute(at, VERTEX_NORMAL) ? smooth_normal(scene, at, triangle, facing, &bulge) : facing;
 
     set_lane(&surface->position, lane,
              triangle.origin + (triangle.edges[0] * at.weights.y + triangle.edges[1] * at.weights.z));
-    set_lane(&surface->normal, lane, shading);
+    set_lane(&surface->normal, lane, reflecting_outwards(smooth, facing, view));
     set_lane(&surface->face_normal, lane, facing);
     LANE(int, surface->from_outside, lane) = side > 0.0f ? (LANES == 1 ? 1 : -1) : 0;
     LANE(float, surface->margin, lane) = 0x1p-21f * dot_single(fabs(facing), triangle.magnitudes) + 0x1p-22f * extent;
     LANE(float, surface->bulge, lane) = bulge;
-    set_tints(meshes, at, &surface->tints, lane);
+    set_lane(&surface->vertex_color, lane, vertex_color(scene, at).xyz);
+    if (!HAS_TEXTURES) return;
+    set_lane(&surface->smooth_normal, lane, smooth);
+    LANE(float, surface->weights.x, lane) = at.weights.y;
+    LANE(float, surface->weights.y, lane) = at.weights.z;
 }

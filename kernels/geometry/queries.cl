@@ -5,68 +5,68 @@
 #include "geometry/sieve.cl"
 #include "geometry/tree.cl"
 
-INLINE void hit_round_shape(const Shapes* shapes, Ray ray, int shape, bool any_will_do, Hit* hit) {
-    if (any_will_do && !(HAS_ELLIPSOIDS && shape >= first_ellipsoid(shapes))) {
-        const Approach approach = closest_approach(ray, broadcast(shapes->spheres[shape]), shapes->spheres[shape].w);
+INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_will_do, Hit* hit) {
+    if (any_will_do && !(HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))) {
+        const Approach approach = closest_approach(ray, broadcast(scene->spheres[shape]), scene->spheres[shape].w);
         hit->shape = crosses_ahead(approach, ray.from_shape == shape) ? (Int)shape : hit->shape;
     } else {
-        keep_nearer(hit, round_shape_distance(shapes, ray, shape), shape);
+        keep_nearer(hit, round_shape_distance(scene, ray, shape), shape);
     }
 }
 
 /// With `any_will_do`, only whether the hit has a shape counts.
-INLINE Hit find_hit(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do) {
+INLINE Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
     Hit hit = no_hit();
     const Sieve sieve = sieve_for(ray, lanes);
-    FOR_EACH_BIT(index, entered_clusters(shapes->clusters, shapes->index.clusters, ray, lanes)) {
-        global const Cluster* cluster = shapes->clusters + index;
+    FOR_EACH_BIT(index, entered_clusters(scene->clusters, scene->index.clusters, ray, lanes)) {
+        global const Cluster* cluster = scene->clusters + index;
         FOR_EACH_BIT(place, sift(&sieve, cluster))
-            hit_round_shape(shapes, ray, cluster->shapes[place], any_will_do, &hit);
+            hit_round_shape(scene, ray, cluster->shapes[place], any_will_do, &hit);
     }
-    for (int i = 0; i < shapes->index.grounds; ++i) {
-        const int shape = first_ground(shapes) + i;
-        keep_nearer(&hit, ground_distance(ray, shapes->grounds[i], ray.from_shape == shape), shape);
+    for (int i = 0; i < scene->index.grounds; ++i) {
+        const int shape = first_ground(scene) + i;
+        keep_nearer(&hit, ground_distance(ray, scene->grounds[i], ray.from_shape == shape), shape);
     }
     if (any_will_do) lanes &= hit.shape == NO_SHAPE;
-    return HAS_TREE ? hit_tree(shapes, ray, lanes, any_will_do, hit) : hit;
+    return HAS_TREE ? hit_tree(scene, ray, lanes, any_will_do, hit) : hit;
 }
 
-INLINE Hit nearest_hit(const Shapes* shapes, Ray ray, Mask lanes) { return find_hit(shapes, ray, lanes, false); }
+INLINE Hit nearest_hit(const Scene* scene, Ray ray, Mask lanes) { return find_hit(scene, ray, lanes, false); }
 
 /// Whether anything lies between the ray's origin and the map.
-INLINE Mask is_blocked(const Shapes* shapes, Ray ray, Mask lanes) {
-    return find_hit(shapes, ray, lanes, true).shape != NO_SHAPE;
+INLINE Mask is_blocked(const Scene* scene, Ray ray, Mask lanes) {
+    return find_hit(scene, ray, lanes, true).shape != NO_SHAPE;
 }
 
-INLINE SurfacePoint analytic_point(const Shapes* shapes, Ray ray, Hit hit) {
+INLINE SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
     SurfacePoint point = {ray.origin, vec3(0.0f, 0.0f, 1.0f)};
-    const Mask on_sphere = (hit.shape >= 0) & (hit.shape < first_ellipsoid(shapes));
+    const Mask on_sphere = (hit.shape >= 0) & (hit.shape < first_ellipsoid(scene));
     if (any_lane(on_sphere)) {
-        const Vec4 sphere = gather_row(shapes->spheres, on_sphere ? hit.shape : 0);
+        const Vec4 sphere = gather_row(scene->spheres, on_sphere ? hit.shape : 0);
         point = choose_point(on_sphere, sphere_point(ray, hit.distance, xyz(sphere), sphere.w), point);
     }
-    const Mask on_ellipsoid = (hit.shape >= first_ellipsoid(shapes)) & (hit.shape < first_ground(shapes));
+    const Mask on_ellipsoid = (hit.shape >= first_ellipsoid(scene)) & (hit.shape < first_ground(scene));
     if (HAS_ELLIPSOIDS && any_lane(on_ellipsoid)) {
         const EllipsoidLanes ellipsoid =
-            gather_ellipsoid(shapes->ellipsoids, on_ellipsoid ? hit.shape - first_ellipsoid(shapes) : 0);
+            gather_ellipsoid(scene->ellipsoids, on_ellipsoid ? hit.shape - first_ellipsoid(scene) : 0);
         point = choose_point(on_ellipsoid, ellipsoid_point(ray, hit.distance, ellipsoid), point);
     }
-    for (int i = 0; i < shapes->index.grounds; ++i) {
-        const Mask on_ground = hit.shape == first_ground(shapes) + i;
+    for (int i = 0; i < scene->index.grounds; ++i) {
+        const Mask on_ground = hit.shape == first_ground(scene) + i;
         if (any_lane(on_ground))
-            point = choose_point(on_ground, ground_point(ray, hit.distance, shapes->grounds[i]), point);
+            point = choose_point(on_ground, ground_point(ray, hit.distance, scene->grounds[i]), point);
     }
     return point;
 }
 
-INLINE Surface surface_at(const Shapes* shapes, Ray ray, Hit hit, Mask lanes) {
-    const SurfacePoint point = analytic_point(shapes, ray, hit);
+INLINE Surface surface_at(const Scene* scene, Ray ray, Hit hit, Mask lanes) {
+    const SurfacePoint point = analytic_point(scene, ray, hit);
     const Mask from_outside = dot3(ray.direction, point.normal) < 0.0f;
     const Vec3 normal = choose(from_outside, point.normal, negate(point.normal));
-    Surface surface = {hit.shape, point.position, normal, from_outside, no_tints(), normal};
+    Surface surface = {hit.shape, point.position, normal, from_outside, normal, hit.triangle, hit.weights, grey(1.0f), normal};
 #if HAS_MESHES
-    FOR_EACH_LANE(lane, lanes & (hit.shape >= first_instance(shapes))) {
-        set_mesh_surface(&shapes->meshes, LANE(int, hit.shape, lane) - first_instance(shapes),
+    FOR_EACH_LANE(lane, lanes & (hit.shape >= first_instance(scene))) {
+        set_mesh_surface(scene, LANE(int, hit.shape, lane),
                          LANE(int, hit.triangle, lane), weights_of_lane(hit, lane), -lane_of(ray.direction, lane),
                          &surface, lane);
     }

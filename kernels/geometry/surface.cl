@@ -1,26 +1,18 @@
 #pragma once
 #include "geometry/ray.cl"
 
-/// Factors on a material's values, from textures and vertex colours.
-typedef struct {
-    Vec3 color;
-    Float roughness, metallic, transmission, clearcoat, clearcoat_roughness;
-} Tints;
-
-INLINE Tints no_tints(void) {
-    const Float one = 1.0f;
-    return (Tints){grey(one), one, one, one, one, one};
-}
-
 /// All that shading needs of a hit.
 typedef struct {
     Int shape;
     Vec3 position;
     Vec3 normal;  ///< to shade with, on the side that the ray came from
     Mask from_outside;
-    Tints tints;
+    Vec3 smooth_normal;  ///< before textures tilt it, and on the same side
 
     // Only triangles need these.
+    Int triangle;
+    Vec2 weights;
+    Vec3 vertex_color;
     Vec3 face_normal;
     Float margin;  ///< a bound on the position's rounding error along the face's normal
     Float bulge;

@@ -4,7 +4,7 @@
 #include "geometry/placement.cl"
 #include "geometry/shapes.cl"
 #include "geometry/triangle.cl"
-#include "sampling/random.cl"
+#include "material/cutout.cl"
 
 typedef struct {
     float3 origin, direction, inverse_direction;
@@ -18,16 +18,10 @@ typedef struct {
     float2 weights;
 } SingleHit;
 
-INLINE float cut_out_chance(uint dice, int instance, int triangle) {
-    Float chance = unit_float(hash(hash((UInt)(dice + instance)) + (uint)triangle));
-    return dice == 0 ? 0.5f : LANE(float, chance, 0);
-}
-
-INLINE void hit_instance(const Shapes* shapes, SingleRay ray, int index, bool any_will_do, SingleHit* hit) {
-    const Meshes* meshes = &shapes->meshes;
-    global const Instance* instance = meshes->instances + index;
+INLINE void hit_instance(const Scene* scene, SingleRay ray, int index, bool any_will_do, SingleHit* hit) {
+    global const Instance* instance = scene->instances + index;
     const bool merged = instance->kind == INSTANCE_MERGED_MESH;
-    if (!merged) {
+    if (instance->stored_in >= 0) {
         // The direction keeps the length that this gives it, so distances are the same in both spaces.
         ray.origin = direction_to_local(instance->placement, ray.origin - placement_origin(instance->placement));
         ray.direction = direction_to_local(instance->placement, ray.direction);
@@ -36,42 +30,41 @@ INLINE void hit_instance(const Shapes* shapes, SingleRay ray, int index, bool an
     const ShearedRay sheared = shear_ray(ray.origin, ray.direction);
     WalkStack stack;
     Walk walk = begin_walk(stack, instance->root, ray.origin, ray.inverse_direction);
-    for (int packet; (packet = next_leaf(&walk, stack, shapes->nodes, hit->distance)) != NO_LEAF;) {
-        const PacketHits found = hit_packet(sheared, meshes->packets + packet, hit->distance);
+    for (int packet; (packet = next_leaf(&walk, stack, scene->mesh_nodes, hit->distance)) != NO_LEAF;) {
+        const PacketHits found = hit_packet(sheared, scene->packets + packet, hit->distance);
         for (uint hits = found.hits; hits != 0; hits &= hits - 1) {
             const int place = lowest_bit(hits), triangle = 4 * packet + place;
             const float distance = component(found.distance, place);
             if (distance >= hit->distance) continue;
             const float2 weights = (float2)(component(found.second, place), component(found.third, place));
             // A shadow ray need not know whose triangle it is, unless that may have holes.
-            const int owner = merged && (HAS_CUTOUTS || !any_will_do) ? meshes->sources[triangle].instance : index;
-            if (HAS_CUTOUTS && is_cut_out(meshes, mesh_point(meshes, owner, triangle, weights),
-                                          cut_out_chance(ray.dice, owner, triangle)))
-                continue;
-            *hit = (SingleHit){distance, first_instance(shapes) + owner, triangle, weights};
+            const int owner = merged && (HAS_CUTOUTS || !any_will_do) ? scene->sources[triangle].instance : index;
+            const int shape = first_instance(scene) + owner;
+            if (HAS_CUTOUTS && is_cut_out(scene, (Spot){shape, triangle, weights}, ray.dice)) continue;
+            *hit = (SingleHit){distance, shape, triangle, weights};
             if (any_will_do) return;
         }
     }
 }
 
 /// Spheres are written for lanes. With the same ray in each, that costs what one ray would.
-INLINE void hit_one_round_shape(const Shapes* shapes, SingleRay ray, int shape, SingleHit* hit) {
+INLINE void hit_one_round_shape(const Scene* scene, SingleRay ray, int shape, SingleHit* hit) {
     const Ray same = {broadcast(ray.origin.xyzz), broadcast(ray.direction.xyzz), (Int)ray.from_shape};
-    Float distances = round_shape_distance(shapes, same, shape);
+    Float distances = round_shape_distance(scene, same, shape);
     const float distance = LANE(float, distances, 0);
     if (distance > 0.0f && distance < hit->distance) *hit = (SingleHit){distance, shape};
 }
 
 /// The nearest hit before `limit`, or with `any_will_do` the first that is found.
-INLINE SingleHit walk_tree(const Shapes* shapes, SingleRay ray, float limit, bool any_will_do) {
+INLINE SingleHit walk_tree(const Scene* scene, SingleRay ray, float limit, bool any_will_do) {
     SingleHit hit = {limit, NO_SHAPE};
     WalkStack stack;
-    Walk walk = begin_walk(stack, shapes->index.root, ray.origin, ray.inverse_direction);
-    for (int shape; (shape = next_leaf(&walk, stack, shapes->nodes, hit.distance)) != NO_LEAF;) {
-        if (HAS_MESHES && shape >= first_instance(shapes)) {
-            hit_instance(shapes, ray, shape - first_instance(shapes), any_will_do, &hit);
+    Walk walk = begin_walk(stack, scene->index.root, ray.origin, ray.inverse_direction);
+    for (int shape; (shape = next_leaf(&walk, stack, scene->shape_nodes, hit.distance)) != NO_LEAF;) {
+        if (HAS_MESHES && shape >= first_instance(scene)) {
+            hit_instance(scene, ray, shape - first_instance(scene), any_will_do, &hit);
         } else {
-            hit_one_round_shape(shapes, ray, shape, &hit);
+            hit_one_round_shape(scene, ray, shape, &hit);
         }
         if (any_will_do && hit.shape != NO_SHAPE) break;
     }
@@ -79,15 +72,15 @@ INLINE SingleHit walk_tree(const Shapes* shapes, SingleRay ray, float limit, boo
 }
 
 /// Brings `hit` nearer for each of `lanes`.
-KERNEL_BODY Hit hit_tree(const Shapes* shapes, Ray ray, Mask lanes, bool any_will_do, Hit hit) {
+KERNEL_BODY Hit hit_tree(const Scene* scene, Ray ray, Mask lanes, bool any_will_do, Hit hit) {
     const Vec3 per_length = inverse_direction(ray.direction);
     // A ray that is not finite would enter even the boxes of missing children, and overflow its stack.
     lanes &= dot3(ray.direction, ray.direction) + dot3(ray.origin, ray.origin) < INFINITY;
-    lanes &= enters_box(ray.origin, per_length, shapes->index.tree_low, shapes->index.tree_high, hit.distance);
+    lanes &= enters_box(ray.origin, per_length, scene->index.tree_low, scene->index.tree_high, hit.distance);
     FOR_EACH_LANE(lane, lanes) {
         const SingleRay single = {lane_of(ray.origin, lane), lane_of(ray.direction, lane), lane_of(per_length, lane),
                                   LANE(int, ray.from_shape, lane), LANE(uint, ray.dice, lane)};
-        const SingleHit found = walk_tree(shapes, single, LANE(float, hit.distance, lane), any_will_do);
+        const SingleHit found = walk_tree(scene, single, LANE(float, hit.distance, lane), any_will_do);
         if (found.shape == NO_SHAPE) continue;
         LANE(float, hit.distance, lane) = found.distance;
         LANE(int, hit.shape, lane) = found.shape;

@@ -1,7 +1,7 @@
 // A shadow catcher stands for ground that the map already shows, so all it adds is the shadow.
 #pragma once
 #include "integrator/path_state.cl"
-#include "light/environment_sampling.cl"
+#include "light/map.cl"
 #include "math/table.cl"
 #include "sampling/mis.cl"
 
@@ -17,30 +17,28 @@ INLINE Float open_irradiance(const Scene* scene, Vec3 normal) {
 /// comes from a table: so it is exactly 0 in the open, and no ratio of two estimates biases it. It may exceed 1.
 INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
-    const Facing facing = environment_facing(environment, scene->map_tables, vertex->surface.normal, NO_LANES);
-    const UInt bits = bits_for(path, DIMENSION_JITTER);
-    const SlotChoice slot = pick_slot(scene->map_tables, facing, pair_for(path, DIMENSION_LIGHT_AND_LOBE).x, bits);
-    const MapSample sample = environment_sample(environment, scene->map_tables, slot, bits);
+    const Receiver receiver = {&vertex->surface, NO_LANES};
+    const LightDraw draw = {pair_for(path, DIMENSION_LIGHT_AND_LOBE).x, bits_for(path, DIMENSION_JITTER)};
+    const LightSample sample = map_sample(scene, map, receiver, draw, lanes);
     const Vec3 diffuse =
         from_frame(vertex->frame, cosine_hemisphere(polar_from_square(pair_for(path, DIMENSION_DIRECTION))));
     Float taken = 0.0f;
 #pragma unroll 1
     for (int by_light = 0; by_light < 2; ++by_light) {
-        const Vec3 direction = by_light ? sample.direction : diffuse;
+        const Vec3 direction = by_light ? sample.ray.direction : diffuse;
         const Float cosine = dot3(direction, vertex->surface.normal);
         const Ray ray = leave_surface(&vertex->surface, direction, NO_LANES, roll_dice(path, DIMENSION_SHADOW_DICE));
         Mask shaded = lanes & (cosine > 0.0f);
-        const Hit hit = nearest_hit(&scene->shapes, ray, shaded);
+        const Hit hit = nearest_hit(scene, ray, shaded);
         // What one catcher takes from another is in the photograph already.
         shaded &= (hit.shape != NO_SHAPE) & !is_catcher(scene, hit);
         if (!any_lane(shaded)) continue;
-        const MapLight light =
-            texel_light(environment, map,
-                        by_light ? sample.texel : random_texel(environment, diffuse, bits_for(path, DIMENSION_BLUR)));
-        const Float share =
-            material_share(cosine * (1.0f / PI), environment_importance(facing.weight, direction, light));
+        const Arrival arrival = {ray, .facing_weight = map_facing(scene, receiver).weight,
+                                 .texel = random_texel(environment, diffuse, bits_for(path, DIMENSION_BLUR))};
+        const Vec3 radiance = by_light ? sample.radiance : texel_light(environment, map, arrival.texel).radiance;
+        const Float share = material_share(cosine * (1.0f / PI), by_light ? sample.density : map_density(scene, map, arrival));
         const Float weight = by_light ? (1.0f - share) * cosine * sample.solid_angle : share * PI;
-        taken += shaded ? luminance(light.radiance) * weight : 0.0f;
+        taken += shaded ? luminance(radiance) * weight : 0.0f;
     }
     const Float open = open_irradiance(scene, vertex->surface.normal) * environment->intensity;
     return open > 0.0f ? taken / open : 0.0f;

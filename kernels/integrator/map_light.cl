@@ -1,7 +1,7 @@
 // Next-event estimation for the map: asks it for a direction, and looks whether the surface sees it.
 #pragma once
 #include "integrator/path_state.cl"
-#include "light/environment_sampling.cl"
+#include "light/map.cl"
 #include "sampling/mis.cl"
 
 /// Through a tree a shadow ray costs far more than a look at the map, so it is spent on the best of several directions
@@ -16,8 +16,7 @@ typedef struct {
 
 /// The first half of `add_map_light`. It sends for the slots, so work done before the second half hides the wait.
 INLINE void choose_map_slots(const Scene* scene, const Path* path, const Vertex* vertex, Float u, MapChoice* choice) {
-    choice->facing = environment_facing(&scene->settings->environment, scene->map_tables, vertex->surface.normal,
-                                        bsdf_transmits(&vertex->bsdf));
+    choice->facing = map_facing(scene, receiver_at(vertex));
     for (int i = 0; i < MAP_CANDIDATES; ++i) {
         // Each candidate has its own share of the runs. Dropping digits first keeps the sum exact, and below 1.
         const Float place = to_float(to_int(u * (0x1p24f / MAP_CANDIDATES))) * 0x1p-24f + (float)i / MAP_CANDIDATES;
@@ -28,8 +27,8 @@ INLINE void choose_map_slots(const Scene* scene, const Path* path, const Vertex*
 }
 
 /// The share of the map's light from a direction that falls to the material's own sample.
-INLINE Float share_of_map(Float material_density, Vec4 facing_weight, Vec3 direction, MapLight light) {
-    return material_share(material_density, MAP_CANDIDATES * environment_importance(facing_weight, direction, light));
+INLINE Float share_of_map(Float material_density, Float map_density) {
+    return material_share(material_density, MAP_CANDIDATES * map_density);
 }
 
 /// Light that arrives unless something is in the way.
@@ -42,8 +41,8 @@ INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Vertex* 
                                MapSample sample) {
     constant Environment* environment = &scene->settings->environment;
     const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.direction));
-    const MapLight light = texel_light(environment, map, sample.texel);
-    const Float share = 1.0f - share_of_map(response.density, facing.weight, sample.direction, light);
+    const LightSample light = map_sample_from(scene, map, receiver_at(vertex), facing, sample, 0);
+    const Float share = 1.0f - share_of_map(response.density, light.density);
     const Vec3 scattered = multiply(response.value, scale(light.radiance, share * sample.solid_angle));
     const Mask counts = (response.density > 0.0f) & !is_sharp(environment, response.density);
     return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};
@@ -85,8 +84,6 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
 
     const Mask lit = largest(picked.light) > 0.0f;
     if (!any_lane(lit)) return;
-    const Ray ray =
-        leave_surface(&vertex->surface, picked.direction, dot3(picked.direction, vertex->frame.normal) < 0.0f,
-                      roll_dice(path, DIMENSION_SHADOW_DICE));
-    add_light(path, lit & !is_blocked(&scene->shapes, ray, lit), picked.light);
+    LightSample shadow = {leave_towards(&vertex->surface, picked.direction, roll_dice(path, DIMENSION_SHADOW_DICE))};
+    add_light(path, map_is_seen(scene, &shadow, lit), picked.light);
 }

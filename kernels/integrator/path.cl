@@ -1,7 +1,7 @@
 // The steps of a path tracer. entry/path.cl runs them in a loop that keeps the lanes busy.
 #pragma once
 #include "integrator/catcher.cl"
-#include "integrator/lamp_light.cl"
+#include "integrator/direct_light.cl"
 #include "integrator/map_light.cl"
 
 /// Earlier or brighter paths carry too much of the picture, its caustics above all, to be gambled with.
@@ -17,28 +17,28 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
         add_light(path, sharp, environment_radiance(environment, map, choose(sharp, path->ray.direction, grey(1.0f))));
     }
     if (any_lane(blurred)) {
-        const MapLight light = texel_light(environment, map, path->texel);
-        add_light(path, blurred,
-                  scale(light.radiance, share_of_map(path->density, path->facing_weight, path->ray.direction, light)));
+        const Arrival arrival = {path->ray, .facing_weight = path->facing_weight, .texel = path->texel};
+        const Float share = share_of_map(path->density, map_density(scene, map, arrival));
+        add_light(path, blurred, scale(texel_light(environment, map, path->texel).radiance, share));
     }
 }
 
 /// Traces the rays of `lanes`, and ends those that hit nothing in the map.
 INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
     path->ray.dice = roll_dice(path, DIMENSION_DICE);
-    const Hit hit = nearest_hit(&scene->shapes, path->ray, lanes);
+    const Hit hit = nearest_hit(scene, path->ray, lanes);
     const Mask escaped = lanes & (hit.shape == NO_SHAPE), hidden = map_is_hidden(scene, path);
     path->alpha = escaped & hidden ? (Float)0.0f : path->alpha;
     add_escaped_light(scene, map, path, escaped & !hidden);
     return hit;
 }
 
-INLINE void add_emission(const Scene* scene, Path* path, Hit hit, const Surface* surface, Mask lanes) {
+INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, Hit hit, const Surface* surface, Mask lanes) {
     const Vec3 emission = emission_at(scene, hit, lanes);
     lanes &= largest(emission) > 0.0f;
     if (!any_lane(lanes)) return;
     const Float density =
-        HAS_LAMPS ? lamp_density(scene->lamps, &scene->shapes, path->ray, hit, surface->face_normal) : (Float)0.0f;
+        HAS_LAMPS ? lamp_density(scene, map, (Arrival){path->ray, hit, surface->face_normal}) : (Float)0.0f;
     add_light(path, lanes, scale(emission, material_share(path->density, density)));
 }
 
@@ -59,7 +59,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Mask scattering = lanes & !caught & (path->bounces < scene->settings->max_bounces);
     Vertex vertex;
     begin_vertex(scene, path->ray, hit, lanes, scattering, &vertex);
-    if (HAS_EMISSION) add_emission(scene, path, hit, &vertex.surface, lanes);
+    if (HAS_EMISSION) add_emission(scene, map, path, hit, &vertex.surface, lanes);
     if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, caught);
 
     const Vec2 choices = pair_for(path, DIMENSION_LIGHT_AND_LOBE);
@@ -72,7 +72,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
         path->texel = random_texel(&scene->settings->environment, next_ray.direction, bits_for(path, DIMENSION_BLUR));
         send_for_texel(map, path->texel);
         add_map_light(scene, map, path, &vertex, &map_choice, choices.y);
-        if (HAS_LAMPS) add_lamp_light(scene, path, &vertex);
+        add_local_lights(scene, map, path, &vertex);
     }
 
     path->ray = next_ray;

@@ -1,7 +1,7 @@
 #pragma once
 #include "camera/camera.cl"
 #include "camera/filter.cl"
-#include "integrator/scene.cl"
+#include "integrator/vertex.cl"
 #include "sampling/sobol.cl"
 
 typedef struct {
@@ -69,25 +69,4 @@ INLINE void start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampl
 /// Whether a ray that hit nothing now would leave its sample transparent.
 INLINE Mask map_is_hidden(const Scene* scene, const Path* path) {
     return scene->settings->environment.visible ? NO_LANES : path->bounces == 0;
-}
-
-/// A hit, ready to be lit.
-typedef struct {
-    Surface surface;
-    Frame frame;
-    Bsdf bsdf;
-} Vertex;
-
-/// Only the `scattering` lanes get a material.
-INLINE void begin_vertex(const Scene* scene, Ray ray, Hit hit, Mask lanes, Mask scattering, Vertex* vertex) {
-    vertex->surface = surface_at(&scene->shapes, ray, hit, lanes);
-    vertex->frame = frame_around(vertex->surface.normal);
-    Vec3 view = to_frame(vertex->frame, negate(ray.direction));
-    view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
-    vertex->bsdf = bsdf_at(scene->materials, scene->energy, material_of(scene, hit), vertex->surface.tints, view,
-                           vertex->surface.from_outside, scattering);
-}
-
-INLINE Ray scattered_ray(const Vertex* vertex, Vec3 light) {
-    return leave_surface(&vertex->surface, from_frame(vertex->frame, light), light.z < 0.0f, 0);
 }

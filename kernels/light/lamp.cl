@@ -1,15 +1,8 @@
 // Emissive spheres, ellipsoids and triangles as lights. Planes and giant spheres are not: any ray finds them.
 #pragma once
-#include "geometry/queries.cl"
+#include "light/light.cl"
+#include "material/textures.cl"
 #include "sampling/warp.cl"
-#include "shared/lamp.h"
-
-typedef struct {
-    int count;
-    global const Lamp* list;
-    /// For each shape, the odds of its being picked: for a mesh, over a unit of its area. 0 if it is no lamp.
-    global const float* odds;
-} Lamps;
 
 /// Where on a lamp a ray is to go.
 typedef struct {
@@ -18,26 +11,26 @@ typedef struct {
     Vec3 face_normal;  ///< of a triangle
 } LampTarget;
 
-INLINE Lamp lamp_with_ticket(Lamps lamps, uint ticket) {
+INLINE Lamp lamp_with_ticket(const Scene* scene, uint ticket) {
     int first = 0;
-    for (int count = lamps.count; count > 1;) {
+    for (int count = scene->settings->lamps; count > 1;) {
         const int lower_half = count / 2;
-        if (lamps.list[first + lower_half].first_ticket <= ticket) first += lower_half;
+        if (scene->lamps[first + lower_half].first_ticket <= ticket) first += lower_half;
         count -= lower_half;
     }
-    return lamps.list[first];
+    return scene->lamps[first];
 }
 
 /// A sphere as an ellipsoid too, so that one piece of code serves both. Other shapes get some round one, or garbage.
-INLINE EllipsoidLanes round_shape(const Shapes* shapes, Int shape) {
-    const Mask is_sphere = (shape >= 0) & (shape < first_ellipsoid(shapes));
-    const Vec4 sphere = gather_row(shapes->spheres, is_sphere ? shape : 0);
+INLINE EllipsoidLanes round_shape(const Scene* scene, Int shape) {
+    const Mask is_sphere = (shape >= 0) & (shape < first_ellipsoid(scene));
+    const Vec4 sphere = gather_row(scene->spheres, is_sphere ? shape : 0);
     const Float s = 1.0f / sphere.w, zero = 0.0f;
     EllipsoidLanes round = {{vec3(s, zero, zero), vec3(zero, s, zero), vec3(zero, zero, s)}, xyz(sphere)};
-    const Mask is_ellipsoid = (shape >= first_ellipsoid(shapes)) & (shape < first_ground(shapes));
+    const Mask is_ellipsoid = (shape >= first_ellipsoid(scene)) & (shape < first_ground(scene));
     if (HAS_ELLIPSOIDS && any_lane(is_ellipsoid)) {
         const EllipsoidLanes other =
-            gather_ellipsoid(shapes->ellipsoids, is_ellipsoid ? shape - first_ellipsoid(shapes) : 0);
+            gather_ellipsoid(scene->ellipsoids, is_ellipsoid ? shape - first_ellipsoid(scene) : 0);
         round.inverse.tangent = choose(is_ellipsoid, other.inverse.tangent, round.inverse.tangent);
         round.inverse.bitangent = choose(is_ellipsoid, other.inverse.bitangent, round.inverse.bitangent);
         round.inverse.normal = choose(is_ellipsoid, other.inverse.normal, round.inverse.normal);
@@ -76,35 +69,58 @@ INLINE Float round_lamp_density(EllipsoidLanes lamp, Ray ray) {
 }
 
 /// Picks a lamp by its power, and on a triangle a point by `u`.
-INLINE LampTarget pick_lamp(Lamps lamps, const Shapes* shapes, UInt ticket, Vec2 u, Mask lanes) {
+INLINE LampTarget pick_lamp(const Scene* scene, UInt ticket, Vec2 u, Mask lanes) {
     LampTarget target = {(Int)NO_SHAPE};
     FOR_EACH_LANE(lane, lanes) {
-        const Lamp lamp = lamp_with_ticket(lamps, LANE(uint, ticket, lane));
+        const Lamp lamp = lamp_with_ticket(scene, LANE(uint, ticket, lane));
         LANE(int, target.shape, lane) = lamp.shape;
         LANE(int, target.triangle, lane) = lamp.triangle;
-        if (!HAS_MESHES || lamp.shape < first_instance(shapes)) continue;
-        const Meshes* meshes = &shapes->meshes;
+        if (!HAS_MESHES || lamp.shape < first_instance(scene)) continue;
         const PlacedTriangle triangle =
-            place_triangle(meshes, meshes->instances + lamp.shape - first_instance(shapes), lamp.triangle);
+            place_triangle(scene, scene->instances + lamp.shape - first_instance(scene), lamp.triangle);
         const float outwards = sqrt(LANE(float, u.x, lane)), across = LANE(float, u.y, lane);
         set_lane(&target.point, lane, triangle.origin + mix(triangle.edges[0], triangle.edges[1], across) * outwards);
         set_lane(&target.face_normal, lane, triangle.normal);
     }
     target.point =
-        choose(target.shape < first_instance(shapes), round_shape(shapes, target.shape).center, target.point);
+        choose(target.shape < first_instance(scene), round_shape(scene, target.shape).center, target.point);
     return target;
 }
 
-INLINE Vec3 lamp_direction(const Shapes* shapes, LampTarget target, Vec3 origin, Vec2 u) {
-    const Vec3 to_round = round_lamp_direction(round_shape(shapes, target.shape), origin, u);
-    return choose(target.shape < first_instance(shapes), to_round, normalized(subtract(target.point, origin)));
+INLINE LightSample lamp_sample(const Scene* scene, MapTexels map, Receiver receiver, LightDraw draw, Mask lanes) {
+    const Surface* surface = receiver.surface;
+    const UInt ticket = bits_as_uint(to_int(draw.pick * 0x1p24f)) << 8 | draw.bits >> 24;
+    const LampTarget target = pick_lamp(scene, ticket, draw.point, lanes);
+
+    // The origin is settled before the direction, or a ray that is raised off a mesh could miss a tiny lamp.
+    const Vec3 roughly = normalized(subtract(target.point, surface->position));
+    Ray ray = leave_towards(surface, roughly, draw.dice);
+    ray.direction = choose(target.shape < first_instance(scene),
+                           round_lamp_direction(round_shape(scene, target.shape), ray.origin, draw.point),
+                           normalized(subtract(target.point, ray.origin)));
+    const Mask same_side = (dot3(ray.direction, surface->normal) < 0.0f) == (dot3(roughly, surface->normal) < 0.0f);
+    ray.origin = choose(same_side, ray.origin, leave_towards(surface, ray.direction, 0).origin);
+    return (LightSample){ray, .shape = target.shape, .triangle = target.triangle, .face_normal = target.face_normal};
 }
 
-/// Over solid angle, with which lamp sampling would have sent `ray` to `hit`.
-INLINE Float lamp_density(Lamps lamps, const Shapes* shapes, Ray ray, Hit hit, Vec3 face_normal) {
-    const Float odds = bits_as_float(gather_int((global const int*)lamps.odds, max(hit.shape, (Int)0)));
+INLINE Float density_of_lamp(const Scene* scene, Ray ray, Hit hit, Vec3 face_normal) {
+    // The odds of a shape's being picked: for a mesh, over a unit of its area. 0 if it is no lamp.
+    const Float odds = bits_as_float(gather_int((global const int*)scene->lamp_odds, max(hit.shape, (Int)0)));
     const Float of_triangle = square(hit.distance) / magnitude(dot3(ray.direction, face_normal));
     const Float of_lamp =
-        hit.shape < first_instance(shapes) ? round_lamp_density(round_shape(shapes, hit.shape), ray) : of_triangle;
+        hit.shape < first_instance(scene) ? round_lamp_density(round_shape(scene, hit.shape), ray) : of_triangle;
     return odds > 0.0f ? lesser(odds * of_lamp, FLT_MAX) : 0.0f;
+}
+
+INLINE Float lamp_density(const Scene* scene, MapTexels map, Arrival arrival) {
+    return density_of_lamp(scene, arrival.ray, arrival.hit, arrival.face_normal);
+}
+
+INLINE Mask lamp_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
+    const Hit hit = nearest_hit(scene, sample->ray, lanes);
+    sample->density = density_of_lamp(scene, sample->ray, hit, sample->face_normal);
+    lanes &= (hit.shape == sample->shape) & (hit.triangle == sample->triangle) & (sample->density > 0.0f);
+    sample->solid_angle = 1.0f / sample->density;
+    sample->radiance = emission_at(scene, hit, lanes);
+    return lanes;
 }

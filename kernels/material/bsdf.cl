@@ -1,90 +1,105 @@
-// Sends each lane to its kind of material. HAS_PBR, HAS_COAT, HAS_SMOOTH_GLASS and HAS_ROUGH_GLASS leave the kinds
-// that a scene lacks out of the build.
+// Sends each lane to its kind of material. Kinds that a scene lacks are left out of the build.
 #pragma once
-#include "geometry/surface.cl"
-#include "material/diffuse.cl"
-#include "material/glass.cl"
-#include "material/mirror.cl"
 #include "material/pbr.cl"
+
+#define SINGLE_MEMBER(name, Lobe, built, lobe_kind) Lobe name;
 
 /// A material as seen from one direction.
 typedef struct {
     Int kind;
     Vec3 view;
-    Vec3 color;
-    Glass glass;
+    SINGLE_LOBES(SINGLE_MEMBER)
     Pbr pbr;
 } Bsdf;
 
-enum { MATERIAL_COLOR_ROW, MATERIAL_LOBE_ROW, MATERIAL_EMISSION_ROW, MATERIAL_TRANSMISSION_ROW };
+typedef struct {
+    Vec3 light;
+    Vec3 weight;    ///< value / density; 0 ends the path
+    Float density;  ///< infinite for a perfectly smooth surface
+    Float eta;      ///< see Turn
+} Scattering;
 
-INLINE Vec4 material_row(global const Material* materials, Int material, int row) {
-    return gather_row((global const float4*)materials + row, material * (int)(sizeof(Material) / sizeof(float4)));
-}
+INLINE bool is_needed(int built, Mask lanes) { return built == ALWAYS || (built && any_lane(lanes)); }
 
 /// Lanes that are not `wanted` get MATERIAL_NONE, which costs nothing further.
-INLINE Bsdf bsdf_at(global const Material* materials, EnergyTables tables, Int material, Tints tints, Vec3 view,
-                    Mask from_outside, Mask wanted) {
-    const Vec4 color = material_row(materials, material, MATERIAL_COLOR_ROW);
-    Bsdf bsdf = {.kind = wanted ? bits_as_int(color.w) : (Int)MATERIAL_NONE,
-                 .view = view,
-                 .color = multiply(xyz(color), tints.color)};
-    if (!(HAS_PBR || HAS_SMOOTH_GLASS || HAS_ROUGH_GLASS) || !any_lane(bsdf.kind > MATERIAL_MIRROR)) return bsdf;
-
-    const Vec4 lobes = material_row(materials, material, MATERIAL_LOBE_ROW);
-    const Float roughness = lobes.x * tints.roughness, ior = lobes.y;
-    bsdf.glass = (Glass){bsdf.color, from_outside ? ior : 1.0f / ior, ggx_alpha(roughness), (Float)1.0f};
-    if (HAS_ROUGH_GLASS && any_lane(bsdf.kind == MATERIAL_ROUGH_GLASS)) {
-        bsdf.glass.compensation = glass_compensation(tables, view.z, roughness, bsdf.glass.eta);
+INLINE Bsdf bsdf_at(const Material* material, EnergyTables tables, Vec3 view, Mask from_outside, Mask wanted) {
+    Bsdf bsdf = {wanted ? material_kind(material) : (Int)MATERIAL_NONE, view};
+    const Layers uncovered = {view, from_outside, tables, (Float)1.0f};
+#define BEGIN_SINGLE(name, Lobe, built, lobe_kind)   \
+    if (is_needed(built, bsdf.kind == lobe_kind)) {  \
+        Layers layers = uncovered;                   \
+        bsdf.name = name##_begin(material, &layers); \
     }
-    if (HAS_PBR && any_lane(bsdf.kind == MATERIAL_PBR)) {
-        PbrParameters pbr = {bsdf.color, lobes.z * tints.metallic, roughness, ior, lobes.w * tints.clearcoat};
-        if (HAS_COAT)
-            pbr.clearcoat_roughness =
-                material_row(materials, material, MATERIAL_EMISSION_ROW).w * tints.clearcoat_roughness;
-        if (HAS_TRANSMISSION)
-            pbr.transmission = material_row(materials, material, MATERIAL_TRANSMISSION_ROW).x * tints.transmission;
-        bsdf.pbr = pbr_for_view(pbr, view, tables);
-    }
+    SINGLE_LOBES(BEGIN_SINGLE)
+    if (is_needed(HAS_PBR, bsdf.kind == MATERIAL_PBR)) bsdf.pbr = pbr_begin(material, uncovered);
     return bsdf;
 }
 
-/// Whether light from a chosen direction can be scattered at all.
-INLINE Mask bsdf_is_rough(const Bsdf* bsdf) {
-    return (bsdf->kind == MATERIAL_DIFFUSE) | (bsdf->kind >= MATERIAL_ROUGH_GLASS);
+/// The lanes that are one lobe, whose flags among `asked` are `expected`.
+INLINE Mask single_lobes_with(const Bsdf* bsdf, int asked, int expected) {
+    Mask lanes = NO_LANES;
+#define ASK_SINGLE(name, Lobe, built, lobe_kind) \
+    if (built && (name##_traits(bsdf->name).flags & asked) == expected) lanes |= bsdf->kind == lobe_kind;
+    SINGLE_LOBES(ASK_SINGLE)
+    return lanes;
 }
 
+INLINE Mask bsdf_is_smooth(const Bsdf* bsdf) { return single_lobes_with(bsdf, LOBE_SMOOTH, LOBE_SMOOTH); }
+
+/// Whether light from a chosen direction can be scattered at all.
+INLINE Mask bsdf_is_rough(const Bsdf* bsdf) {
+    return single_lobes_with(bsdf, LOBE_SMOOTH, 0) | (HAS_PBR ? bsdf->kind == MATERIAL_PBR : NO_LANES);
+}
+
+/// Whether that holds for light from behind too.
 INLINE Mask bsdf_transmits(const Bsdf* bsdf) {
-    const Mask thin_wall =
-        HAS_TRANSMISSION ? (bsdf->kind == MATERIAL_PBR) & (bsdf->pbr.transmitted_odds > 0.0f) : NO_LANES;
-    return thin_wall | (bsdf->kind == MATERIAL_ROUGH_GLASS);
+    return single_lobes_with(bsdf, LOBE_SMOOTH | LOBE_TRANSMITS, LOBE_TRANSMITS) |
+           ((bsdf->kind == MATERIAL_PBR) & pbr_transmits(&bsdf->pbr));
 }
 
 INLINE Response bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
-    Response response =
-        choose_response(bsdf->kind == MATERIAL_DIFFUSE, diffuse_evaluate(bsdf->color, light), no_response());
-    const Mask pbr = bsdf->kind == MATERIAL_PBR, glass = bsdf->kind == MATERIAL_ROUGH_GLASS;
-    if (HAS_PBR && any_lane(pbr)) response = choose_response(pbr, pbr_evaluate(bsdf->pbr, bsdf->view, light), response);
-    if (HAS_ROUGH_GLASS && any_lane(glass)) {
-        response = choose_response(glass, rough_glass_evaluate(bsdf->glass, bsdf->view, light), response);
-    }
+    Response response = no_response();
+#define EVALUATE_SINGLE(name, Lobe, built, lobe_kind)                                                  \
+    if (!(name##_traits(bsdf->name).flags & LOBE_SMOOTH) && is_needed(built, bsdf->kind == lobe_kind)) \
+        response = choose_response(bsdf->kind == lobe_kind, name##_evaluate(bsdf->name, bsdf->view, light), response);
+    SINGLE_LOBES(EVALUATE_SINGLE)
+    const Mask pbr = bsdf->kind == MATERIAL_PBR;
+    if (is_needed(HAS_PBR, pbr)) response = choose_response(pbr, pbr_evaluate(&bsdf->pbr, bsdf->view, light), response);
     return response;
+}
+
+INLINE Scattering choose_scattering(Mask mask, Scattering a, Scattering b) {
+    return (Scattering){choose(mask, a.light, b.light), choose(mask, a.weight, b.weight), mask ? a.density : b.density,
+                        mask ? a.eta : b.eta};
+}
+
+INLINE Scattering scattering_of(LobeTraits traits, Turn turn, Response response) {
+    if (traits.flags & LOBE_SMOOTH) return (Scattering){turn.light, turn.weight, (Float)INFINITY, turn.eta};
+    if (traits.flags & LOBE_DIFFUSE) return (Scattering){turn.light, traits.albedo, response.density};
+    const Float density = turn.found ? response.density : 0.0f;
+    return (Scattering){turn.light, choose(density > 0.0f, scale(response.value, 1.0f / density), grey(0.0f)), density};
 }
 
 /// `choice` picks a lobe and `square` a direction in it.
 INLINE Scattering bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
-    const Polar u = polar_from_square(square);
+    const Polar point = polar_from_square(square);
     const Vec3 view = bsdf->view;
-    Scattering result = choose_scattering(bsdf->kind == MATERIAL_MIRROR, mirror_sample(bsdf->color, view),
-                                          diffuse_sample(bsdf->color, u));
-    const Mask pbr = bsdf->kind == MATERIAL_PBR;
-    const Mask smooth = bsdf->kind == MATERIAL_SMOOTH_GLASS, rough = bsdf->kind == MATERIAL_ROUGH_GLASS;
-    if (HAS_PBR && any_lane(pbr)) result = choose_scattering(pbr, pbr_sample(bsdf->pbr, view, u, choice), result);
-    if (HAS_SMOOTH_GLASS && any_lane(smooth)) {
-        result = choose_scattering(smooth, smooth_glass_sample(bsdf->glass, view, choice), result);
+    Scattering result;
+    bool is_first = true;
+#define SAMPLE_SINGLE(name, Lobe, built, lobe_kind)                                                                \
+    if (is_first || is_needed(built, bsdf->kind == lobe_kind)) {                                                   \
+        const LobeTraits traits = name##_traits(bsdf->name);                                                       \
+        const LobeDraw draw = {point, ggx_sample_facet(traits.alpha, view, point), choice};                        \
+        const Turn turn = name##_sample(bsdf->name, view, draw);                                                   \
+        const Scattering own = scattering_of(traits, turn, name##_evaluate(bsdf->name, view, turn.light));         \
+        result = is_first ? own : choose_scattering(bsdf->kind == lobe_kind, own, result);                         \
+        is_first = false;                                                                                          \
     }
-    if (HAS_ROUGH_GLASS && any_lane(rough)) {
-        result = choose_scattering(rough, rough_glass_sample(bsdf->glass, view, u, choice), result);
+    SINGLE_LOBES(SAMPLE_SINGLE)
+    const Mask pbr = bsdf->kind == MATERIAL_PBR;
+    if (is_needed(HAS_PBR, pbr)) {
+        const Turn turn = pbr_sample(&bsdf->pbr, view, point, choice);
+        result = choose_scattering(pbr, scattering_of((LobeTraits){0}, turn, pbr_evaluate(&bsdf->pbr, view, turn.light)), result);
     }
     return result;
 }

@@ -11,7 +11,7 @@ enum { FACING_ALL_WAYS = 13, FACING_EXACTLY_UP = 27, MAP_FACINGS = 28 };
 
 typedef struct {
     float4 slots[MAP_SLOTS];                   ///< left, top, width and height, in texels
-    float4 facing_weights[MAP_FACINGS];        ///< see light/environment_sampling.cl
+    float4 facing_weights[MAP_FACINGS];        ///< see environment/slots.cl
     float runs[MAP_FACINGS][MAP_RUNS_STRIDE];  ///< where each begins among the slots, and then the end of the last
 } MapTables;
 ASSERT_SIZE(MapTables, 1278848);

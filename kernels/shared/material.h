@@ -12,15 +12,11 @@ enum {
     MATERIAL_PBR
 };
 
-/// Read a row of four values at a time, so values that are needed together share a row.
-typedef struct {
-    float red, green, blue;
-    int kind;
-    float roughness, ior, metallic, clearcoat;
-    float emission_red, emission_green, emission_blue, clearcoat_roughness;
-    float transmission, unused[3];
-} Material;
-ASSERT_SIZE(Material, 64);
+/// A material is a few rows of four floats, laid out by the host's table (scene/parameters.hpp). Two places that the
+/// table leaves free hold integers: its kind, and its first texture or -1.
+enum { PLACE_OF_KIND = 3, PLACE_OF_TEXTURES = 15 };
+
+enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND };
 
 /// The energy tables (material/energy.cl) have this many nodes along the view angle and along the roughness.
 enum { ENERGY_NODES = 32, ENERGY_SLICE = ENERGY_NODES * ENERGY_NODES };

@@ -18,7 +18,7 @@ ASSERT_SIZE(TriangleSource, 16);
 
 enum { VERTEX_NORMAL, VERTEX_TANGENT, VERTEX_COLOR, VERTEX_UV0, VERTEX_UV1, VERTEX_ATTRIBUTES };
 
-/// The merged mesh holds the triangles of all meshes that are used once, moved into the scene's axes, since one tree is
+/// The merged mesh holds the triangles of all meshes that are used once, moved into common axes, since one tree is
 /// faster than many that overlap. It is traced as an instance of its own, and the others only say how to shade.
 enum { INSTANCE_TRACED, INSTANCE_MERGED, INSTANCE_MERGED_MESH };
 
@@ -27,7 +27,7 @@ typedef struct {
     float4 axes[3];  ///< the mesh's own, in the scene; the first w is -1 if they are mirrored, else 1
     int root;
     int kind;
-    int texturing;
+    int stored_in;  ///< the instance in whose axes its triangles are stored, or -1 for the scene's
     int attributes[VERTEX_ATTRIBUTES];  ///< where each begins among the scene's attribute floats, or -1
 } Instance;
 ASSERT_SIZE(Instance, 128);

@@ -3,37 +3,20 @@
 SHARED_BEGIN
 
 enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
+enum { TEXTURE_SRGB = 1, TEXTURE_NEAREST = 2, TEXTURE_ON_DEMAND = 4, TEXTURE_LAST = 8 };
 
+/// One lookup in an image, which may serve several parameters. Those of one material stand side by side.
 typedef struct {
     float4 to_u, to_v;  ///< each times (u, v, 1, 0)
+    int places[4];      ///< for each channel, the one of the material's floats that it multiplies, or -1
     uint first_texel;
-    int width, height;  ///< 0: there is no texture
+    int width, height;
     int uv_set;
     int wrap_u, wrap_v;
-    int nearest;
+    int flags;
     int unused;
 } Texture;
-ASSERT_SIZE(Texture, 64);
-
-enum {
-    TEXTURE_COLOR,
-    TEXTURE_EMISSION,
-    TEXTURE_METALLIC_ROUGHNESS,
-    TEXTURE_NORMAL,
-    TEXTURE_TRANSMISSION,
-    TEXTURE_CLEARCOAT,
-    TEXTURE_CLEARCOAT_ROUGHNESS,
-    TEXTURE_ROLES
-};
-enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND };
-
-typedef struct {
-    Texture textures[TEXTURE_ROLES];
-    float normal_scale;
-    int alpha_mode;
-    float alpha, alpha_cutoff;
-} Texturing;
-ASSERT_SIZE(Texturing, 464);
+ASSERT_SIZE(Texture, 80);
 
 /// The array of texels begins with the linear values, as floats, of the 256 levels of sRGB.
 enum { SRGB_LEVELS = 256 };

@@ -1,4 +1,4 @@
-// A model's textures: four bytes a texel in one array. There are no mip maps, since a pixel's many samples filter them.
+// Textures: four bytes a texel in one array. There are no mip maps, since a pixel's many samples filter them.
 #pragma once
 #include "math/single.cl"
 #include "shared/texture.h"
@@ -17,8 +17,8 @@ INLINE int wrapped_index(int index, int size, int wrap) {
     return index;
 }
 
-INLINE float4 decoded_texel(global const uchar4* texels, uint index, bool srgb) {
-    const uchar4 bytes = texels[index];
+INLINE float4 decoded_texel(global const uint* texels, uint index, bool srgb) {
+    const uchar4 bytes = as_uchar4(texels[index]);
     if (!srgb) return convert_float4(bytes) * (1.0f / 255);
     global const float* linear = (global const float*)texels;
     return (float4)(linear[bytes.x], linear[bytes.y], linear[bytes.z], bytes.w * (1.0f / 255));
@@ -30,12 +30,13 @@ INLINE float2 texture_position(global const Texture* texture, float2 uv) {
 }
 
 /// Colours are made linear before they are blended.
-static float4 texture_lookup(global const uchar4* texels, global const Texture* texture, float2 uv, bool srgb) {
+static float4 texture_lookup(global const uint* texels, global const Texture* texture, float2 uv) {
+    const bool srgb = texture->flags & TEXTURE_SRGB;
     const int width = texture->width, height = texture->height;
     const float2 at = texture_position(texture, uv);
     const float x = wrapped_coordinate(at.x, width, texture->wrap_u),
                 y = wrapped_coordinate(at.y, height, texture->wrap_v);
-    if (texture->nearest) {
+    if (texture->flags & TEXTURE_NEAREST) {
         return decoded_texel(texels, texture->first_texel + min((int)y, height - 1) * width + min((int)x, width - 1),
                              srgb);
     }

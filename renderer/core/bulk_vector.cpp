@@ -8,7 +8,10 @@ namespace {
 constexpr std::size_t page = 4096;
 constexpr std::size_t huge_page = 2 << 20;
 
-std::align_val_t alignment_for(std::size_t bytes) { return std::align_val_t{bytes >= huge_page ? huge_page : page}; }
+std::align_val_t alignment_for(std::size_t bytes) {
+    if (bytes < fewest_bytes_in_place) return std::align_val_t{alignof(std::max_align_t)};
+    return std::align_val_t{bytes >= huge_page ? huge_page : page};
+}
 
 }  // namespace
 

@@ -10,7 +10,9 @@ namespace ibl {
 /// Bytes that may be read past the end of a BulkVector, so that a kernel can load the last RGB pixel as a float8.
 constexpr std::size_t bulk_padding = 32;
 
-/// On a page boundary, so that a CPU device can use the memory in place.
+/// From this size on, memory starts on a page boundary, so that a CPU device can use it in place. Less is copied.
+constexpr std::size_t fewest_bytes_in_place = 1 << 16;
+
 void* allocate_bulk(std::size_t bytes);
 void free_bulk(void* memory, std::size_t bytes) noexcept;
 

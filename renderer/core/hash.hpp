@@ -21,6 +21,11 @@ public:
         static_assert(std::is_trivially_copyable_v<T>);
         return add_bytes(std::as_bytes(std::span(&value, 1)));
     }
+    template <class... Values>
+    Hasher& add_each(const Values&... values) {
+        (add_value(values), ...);
+        return *this;
+    }
     template <class Range>
     Hasher& add_values(const Range& values) {
         return add_bytes(std::as_bytes(std::span(values)));

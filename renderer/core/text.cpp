@@ -19,6 +19,14 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string upper_case(std::string_view text) {
+    std::string upper(text);
+    for (char& letter : upper) {
+        if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+    }
+    return upper;
+}
+
 std::string printable_ascii(std::string_view bytes) {
     constexpr std::size_t longest = 80;
     std::string text(bytes.substr(0, longest));

@@ -10,8 +10,9 @@ namespace ibl {
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path path_from_utf8(std::string_view text);
 
-/// Lowers ASCII letters only.
+/// These change ASCII letters only.
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 /// Bytes of a file made fit for a message: short, and printable ASCII only.
 std::string printable_ascii(std::string_view bytes);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/bulk_vector.hpp"
 #include "device/program_builder.hpp"
 #include "ibl/error.hpp"
 
@@ -14,6 +15,7 @@ using opencl::check;
 
 struct Memory::Handle {
     cl::Memory memory;
+    cl::CommandQueue queue;
     cl::Buffer buffer() const { return cl::Buffer(memory(), true); }
 };
 
@@ -29,6 +31,15 @@ struct Device::State {
     std::map<Program, cl::Program> programs;
     Memory scratch;
 };
+
+void Memory::show(std::size_t first_byte, std::size_t count, const std::function<void(std::span<const std::byte>)>& reader) const {
+    cl_int status = CL_SUCCESS;
+    void* mapped = handle_->queue.enqueueMapBuffer(handle_->buffer(), CL_TRUE, CL_MAP_READ, first_byte, count, nullptr, nullptr, &status);
+    check(status, "mapping a buffer");
+    const auto unmap = [&](void* bytes) { handle_->queue.enqueueUnmapMemObject(handle_->memory, bytes); };
+    const std::unique_ptr<void, decltype(unmap)> mapping(mapped, unmap);
+    reader({static_cast<const std::byte*>(mapped), count});
+}
 
 Program Program::from_file(std::string_view name, std::map<std::string, int> defines) {
     return {fmt::format("#include \"{}\"\n", name), std::move(defines)};
@@ -77,7 +88,7 @@ Memory Device::create_buffer(std::size_t bytes, bool read_only, void* host_memor
                   : cl::Buffer(state_->context, flags | CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), &status);
     check(status, "allocating a buffer");
     Memory memory;
-    memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{buffer});
+    memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{buffer, state_->queue});
     memory.bytes_ = bytes;
     return memory;
 }
@@ -97,12 +108,12 @@ Memory Device::scratch(std::size_t bytes) {
 }
 
 Memory Device::borrow_bytes(std::span<const std::byte> bytes) {
-    if (info_.type != DeviceType::cpu || bytes.empty()) return upload(bytes);
+    if (info_.type != DeviceType::cpu || bytes.size() < fewest_bytes_in_place) return upload(bytes);
     return create_buffer(bytes.size(), true, const_cast<std::byte*>(bytes.data()));
 }
 
 Memory Device::allocate_for_bytes(std::span<std::byte> bytes) {
-    return create_buffer(bytes.size(), false, info_.type == DeviceType::cpu && !bytes.empty() ? bytes.data() : nullptr);
+    return create_buffer(bytes.size(), false, info_.type == DeviceType::cpu && bytes.size() >= fewest_bytes_in_place ? bytes.data() : nullptr);
 }
 
 Memory Device::upload_image(std::span<const float> rgb, std::size_t width, std::size_t height) {
@@ -119,7 +130,7 @@ Memory Device::upload_image(std::span<const float> rgb, std::size_t width, std::
               "writing an image");
     }
     Memory memory;
-    memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{image});
+    memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{image, state_->queue});
     memory.bytes_ = 4 * sizeof(float) * width * height;
     return memory;
 }

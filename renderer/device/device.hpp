@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -20,6 +21,9 @@ namespace ibl {
 class Memory {
 public:
     std::size_t bytes() const { return bytes_; }
+
+    /// Shows a part of a buffer to `reader`, with no copy on a CPU. Any thread may call it, even once the Device is gone.
+    void show(std::size_t first_byte, std::size_t count, const std::function<void(std::span<const std::byte>)>& reader) const;
 
 private:
     friend class Device;

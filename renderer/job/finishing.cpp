@@ -21,7 +21,7 @@ void add_surface_layers(FirstSurfaces seen, const LayerChoice& wanted, const Sce
 
 }  // namespace
 
-bool finish_picture(const DeviceScene& on_device, const Scene& scene, const RenderRequest& request, Image& image,
+bool finish_picture(const Stage& on_device, const Scene& scene, const RenderRequest& request, Image& image,
                     const Observer& observer) {
     const auto samples = static_cast<unsigned>(scene.render.samples);
     const LayerChoice& wanted = request.layers;

@@ -55,11 +55,11 @@ Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const 
                       const Observer& observer) {
     const SampleRange range = samples_to_render(scene, request);
     Stopwatch watch;
-    const PreparedScene prepared = prepare_scene(scene, point_mover(device));
-    const DeviceScene on_device(device, prepared, map.on_device, map.form);
+    Stage on_device(device);
+    on_device.set(scene, map.on_device, map.form);
     Rendered rendered{.image = blank_image(scene, request),
                       .form = map.form,
-                      .bounds = scene_bounds(device, prepared.geometry),
+                      .bounds = scene_bounds(device, on_device.geometry()),
                       .seconds = {.load = watch.lap()}};
 
     const bool raycast = scene.render.integrator == Integrator::raycast;
@@ -88,7 +88,7 @@ Rendered render_scene(Device& device, const Scene& scene, LoadedMap& map, const 
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};
     }
-    if (prepared.features.catcher && !request.range) cut_overshoot(rendered.image);
+    if (!raycast && on_device.has("HAS_CATCHER") && !request.range) cut_overshoot(rendered.image);
     if (!rendered.interrupted)
         rendered.interrupted = !finish_picture(on_device, scene, request, rendered.image, observer);
     made.denoised = request.denoiser && !rendered.interrupted;

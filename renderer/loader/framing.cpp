@@ -17,7 +17,7 @@ template <class Visitor>
 void for_each_outer_point(const Scene& scene, const Visitor& visit) {
     std::vector<std::vector<glm::vec3>> corners(scene.meshes.size());
     for (const MeshInstance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
+        const Mesh& mesh = *scene.meshes[instance.mesh];
         const auto place = [&](const glm::vec3& point) {
             visit(glm::dvec3(scene.transforms[instance.transform] * glm::dvec4(point, 1)));
         };

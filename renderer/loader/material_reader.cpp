@@ -5,53 +5,35 @@
 
 #include <fmt/core.h>
 
-#include "core/hash.hpp"
 #include "core/wording.hpp"
 #include "loader/section.hpp"
 
 namespace ibl::loader {
 namespace {
 
-constexpr auto material_types =
-    std::to_array<std::string_view>({"diffuse", "mirror", "glass", "pbr", "shadow_catcher"});
-
 Material read_type(std::size_t type, Section& section) {
-    Material material{.type = static_cast<MaterialType>(type)};
-    switch (material.type) {
-    case MaterialType::diffuse:
-        break;
-    case MaterialType::mirror:
-        material.color = Color(1);
-        break;
-    case MaterialType::glass:
-        material.color = Color(1);
-        section.number("ior", material.ior, {0.25, 4});
-        section.number("roughness", material.roughness, unit_range);
-        break;
-    case MaterialType::pbr:
-        material.roughness = 0.5F;
-        section.number("metallic", material.metallic, unit_range);
-        section.number("roughness", material.roughness, unit_range);
-        section.number("ior", material.ior, {1, 4});
-        section.number("clearcoat", material.clearcoat, unit_range);
-        section.number("clearcoat_roughness", material.clearcoat_roughness, unit_range);
-        break;
-    case MaterialType::shadow_catcher:
-        material.color = Color(0);
-        break;
+    Material material(static_cast<MaterialType>(type));
+    for (const ParameterRow& row : parameter_table) {
+        const bool has_key = (row.types & types::of(material.type())) != 0;
+        const std::optional<Value> value = has_key ? section.find(row.key) : std::nullopt;
+        if (!value) continue;
+        const Range range{for_type(row, material.type()).low, row.high};
+        if (row.kind == ParameterKind::color) {
+            material.set(row, value->color(range).value_or(Color(0)));
+        } else {
+            material.set(row, static_cast<float>(value->number(range).value_or(0)));
+        }
     }
-    if (material.type != MaterialType::shadow_catcher) section.color("color", material.color, unit_range);
-    section.color("emission", material.emission, radiance_range);
     return material;
 }
 
 Material read_material(const Value& value) {
     Section section(value);
     const std::optional<Value> type_name = section.find("type");
-    const std::optional<std::size_t> type = type_name ? type_name->choice(material_types) : 0;
-    if (!type) return {};
-    const Material material = read_type(*type, section);
-    section.reject_other_keys(material_types, *type, read_type);
+    const std::optional<std::size_t> type = type_name ? type_name->choice(material_type_names) : 0;
+    if (!type) return Material();
+    Material material = read_type(*type, section);
+    section.reject_other_keys(material_type_names, *type, read_type);
     return material;
 }
 
@@ -73,7 +55,7 @@ Material MaterialReader::read(const Value& value) {
     if (value.node().kind == Kind::text) return look_up(value);
     if (value.node().kind == Kind::map) return read_material(value);
     value.fail_as_not("a material's name in quotes, or its keys and values in { }");
-    return {};
+    return Material();
 }
 
 std::optional<Material> MaterialReader::named(std::string_view name) const {
@@ -86,7 +68,7 @@ Material MaterialReader::look_up(const Value& name) {
     if (const std::optional<Material> found = named(text)) return *found;
 
     std::string advice;
-    if (std::ranges::find(material_types, text) != material_types.end()) {
+    if (std::ranges::find(material_type_names, text) != material_type_names.end()) {
         advice = fmt::format(R"(; for the type, write {{"type": "{}"}})", text);
     } else if (names_.empty()) {
         advice = "; the scene has no named materials";
@@ -95,7 +77,7 @@ Material MaterialReader::look_up(const Value& name) {
         advice = suggestions_.at(text);
     }
     name.fail(fmt::format("unknown material {}{}", in_quotes(text), advice));
-    return {};
+    return Material();
 }
 
 std::uint32_t MaterialReader::intern(const Material& material) {
@@ -112,7 +94,7 @@ std::uint32_t MaterialReader::intern(const Material& material) {
 }
 
 std::uint32_t& MaterialReader::slot_of(const Material& material) {
-    for (std::uint64_t hash = Hasher().add_value(material).value();; ++hash) {
+    for (std::uint64_t hash = material.identity();; ++hash) {
         std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
         if (slot == 0 || used_[slot - 1] == material) return slot;
     }

@@ -15,7 +15,7 @@ const ModelShelf::Shelved& ModelShelf::shelved(const std::filesystem::path& file
     const auto [place, is_new] = by_file_.try_emplace(resolved(file));
     Shelved& entry = place->second;
     try {
-        if (is_new) move_into_scene(entry, file);
+        if (is_new) add_to_scene(entry, file);
     } catch (const InputError& error) {
         entry.fault = error.what();
     }
@@ -23,39 +23,36 @@ const ModelShelf::Shelved& ModelShelf::shelved(const std::filesystem::path& file
     return entry;
 }
 
-void ModelShelf::move_into_scene(Shelved& entry, const std::filesystem::path& file) {
-    Model& model = entry.model = load_model(file, warn_);
+void ModelShelf::add_to_scene(Shelved& entry, const std::filesystem::path& file) {
+    entry.model = load_model(file, warn_);
+    const Model& model = *entry.model;
     for (const Mesh& mesh : model.meshes) triangles_ += std::ssize(mesh.triangles);
-    for (const TextureImage& image : model.images) texels_ += std::int64_t{image.width} * image.height;
+    for (const auto& image : model.images) texels_ += std::int64_t{image->width()} * image->height();
     if (triangles_ > limits::triangles || texels_ > limits::texture_texels) {
         throw InputError(fmt::format("{}: a scene may have at most {} triangles and {} texels of textures",
                                      to_utf8(file), limits::triangles, limits::texture_texels));
     }
     entry.first_mesh = static_cast<std::uint32_t>(scene_.meshes.size());
-    entry.first_texturing = static_cast<std::uint32_t>(scene_.texturings.size());
-    for (const Model::Look& look : model.looks) {
-        for (std::optional<Texture>& texture : scene_.texturings.emplace_back(look.texturing).textures) {
-            if (texture) texture->image += static_cast<std::uint32_t>(scene_.images.size());
-        }
-    }
-    std::ranges::move(model.meshes, std::back_inserter(scene_.meshes));
-    std::ranges::move(model.images, std::back_inserter(scene_.images));
+    entry.first_material = materials_ + 1;
+    materials_ += static_cast<std::uint32_t>(model.materials.size());
+    for (const Mesh& mesh : model.meshes) scene_.meshes.emplace_back(entry.model, &mesh);
+    scene_.models.push_back(entry.model);
     scene_.model_files.push_back(file);
-    std::ranges::move(model.files, std::back_inserter(scene_.model_files));
+    std::ranges::copy(model.files, std::back_inserter(scene_.model_files));
 }
 
 void ModelShelf::place(const std::filesystem::path& file, const Object& object, const std::optional<Material>& material,
                        MaterialReader& materials) {
     const Shelved& entry = shelved(file);
-    if (std::ssize(scene_.instances) + std::ssize(entry.model.parts) > limits::objects) {
+    if (std::ssize(scene_.instances) + std::ssize(entry.model->parts) > limits::objects) {
         throw InputError(fmt::format("a scene's models may have at most {} parts in all", limits::objects));
     }
-    for (const Model::Part& part : entry.model.parts) {
-        const Model::Look& look = entry.model.looks[part.look];
-        const std::optional<Material> replacement = material ? material : materials.named(look.name);
+    for (const Model::Part& part : entry.model->parts) {
+        const auto& [name, own] = entry.model->materials[part.material];
+        const std::optional<Material> replacement = material ? material : materials.named(name);
         MeshInstance instance{object, entry.first_mesh + part.mesh,
-                              replacement ? 0 : entry.first_texturing + part.look};
-        instance.material = materials.intern(replacement.value_or(look.material));
+                              replacement ? 0 : entry.first_material + part.material};
+        instance.material = materials.intern(replacement ? *replacement : own);
         if (part.transform != glm::dmat4(1)) {
             scene_.transforms.push_back(scene_.transforms[object.transform] * part.transform);
             instance.transform = static_cast<std::uint32_t>(scene_.transforms.size() - 1);

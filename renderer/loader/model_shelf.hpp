@@ -24,18 +24,19 @@ public:
 
 private:
     struct Shelved {
-        Model model;  ///< without its meshes and images, which are in the scene
+        std::shared_ptr<const Model> model;
         std::uint32_t first_mesh = 0;
-        std::uint32_t first_texturing = 0;
+        std::uint32_t first_material = 0;
         std::string fault;
     };
 
     const Shelved& shelved(const std::filesystem::path& file);
-    void move_into_scene(Shelved& entry, const std::filesystem::path& file);
+    void add_to_scene(Shelved& entry, const std::filesystem::path& file);
 
     Scene& scene_;
     const WarningSink& warn_;
     std::map<std::filesystem::path, Shelved> by_file_;
+    std::uint32_t materials_ = 0;
     std::int64_t triangles_ = 0;
     std::int64_t texels_ = 0;
 };

@@ -109,7 +109,7 @@ private:
         ++last_id_;
         if (!name.empty()) scene_.names.push_back({last_id_, std::string(name)});
         return {.id = last_id_,
-                .material = materials_.intern(around.material.value_or(Material{})),
+                .material = materials_.intern(around.material.value_or(Material())),
                 .transform = around.transform};
     }
 

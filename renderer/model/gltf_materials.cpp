@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include <fmt/core.h>
 
@@ -55,66 +56,72 @@ AlphaMode alpha_mode_of(const GltfDocument& document, const std::string& name) {
 
 }  // namespace
 
-std::uint32_t LookReader::look_of(int material) {
-    const auto [entry, is_new] = looks_.try_emplace(material, static_cast<std::uint32_t>(model_.looks.size()));
-    if (is_new) {
-        model_.looks.push_back(material == -1
-                                   ? read_look({})
-                                   : read_look(document_.at(document_.content().materials, material, "material")));
-    }
+std::uint32_t MaterialTranslator::index_of(int material) {
+    const auto [entry, is_new] = indices_.try_emplace(material, static_cast<std::uint32_t>(used_.size()));
+    if (is_new) used_.push_back(material);
     return entry->second;
 }
 
-Model::Look LookReader::read_look(const tinygltf::Material& source) {
-    const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-    Model::Look look{.name = source.name};
-    look.material = {.type = MaterialType::pbr,
-                     .color = clamped_color(pbr.baseColorFactor),
-                     .emission = clamped_color(source.emissiveFactor),
-                     .metallic = clamped_factor(pbr.metallicFactor),
-                     .roughness = clamped_factor(pbr.roughnessFactor)};
-    look.texturing.normal_scale = clamped_either_sign(source.normalTexture.scale);
-    look.texturing.alpha_mode = alpha_mode_of(document_, source.alphaMode);
-    look.texturing.alpha = clamped_factor(pbr.baseColorFactor.at(3));
-    look.texturing.alpha_cutoff = clamped_either_sign(source.alphaCutoff);
-    look.texturing.vertex_colors = true;
-
-    const auto attach = [&](TextureRole role, const auto& use) {
-        look.texturing.texture(role) =
-            read_texture(use.index, use.texCoord, extension(use.extensions, "KHR_texture_transform"));
+void MaterialTranslator::add_to_model() {
+    const tinygltf::Material standard;
+    const auto source_of = [&](int index) -> const tinygltf::Material& {
+        return index == -1 ? standard : document_.at(document_.content().materials, index, "material");
     };
-    attach(TextureRole::color, pbr.baseColorTexture);
-    attach(TextureRole::metallic_roughness, pbr.metallicRoughnessTexture);
-    attach(TextureRole::normal, source.normalTexture);
-    attach(TextureRole::emission, source.emissiveTexture);
-    read_extensions(source.extensions, look);
-    return look;
+    // The first reading only finds the images, so that all cores can decode them.
+    for (const int index : used_) translate(source_of(index));
+    decode_images();
+    for (const int index : used_) model_.materials.push_back({source_of(index).name, translate(source_of(index))});
 }
 
-void LookReader::read_extensions(const tinygltf::ExtensionMap& extensions, Model::Look& look) {
-    const auto read_factor = [&](const tinygltf::Value& owner, const std::string& stem, TextureRole role) {
-        const tinygltf::Value& use = member(owner, stem + "Texture");
-        look.texturing.texture(role) =
+Material MaterialTranslator::translate(const tinygltf::Material& source) {
+    const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+    Material material(MaterialType::pbr);
+    material.set("color", clamped_color(pbr.baseColorFactor))
+        .set("emission", clamped_color(source.emissiveFactor))
+        .set("metallic", clamped_factor(pbr.metallicFactor))
+        .set("roughness", clamped_factor(pbr.roughnessFactor))
+        .set("normal", clamped_either_sign(source.normalTexture.scale))
+        .set("alpha", clamped_factor(pbr.baseColorFactor.at(3)))
+        .set("alpha_cutoff", clamped_either_sign(source.alphaCutoff))
+        .set("vertex_colors", 1);
+
+    const auto attach = [&](Parameter parameter, const auto& use, int channel) {
+        const tinygltf::Value& transform = extension(use.extensions, "KHR_texture_transform");
+        material.set_texture(parameter, as_texture_of(parameter, read_texture(use.index, use.texCoord, transform), channel));
+    };
+    attach("color", pbr.baseColorTexture, 0);
+    attach("roughness", pbr.metallicRoughnessTexture, 1);
+    attach("metallic", pbr.metallicRoughnessTexture, 2);
+    attach("normal", source.normalTexture, 0);
+    attach("emission", source.emissiveTexture, 0);
+    cut_out_by_color(material, alpha_mode_of(document_, source.alphaMode));
+    read_extensions(source.extensions, material);
+    return material;
+}
+
+void MaterialTranslator::read_extensions(const tinygltf::ExtensionMap& extensions, Material& material) {
+    for (const ParameterRow& row : parameter_table) {
+        if (row.gltf.extension.empty()) continue;
+        const tinygltf::Value& owner = extension(extensions, fmt::format("KHR_materials_{}", row.gltf.extension));
+        const double factor = number_or(member(owner, std::string(row.gltf.factor)), row.gltf.initial);
+        material.set(row, clamped_factor(factor, row.low, row.high));
+        const tinygltf::Value& use = member(owner, std::string(row.gltf.texture));
+        const std::optional<Texture> texture =
             read_texture(index_in(member(use, "index")), std::max(index_in(member(use, "texCoord")), 0),
                          member(member(use, "extensions"), "KHR_texture_transform"));
-        return clamped_factor(number_or(member(owner, stem + "Factor"), 0));
-    };
-    Material& material = look.material;
-    const tinygltf::Value& coat = extension(extensions, "KHR_materials_clearcoat");
-    material.clearcoat = read_factor(coat, "clearcoat", TextureRole::clearcoat);
-    material.clearcoat_roughness = read_factor(coat, "clearcoatRoughness", TextureRole::clearcoat_roughness);
-    material.transmission =
-        read_factor(extension(extensions, "KHR_materials_transmission"), "transmission", TextureRole::transmission);
+        material.set_texture(row, as_texture_of(row, texture, row.gltf.channel));
+    }
 
     constexpr float highest_ior = 4;
-    const double ior = number_or(member(extension(extensions, "KHR_materials_ior"), "ior"), material.ior);
-    material.ior = ior == 0 ? highest_ior : clamped_factor(ior, 1, highest_ior);  // 0 stands for infinity
+    const double ior = number_or(member(extension(extensions, "KHR_materials_ior"), "ior"), material.number("ior"));
+    material.set("ior", ior == 0 ? highest_ior : clamped_factor(ior, 1, highest_ior));  // 0 stands for infinity
 
     const tinygltf::Value& glow = extension(extensions, "KHR_materials_emissive_strength");
-    material.emission *= clamped_factor(number_or(member(glow, "emissiveStrength"), 1), 0, limits::largest_radiance);
+    const float strength = clamped_factor(number_or(member(glow, "emissiveStrength"), 1), 0, limits::largest_radiance);
+    material.set("emission", material.color("emission") * strength);
 }
 
-std::optional<Texture> LookReader::read_texture(int index, int uv_set, const tinygltf::Value& transform) {
+std::optional<Texture> MaterialTranslator::read_texture(int index, int uv_set, const tinygltf::Value& transform) {
     if (index == -1) return std::nullopt;
     const tinygltf::Model& content = document_.content();
     const tinygltf::Texture& source = document_.at(content.textures, index, "texture");
@@ -125,8 +132,9 @@ std::optional<Texture> LookReader::read_texture(int index, int uv_set, const tin
     }
     if (source.source == -1) document_.fail(fmt::format("texture {} has no image that can be read", index));
 
+    const std::size_t slot = images_.try_emplace(source.source, images_.size()).first->second;
     Texture texture{
-        .image = images_.try_emplace(source.source, static_cast<std::uint32_t>(images_.size())).first->second,
+        .image = slot < model_.images.size() ? model_.images[slot] : nullptr,
         .uv_set = static_cast<std::uint32_t>(uv_set),
         .transform = uv_transform(transform)};
     if (source.sampler != -1) {
@@ -138,21 +146,24 @@ std::optional<Texture> LookReader::read_texture(int index, int uv_set, const tin
     return texture;
 }
 
-void LookReader::decode_images() {
-    std::vector<std::string> files(images_.size());
-    std::vector<std::string> names(images_.size());
+void MaterialTranslator::decode_images() {
+    std::vector<int> sources(images_.size());
     std::int64_t texels = 0;
     for (const auto& [image, slot] : images_) {
-        files[slot] = document_.image_bytes(image);
-        names[slot] = document_.image_name(image);
-        texels += count_texels(files[slot], names[slot]);
+        sources[slot] = image;
+        texels += count_texels(document_.image_bytes(image), document_.image_name(image));
         if (texels > limits::texture_texels) {
             document_.fail(fmt::format("its textures have more than the limit of {} texels", limits::texture_texels));
         }
     }
-    model_.images.resize(files.size());
-    parallel_for(files.size(), 1, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) model_.images[i] = decode_texture(files[i], names[i]);
+    // Each is fetched again, since all of them encoded may take as much memory as decoded.
+    model_.images.resize(sources.size());
+    std::mutex fetching;
+    parallel_for(sources.size(), 1, [&](std::size_t slot, std::size_t /*end*/) {
+        std::unique_lock lock(fetching);
+        const auto bytes = document_.image_bytes(sources[slot]);
+        lock.unlock();
+        model_.images[slot] = decode_texture(bytes, document_.image_name(sources[slot]));
     });
 }
 

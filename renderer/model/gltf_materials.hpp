@@ -10,25 +10,28 @@
 
 namespace ibl::gltf {
 
-/// Adds materials to a model as they are asked for, and in the end the images that they use.
-class LookReader {
+/// Gives a model the materials that it uses, and their images.
+class MaterialTranslator {
 public:
-    LookReader(GltfDocument& document, Model& model) : document_(document), model_(model) {}
+    MaterialTranslator(GltfDocument& document, Model& model) : document_(document), model_(model) {}
 
-    /// The index among the model's looks. Material -1 is glTF's default one.
-    std::uint32_t look_of(int material);
+    /// The index that it will have among the model's. Material -1 is glTF's default one.
+    std::uint32_t index_of(int material);
 
-    void decode_images();
+    /// Adds all that were asked for.
+    void add_to_model();
 
 private:
-    Model::Look read_look(const tinygltf::Material& source);
-    void read_extensions(const tinygltf::ExtensionMap& extensions, Model::Look& look);
+    Material translate(const tinygltf::Material& source);
+    void read_extensions(const tinygltf::ExtensionMap& extensions, Material& material);
     std::optional<Texture> read_texture(int index, int uv_set, const tinygltf::Value& transform);
+    void decode_images();
 
     GltfDocument& document_;
     Model& model_;
-    std::map<int, std::uint32_t> looks_;   ///< from the file's indices to the model's
-    std::map<int, std::uint32_t> images_;  ///< the same
+    std::vector<int> used_;
+    std::map<int, std::uint32_t> indices_;  ///< from the file's to the model's
+    std::map<int, std::size_t> images_;     ///< the same
 };
 
 }  // namespace ibl::gltf

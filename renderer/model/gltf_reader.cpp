@@ -39,13 +39,13 @@ struct PosedMesh {
 
 class ModelAssembler {
 public:
-    explicit ModelAssembler(GltfDocument& document) : document_(document), trees_(document), looks_(document, model_) {}
+    explicit ModelAssembler(GltfDocument& document) : document_(document), trees_(document), materials_(document, model_) {}
 
     Model assemble() {
         const std::vector<Placement> placements = trees_.shown_meshes();
         check_limits(placements);
         for (const Placement& placement : placements) place(placement);
-        looks_.decode_images();
+        materials_.add_to_model();
         model_.files = document_.files();
         return std::move(model_);
     }
@@ -93,7 +93,7 @@ private:
                 document_.fail(fmt::format("the transform of node {} is not finite", placement.node));
             }
             if (is_collapsed(glm::dmat3(transform))) continue;
-            for (const Model::Part& part : parts_of(posed)) model_.parts.push_back({part.mesh, part.look, transform});
+            for (const Model::Part& part : parts_of(posed)) model_.parts.push_back({part.mesh, part.material, transform});
         }
     }
 
@@ -110,7 +110,7 @@ private:
                 continue;
             }
             entry->second.push_back(
-                {static_cast<std::uint32_t>(model_.meshes.size()), looks_.look_of(primitives[i].material)});
+                {static_cast<std::uint32_t>(model_.meshes.size()), materials_.index_of(primitives[i].material)});
             model_.meshes.push_back(read_primitive(document_, primitives[i], {posed.morph_weights, joints},
                                                    fmt::format("mesh {}, primitive {}", posed.mesh, i)));
         }
@@ -120,7 +120,7 @@ private:
     GltfDocument& document_;
     Model model_;
     NodeTrees trees_;
-    LookReader looks_;
+    MaterialTranslator materials_;
     std::map<PosedMesh, std::vector<Model::Part>> parts_;  ///< without their transforms
 };
 

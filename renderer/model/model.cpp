@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "core/file_memory.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -62,9 +63,7 @@ void tame_attributes(Mesh& mesh) {
     for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
 }
 
-}  // namespace
-
-Model load_model(const std::filesystem::path& file, const WarningSink& warn) {
+Model read_checked(const std::filesystem::path& file, const WarningSink& warn) {
     Model model = read_by_extension(file, warn);
     for (std::size_t index = 0; index < model.meshes.size(); ++index) {
         Mesh& mesh = model.meshes[index];
@@ -76,6 +75,17 @@ Model load_model(const std::filesystem::path& file, const WarningSink& warn) {
     std::erase_if(model.parts, [&](const Model::Part& part) { return model.meshes[part.mesh].triangles.empty(); });
     if (model.parts.empty()) throw InputError(fmt::format("{}: the model has no triangles", to_utf8(file)));
     return model;
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn) {
+    static FileMemory<Model> memory;
+    return memory.load(file, warn, [&](const WarningSink& sink, std::vector<std::filesystem::path>& files) {
+        auto model = std::make_shared<const Model>(read_checked(file, sink));
+        files = model->files;
+        return model;
+    });
 }
 
 }  // namespace ibl

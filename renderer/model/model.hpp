@@ -1,33 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
+#include <memory>
 
 #include "ibl/observer.hpp"
-#include "scene/scene.hpp"
+#include "scene/model.hpp"
 
 namespace ibl {
-
-/// A model file's content, whatever its format. Indices refer to its own lists.
-struct Model {
-    struct Look {
-        std::string name;
-        Material material;
-        Texturing texturing;
-    };
-    struct Part {
-        std::uint32_t mesh = 0;
-        std::uint32_t look = 0;
-        glm::dmat4 transform{1};  ///< never singular
-    };
-
-    std::vector<Part> parts;
-    std::vector<Mesh> meshes;
-    std::vector<Look> looks;
-    std::vector<TextureImage> images;
-    std::vector<std::filesystem::path> files;  ///< every file that was read
-};
 
 // Each throws an InputError that names the file and the cause. Their meshes are as the file has them, except that every
 // attribute is empty or as long as the positions; `load_model` checks indices and values, and drops degenerate
@@ -36,7 +15,8 @@ Model read_gltf(const std::filesystem::path& file, const WarningSink& warn);
 Model read_obj(const std::filesystem::path& file, const WarningSink& warn);
 Model read_ply(const std::filesystem::path& file, const WarningSink& warn);
 
-/// Any of those, ready to be added to a scene.
-Model load_model(const std::filesystem::path& file, const WarningSink& warn);
+/// Any of those, ready to be added to a scene. While anybody holds a model and its files stay as they were, this gives
+/// the same one again, with the same warnings.
+std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn);
 
 }  // namespace ibl

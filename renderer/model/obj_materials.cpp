@@ -84,28 +84,34 @@ bool is_mtl_glass(const tinyobj::material_t& mtl) {
     return (mtl.illum == 4 || mtl.illum == 9) && mtl.dissolve < 1 && mtl.alpha_texname.empty();
 }
 
-Material mtl_material(const tinyobj::material_t& mtl, bool vertex_colors) {
-    Material material = plain_look(vertex_colors).material;
-    if (mtl.diffuse[0] >= 0) material.color = mtl_color(mtl.diffuse);
-    if (!mtl.diffuse_texname.empty()) material.color = white_if_black(mtl_color(mtl.diffuse));
-    material.emission = mtl_color(mtl.emission, static_cast<float>(limits::largest_radiance));
-    if (!mtl.emissive_texname.empty()) material.emission = white_if_black(material.emission);
-    if (mtl.ior > 1) material.ior = std::min(mtl.ior, 4.0F);
-
-    const bool has_roughness = mtl.roughness >= 0;
+MaterialType mtl_type(const tinyobj::material_t& mtl) {
+    if (is_mtl_glass(mtl)) return MaterialType::glass;
     const bool has_highlight = mtl.illum != 0 && mtl.illum != 1 && mtl_color(mtl.specular) != Color(0);
-    if (is_mtl_glass(mtl)) {
-        material.type = MaterialType::glass;
-        material.color = white_if_black(mtl_color(mtl.transmittance));
-        material.roughness = mtl_amount(mtl.roughness);
-    } else if (has_roughness || has_highlight || mtl.metallic > 0) {
-        material.type = MaterialType::pbr;
-        material.metallic = mtl_amount(mtl.metallic);
-        // Blender's rule, so that its exports keep their roughness.
-        material.roughness =
-            has_roughness ? mtl_amount(mtl.roughness) : 1 - std::sqrt(mtl_amount(mtl.shininess / 1000));
+    return mtl.roughness >= 0 || has_highlight || mtl.metallic > 0 ? MaterialType::pbr : MaterialType::diffuse;
+}
+
+/// Without its textures.
+Material mtl_material(const tinyobj::material_t& mtl, bool vertex_colors) {
+    Material material(mtl_type(mtl));
+    material.set("vertex_colors", vertex_colors ? 1 : 0).set("color", plain_material(vertex_colors).color("color"));
+    if (mtl.diffuse[0] >= 0) material.set("color", mtl_color(mtl.diffuse));
+    if (!mtl.diffuse_texname.empty()) material.set("color", white_if_black(mtl_color(mtl.diffuse)));
+    const Color emission = mtl_color(mtl.emission, static_cast<float>(limits::largest_radiance));
+    material.set("emission", mtl.emissive_texname.empty() ? emission : white_if_black(emission));
+    if (mtl.ior > 1) material.set("ior", std::min(mtl.ior, 4.0F));
+    material.set("normal", mtl_amount(mtl.normal_texopt.bump_multiplier, 100));
+
+    if (material.type() == MaterialType::glass) {
+        material.set("color", white_if_black(mtl_color(mtl.transmittance))).set("roughness", mtl_amount(mtl.roughness));
+        return material;
     }
-    return material;
+    if (material.type() == MaterialType::pbr) {
+        // Blender's rule, so that its exports keep their roughness.
+        const float from_shininess = 1 - std::sqrt(mtl_amount(mtl.shininess / 1000));
+        material.set("metallic", mtl_amount(mtl.metallic));
+        material.set("roughness", mtl.roughness >= 0 ? mtl_amount(mtl.roughness) : from_shininess);
+    }
+    return material.set("alpha", mtl_amount(mtl.dissolve));
 }
 
 /// The .mtl files of one model.
@@ -121,13 +127,12 @@ public:
         return found;
     }
 
-    std::optional<Model::Look> look(const std::string& name, bool vertex_colors) {
+    std::optional<Material> material(const std::string& name, bool vertex_colors) {
         const auto found = definitions_.find(name);
         if (found == definitions_.end()) return std::nullopt;
-        Model::Look look{.material = mtl_material(found->second.mtl, vertex_colors),
-                         .texturing = texturing(found->second)};
-        look.texturing.vertex_colors = vertex_colors;
-        return look;
+        Material material = mtl_material(found->second.mtl, vertex_colors);
+        add_textures(found->second, material);
+        return material;
     }
 
 private:
@@ -147,21 +152,20 @@ private:
         return true;
     }
 
-    Texturing texturing(const Definition& definition) {
+    void add_textures(const Definition& definition, Material& material) {
         const tinyobj::material_t& mtl = definition.mtl;
-        Texturing result;
-        result.texture(TextureRole::color) = texture(definition, mtl.diffuse_texname, mtl.diffuse_texopt);
-        result.texture(TextureRole::emission) = texture(definition, mtl.emissive_texname, mtl.emissive_texopt);
-        result.texture(TextureRole::normal) = texture(definition, mtl.normal_texname, mtl.normal_texopt);
-        result.normal_scale = mtl_amount(mtl.normal_texopt.bump_multiplier, 100);
+        const auto attach = [&](Parameter parameter, const std::string& name, const tinyobj::texture_option_t& options) {
+            material.set_texture(parameter, as_texture_of(parameter, texture(definition, name, options)));
+        };
+        attach("color", mtl.diffuse_texname, mtl.diffuse_texopt);
+        attach("emission", mtl.emissive_texname, mtl.emissive_texopt);
+        attach("normal", mtl.normal_texname, mtl.normal_texopt);
 
         const bool has_alpha_map = !mtl.alpha_texname.empty() && mtl.alpha_texname == mtl.diffuse_texname;
         if (!has_alpha_map && !mtl.alpha_texname.empty()) {
             warn_(place(definition) + ": map_d is left out, since it is not the image of map_Kd");
         }
-        if (!is_mtl_glass(mtl)) result.alpha = mtl_amount(mtl.dissolve);
-        if (has_alpha_map || result.alpha < 1) result.alpha_mode = AlphaMode::blend;
-        return result;
+        if (has_alpha_map || material.number("alpha") < 1) cut_out_by_color(material, AlphaMode::blend);
     }
 
     std::optional<Texture> texture(const Definition& definition, const std::string& name,
@@ -169,9 +173,9 @@ private:
         if (name.empty()) return std::nullopt;
         const auto file = find_obj_companion(definition.file.parent_path(), name);
         if (!file) throw InputError(fmt::format("{}: its texture \"{}\" is missing", place(definition), name));
-        const auto [known, is_new] = images_.emplace(resolved(*file), static_cast<std::uint32_t>(model_.images.size()));
+        const auto [known, is_new] = images_.try_emplace(resolved(*file));
         if (is_new) {
-            model_.images.push_back(decode_texture(read_file(*file), to_utf8(*file)));
+            known->second = model_.images.emplace_back(decode_texture(read_file(*file), to_utf8(*file)));
             model_.files.push_back(*file);
         }
         const Wrap wrap = options.clamp ? Wrap::clamp : Wrap::repeat;
@@ -194,12 +198,12 @@ private:
     Model& model_;
     const WarningSink& warn_;
     std::map<std::string, Definition> definitions_;
-    std::map<std::filesystem::path, std::uint32_t> images_;
+    std::map<std::filesystem::path, std::shared_ptr<const TextureImage>> images_;
 };
 
 }  // namespace
 
-void add_obj_looks(Model& model, const ObjSurvey& survey, const std::filesystem::path& file, const WarningSink& warn) {
+void add_obj_materials(Model& model, const ObjSurvey& survey, const std::filesystem::path& file, const WarningSink& warn) {
     MtlLibraries libraries(model, warn);
     std::set<std::string> missing;
     for (const std::string& names : survey.libraries) {
@@ -208,12 +212,11 @@ void add_obj_looks(Model& model, const ObjSurvey& survey, const std::filesystem:
         }
     }
     for (const std::string& name : survey.materials) {
-        const std::optional<Model::Look> look = libraries.look(name, survey.has_colors);
-        if (!look && !name.empty() && missing.empty()) {
+        const std::optional<Material> material = libraries.material(name, survey.has_colors);
+        if (!material && !name.empty() && missing.empty()) {
             warn(fmt::format("{}: no .mtl defines material \"{}\", so it is the default one", to_utf8(file), name));
         }
-        model.looks.push_back(look.value_or(plain_look(survey.has_colors)));
-        model.looks.back().name = name;
+        model.materials.push_back({name, material.value_or(plain_material(survey.has_colors))});
     }
 }
 

@@ -5,7 +5,7 @@
 
 namespace ibl {
 
-/// Adds a look for each of the survey's materials, in order, with the images and files that they need.
-void add_obj_looks(Model& model, const ObjSurvey& survey, const std::filesystem::path& file, const WarningSink& warn);
+/// Adds each of the survey's materials, in order, with the images and files that they need.
+void add_obj_materials(Model& model, const ObjSurvey& survey, const std::filesystem::path& file, const WarningSink& warn);
 
 }  // namespace ibl

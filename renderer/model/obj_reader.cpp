@@ -186,8 +186,8 @@ Model read_obj(const std::filesystem::path& file, const WarningSink& warn) {
     const std::string name = to_utf8(file);
     ObjGeometry obj = parse_obj(read_file(file), name);
     Model model{.meshes = obj_meshes(obj, name), .files = {file}};
-    add_obj_looks(model, obj.survey, file, warn);
-    for (std::uint32_t i = 0; i < model.meshes.size(); ++i) model.parts.push_back({.mesh = i, .look = i});
+    add_obj_materials(model, obj.survey, file, warn);
+    for (std::uint32_t i = 0; i < model.meshes.size(); ++i) model.parts.push_back({.mesh = i, .material = i});
     return model;
 }
 

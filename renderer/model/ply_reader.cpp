@@ -214,7 +214,7 @@ Mesh decode_ply(std::string_view bytes, const std::string& file) {
 Model read_ply(const std::filesystem::path& file, const WarningSink& /*warn*/) {
     Model model{.parts = {Model::Part{}}, .files = {file}};
     model.meshes.push_back(decode_ply(read_file(file), to_utf8(file)));
-    model.looks.push_back(plain_look(!model.meshes[0].colors.empty()));
+    model.materials.push_back({"", plain_material(!model.meshes[0].colors.empty())});
     return model;
 }
 

@@ -111,11 +111,8 @@ void add_polygon(Mesh& mesh, std::span<const std::uint32_t> corners, const std::
         mesh.triangles.emplace_back(corners[0], corners[i - 1], corners[i]);
 }
 
-Model::Look plain_look(bool vertex_colors) {
-    Model::Look look;
-    look.texturing.vertex_colors = vertex_colors;
-    if (vertex_colors) look.material.color = Color(1);
-    return look;
+Material plain_material(bool vertex_colors) {
+    return vertex_colors ? Material().set("vertex_colors", 1).set("color", 1) : Material();
 }
 
 }  // namespace ibl

@@ -16,6 +16,6 @@ glm::dvec3 polygon_normal(std::span<const std::uint32_t> corners, std::span<cons
 void add_polygon(Mesh& mesh, std::span<const std::uint32_t> corners, const std::string& file);
 
 /// For faces without a material: the default one, or white under vertex colours.
-Model::Look plain_look(bool vertex_colors);
+Material plain_material(bool vertex_colors);
 
 }  // namespace ibl

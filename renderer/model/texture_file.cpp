@@ -17,9 +17,9 @@ public:
     }
 
     std::int64_t texels() const { return claim_.width * claim_.height; }
-    TextureImage decode() const {
-        return {static_cast<int>(claim_.width), static_cast<int>(claim_.height),
-                stb::decode_rgba(bytes_, source_, claim_)};
+    std::shared_ptr<const TextureImage> decode() const {
+        return std::make_shared<TextureImage>(static_cast<int>(claim_.width), static_cast<int>(claim_.height),
+                                              stb::decode_rgba(bytes_, source_, claim_));
     }
 
 private:
@@ -38,7 +38,7 @@ private:
 
 }  // namespace
 
-TextureImage decode_texture(std::string_view bytes, const std::string& name) {
+std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name) {
     return SurveyedTexture(bytes, name).decode();
 }
 

@@ -6,6 +6,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "core/hash.hpp"
 #include "prepare/shape_index.hpp"
 
 namespace ibl {
@@ -21,104 +22,112 @@ std::optional<double> uniform_scale(const glm::dmat4& transform) {
     return std::sqrt(squared);
 }
 
-class GeometryBuilder {
-public:
-    GeometryBuilder(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points)
-        : scene_(scene),
-          move_points_(move_points),
-          camera_(scene.camera.position - origin),
-          geometry_{.origin = origin} {
-        geometry_.spheres.reserve(scene.spheres.size());
-    }
+glm::dmat4 transform_from(const glm::dvec3& origin, const Scene& scene, const Object& object) {
+    return glm::translate(glm::dmat4(1), -origin) * scene.posed(scene.transforms[object.transform]);
+}
 
-    /// All have the same transform.
-    void add_spheres(std::span<const Sphere> spheres) {
-        const glm::dmat4 transform = transform_of(spheres.front());
+/// Calls `visit(first, end)` for each run of the scene's spheres that have one transform.
+template <class Visitor>
+void for_each_run_of_spheres(const Scene& scene, const Visitor& visit) {
+    const auto count = static_cast<std::uint32_t>(scene.spheres.size());
+    for (std::uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && scene.spheres[end].transform == scene.spheres[first].transform) ++end;
+        visit(first, end);
+    }
+}
+
+/// Floats are densest near zero, so a scene that lies far from the origin is moved there while still in doubles.
+glm::dvec3 working_origin(const Camera& camera) {
+    constexpr double far_in_views = 16;
+    const bool far = glm::length(camera.target) > far_in_views * glm::distance(camera.position, camera.target);
+    return far ? camera.target : glm::dvec3(0);
+}
+
+void add_round_shapes(const Scene& scene, const Viewpoint& viewpoint, const PointMover& move_points, Geometry& geometry) {
+    std::vector<std::uint32_t> stretched;
+    geometry.spheres.reserve(scene.spheres.size());
+    for_each_run_of_spheres(scene, [&](std::uint32_t first, std::uint32_t end) {
+        const glm::dmat4 transform = transform_from(viewpoint.origin, scene, scene.spheres[first]);
         const std::optional<double> scale = uniform_scale(transform);
-        if (!scale) {
-            for (const Sphere& sphere : spheres) add_ellipsoid(sphere, transform);
-            return;
-        }
         const BulkVector<glm::vec4> centers = moved_points(
-            spheres.size(), [&](std::size_t i) { return spheres[i].center; }, transform, move_points_);
-        for (std::size_t i = 0; i < spheres.size(); ++i) {
-            const double radius = spheres[i].radius * *scale;
-            if (is_ground(glm::vec3(centers[i]), radius)) {
-                add_ground_sphere(moved(transform, spheres[i].center), radius, spheres[i]);
-            } else {
-                geometry_.spheres.emplace_back(glm::vec3(centers[i]), radius);
-                add_shape_of(spheres[i]);
+            scale ? end - first : 0, [&](std::size_t i) { return scene.spheres[first + i].center; }, transform, move_points);
+        for (std::uint32_t i = first; i < end; ++i) {
+            const Sphere& sphere = scene.spheres[i];
+            if (!scale) {
+                geometry.ellipsoids.push_back(placement_of(glm::scale(glm::translate(transform, sphere.center), glm::dvec3(sphere.radius))));
+                stretched.push_back(i);
+            } else if (!std::ranges::binary_search(viewpoint.giants, i)) {
+                geometry.spheres.emplace_back(glm::vec3(centers[i - first]), sphere.radius * *scale);
+                geometry.scene_spheres.push_back(i);
             }
         }
-    }
-
-    void add_plane(const Plane& plane) {
-        const glm::dmat4 transform = transform_of(plane);
-        const glm::dvec3 normal = glm::normalize(plane.normal * glm::inverse(glm::dmat3(transform)));
-        geometry_.grounds.push_back({{normal * glm::dot(moved(transform, plane.point), normal), 1}, {normal, 0}});
-        ground_objects_.push_back(plane);
-    }
-
-    Geometry finish() {
-        for (const Object& object : ellipsoid_objects_) add_shape_of(object);
-        for (const Object& object : ground_objects_) add_shape_of(object);
-        for (const Object& object : scene_.instances) add_shape_of(object);
-        geometry_.meshes = prepare_meshes(scene_, geometry_.origin, move_points_, geometry_.nodes);
-        geometry_.index = {.spheres = static_cast<int>(geometry_.spheres.size()),
-                           .ellipsoids = static_cast<int>(geometry_.ellipsoids.size()),
-                           .grounds = static_cast<int>(geometry_.grounds.size())};
-        index_shapes(geometry_);
-        return std::move(geometry_);
-    }
-
-private:
-    void add_shape_of(const Object& object) {
-        geometry_.shape_materials.push_back(object.material);
-        geometry_.shape_ids.push_back(object.id);
-    }
-
-    glm::dmat4 transform_of(const Object& object) const {
-        return glm::translate(glm::dmat4(1), -geometry_.origin) * scene_.transforms[object.transform];
-    }
-
-    /// Whether the camera is so near the sphere, for its size, that rounding its centre would show.
-    bool is_ground(const glm::dvec3& center, double radius) const {
-        constexpr double large_in_views = 100;
-        return radius > large_in_views * std::abs(glm::distance(camera_, center) - radius);
-    }
-
-    void add_ground_sphere(const glm::dvec3& center, double radius, const Object& object) {
-        const glm::dvec3 normal = glm::normalize(camera_ - center);
-        geometry_.grounds.push_back({{center + normal * radius, 1}, {normal, 1 / radius}});
-        ground_objects_.push_back(object);
-    }
-
-    void add_ellipsoid(const Sphere& sphere, const glm::dmat4& transform) {
-        geometry_.ellipsoids.push_back(
-            placement_of(glm::scale(glm::translate(transform, sphere.center), glm::dvec3(sphere.radius))));
-        ellipsoid_objects_.push_back(sphere);
-    }
-
-    const Scene& scene_;
-    const PointMover& move_points_;
-    glm::dvec3 camera_;
-    Geometry geometry_;
-    std::vector<Object> ellipsoid_objects_;
-    std::vector<Object> ground_objects_;
-};
+    });
+    std::ranges::copy(stretched, std::back_inserter(geometry.scene_spheres));
+    std::ranges::copy(viewpoint.giants, std::back_inserter(geometry.scene_spheres));
+}
 
 }  // namespace
 
-Geometry prepare_geometry(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points) {
-    GeometryBuilder builder(scene, origin, move_points);
-    for (auto first = scene.spheres.begin(); first != scene.spheres.end();) {
-        const auto end =
-            std::find_if(first, scene.spheres.end(), [&](const Sphere& s) { return s.transform != first->transform; });
-        builder.add_spheres({first, end});
-        first = end;
+Viewpoint viewpoint_of(const Scene& scene) {
+    constexpr double large_in_views = 100;
+    Viewpoint viewpoint{working_origin(scene.camera)};
+    for_each_run_of_spheres(scene, [&](std::uint32_t first, std::uint32_t end) {
+        const glm::dmat4 transform = transform_from(scene.camera.position, scene, scene.spheres[first]);
+        const std::optional<double> scale = uniform_scale(transform);
+        for (std::uint32_t i = first; scale && i < end; ++i) {
+            const double radius = scene.spheres[i].radius * *scale;
+            if (radius > large_in_views * std::abs(glm::length(moved(transform, scene.spheres[i].center)) - radius))
+                viewpoint.giants.push_back(i);
+        }
+    });
+    return viewpoint;
+}
+
+std::uint64_t inputs_of_geometry(const Scene& scene, const Viewpoint& viewpoint) {
+    Hasher hasher;
+    hasher.add_each(viewpoint.origin, scene.planes.size(), scene.pose.has_value(), scene.pose.value_or(glm::dmat4(1)));
+    hasher.add_values(viewpoint.giants).add_values(scene.transforms);
+    for (const Sphere& sphere : scene.spheres)
+        hasher.add_value(std::array<double, 5>{sphere.center.x, sphere.center.y, sphere.center.z, sphere.radius, static_cast<double>(sphere.transform)});
+    for (const MeshInstance& use : scene.instances) hasher.add_value(std::array{use.mesh, use.transform});
+    return hasher.value();
+}
+
+Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const MeshTrees& trees, const PointMover& move_points) {
+    Geometry geometry{.origin = viewpoint.origin, .instances = place_instances(scene, trees, viewpoint.origin)};
+    add_round_shapes(scene, viewpoint, move_points, geometry);
+    geometry.index = {.spheres = static_cast<int>(geometry.spheres.size()),
+                      .ellipsoids = static_cast<int>(geometry.ellipsoids.size()),
+                      .grounds = static_cast<int>(viewpoint.giants.size() + scene.planes.size())};
+    index_shapes(geometry);
+    return geometry;
+}
+
+std::vector<kernel::Ground> prepare_grounds(const Scene& scene, const Viewpoint& viewpoint) {
+    std::vector<kernel::Ground> grounds;
+    for (const std::uint32_t giant : viewpoint.giants) {
+        const Sphere& sphere = scene.spheres[giant];
+        const glm::dmat4 transform = transform_from(viewpoint.origin, scene, sphere);
+        const glm::dvec3 center = moved(transform, sphere.center);
+        const double radius = sphere.radius * uniform_scale(transform).value();
+        const glm::dvec3 normal = glm::normalize(scene.camera.position - viewpoint.origin - center);
+        grounds.push_back({{center + normal * radius, 1}, {normal, 1 / radius}});
     }
-    for (const Plane& plane : scene.planes) builder.add_plane(plane);
-    return builder.finish();
+    for (const Plane& plane : scene.planes) {
+        const glm::dmat4 transform = transform_from(viewpoint.origin, scene, plane);
+        const glm::dvec3 normal = glm::normalize(plane.normal * glm::inverse(glm::dmat3(transform)));
+        grounds.push_back({{normal * glm::dot(moved(transform, plane.point), normal), 1}, {normal, 0}});
+    }
+    return grounds;
+}
+
+BulkVector<std::uint32_t> for_each_shape(const Scene& scene, const Geometry& geometry, std::uint32_t Object::*member) {
+    BulkVector<std::uint32_t> values;
+    values.reserve(scene.spheres.size() + scene.planes.size() + scene.instances.size());
+    for (const std::uint32_t sphere : geometry.scene_spheres) values.push_back(scene.spheres[sphere].*member);
+    for (const Object& plane : scene.planes) values.push_back(plane.*member);
+    for (const Object& use : scene.instances) values.push_back(use.*member);
+    return values;
 }
 
 }  // namespace ibl

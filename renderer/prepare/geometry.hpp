@@ -2,27 +2,44 @@
 
 #include <cstdint>
 
-#include "prepare/meshes.hpp"
+#include "prepare/instances.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
 
+/// What the camera decides of the geometry.
+struct Viewpoint {
+    glm::dvec3 origin{0};  ///< the point of the scene that positions are taken from
+    /// The spheres that are so near, for their size, that rounding their centres would show. They become grounds.
+    std::vector<std::uint32_t> giants;
+};
+
+Viewpoint viewpoint_of(const Scene& scene);
+
+/// Every shape but the grounds, and the way to find them.
 struct Geometry {
-    glm::dvec3 origin{0};  ///< the point of the scene that positions here are taken from
+    glm::dvec3 origin{0};
     kernel::ShapeIndex index{};
     BulkVector<kernel::Cluster> clusters;
     BulkVector<glm::vec4> spheres;
     BulkVector<kernel::Placement> ellipsoids;
-    BulkVector<kernel::Ground> grounds;
-    PreparedMeshes meshes;
+    Instances instances;
     BulkVector<kernel::BvhNode> nodes;
-    BulkVector<std::uint32_t> shape_materials;  ///< for each shape, in the order of `index`
-    BulkVector<std::uint32_t> shape_ids;        ///< likewise
+    BulkVector<std::uint32_t> scene_spheres;  ///< which of the scene's each sphere, ellipsoid and giant is
 
     int first_ground() const { return index.spheres + index.ellipsoids; }
     int first_instance() const { return first_ground() + index.grounds; }
 };
 
-Geometry prepare_geometry(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points);
+/// A hash of all that `prepare_geometry` reads, beside the trees.
+std::uint64_t inputs_of_geometry(const Scene& scene, const Viewpoint& viewpoint);
+
+Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const MeshTrees& trees, const PointMover& move_points);
+
+/// The giant spheres and then the planes. They are stored from near the camera, so they change as it moves.
+std::vector<kernel::Ground> prepare_grounds(const Scene& scene, const Viewpoint& viewpoint);
+
+/// One member of the scene's object, for each shape in the order of `Geometry::index`.
+BulkVector<std::uint32_t> for_each_shape(const Scene& scene, const Geometry& geometry, std::uint32_t Object::*member);
 
 }  // namespace ibl

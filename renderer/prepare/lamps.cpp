@@ -18,7 +18,7 @@ glm::dmat3 from_columns(const glm::vec4 (&columns)[3]) {
 }
 
 /// NaN for a packet's spare places.
-double triangle_area(const PreparedMeshes& meshes, const kernel::Instance& instance, int triangle) {
+double triangle_area(const MeshTrees& meshes, const kernel::Instance& instance, int triangle) {
     const auto corner = [&](int index) {
         const auto& axes = meshes.packets[triangle / 4].corners[index];
         return glm::dvec3(axes[0][triangle % 4], axes[1][triangle % 4], axes[2][triangle % 4]);
@@ -29,8 +29,8 @@ double triangle_area(const PreparedMeshes& meshes, const kernel::Instance& insta
 
 class LampList {
 public:
-    LampList(const Geometry& geometry, std::span<const Material> materials)
-        : geometry_(geometry), materials_(materials), weights_(geometry.shape_materials.size()) {}
+    LampList(const Geometry& geometry, const MeshTrees& trees, std::span<const float> brightness)
+        : geometry_(geometry), trees_(trees), brightness_(brightness), weights_(brightness.size()) {}
 
     void add_round_shapes() {
         const auto add_round = [&](int shape, double radius) {
@@ -44,19 +44,20 @@ public:
     }
 
     void add_triangles() {
-        const PreparedMeshes& meshes = geometry_.meshes;
+        const Instances& instances = geometry_.instances;
         const int first_shape = geometry_.first_instance();
-        for (const BvhItem& traced : meshes.traced) {
-            const kernel::Instance& tree = meshes.instances[traced.index];
+        for (std::size_t i = 0; i < instances.traced.size(); ++i) {
+            const BvhItem& traced = instances.traced[i];
+            const kernel::Instance& tree = instances.list[traced.index];
             const bool merged = tree.kind == kernel::INSTANCE_MERGED_MESH;
-            const auto [first, end] = meshes.triangles_of_tree.at(tree.root);
+            const auto [root, first, end] = instances.trees[i];
             if (!merged && (brightness(first_shape + traced.index) == 0 || powers_.size() + (end - first) > most_lamps))
                 continue;
             for (int triangle = first; triangle < end; ++triangle) {
-                const int instance = merged ? meshes.sources[triangle].instance : static_cast<int>(traced.index);
+                const int instance = merged ? trees_.sources[triangle].instance : static_cast<int>(traced.index);
                 const double level = brightness(first_shape + instance);
                 if (level == 0) continue;
-                if (add(first_shape + instance, triangle, level * triangle_area(meshes, tree, triangle)))
+                if (add(first_shape + instance, triangle, level * triangle_area(trees_, tree, triangle)))
                     weights_[first_shape + instance] = level;
             }
         }
@@ -76,9 +77,7 @@ public:
     }
 
 private:
-    double brightness(std::size_t shape) const {
-        return luminance(materials_[geometry_.shape_materials[shape]].emission);
-    }
+    double brightness(std::size_t shape) const { return brightness_[shape]; }
 
     bool add(int shape, int triangle, double power) {
         if (!(power > 0)) return false;
@@ -89,7 +88,8 @@ private:
     }
 
     const Geometry& geometry_;
-    std::span<const Material> materials_;
+    const MeshTrees& trees_;
+    std::span<const float> brightness_;
     std::vector<double> weights_;  ///< for each shape: its power, or for a mesh its power over a unit of area
     std::vector<double> powers_;
     double total_ = 0;
@@ -98,10 +98,16 @@ private:
 
 }  // namespace
 
-PreparedLamps prepare_lamps(const Geometry& geometry, std::span<const Material> materials) {
-    if (std::ranges::all_of(materials, [](const Material& material) { return material.emission == Color(0); }))
-        return {};
-    LampList list(geometry, materials);
+std::vector<float> brightness_of_shapes(std::span<const Material> materials, std::span<const std::uint32_t> shape_materials) {
+    if (std::ranges::all_of(materials, [](const Material& material) { return material.is_initial("emission"); })) return {};
+    std::vector<float> brightness(shape_materials.size());
+    std::ranges::transform(shape_materials, brightness.begin(), [&](std::uint32_t i) { return luminance(materials[i].color("emission")); });
+    return brightness;
+}
+
+PreparedLamps prepare_lamps(const Geometry& geometry, const MeshTrees& trees, std::span<const float> brightness) {
+    if (brightness.empty()) return {};
+    LampList list(geometry, trees, brightness);
     list.add_round_shapes();
     list.add_triangles();
     return list.finish();

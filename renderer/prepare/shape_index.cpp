@@ -10,7 +10,7 @@ namespace {
 
 BulkVector<BvhItem> boxes_of_round_shapes(const Geometry& geometry) {
     BulkVector<BvhItem> items;
-    items.reserve(geometry.first_ground() + geometry.meshes.traced.size());
+    items.reserve(geometry.first_ground() + geometry.instances.traced.size());
     const auto add = [&](const Box& box) { items.push_back({box, static_cast<std::uint32_t>(items.size())}); };
     for (const glm::vec4& sphere : geometry.spheres) add(box_around(glm::vec3(sphere), glm::dvec3(sphere.w)));
     for (const kernel::Placement& ellipsoid : geometry.ellipsoids) add(box_around_ellipsoid(ellipsoid));
@@ -65,7 +65,7 @@ void index_shapes(Geometry& geometry) {
     index.clusters = static_cast<int>(geometry.clusters.size());
     if (index.clusters > 0) items.clear();
 
-    for (const BvhItem& instance : geometry.meshes.traced)
+    for (const BvhItem& instance : geometry.instances.traced)
         items.push_back({instance.box, instance.index + geometry.first_instance()});
     if (items.empty()) return;
     const auto shape_of = [](std::span<const BvhItem> leaf) { return static_cast<int>(leaf[0].index); };

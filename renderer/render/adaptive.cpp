@@ -78,4 +78,15 @@ std::vector<unsigned> still_noisy(const std::vector<unsigned>& pixels, const Ima
     return noisy;
 }
 
+std::vector<unsigned> unfinished_pixels(const FilmBand& film, Image& image, unsigned done, double noise) {
+    const std::vector<unsigned> counts = film.read_sample_counts();
+    std::vector<unsigned> pixels;
+    for (unsigned i = 0; i < counts.size(); ++i) {
+        if (counts[i] == done) pixels.push_back(film.band().first_pixel + i);
+    }
+    if (done == 0 || done != next_verdict_after(done - 1)) return pixels;
+    film.develop(image);
+    return still_noisy(pixels, image, film.band(), noise);
+}
+
 }  // namespace ibl

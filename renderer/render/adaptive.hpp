@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "image/image.hpp"
-#include "shared/film.h"
+#include "render/film_band.hpp"
 
 namespace ibl {
 
@@ -22,5 +22,9 @@ double allowed_error(double noise, unsigned done, unsigned most);
 /// would darken the picture, so the mean over the neighbourhood decides.
 std::vector<unsigned> still_noisy(const std::vector<unsigned>& pixels, const Image& image, const kernel::Band& band,
                                   double noise);
+
+/// The pixels of a band that need more than the `done` samples that the furthest have. Where a verdict is due, it
+/// develops the band into `image`.
+std::vector<unsigned> unfinished_pixels(const FilmBand& film, Image& image, unsigned done, double noise);
 
 }  // namespace ibl

@@ -53,7 +53,7 @@ std::optional<Bounds> scene_bounds(Device& device, const Geometry& geometry) {
     std::vector<glm::vec3> boxes;
     const auto add = [&](const Box& box) { boxes.insert(boxes.end(), {box.center(), box.high - box.center()}); };
     for (const kernel::Placement& ellipsoid : geometry.ellipsoids) add(box_around_ellipsoid(ellipsoid));
-    for (const BvhItem& instance : geometry.meshes.traced) add(instance.box);
+    for (const BvhItem& instance : geometry.instances.traced) add(instance.box);
     grow(device, {device.upload(boxes), boxes.size() / 2, 6, {3, 4, 5}}, bounds);
     if (bounds.min.x > bounds.max.x) return std::nullopt;
     return Bounds{bounds.min + geometry.origin, bounds.max + geometry.origin};

@@ -8,19 +8,14 @@
 
 namespace ibl {
 
-FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, SurfaceUse use,
+FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use,
                                    const Observer& observer) {
     constexpr unsigned enough_for_edges = 64;
-    Device& device = scene.device();
-    const PreparedScene& prepared = scene.scene();
-    const unsigned rays = prepared.integrator == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
-    // Nothing is lit here, and rough surfaces end a ray.
-    Features features = prepared.features;
-    features.pbr = features.coat = features.transmission = features.rough_glass = features.emission = features.lamps =
-        false;
-    const Kernel kernel = device.kernel(tracer_program("layers.cl", scene.form(), features), "first_surfaces");
-    const unsigned pixels = prepared.settings.camera.width * prepared.settings.camera.height;
-    const auto lanes = static_cast<unsigned>(scene.form().lanes);
+    Device& device = stage.device();
+    const unsigned rays = stage.integrator() == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
+    const Kernel kernel = device.kernel(tracer_program("layers.cl", stage.form(), without_lighting(stage.features())), "first_surfaces");
+    const unsigned pixels = stage.settings().camera.width * stage.settings().camera.height;
+    const auto lanes = static_cast<unsigned>(stage.form().lanes);
 
     FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
                        BulkVector<float>(pixels), BulkVector<float>(pixels)};
@@ -35,7 +30,7 @@ FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, S
         const std::array results{device.allocate_for(albedo), device.allocate_for(normal), device.allocate_for(depth),
                                  device.allocate_for(shapes)};
         const Stopwatch watch;
-        scene.run(kernel, (count + lanes - 1) / lanes,
+        stage.run(kernel, (count + lanes - 1) / lanes,
                   {first, first + count, rays, use == SurfaceUse::denoiser_guides ? 1 : 0, results[0], results[1],
                    results[2], results[3]});
         pacer.record(static_cast<double>(count) * (rays + 1), watch.seconds());
@@ -44,7 +39,7 @@ FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, S
         device.download(results[2], depth);
         device.download(results[3], shapes);
         for (const int shape : shapes)
-            seen.id[first++] = shape < 0 ? 0 : static_cast<float>(prepared.geometry.shape_ids[shape]);
+            seen.id[first++] = shape < 0 ? 0 : static_cast<float>(stage.shape_ids()[shape]);
     }
     return seen;
 }

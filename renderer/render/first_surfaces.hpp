@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ibl/observer.hpp"
-#include "render/device_scene.hpp"
+#include "render/stage.hpp"
 
 namespace ibl {
 
@@ -16,7 +16,7 @@ struct FirstSurfaces {
 enum class SurfaceUse { layers, denoiser_guides };
 
 /// `samples` are the picture's. Stops early, with the rest unwritten, if the observer cancels.
-FirstSurfaces trace_first_surfaces(const DeviceScene& scene, unsigned samples, SurfaceUse use,
+FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use,
                                    const Observer& observer);
 
 }  // namespace ibl

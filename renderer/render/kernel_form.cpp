@@ -33,25 +33,9 @@ KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest&
 }
 
 Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features) {
-    Program program =
-        Program::from_file(fmt::format("entry/{}", entry), {
-                                                               {"LANES", form.lanes},
-                                                               {"MAP_IS_IMAGE", form.storage == MapStorage::image},
-                                                               {"HAS_ELLIPSOIDS", features.ellipsoids},
-                                                               {"HAS_TREE", features.tree},
-                                                               {"HAS_MESHES", features.meshes},
-                                                               {"HAS_TEXTURES", features.textures},
-                                                               {"HAS_CUTOUTS", features.cutouts},
-                                                               {"HAS_TRANSMISSION", features.transmission},
-                                                               {"HAS_PBR", features.pbr},
-                                                               {"HAS_COAT", features.coat},
-                                                               {"HAS_SMOOTH_GLASS", features.smooth_glass},
-                                                               {"HAS_ROUGH_GLASS", features.rough_glass},
-                                                               {"HAS_EMISSION", features.emission},
-                                                               {"HAS_LAMPS", features.lamps},
-                                                               {"HAS_CATCHER", features.catcher},
-                                                               {"HAS_LENS", features.lens},
-                                                           });
+    Program program = Program::from_file(fmt::format("entry/{}", entry), features);
+    program.defines["LANES"] = form.lanes;
+    program.defines["MAP_IS_IMAGE"] = form.storage == MapStorage::image ? 1 : 0;
     program.flush_denormals = true;
     // A few values spill, but a quarter more work-items fit on a core.
     program.most_registers = 96;

@@ -6,7 +6,7 @@
 #include "device/device.hpp"
 #include "ibl/observer.hpp"
 #include "image/image.hpp"
-#include "prepare/prepared_scene.hpp"
+#include "prepare/features.hpp"
 
 namespace ibl {
 

@@ -1,13 +1,13 @@
 #include "render/passes.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <utility>
 
 #include "core/stopwatch.hpp"
 #include "render/adaptive.hpp"
 #include "render/pacer.hpp"
+#include "render/pass_length.hpp"
 
 namespace ibl {
 namespace {
@@ -56,20 +56,6 @@ private:
             plan_.checkpoint->save(tracer_.device(), at_, plan_.samples.end, *film_, image_);
     }
 
-    void list_noisy_pixels() {
-        const std::vector<unsigned> counts = film_->read_sample_counts();
-        noisy_.clear();
-        for (unsigned i = 0; i < counts.size(); ++i) {
-            if (counts[i] == at_.done) noisy_.push_back(at_.band.first_pixel + i);
-        }
-        if (at_.done > 0 && at_.done == next_verdict_after(at_.done - 1)) {
-            film_->develop(image_);
-            noisy_ =
-                still_noisy(noisy_, image_, at_.band, allowed_error(*plan_.noise, at_.done, plan_.samples.count()));
-        }
-        film_->restrict_to(noisy_);
-    }
-
     void start_or_resume() {
         auto restored = plan_.checkpoint
                             ? plan_.checkpoint->restore(tracer_.device(), image_, plan_.time_limit.has_value())
@@ -88,18 +74,9 @@ private:
         if (plan_.checkpoint) film_->clear();
     }
 
-    /// Bands are finished one by one, so their number of samples is settled first, by timing spots all over the
-    /// picture.
+    /// Bands are finished one by one, so their number of samples is settled first.
     void fit_samples_to_time() {
-        constexpr unsigned spots = 64;
-        const unsigned spot_pixels = std::max(pixels_ / spots / 64, 1U);
-        const Stopwatch watch;
-        for (unsigned spot = 0; spot < spots; ++spot) {
-            const unsigned first = pixels_ / spots * spot;
-            tracer_.trace(FilmBand(tracer_.device(), {first, spot_pixels, 0}), first, first + spot_pixels,
-                          {0, sample_groups});
-        }
-        const double seconds_a_sample = watch.seconds() / sample_groups * pixels_ / (spots * spot_pixels);
+        const double seconds_a_sample = tracer_.seconds_for_one_sample(pixels_);
         const double fitting = std::clamp<double>((*plan_.time_limit - elapsed_.seconds()) / seconds_a_sample,
                                                   std::max(at_.done + at_.pass_length, 1U), plan_.samples.count());
         plan_.samples.end = plan_.samples.first + static_cast<unsigned>(fitting);
@@ -111,8 +88,11 @@ private:
         for (;;) {
             if (plan_.checkpoint && plan_.checkpoint->is_due()) save_checkpoint();
             if (at_.pass_length == 0) {
-                if (plan_.noise && at_.done < plan_.samples.count()) list_noisy_pixels();
-                at_.pass_length = pass_size() == 0 ? 0 : next_pass_length();
+                if (plan_.noise && at_.done < plan_.samples.count()) {
+                    noisy_ = unfinished_pixels(*film_, image_, at_.done, allowed_error(*plan_.noise, at_.done, plan_.samples.count()));
+                    film_->restrict_to(noisy_);
+                }
+                at_.pass_length = pass_size() == 0 ? 0 : next_pass_length(prospect());
                 at_.next_pixel = pass_begin();
             }
             if (at_.pass_length == 0) return true;
@@ -123,29 +103,13 @@ private:
         }
     }
 
-    /// Long passes are the fastest, and short ones soon give a whole picture. So the first is short, and they grow.
-    unsigned next_pass_length() const {
-        constexpr double aimed_seconds = 2;
-        const double longest = tracer_.longest_pass();
-        constexpr double most_in_first_pass = 1 << 22;  // samples: a few seconds of a heavy scene on a CPU
-        double length =
-            plan_.time_limit ? 1 : std::clamp<double>(most_in_first_pass / pass_size(), sample_groups, longest);
-        if (traced_ > 0) {
-            const double samples_a_second = traced_ / tracing_seconds_ / pass_size();
-            length = std::clamp<double>(std::max<double>(at_.done, aimed_seconds * samples_a_second), sample_groups,
-                                        longest);
-            if (plan_.time_limit) {
-                // Half of what is left, so that a wrong guess of the speed can still be made up for.
-                const double fitting = (*plan_.time_limit - elapsed_.seconds()) * samples_a_second;
-                length = std::clamp(fitting < 2 ? fitting : fitting / 2, 0.0, length);
-            }
-        }
-        const unsigned whole = length < sample_groups ? static_cast<unsigned>(length)
-                                                      : static_cast<unsigned>(length) / sample_groups * sample_groups;
-        const unsigned end =
-            std::min(plan_.samples.count(), plan_.noise ? next_verdict_after(at_.done) : plan_.samples.count());
-        const unsigned wanted = std::min(whole, end - at_.done);
-        return wanted < sample_groups ? std::bit_floor(wanted) : wanted;
+    PassProspect prospect() const {
+        return {.done = at_.done,
+                .most = std::min(plan_.samples.count(), plan_.noise ? next_verdict_after(at_.done) : plan_.samples.count()),
+                .longest = tracer_.longest_pass(),
+                .pixels = pass_size(),
+                .samples_a_second = traced_ > 0 ? std::optional(traced_ / tracing_seconds_) : std::nullopt,
+                .seconds_left = plan_.time_limit ? std::optional(*plan_.time_limit - elapsed_.seconds()) : std::nullopt};
     }
 
     void launch() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/sample_range.hpp"
-#include "render/device_scene.hpp"
+#include "render/stage.hpp"
 #include "render/film_band.hpp"
 
 namespace ibl {
@@ -10,18 +10,21 @@ namespace ibl {
 class PathTracer {
 public:
     /// Builds the kernels.
-    explicit PathTracer(const DeviceScene& scene);
+    explicit PathTracer(const Stage& stage);
 
-    Device& device() const { return scene_.device(); }
+    Device& device() const { return stage_.device(); }
 
     /// In samples. A work-item traces a quarter of a pass in turn, and that alone must not make a launch too long.
-    unsigned longest_pass() const { return scene_.scene().features.tree ? 256 : 1024; }
+    unsigned longest_pass() const { return stage_.has("HAS_TREE") ? 256 : 1024; }
 
     /// One launch: adds `samples`, of which there are 1, 2, or 4 and more, to pixels [first_pixel, end_pixel).
     void trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const;
 
+    /// An estimate for a picture of so many pixels, from timing spots all over it.
+    double seconds_for_one_sample(unsigned pixels) const;
+
 private:
-    const DeviceScene& scene_;
+    const Stage& stage_;
     Kernel trace_;
 };
 

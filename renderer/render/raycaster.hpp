@@ -1,14 +1,14 @@
 #pragma once
 
 #include "ibl/observer.hpp"
-#include "render/device_scene.hpp"
+#include "render/stage.hpp"
 
 namespace ibl {
 
 class Raycaster {
 public:
     /// Builds the kernel.
-    explicit Raycaster(const DeviceScene& scene);
+    explicit Raycaster(const Stage& stage);
 
     /// False if it was interrupted, which leaves the remaining rows transparent.
     bool render(Image& image, const Observer& observer) const;
@@ -16,7 +16,7 @@ public:
 private:
     void cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const;
 
-    const DeviceScene& scene_;
+    const Stage& stage_;
     Kernel kernel_;
 };
 

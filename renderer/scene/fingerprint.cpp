@@ -1,62 +1,80 @@
 #include "scene/fingerprint.hpp"
 
-#include "core/hash.hpp"
+#include <bitset>
+#include <unordered_map>
+
+#include "scene/first_hash.hpp"
 
 namespace ibl {
 namespace {
 
-template <class... Values>
-void add_each(Hasher& hasher, const Values&... values) {
-    (hasher.add_value(values), ...);
+/// Hashes what `first_hash` does not know of a material, by walking the table: a new parameter joins by itself.
+class LaterParameters {
+public:
+    /// 0 if there is nothing. `as_in_model`: the material is as its model has it.
+    std::uint64_t hash(const Material& material, bool as_in_model) {
+        Hasher hasher;
+        for (const ParameterRow& row : parameter_table) {
+            if (material.is_initial(row) || (as_in_model ? of_models_ : of_all_)[row.place]) continue;
+            hasher.add(row.key).add_values(material.floats(row));
+        }
+        for (const auto& [parameter, texture] : material.textures()) {
+            if (as_in_model && of_models_[parameter->place]) continue;
+            const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform] = texture;
+            hasher.add(parameter->key).add_each(content_of(*image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform);
+        }
+        return hasher.value();
+    }
+
+private:
+    static std::bitset<material_floats> places_where(bool (*holds)(Parameter)) {
+        std::bitset<material_floats> places;
+        for (const ParameterRow& row : parameter_table) places[row.place] = holds(row);
+        return places;
+    }
+
+    std::uint64_t content_of(const TextureImage& image) {
+        const auto [known, is_new] = images_.try_emplace(&image);
+        std::uint64_t& content = known->second;
+        if (is_new) image.read([&](auto texels) { content = Hasher().add_each(image.width(), image.height()).add_bytes(texels).value(); });
+        return content;
+    }
+
+    std::bitset<material_floats> of_all_ = places_where(is_in_first_hash);
+    std::bitset<material_floats> of_models_ = places_where(is_in_first_hash_of_models);
+    std::unordered_map<const TextureImage*, std::uint64_t> images_;
+};
+
+void add_later_parameters(Hasher& hasher, const Scene& scene) {
+    LaterParameters later;
+    std::uint64_t ordinal = 0;
+    const auto add = [&](const Object& object, bool as_in_model) {
+        ++ordinal;
+        if (const std::uint64_t hash = later.hash(scene.materials[object.material], as_in_model)) hasher.add_each(ordinal, hash);
+    };
+    for (const Sphere& sphere : scene.spheres) add(sphere, false);
+    for (const Plane& plane : scene.planes) add(plane, false);
+    for (const MeshInstance& use : scene.instances) add(use, use.own_material != 0);
 }
 
-void add_texturing(Hasher& hasher, const Texturing& texturing) {
-    add_each(hasher, texturing.normal_scale, texturing.alpha_mode, texturing.alpha, texturing.alpha_cutoff,
-             texturing.vertex_colors);
-    for (const std::optional<Texture>& texture : texturing.textures) {
-        hasher.add_value(texture.has_value());
-        if (!texture) continue;
-        add_each(hasher, texture->image, texture->uv_set, texture->wrap_u, texture->wrap_v, texture->nearest,
-                 texture->transform);
-    }
-}
-
-void add_models(Hasher& hasher, const Scene& scene) {
-    if (scene.instances.empty()) return;
-    for (const MeshInstance& use : scene.instances)
-        add_each(hasher, use.material, use.transform, use.mesh, use.texturing);
-    for (const Mesh& mesh : scene.meshes) {
-        hasher.add_values(mesh.positions).add_values(mesh.triangles).add_values(mesh.normals).add_values(mesh.tangents);
-        hasher.add_values(mesh.colors).add_values(mesh.uv_sets[0]).add_values(mesh.uv_sets[1]);
-    }
-    for (const Texturing& texturing : scene.texturings) add_texturing(hasher, texturing);
-    for (const TextureImage& image : scene.images) hasher.add_value(image.width).add_values(image.rgba);
+/// Every member is named here, so a new one does not compile until somebody has said whether it changes the picture. If
+/// it does, hash it with its key, and only when it is not its default: other scenes must keep their hash.
+void add_later_settings(Hasher& /*hasher*/, const Scene& scene) {
+    [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
+                                  meshes, models, model_files, names, pose] = scene;
+    [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
+    [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap] = film;
+    [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter] = render;
+    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible] = environment;
 }
 
 }  // namespace
 
-// Users' parts and checkpoints hold this hash, so a scene's must never change. Hash a new value last, and only when it
-// is not its default; keep the types of these fields, and the order within their enums.
 std::string fingerprint(const Scene& scene) {
-    Hasher hasher;
-    const Camera& camera = scene.camera;
-    add_each(hasher, camera.type, camera.position, camera.target, camera.up, camera.fov, camera.view_height);
-    add_each(hasher, camera.aperture, camera.focus_distance.value_or(0), scene.render.clamp.value_or(0));
-    add_each(hasher, scene.film.width, scene.film.height, scene.film.filter);
-    add_each(hasher, scene.render.integrator, scene.render.max_bounces, scene.render.multiscatter);
-    const Environment& environment = scene.environment;
-    add_each(hasher, environment.color, environment.intensity, environment.rotation, environment.layout,
-             environment.visible);
-    for (const Material& material : scene.materials) {
-        add_each(hasher, material.type, material.color, material.emission, material.metallic, material.roughness,
-                 material.ior, material.clearcoat, material.clearcoat_roughness, material.transmission);
-    }
-    for (const Sphere& sphere : scene.spheres)
-        add_each(hasher, sphere.material, sphere.transform, sphere.center, sphere.radius);
-    for (const Plane& plane : scene.planes)
-        add_each(hasher, plane.material, plane.transform, plane.point, plane.normal);
-    add_models(hasher, scene);
-    return hasher.add_values(scene.transforms).hex();
+    Hasher hasher = first_hash(scene);
+    add_later_parameters(hasher, scene);
+    add_later_settings(hasher, scene);
+    return hasher.hex();
 }
 
 }  // namespace ibl

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,7 +12,7 @@
 #include <glm/vec3.hpp>
 
 #include "core/color.hpp"
-#include "scene/mesh.hpp"
+#include "scene/model.hpp"
 
 /// A scene as plain data, with the defaults of the file format. Lengths are doubles until the scene is prepared.
 namespace ibl {
@@ -63,22 +64,6 @@ struct Environment {
     bool visible = true;
 };
 
-enum class MaterialType : std::uint32_t { diffuse, mirror, glass, pbr, shadow_catcher };
-
-struct Material {
-    MaterialType type = MaterialType::diffuse;
-    Color color{0.8F};
-    Color emission{0};
-    float metallic = 0;
-    float roughness = 0;
-    float ior = 1.5F;
-    float clearcoat = 0;
-    float clearcoat_roughness = 0.03F;
-    float transmission = 0;  ///< of `pbr`, through a thin wall; only models set it
-
-    bool operator==(const Material&) const = default;
-};
-
 /// What every kind of object has.
 struct Object {
     std::uint32_t id = 0;         ///< from 1, in the order of the file
@@ -99,7 +84,8 @@ struct Plane : Object {
 /// One use of a mesh. All the parts of a model share their object's id.
 struct MeshInstance : Object {
     std::uint32_t mesh = 0;       ///< index into Scene::meshes
-    std::uint32_t texturing = 0;  ///< index into Scene::texturings
+    /// From 1, among the materials of all Scene::models in turn: the one that it keeps. 0 if the scene gives it another.
+    std::uint32_t own_material = 0;
 };
 
 struct ObjectName {
@@ -118,11 +104,14 @@ struct Scene {
     std::vector<Sphere> spheres;
     std::vector<Plane> planes;
     std::vector<MeshInstance> instances;
-    std::vector<Mesh> meshes;                        ///< each once, however often it is used
-    std::vector<Texturing> texturings{Texturing{}};  ///< the first changes nothing
-    std::vector<TextureImage> images;
+    std::vector<std::shared_ptr<const Mesh>> meshes;  ///< each once, however often it is used
+    std::vector<std::shared_ptr<const Model>> models;  ///< that those come from
     std::vector<std::filesystem::path> model_files;  ///< all that were read for them: no output may replace one
     std::vector<ObjectName> names;                   ///< of the objects that have one
+    /// A turn of all objects together, after their transforms. It is apart from those so that no tree is built again.
+    std::optional<glm::dmat4> pose;
+
+    glm::dmat4 posed(const glm::dmat4& transform) const { return pose ? *pose * transform : transform; }
 };
 
 }  // namespace ibl

@@ -11,7 +11,7 @@ void turn(Scene& scene, Turned what, double degrees) {
         glm::rotate(glm::translate(glm::dmat4(1), camera.target), glm::radians(degrees), {0, 1, 0}), -camera.target);
     switch (what) {
     case Turned::objects:
-        for (glm::dmat4& transform : scene.transforms) transform = about_target * transform;
+        scene.pose = scene.pose ? about_target * *scene.pose : about_target;
         break;
     case Turned::camera:
         camera.position = about_target * glm::dvec4(camera.position, 1);

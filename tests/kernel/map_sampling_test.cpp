@@ -35,7 +35,7 @@ std::vector<glm::vec4> probe_samples(const Image& map, const glm::ivec3& normal,
     const DeviceMap::Sampling& sampling = on_device.sampling(device(), above_ground);
     const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1}, sampling);
     const Probe probe{R"(
-#include "light/environment_sampling.cl"
+#include "environment/slots.cl"
 float4 probe(float4 in, Data data) {
     const uint bits = hash(as_uint(in.y) ^ hash(as_uint(in.z)));
     const Facing facing = environment_facing(data.constants, data.first, normalized(vec3(NX, NY, NZ)), 0);
@@ -197,7 +197,7 @@ TEST_CASE("a random texel is on average the bilinear lookup, also on the seam an
     const DeviceMap on_device(device(), map, MapStorage::buffer);
     const kernel::Environment environment = on_device.describe({.intensity = 1}, {});
     const Probe probe{R"(
-#include "light/environment.cl"
+#include "environment/lookup.cl"
 #include "sampling/random.cl"
 float4 probe(float4 in, Data data) {
     const Vec3 to = vec3(-sinpi(in.w) * cospi(2 * in.z), cospi(in.w), -sinpi(in.w) * sinpi(2 * in.z));

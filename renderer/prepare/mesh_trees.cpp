@@ -1,4 +1,4 @@
-#include "prepare/meshes.hpp"
+#include "prepare/mesh_trees.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/hash.hpp"
 #include "ibl/error.hpp"
 
 namespace ibl {
@@ -22,68 +23,45 @@ struct TreePart {
     int instance = 0;
 };
 
-class MeshBuilder {
-public:
-    MeshBuilder(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points,
-                BulkVector<kernel::BvhNode>& nodes)
-        : scene_(scene), origin_(origin), move_points_(move_points), nodes_(nodes) {}
+std::vector<std::size_t> count_uses(const Scene& scene) {
+    std::vector<std::size_t> uses(scene.meshes.size());
+    for (const MeshInstance& instance : scene.instances) ++uses[instance.mesh];
+    return uses;
+}
 
-    PreparedMeshes build() {
-        std::vector<std::size_t> uses(scene_.meshes.size());
-        for (const MeshInstance& instance : scene_.instances) ++uses[instance.mesh];
+class TreeGrower {
+public:
+    TreeGrower(const Scene& scene, const PointMover& move_points) : scene_(scene), move_points_(move_points) {}
+
+    MeshTrees grow(const glm::dvec3& origin) {
+        const std::vector<std::size_t> uses = count_uses(scene_);
         std::size_t triangles = 0;
-        for (const Mesh& mesh : scene_.meshes) triangles += mesh.triangles.size();
+        for (const auto& mesh : scene_.meshes) triangles += mesh->triangles.size();
         // Room that is never touched costs nothing, whereas growing would hold two copies.
         prepared_.packets.reserve(triangles / 2);
         prepared_.sources.reserve(triangles / 2 * packet_size);
 
-        std::vector<AttributeStarts> starts(uses.size());
-        std::vector<int> roots(uses.size());
+        prepared_.meshes = scene_.meshes;
+        prepared_.of_mesh.resize(uses.size());
         for (std::size_t i = 0; i < uses.size(); ++i) {
-            if (uses[i] > 0) starts[i] = add_attributes(scene_.meshes[i]);
-            if (uses[i] > 1) roots[i] = add_tree(std::array{tree_part(scene_.meshes[i], glm::dmat4(1), 0)});
+            if (uses[i] > 0) prepared_.of_mesh[i].attributes = add_attributes(*scene_.meshes[i]);
+            if (uses[i] > 1) prepared_.of_mesh[i].tree = add_tree(std::array{tree_part(*scene_.meshes[i], glm::dmat4(1), 0)});
         }
         std::vector<TreePart> merged;
-        for (const MeshInstance& use : scene_.instances) {
-            const glm::dmat4 transform = glm::translate(glm::dmat4(1), -origin_) * scene_.transforms[use.transform];
-            kernel::Instance instance = make_instance(use, transform, starts[use.mesh]);
-            if (uses[use.mesh] == 1) {
-                instance.kind = kernel::INSTANCE_MERGED;
-                merged.push_back(
-                    tree_part(scene_.meshes[use.mesh], transform, static_cast<int>(prepared_.instances.size())));
-            } else {
-                instance.root = roots[use.mesh];
-                trace_next_instance(moved_box(transform, box_of(nodes_[instance.root])));
-            }
-            prepared_.instances.push_back(instance);
+        for (std::size_t i = 0; i < scene_.instances.size(); ++i) {
+            const MeshInstance& use = scene_.instances[i];
+            if (uses[use.mesh] > 1) continue;
+            const glm::dmat4 transform = glm::translate(glm::dmat4(1), -origin) * scene_.transforms[use.transform];
+            merged.push_back(tree_part(*scene_.meshes[use.mesh], transform, static_cast<int>(i)));
         }
-        if (!merged.empty()) {
-            const int root = add_tree(merged);
-            trace_next_instance(box_of(nodes_[root]));
-            prepared_.instances.push_back({.root = root, .kind = kernel::INSTANCE_MERGED_MESH});
-        }
+        if (!merged.empty()) prepared_.merged = add_tree(merged);
         return std::move(prepared_);
     }
 
 private:
-    void trace_next_instance(const Box& box) {
-        prepared_.traced.push_back({box, static_cast<std::uint32_t>(prepared_.instances.size())});
-    }
-
     TreePart tree_part(const Mesh& mesh, const glm::dmat4& transform, int instance) const {
         const auto position = [&](std::size_t i) { return glm::dvec3(mesh.positions[i]); };
         return {&mesh, moved_points(mesh.positions.size(), position, transform, move_points_), instance};
-    }
-
-    kernel::Instance make_instance(const MeshInstance& use, const glm::dmat4& transform, AttributeStarts starts) const {
-        const glm::dmat3 axes(transform);
-        kernel::Instance instance{.placement = placement_of(transform),
-                                  .axes = {{axes[0], glm::determinant(axes) < 0 ? -1 : 1}, {axes[1], 0}, {axes[2], 0}},
-                                  .kind = kernel::INSTANCE_TRACED,
-                                  .texturing = static_cast<int>(use.texturing)};
-        if (!scene_.texturings[use.texturing].vertex_colors) starts[kernel::VERTEX_COLOR] = -1;
-        std::ranges::copy(starts, instance.attributes);
-        return instance;
     }
 
     AttributeStarts add_attributes(const Mesh& mesh) {
@@ -100,7 +78,7 @@ private:
         return {add(mesh.normals), add(mesh.tangents), add(mesh.colors), add(mesh.uv_sets[0]), add(mesh.uv_sets[1])};
     }
 
-    int add_tree(std::span<const TreePart> parts) {
+    MeshTree add_tree(std::span<const TreePart> parts) {
         std::size_t triangles = 0;
         for (const TreePart& part : parts) triangles += part.mesh->triangles.size();
         BulkVector<BvhItem> items;
@@ -116,9 +94,8 @@ private:
         }
         const auto first_triangle = static_cast<int>(prepared_.sources.size());
         const int root = build_bvh(
-            items, packet_size, [&](std::span<const BvhItem> leaf) { return add_packet(leaf, parts); }, nodes_);
-        prepared_.triangles_of_tree[root] = {first_triangle, static_cast<int>(prepared_.sources.size())};
-        return root;
+            items, packet_size, [&](std::span<const BvhItem> leaf) { return add_packet(leaf, parts); }, prepared_.nodes);
+        return {root, first_triangle, static_cast<int>(prepared_.sources.size())};
     }
 
     int add_packet(std::span<const BvhItem> leaf, std::span<const TreePart> parts) {
@@ -142,17 +119,25 @@ private:
     }
 
     const Scene& scene_;
-    glm::dvec3 origin_;
     const PointMover& move_points_;
-    BulkVector<kernel::BvhNode>& nodes_;
-    PreparedMeshes prepared_;
+    MeshTrees prepared_;
 };
 
 }  // namespace
 
-PreparedMeshes prepare_meshes(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points,
-                              BulkVector<kernel::BvhNode>& nodes) {
-    return MeshBuilder(scene, origin, move_points, nodes).build();
+std::uint64_t inputs_of_mesh_trees(const Scene& scene, const glm::dvec3& origin) {
+    const std::vector<std::size_t> uses = count_uses(scene);
+    Hasher hasher;
+    for (std::size_t i = 0; i < uses.size(); ++i) hasher.add_each(scene.meshes[i].get(), std::min<std::size_t>(uses[i], 2));
+    for (std::size_t i = 0; i < scene.instances.size(); ++i) {
+        const MeshInstance& use = scene.instances[i];
+        if (uses[use.mesh] == 1) hasher.add_each(i, use.mesh, scene.transforms[use.transform], origin);
+    }
+    return hasher.value();
+}
+
+MeshTrees prepare_mesh_trees(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points) {
+    return TreeGrower(scene, move_points).grow(origin);
 }
 
 }  // namespace ibl

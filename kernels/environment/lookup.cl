@@ -1,4 +1,4 @@
-// The map as a light: its radiance in a direction.
+// The map's radiance in a direction.
 //
 // A bilinear lookup is the mean of the nearest texel over a square of one texel's size. So a ray that stands for a wide
 // lobe reads one texel, at a random point of that square: the same light on average, for a third of the memory traffic.

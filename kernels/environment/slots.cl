@@ -1,6 +1,6 @@
 // Picks directions towards the bright parts of the map, from the slots of prepare/map_sampling.hpp.
 #pragma once
-#include "light/environment.cl"
+#include "environment/lookup.cl"
 #include "sampling/random.cl"
 
 /// The runs that suit one surface. They follow max(0, luminance - floor) max(0, weight.xyz . direction + weight.w).

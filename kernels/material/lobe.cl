@@ -1,0 +1,61 @@
+// What every lobe is. The lobe `name` is a struct and four functions, in a file of material/lobes:
+//
+//   Name       name_begin(const Material*, Layers*)     takes its share of the light that the layers above have left
+//   LobeTraits name_traits(Name)
+//   Response   name_evaluate(Name, view, light)
+//   Turn       name_sample(Name, view, LobeDraw)
+//
+// Directions are in the surface's frame and point away from it: `view` towards the camera, always with z > 0, and
+// `light` towards the light. A lobe is written for that way only; material/adjoint.cl turns any of them round.
+#pragma once
+#include "material/energy.cl"
+#include "material/parameters.cl"
+#include "sampling/warp.cl"
+
+/// What the lobes of one material share, from the top one down.
+typedef struct {
+    Vec3 view;
+    Mask from_outside;
+    EnergyTables tables;
+    Float left;  ///< the share of the light that no lobe has taken yet
+} Layers;
+
+enum {
+    LOBE_SMOOTH = 1,     ///< it scatters into single directions, so it can be sampled but not evaluated
+    LOBE_DIFFUSE = 2,    ///< its samples all have its albedo for a weight
+    LOBE_HIGHLIGHT = 4,  ///< a reflection that shows the shapes of lights
+    LOBE_TRANSMITS = 8,
+};
+
+typedef struct {
+    int flags;
+    Vec3 albedo;  ///< near enough to choose among lobes
+    Float alpha;  ///< of its facets, if it has any
+} LobeTraits;
+
+typedef struct {
+    Vec3 value;     ///< the BSDF times the cosine at `light`
+    Float density;  ///< with which sampling picks `light`, over solid angle
+} Response;
+
+/// A lobe's random numbers. The facet is drawn once for all lobes, each lane with the alpha of its own.
+typedef struct {
+    Polar point;
+    Vec3 facet;
+    Float choice;
+} LobeDraw;
+
+typedef struct {
+    Vec3 light;
+    Mask found;   ///< false where a facet sends the ray to the wrong side: it must not pass for another lobe's
+    Vec3 weight;  ///< of a smooth lobe
+    Float eta;    ///< of a smooth lobe: the index of refraction on the side of `light` over the view's
+} Turn;
+
+INLINE Response no_response(void) { return (Response){grey(0.0f), (Float)0.0f}; }
+
+INLINE Response choose_response(Mask mask, Response a, Response b) {
+    return (Response){choose(mask, a.value, b.value), mask ? a.density : b.density};
+}
+
+INLINE Response only_where(Mask mask, Response response) { return choose_response(mask, response, no_response()); }

@@ -1,0 +1,38 @@
+// Facets of smooth glass, after Walter et al., "Microfacet Models for Refraction through Rough Surfaces" (2007).
+#pragma once
+#include "material/ggx.cl"
+#include "material/lobes/smooth_glass.cl"
+
+typedef struct {
+    SmoothGlass facet;
+    Float alpha;
+    Float compensation;
+} RoughGlass;
+
+INLINE RoughGlass rough_glass_begin(const Material* material, Layers* layers) {
+    const SmoothGlass facet = smooth_glass_begin(material, layers);
+    const Float roughness = material_number(material, PARAMETER_ROUGHNESS);
+    return (RoughGlass){facet, ggx_alpha(roughness), glass_compensation(layers->tables, layers->view.z, roughness, facet.eta)};
+}
+
+INLINE LobeTraits rough_glass_traits(RoughGlass lobe) { return (LobeTraits){LOBE_TRANSMITS, lobe.facet.color, lobe.alpha}; }
+
+INLINE Response rough_glass_evaluate(RoughGlass lobe, Vec3 view, Vec3 light) {
+    const Float eta = lobe.facet.eta;
+    const Mask reflected = light.z > 0.0f;
+    const Vec3 halfway = normalized(add_scaled(view, light, reflected ? 1.0f : eta));
+    const Vec3 facet = scale(halfway, times_sign(1.0f, halfway.z));
+    const Float view_cosine = dot3(view, facet), light_cosine = dot3(light, facet);
+
+    // Fresnel's odds, times the change of variables from the facet to `light`.
+    const Float reflectance = dielectric_reflectance(view_cosine, eta);
+    const Float spread = -light_cosine * view_cosine * square(eta / (view_cosine + eta * light_cosine));
+    const Float turn = reflected ? 0.25f * reflectance : (1.0f - reflectance) * spread;
+
+    const Float density = ggx_visible_density(lobe.alpha, view, facet) * turn;
+    const Float value = density * ggx_unshadowed(lobe.alpha, view, light) * lobe.compensation;
+    const Response response = {choose(reflected, grey(value), scale(lobe.facet.color, value)), density};
+    return only_where((view_cosine > 0.0f) & (light_cosine * light.z > 0.0f), response);
+}
+
+INLINE Turn rough_glass_sample(RoughGlass lobe, Vec3 view, LobeDraw draw) { return glass_turn(lobe.facet, view, draw.facet, draw.choice); }

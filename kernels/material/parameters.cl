@@ -1,0 +1,38 @@
+// The one way to ask for a material's parameters. PARAMETER_COLOR and the like are their places among its floats, from
+// the host's table (scene/parameters.hpp), and MATERIAL_ROWS is how many rows of four each material has in this build.
+#pragma once
+#include "math/gather.cl"
+#include "shared/material.h"
+
+enum { MATERIAL_FLOATS = 4 * MATERIAL_ROWS };
+
+/// A material at one point of each lane.
+typedef struct {
+    global const float4* rows;
+    Int first_row;
+    Float factors[MATERIAL_FLOATS];  ///< from textures and vertex colours
+} Material;
+
+/// Without any texture.
+INLINE Material plain_material(global const float4* materials, Int index) {
+    Material material = {materials, index * MATERIAL_ROWS};
+#pragma unroll
+    for (int place = 0; place < MATERIAL_FLOATS; ++place) material.factors[place] = 1.0f;
+    return material;
+}
+
+/// The compiler reads a row once, however many of its places are asked for.
+INLINE Float material_constant(const Material* material, int place) {
+    const Vec4 row = gather_row(material->rows + place / 4, material->first_row);
+    return place % 4 == 0 ? row.x : place % 4 == 1 ? row.y : place % 4 == 2 ? row.z : row.w;
+}
+
+INLINE Float material_number(const Material* material, int place) {
+    return material_constant(material, place) * material->factors[place];
+}
+
+INLINE Vec3 material_color(const Material* material, int place) {
+    return vec3(material_number(material, place), material_number(material, place + 1), material_number(material, place + 2));
+}
+
+INLINE Int material_kind(const Material* material) { return bits_as_int(material_constant(material, PLACE_OF_KIND)); }

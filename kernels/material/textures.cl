@@ -1,0 +1,100 @@
+// From a point of a shape to its material there.
+#pragma once
+#include "geometry/coordinates.cl"
+#include "material/parameters.cl"
+#include "texture/image.cl"
+
+/// Lanes that hit nothing get the first shape's.
+INLINE Material material_of(const Scene* scene, Int shape) {
+    return plain_material(scene->materials, gather_int(scene->shape_materials, max(shape, (Int)0)));
+}
+
+/// For one lane: a material's floats, by their places.
+INLINE global const float* constants_of(const Scene* scene, int shape) {
+    return (global const float*)(scene->materials + scene->shape_materials[shape] * MATERIAL_ROWS);
+}
+
+/// Null if the material has none.
+INLINE global const Texture* first_texture(const Scene* scene, global const float* constants) {
+    const int first = as_int(constants[PLACE_OF_TEXTURES]);
+    return HAS_TEXTURES && first >= 0 ? scene->textures + first : 0;
+}
+
+INLINE global const Texture* next_texture(global const Texture* texture) {
+    return texture->flags & TEXTURE_LAST ? 0 : texture + 1;
+}
+
+INLINE int4 places_of(global const Texture* texture) { return *(global const int4*)texture->places; }
+
+/// That of a parameter, or null.
+INLINE global const Texture* texture_for(const Scene* scene, global const float* constants, int place) {
+    global const Texture* texture = first_texture(scene, constants);
+    while (texture && bits_of_four(places_of(texture) == place) == 0) texture = next_texture(texture);
+    return texture;
+}
+
+INLINE float4 texture_at(const Scene* scene, global const Texture* texture, Spot spot) {
+    return texture_lookup(scene->texels, texture, uv_at(scene, spot, texture->uv_set));
+}
+
+/// What a number's texture multiplies it by; 1 without one.
+INLINE float texture_number(const Scene* scene, global const float* constants, int place, Spot spot) {
+    global const Texture* texture = texture_for(scene, constants, place);
+    if (!texture) return 1.0f;
+    return component(texture_at(scene, texture, spot), lowest_bit(bits_of_four(places_of(texture) == place)));
+}
+
+INLINE void scale_parameter(Material* material, int place, uint lane, float factor) {
+#if LANES == 1
+    // An index that is only known as it runs would take all the factors out of a GPU's registers.
+#pragma unroll
+    for (int other = 0; other < MATERIAL_FLOATS; ++other) material->factors[other] *= other == place ? factor : 1.0f;
+#else
+    if (place >= 0) LANE(float, material->factors[place], lane) *= factor;
+#endif
+}
+
+/// With vertex colours, and all textures but those that are read on demand.
+INLINE Material material_at(const Scene* scene, const Surface* surface, Mask lanes) {
+    Material material = material_of(scene, surface->shape);
+#if HAS_MESHES
+    const Vec3 tint = choose(material_constant(&material, PARAMETER_VERTEX_COLORS) > 0.0f, surface->vertex_color, grey(1.0f));
+    material.factors[PARAMETER_COLOR] = tint.x;
+    material.factors[PARAMETER_COLOR + 1] = tint.y;
+    material.factors[PARAMETER_COLOR + 2] = tint.z;
+#endif
+#if HAS_TEXTURES
+    FOR_EACH_LANE(lane, lanes) {
+        const Spot spot = spot_of_lane(surface, lane);
+        global const Texture* texture = first_texture(scene, constants_of(scene, spot.shape));
+        for (; texture && !(texture->flags & TEXTURE_ON_DEMAND); texture = next_texture(texture)) {
+            const float4 value = texture_at(scene, texture, spot);
+            const int4 places = places_of(texture);
+            scale_parameter(&material, places.x, lane, value.x);
+            scale_parameter(&material, places.y, lane, value.y);
+            scale_parameter(&material, places.z, lane, value.z);
+            scale_parameter(&material, places.w, lane, value.w);
+        }
+    }
+#endif
+    return material;
+}
+
+INLINE Mask is_catcher(const Scene* scene, Hit hit) {
+    const Material material = material_of(scene, hit.shape);
+    return material_kind(&material) == MATERIAL_CATCHER;
+}
+
+/// The radiance that the hits of `lanes` give off.
+INLINE Vec3 emission_at(const Scene* scene, Hit hit, Mask lanes) {
+    const Material material = material_of(scene, hit.shape);
+    Vec3 emission = material_color(&material, PARAMETER_EMISSION);
+#if HAS_TEXTURES
+    FOR_EACH_LANE(lane, lanes & (largest(emission) > 0.0f)) {
+        const Spot spot = {LANE(int, hit.shape, lane), LANE(int, hit.triangle, lane), weights_of_lane(hit, lane)};
+        global const Texture* texture = texture_for(scene, constants_of(scene, spot.shape), PARAMETER_EMISSION);
+        if (texture) set_lane(&emission, lane, lane_of(emission, lane) * texture_at(scene, texture, spot).xyz);
+    }
+#endif
+    return emission;
+}

@@ -1,0 +1,24 @@
+// The scene as the kernels receive it.
+#pragma once
+#include "math/lanes.cl"
+#include "shared/buffers.h"
+#include "texture/map.cl"
+
+#define AS_MEMBER(Element, name) global const Element* name;
+#define AS_PARAMETER(Element, name) global const Element *restrict name,
+#define AS_VALUE(Element, name) name,
+
+/// The map's texels travel beside this, because an image cannot be a member of a struct.
+typedef struct {
+    SCENE_BUFFERS(AS_MEMBER)
+    constant Settings* settings;
+    ShapeIndex index;
+} Scene;
+
+#define SCENE_PARAMETERS SCENE_BUFFERS(AS_PARAMETER) constant Settings *settings, MapTexels map
+#define SCENE_FROM_PARAMETERS \
+    { SCENE_BUFFERS(AS_VALUE) settings, settings->shape_index }
+
+INLINE int first_ellipsoid(const Scene* scene) { return scene->index.spheres; }
+INLINE int first_ground(const Scene* scene) { return first_ellipsoid(scene) + scene->index.ellipsoids; }
+INLINE int first_instance(const Scene* scene) { return first_ground(scene) + scene->index.grounds; }

@@ -1,0 +1,30 @@
+// The one list of the arrays that every tracing kernel receives. The kernels' Scene and the host's SceneBuffers have a
+// member for each.
+#pragma once
+#include "shared/bvh.h"
+#include "shared/lamp.h"
+#include "shared/mesh.h"
+#include "shared/settings.h"
+#include "shared/texture.h"
+
+#define SCENE_BUFFERS(BUFFER)       \
+    BUFFER(Cluster, clusters)       \
+    BUFFER(float4, spheres)         \
+    BUFFER(Placement, ellipsoids)   \
+    BUFFER(Ground, grounds)         \
+    BUFFER(BvhNode, shape_nodes)    \
+    BUFFER(BvhNode, mesh_nodes)     \
+    BUFFER(TrianglePacket, packets) \
+    BUFFER(TriangleSource, sources) \
+    BUFFER(Instance, instances)     \
+    BUFFER(float, attributes)       \
+    BUFFER(int, shape_materials)    \
+    BUFFER(float4, materials)       \
+    BUFFER(Texture, textures)       \
+    BUFFER(uint, texels)            \
+    BUFFER(float, energy)           \
+    BUFFER(MapTables, map_tables)   \
+    BUFFER(float, irradiance)       \
+    BUFFER(Lamp, lamps)             \
+    BUFFER(float, lamp_odds)        \
+    BUFFER(float, filter)

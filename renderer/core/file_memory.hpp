@@ -1,0 +1,74 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "ibl/observer.hpp"
+
+namespace ibl {
+
+/// Remembers what was made from files, for as long as somebody else holds it and the files stay as they were. Any
+/// thread may use it.
+template <class Content>
+class FileMemory {
+public:
+    /// `read(warn, files)` makes the content, and lists the further files that it took. Its warnings are given each time.
+    template <class Read>
+    std::shared_ptr<const Content> load(const std::filesystem::path& file, const WarningSink& warn, const Read& read) {
+        // Messages and lists of files keep the name as it was given.
+        const Key key{resolved(file), file};
+        Entry entry = find(key);
+        std::shared_ptr<const Content> content = entry.content.lock();
+        if (content && entry.stamps == stamps_of(entry.files)) {
+            for (const std::string& warning : entry.warnings) warn(warning);
+            return content;
+        }
+        entry = {};
+        const auto keep_warning = [&](const std::string& warning) { warn(entry.warnings.emplace_back(warning)); };
+        const Stamp before = stamps_of({file}).front();
+        entry.content = content = read(keep_warning, entry.files);
+        entry.stamps = stamps_of(entry.files);
+        entry.files.push_back(file);
+        entry.stamps.push_back(before);
+
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(entries_, [](const auto& other) { return other.second.content.expired(); });
+        entries_[key] = std::move(entry);
+        return content;
+    }
+
+private:
+    using Key = std::pair<std::filesystem::path, std::filesystem::path>;
+    using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
+    struct Entry {
+        std::weak_ptr<const Content> content;
+        std::vector<std::filesystem::path> files;
+        std::vector<Stamp> stamps;
+        std::vector<std::string> warnings;
+    };
+
+    static std::vector<Stamp> stamps_of(const std::vector<std::filesystem::path>& files) {
+        std::vector<Stamp> stamps;
+        stamps.reserve(files.size());
+        std::error_code missing;
+        for (const auto& file : files)
+            stamps.emplace_back(std::filesystem::file_size(file, missing), std::filesystem::last_write_time(file, missing));
+        return stamps;
+    }
+
+    Entry find(const Key& key) {
+        const std::scoped_lock lock(mutex_);
+        const auto found = entries_.find(key);
+        return found == entries_.end() ? Entry() : found->second;
+    }
+
+    std::mutex mutex_;
+    std::map<Key, Entry> entries_;
+};
+
+}  // namespace ibl

@@ -1,0 +1,47 @@
+#include "prepare/features.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "prepare/materials.hpp"
+#include "shared/material.h"
+
+namespace ibl {
+
+Features features_of_materials(std::span<const Material> materials) {
+    const auto any = [&](const auto& holds) { return std::ranges::any_of(materials, holds) ? 1 : 0; };
+    const auto any_of_kind = [&](int kind) { return any([&](const Material& m) { return kind_of(m) == kind; }); };
+    Features features{{"HAS_TEXTURES", any([](const Material& m) { return !m.textures().empty(); })},
+                      {"HAS_PBR", any_of_kind(kernel::MATERIAL_PBR)},
+                      {"HAS_SMOOTH_GLASS", any_of_kind(kernel::MATERIAL_SMOOTH_GLASS)},
+                      {"HAS_ROUGH_GLASS", any_of_kind(kernel::MATERIAL_ROUGH_GLASS)},
+                      {"HAS_CATCHER", any_of_kind(kernel::MATERIAL_CATCHER)}};
+    for (const ParameterRow& row : parameter_table) {
+        const Parameter parameter(row);
+        features["PARAMETER_" + upper_case(row.key)] = row.place;
+        if (!row.feature.empty())
+            features[std::string(row.feature)] |= any([&](const Material& m) { return !m.is_initial(parameter); });
+    }
+    int& rows = features["MATERIAL_ROWS"];
+    for (const ParameterRow& row : parameter_table) {
+        if (row.feature.empty() || features.at(std::string(row.feature)) != 0) rows = std::max(rows, row.place / 4 + 1);
+    }
+    return features;
+}
+
+Features features_of_geometry(const Geometry& geometry) {
+    const bool has_meshes = !geometry.instances.list.empty();
+    return {{"HAS_ELLIPSOIDS", !geometry.ellipsoids.empty()},
+            {"HAS_TREE", has_meshes || !geometry.nodes.empty()},
+            {"HAS_MESHES", has_meshes}};
+}
+
+Features without_lighting(Features features) {
+    for (const char* name : {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_CATCHER"}) features.at(name) = 0;
+    for (const ParameterRow& row : parameter_table) {
+        if (!row.feature.empty() && row.feature != "HAS_CUTOUTS") features.at(std::string(row.feature)) = 0;
+    }
+    return features;
+}
+
+}  // namespace ibl

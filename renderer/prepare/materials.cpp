@@ -1,0 +1,107 @@
+#include "prepare/materials.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <glm/matrix.hpp>
+
+#include "core/hash.hpp"
+#include "shared/material.h"
+
+namespace ibl {
+namespace {
+
+static_assert(static_cast<int>(Wrap::mirror) == kernel::WRAP_MIRROR && static_cast<int>(AlphaMode::blend) == kernel::ALPHA_BLEND);
+
+constexpr bool places_are_sound() {
+    std::array<int, material_floats> uses{};
+    ++uses[kernel::PLACE_OF_KIND];
+    ++uses[kernel::PLACE_OF_TEXTURES];
+    for (const ParameterRow& row : parameter_table) {
+        for (int i = 0; i < width_of(row); ++i) ++uses[row.place + i];
+        if (row.place % 4 + width_of(row) > 4) return false;
+    }
+    return std::ranges::max(uses) == 1;
+}
+static_assert(places_are_sound(), "parameters must not share a place, and a colour must lie within one row of four");
+
+kernel::Texture lookup_of(const Material::Textured& textured, const TexelLayout& texels) {
+    const auto& [parameter, texture] = textured;
+    const glm::mat2x3 rows = glm::transpose(texture.transform);
+    kernel::Texture lookup{.to_u = {rows[0], 0},
+                           .to_v = {rows[1], 0},
+                           .places = {-1, -1, -1, -1},
+                           .first_texel = texels.first_texels.at(texture.image.get()),
+                           .width = texture.image->width(),
+                           .height = texture.image->height(),
+                           .uv_set = static_cast<int>(texture.uv_set),
+                           .wrap_u = static_cast<int>(texture.wrap_u),
+                           .wrap_v = static_cast<int>(texture.wrap_v),
+                           .flags = (texture.srgb ? kernel::TEXTURE_SRGB : 0) | (texture.nearest ? kernel::TEXTURE_NEAREST : 0) |
+                                    (parameter->on_demand ? kernel::TEXTURE_ON_DEMAND : 0)};
+    for (int i = 0; i < width_of(parameter.row()); ++i) lookup.places[texture.channel + i] = parameter->place + i;
+    return lookup;
+}
+
+/// Lets `lookup` serve the channels of `other` too, if that is all that they differ in.
+bool absorb(kernel::Texture& lookup, kernel::Texture other) {
+    kernel::Texture both = lookup;
+    for (int channel = 0; channel < 4; ++channel) {
+        if (std::min(lookup.places[channel], other.places[channel]) >= 0) return false;
+        both.places[channel] = other.places[channel] = std::max(lookup.places[channel], other.places[channel]);
+    }
+    using Words = std::array<std::uint32_t, sizeof(kernel::Texture) / 4>;
+    if (std::bit_cast<Words>(both) != std::bit_cast<Words>(other)) return false;
+    lookup = both;
+    return true;
+}
+
+/// Those that are read at every hit come first. Returns the index of the first, or -1.
+int add_lookups(const Material& material, int floats, const TexelLayout& texels, BulkVector<kernel::Texture>& all) {
+    const std::size_t first = all.size();
+    for (const bool on_demand : {false, true}) {
+        for (const Material::Textured& textured : material.textures()) {
+            if (textured.parameter->on_demand != on_demand || textured.parameter->place >= floats) continue;
+            const kernel::Texture lookup = lookup_of(textured, texels);
+            if (std::ranges::none_of(std::span(all).subspan(first), [&](kernel::Texture& earlier) { return absorb(earlier, lookup); }))
+                all.push_back(lookup);
+        }
+    }
+    if (all.size() == first) return -1;
+    all.back().flags |= kernel::TEXTURE_LAST;
+    return static_cast<int>(first);
+}
+
+}  // namespace
+
+int kind_of(const Material& material) {
+    if (material.type() == MaterialType::diffuse) return kernel::MATERIAL_DIFFUSE;
+    if (material.type() == MaterialType::mirror) return kernel::MATERIAL_MIRROR;
+    if (material.type() == MaterialType::shadow_catcher) return kernel::MATERIAL_CATCHER;
+    if (material.type() == MaterialType::pbr) return kernel::MATERIAL_PBR;
+    // Either blurs by less than a hundredth of a degree, and leaves the rough formulas no digits to work with.
+    const bool smooth = material.number("roughness") < 0.01F || std::abs(material.number("ior") - 1) < 1e-3F;
+    return smooth ? kernel::MATERIAL_SMOOTH_GLASS : kernel::MATERIAL_ROUGH_GLASS;
+}
+
+std::uint64_t inputs_of_materials(std::span<const Material> materials) {
+    Hasher hasher;
+    for (const Material& material : materials) hasher.add_value(material.identity());
+    return hasher.value();
+}
+
+PreparedMaterials prepare_materials(std::span<const Material> materials, int rows_each, const TexelLayout& texels) {
+    PreparedMaterials prepared;
+    prepared.rows.reserve(materials.size() * rows_each);
+    for (const Material& material : materials) {
+        Material::Values values = material.values();
+        values[kernel::PLACE_OF_KIND] = std::bit_cast<float>(kind_of(material));
+        values[kernel::PLACE_OF_TEXTURES] = std::bit_cast<float>(add_lookups(material, 4 * rows_each, texels, prepared.textures));
+        for (int place = 0; place < 4 * rows_each; place += 4)
+            prepared.rows.emplace_back(values[place], values[place + 1], values[place + 2], values[place + 3]);
+    }
+    return prepared;
+}
+
+}  // namespace ibl

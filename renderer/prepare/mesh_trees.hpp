@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "prepare/placement.hpp"
+#include "scene/scene.hpp"
+#include "shared/mesh.h"
+
+namespace ibl {
+
+struct MeshTree {
+    int root = 0;
+    int first_triangle = 0;
+    int end_triangle = 0;
+};
+
+/// The dear part of a scene's meshes. It depends on neither materials nor the scene's pose.
+struct MeshTrees {
+    struct OfMesh {
+        std::optional<MeshTree> tree;  ///< if it is used more than once
+        std::array<int, kernel::VERTEX_ATTRIBUTES> attributes{};
+    };
+
+    BulkVector<kernel::BvhNode> nodes;
+    BulkVector<kernel::TrianglePacket> packets;
+    BulkVector<kernel::TriangleSource> sources;
+    BulkVector<float> attributes;
+    std::vector<OfMesh> of_mesh;
+    std::optional<MeshTree> merged;                  ///< of all that are used once
+    std::vector<std::shared_ptr<const Mesh>> meshes;  ///< held, so that no other can take the address of one
+};
+
+/// A hash of all that `prepare_mesh_trees` reads.
+std::uint64_t inputs_of_mesh_trees(const Scene& scene, const glm::dvec3& origin);
+
+/// The merged mesh's positions come out relative to `origin`.
+MeshTrees prepare_mesh_trees(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points);
+
+}  // namespace ibl

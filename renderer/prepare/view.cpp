@@ -1,0 +1,53 @@
+#include "prepare/view.hpp"
+
+#include <cmath>
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace ibl {
+
+kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm::dvec3& origin) {
+    const glm::dvec3 forward = glm::normalize(camera.target - camera.position);
+    const glm::dvec3 right = glm::normalize(glm::cross(forward, camera.up));
+    kernel::Camera prepared{
+        .position = {camera.position - origin, 1},
+        .right = {right, 0},
+        .up = {glm::cross(right, forward), 0},
+        .forward = {forward, 0},
+        .projection = kernel::PROJECTION_PERSPECTIVE,
+        .width = static_cast<unsigned>(film.width),
+        .height = static_cast<unsigned>(film.height),
+        .pixel_size = static_cast<float>(2 * std::tan(glm::radians(camera.fov) / 2) / film.height),
+        .aperture = static_cast<float>(camera.aperture),
+        .focus_distance =
+            static_cast<float>(camera.focus_distance.value_or(glm::distance(camera.position, camera.target))),
+    };
+    if (camera.type == Projection::panorama) prepared.projection = kernel::PROJECTION_PANORAMA;
+    if (camera.type == Projection::orthographic) {
+        prepared.projection = kernel::PROJECTION_ORTHOGRAPHIC;
+        prepared.pixel_size = static_cast<float>(camera.view_height / film.height);
+    }
+    return prepared;
+}
+
+kernel::Environment prepare_environment(const Environment& environment) {
+    const double turns =
+        std::fmod(environment.rotation, 360) / 360 + (environment.layout == MapLayout::mitsuba ? -0.25 : 0);
+    return {.u_shift = static_cast<float>(turns - std::floor(turns)),
+            .intensity = static_cast<float>(environment.intensity),
+            .visible = environment.visible ? 1 : 0,
+            .shift_cosine = static_cast<float>(std::cos(glm::radians(360 * turns))),
+            .shift_sine = static_cast<float>(std::sin(glm::radians(360 * turns)))};
+}
+
+bool is_above_ground(const Scene& scene, std::span<const kernel::Ground> planes, const glm::dvec3& origin) {
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        const bool is_level = glm::abs(planes[i].normal) == glm::vec4(0, 1, 0, 0);
+        const bool is_opaque = scene.materials[scene.planes[i].material].type() != MaterialType::glass;
+        if (is_level && is_opaque && scene.camera.position.y - origin.y > planes[i].anchor.y) return true;
+    }
+    return false;
+}
+
+}  // namespace ibl

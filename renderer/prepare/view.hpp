@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "scene/scene.hpp"
+#include "shared/settings.h"
+
+/// How the scene is looked at. All of it is cheap, and made anew for each render.
+namespace ibl {
+
+kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm::dvec3& origin);
+
+/// But for what depends on the map's texels.
+kernel::Environment prepare_environment(const Environment& environment);
+
+/// Whether the camera is over a level plane that no light passes. The map's lower half is then not sampled.
+bool is_above_ground(const Scene& scene, std::span<const kernel::Ground> planes, const glm::dvec3& origin);
+
+}  // namespace ibl

@@ -1,0 +1,137 @@
+#include "render/stage.hpp"
+
+#include "core/hash.hpp"
+#include "prepare/pixel_filter.hpp"
+#include "prepare/view.hpp"
+#include "render/bulk_geometry.hpp"
+#include "render/energy_tables.hpp"
+
+namespace ibl {
+namespace {
+
+/// An image at a time, and each then lives in the result alone.
+Memory move_to_device(Device& device, const TexelLayout& layout) {
+    Memory memory = device.allocate(layout.bytes);
+    const std::vector<float> table = srgb_table();
+    device.write(memory, std::as_bytes(std::span(table)));
+    for (const auto& image : layout.images) {
+        const std::size_t first_byte = std::size_t{4} * layout.first_texels.at(image.get());
+        image->read([&](std::span<const std::byte> texels) { device.write(memory, texels, first_byte); });
+        image->hand_over([memory, first_byte, bytes = image->bytes()](const TextureImage::Reader& reader) {
+            memory.show(first_byte, bytes, reader);
+        });
+    }
+    return memory;
+}
+
+}  // namespace
+
+Stage::Stage(Device& device) : device_(device) { buffers_.energy = device.upload(embedded_energy_tables()); }
+
+template <class Made, class Make>
+void Stage::update(std::string_view name, Part<Made>& part, std::uint64_t inputs, const Make& make) {
+    if (part.inputs == inputs) return;
+    part = {};  // first, so that two are never held, and so that a failure leaves none
+    make(part.made);
+    part.inputs = inputs;
+    remade_.push_back(name);
+}
+
+void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form) {
+    remade_.clear();
+    form_ = form;
+    integrator_ = scene.render.integrator;
+    const Viewpoint viewpoint = viewpoint_of(scene);
+    set_geometry(scene, viewpoint);
+    features_ = features_of_materials(scene.materials);
+    features_.merge(features_of_geometry(geometry()));
+    set_materials(scene);
+    set_lights(scene);
+    set_view(scene, viewpoint, map);
+}
+
+void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
+    update("trees", trees_, inputs_of_mesh_trees(scene, viewpoint.origin), [&](MeshTrees& trees) {
+        buffers_.mesh_nodes = buffers_.packets = buffers_.sources = buffers_.attributes = {};
+        trees = prepare_mesh_trees(scene, viewpoint.origin, point_mover(device_));
+        buffers_.mesh_nodes = device_.borrow(trees.nodes);
+        buffers_.packets = device_.borrow(trees.packets);
+        buffers_.sources = device_.borrow(trees.sources);
+        buffers_.attributes = device_.borrow(trees.attributes);
+        geometry_.inputs.reset();
+    });
+    update("geometry", geometry_, inputs_of_geometry(scene, viewpoint), [&](Geometry& geometry) {
+        geometry = prepare_geometry(scene, viewpoint, trees_.made, point_mover(device_));
+        buffers_.clusters = device_.borrow(geometry.clusters);
+        buffers_.spheres = device_.borrow(geometry.spheres);
+        buffers_.ellipsoids = device_.borrow(geometry.ellipsoids);
+        buffers_.shape_nodes = device_.borrow(geometry.nodes);
+        buffers_.instances = device_.borrow(geometry.instances.list);
+        lamps_.inputs.reset();
+    });
+    shape_ids_ = for_each_shape(scene, geometry(), &Object::id);
+}
+
+void Stage::set_materials(const Scene& scene) {
+    TexelLayout layout = lay_out_texels(scene.materials);
+    update("textures", texels_, layout.identity(), [&](TexelLayout& kept) {
+        buffers_.texels = {};
+        buffers_.texels = move_to_device(device_, layout);
+        kept = std::move(layout);
+        materials_.inputs.reset();
+    });
+    update("materials", materials_, inputs_of_materials(scene.materials), [&](PreparedMaterials& materials) {
+        materials = prepare_materials(scene.materials, features_.at("MATERIAL_ROWS"), texels_.made);
+        buffers_.materials = device_.borrow(materials.rows);
+        buffers_.textures = device_.borrow(materials.textures);
+    });
+    BulkVector<std::uint32_t> of_shapes = for_each_shape(scene, geometry(), &Object::material);
+    update("shapes' materials", shape_materials_, Hasher().add_values(of_shapes).value(), [&](auto& kept) {
+        kept = std::move(of_shapes);
+        buffers_.shape_materials = device_.borrow(kept);
+    });
+}
+
+void Stage::set_lights(const Scene& scene) {
+    const std::vector<float> brightness =
+        integrator_ == Integrator::path ? brightness_of_shapes(scene.materials, shape_materials_.made) : std::vector<float>();
+    update("lamps", lamps_, Hasher().add_values(brightness).value(), [&](PreparedLamps& lamps) {
+        lamps = prepare_lamps(geometry(), trees_.made, brightness);
+        buffers_.lamps = device_.borrow(lamps.list);
+        buffers_.lamp_odds = device_.borrow(lamps.odds);
+    });
+    features_["HAS_LAMPS"] = lamps_.made.list.empty() ? 0 : 1;
+}
+
+void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
+    const bool traces_paths = integrator_ == Integrator::path;
+    const std::vector<kernel::Ground> grounds = prepare_grounds(scene, viewpoint);
+    const bool above_ground = is_above_ground(scene, std::span(grounds).last(scene.planes.size()), viewpoint.origin);
+    const DeviceMap::Sampling sampling =
+        traces_paths ? map.sampling(device_, above_ground) : DeviceMap::Sampling{device_.allocate(0)};
+    if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
+    features_["HAS_LENS"] = traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama ? 1 : 0;
+    settings_ = {.camera = prepare_camera(scene.camera, scene.film, viewpoint.origin),
+                 .environment = map.describe(prepare_environment(scene.environment), sampling),
+                 .shape_index = geometry().index,
+                 .max_bounces = scene.render.max_bounces,
+                 .seed = scene.render.seed,
+                 .multiscatter = scene.render.multiscatter ? 1 : 0,
+                 .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
+                 .lamps = static_cast<int>(lamps_.made.list.size())};
+    buffers_.grounds = device_.upload(grounds);
+    buffers_.filter = device_.upload(inverse_filter_distribution(scene.film.filter));
+    buffers_.map_tables = sampling.tables;
+    buffers_.irradiance = map.irradiance();
+    buffers_.map = map.texels();
+    buffers_.settings = device_.upload(std::span(&settings_, 1));
+}
+
+void Stage::run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const {
+    std::vector<KernelArgument> arguments = buffers_.arguments();
+    arguments.insert(arguments.end(), more);
+    device_.launch(kernel, items, tracer_group_size(device_.info(), kernel), arguments);
+    device_.finish();
+}
+
+}  // namespace ibl

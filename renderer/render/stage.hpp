@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "prepare/features.hpp"
+#include "prepare/lamps.hpp"
+#include "prepare/materials.hpp"
+#include "render/device_map.hpp"
+#include "render/kernel_form.hpp"
+#include "render/scene_buffers.hpp"
+
+namespace ibl {
+
+/// The scene that is resident on a device. Given the next one, it prepares again only the parts whose inputs changed.
+class Stage {
+public:
+    explicit Stage(Device& device);
+
+    /// `map` must outlive the launches that follow. The scene need not.
+    void set(const Scene& scene, DeviceMap& map, const KernelForm& form);
+
+    /// The parts that the last `set` had to make.
+    const std::vector<std::string_view>& remade() const { return remade_; }
+
+    Device& device() const { return device_; }
+    const KernelForm& form() const { return form_; }
+    Integrator integrator() const { return integrator_; }
+    const Features& features() const { return features_; }
+    bool has(const std::string& feature) const { return features_.at(feature) != 0; }
+    const kernel::Settings& settings() const { return settings_; }
+    const Geometry& geometry() const { return geometry_.made; }
+    /// The id of each shape's object.
+    const BulkVector<std::uint32_t>& shape_ids() const { return shape_ids_; }
+
+    /// Launches a kernel whose parameters are SCENE_PARAMETERS and then `more`, and waits for it.
+    void run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const;
+
+private:
+    /// What was made, which a CPU device reads in place, and a hash of what it was made from.
+    template <class Made>
+    struct Part {
+        std::optional<std::uint64_t> inputs;
+        Made made;
+    };
+
+    template <class Made, class Make>
+    void update(std::string_view name, Part<Made>& part, std::uint64_t inputs, const Make& make);
+
+    void set_geometry(const Scene& scene, const Viewpoint& viewpoint);
+    void set_materials(const Scene& scene);
+    void set_lights(const Scene& scene);
+    void set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
+
+    Device& device_;
+    KernelForm form_;
+    Integrator integrator_ = Integrator::path;
+    Features features_;
+    kernel::Settings settings_{};
+    Part<MeshTrees> trees_;
+    Part<Geometry> geometry_;
+    Part<TexelLayout> texels_;
+    Part<PreparedMaterials> materials_;
+    Part<BulkVector<std::uint32_t>> shape_materials_;
+    Part<PreparedLamps> lamps_;
+    BulkVector<std::uint32_t> shape_ids_;
+    SceneBuffers buffers_;
+    std::vector<std::string_view> remade_;
+};
+
+}  // namespace ibl

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "core/limits.hpp"
+
+/// The one table of what a material can have. The loader, the schema, the hash, the glTF reader, the packing for the
+/// device and the kernels' names for it all come from here.
+namespace ibl {
+
+enum class MaterialType : std::uint32_t { diffuse, mirror, glass, pbr, shadow_catcher };
+constexpr auto material_type_names =
+    std::to_array<std::string_view>({"diffuse", "mirror", "glass", "pbr", "shadow_catcher"});
+
+/// A set of types.
+namespace types {
+constexpr unsigned of(MaterialType type) { return 1U << static_cast<unsigned>(type); }
+constexpr unsigned none = 0;
+constexpr unsigned glass = of(MaterialType::glass);
+constexpr unsigned pbr = of(MaterialType::pbr);
+constexpr unsigned all = ~0U;
+constexpr unsigned colored = all & ~of(MaterialType::shadow_catcher);
+}  // namespace types
+
+enum class ParameterKind {
+    number,  ///< its texture is one channel, linear
+    color,   ///< three numbers; its texture is sRGB
+    normal,  ///< its texture tilts the normal, and its number says how much
+    whole,
+    flag,
+};
+
+/// Where an extension of glTF has a parameter.
+struct GltfSource {
+    std::string_view extension;  ///< after KHR_materials_
+    std::string_view factor;
+    std::string_view texture;
+    int channel = 0;
+    float initial = 0;
+};
+
+struct ParameterRow {
+    std::string_view key;  ///< the kernels know it as PARAMETER_ and this in capitals
+    ParameterKind kind = ParameterKind::number;
+    int place = 0;  ///< among a material's floats. They are read four at a time, so what is needed together is near.
+    unsigned types = types::pbr;  ///< for which scene files have the key
+    float initial = 0;
+    double low = 0;
+    double high = 1;
+    std::string_view feature;  ///< of the kernels, needed only where the value is not `initial`
+    bool on_demand = false;    ///< its texture is not read at every hit, but by the code that wants it
+    GltfSource gltf;
+    std::string_view description;
+};
+
+// clang-format off
+constexpr auto parameter_table = std::to_array<ParameterRow>({
+    {.key = "color", .kind = ParameterKind::color, .place = 0, .types = types::colored, .initial = 0.8F,
+     .description = "What the surface reflects; for glass, what passes each crossing."},
+    {.key = "metallic", .place = 6, .description = "0 is a dielectric, 1 a metal."},
+    {.key = "roughness", .place = 4, .types = types::glass | types::pbr,
+     .description = "0 is polished. GGX's alpha is its square."},
+    {.key = "ior", .place = 5, .types = types::glass | types::pbr, .initial = 1.5F, .low = 1, .high = 4,
+     .description = "The index of refraction."},
+    {.key = "clearcoat", .place = 7, .feature = "HAS_COAT",
+     .gltf = {"clearcoat", "clearcoatFactor", "clearcoatTexture"}, .description = "The strength of a clear coat."},
+    {.key = "clearcoat_roughness", .place = 11, .initial = 0.03F,
+     .gltf = {"clearcoat", "clearcoatRoughnessFactor", "clearcoatRoughnessTexture", 1},
+     .description = "The coat's own roughness."},
+    {.key = "emission", .kind = ParameterKind::color, .place = 8, .types = types::all, .high = limits::largest_radiance,
+     .feature = "HAS_EMISSION", .on_demand = true, .description = "The radiance that the surface gives off."},
+    {.key = "transmission", .place = 12, .types = types::none, .feature = "HAS_TRANSMISSION",
+     .gltf = {"transmission", "transmissionFactor", "transmissionTexture"}},
+    {.key = "normal", .kind = ParameterKind::normal, .place = 13, .types = types::none, .initial = 1, .on_demand = true},
+    {.key = "vertex_colors", .kind = ParameterKind::flag, .place = 14, .types = types::none},
+    {.key = "alpha", .place = 16, .types = types::none, .initial = 1, .on_demand = true},
+    {.key = "alpha_mode", .kind = ParameterKind::whole, .place = 17, .types = types::none, .feature = "HAS_CUTOUTS"},
+    {.key = "alpha_cutoff", .place = 18, .types = types::none, .initial = 0.5F},
+});
+// clang-format on
+
+/// Where a type departs from the table.
+struct TypeException {
+    MaterialType type;
+    std::string_view key;
+    float initial = 0;
+    double low = 0;
+};
+
+constexpr auto type_exceptions = std::to_array<TypeException>({
+    {MaterialType::mirror, "color", 1},
+    {MaterialType::glass, "color", 1},
+    {MaterialType::glass, "ior", 1.5F, 0.25},
+    {MaterialType::pbr, "roughness", 0.5F},
+    {MaterialType::shadow_catcher, "color", 0},
+});
+
+constexpr int width_of(const ParameterRow& row) { return row.kind == ParameterKind::color ? 3 : 1; }
+
+/// `row` as it is for one type.
+constexpr ParameterRow for_type(ParameterRow row, MaterialType type) {
+    for (const TypeException& exception : type_exceptions) {
+        if (exception.type != type || exception.key != row.key) continue;
+        row.initial = exception.initial;
+        row.low = exception.low;
+    }
+    return row;
+}
+
+/// Names a row of the table. A key that it lacks does not compile.
+class Parameter {
+public:
+    consteval Parameter(const char* key) {
+        while (parameter_table.at(index_).key != key) ++index_;
+    }
+    constexpr Parameter(const ParameterRow& row) {
+        while (parameter_table[index_].place != row.place) ++index_;
+    }
+
+    constexpr const ParameterRow* operator->() const { return &parameter_table[index_]; }
+    constexpr const ParameterRow& row() const { return parameter_table[index_]; }
+    constexpr bool operator==(const Parameter&) const = default;
+
+private:
+    std::uint32_t index_ = 0;
+};
+
+/// A multiple of four.
+constexpr int material_floats = [] {
+    int end = 0;
+    for (const ParameterRow& row : parameter_table) end = row.place + width_of(row) > end ? row.place + width_of(row) : end;
+    return (end + 3) / 4 * 4;
+}();
+
+}  // namespace ibl
