@@ -21,15 +21,20 @@ add_custom_command(OUTPUT embedded_files.cpp
     DEPENDS ${embedded_paths} ${embed_script} COMMENT "Embedding the kernels" VERBATIM)
 target_sources(ibl_engine PRIVATE embedded_files.cpp)
 
+# The public interface. The program links these very objects, and so needs no library of ours beside it.
+add_library(ibl_api OBJECT ${api_sources})
+compile_by_folder(ibl_api)
+target_compile_definitions(ibl_api PRIVATE IBL_BUILDING_LIBRARY)
+target_link_libraries(ibl_api PUBLIC ibl_engine PRIVATE ibl_warnings)
+
 # The public library. It is shared, so that its users need none of our dependencies' headers.
-add_library(ibl_render SHARED ${api_sources})
+add_library(ibl_render SHARED)
 add_library(ibl::render ALIAS ibl_render)
-compile_by_folder(ibl_render)
 set_target_properties(ibl_render PROPERTIES
     OUTPUT_NAME ibl-render EXPORT_NAME render VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-    DEFINE_SYMBOL IBL_BUILDING_LIBRARY PDB_NAME ibl-render-library)
+    PDB_NAME ibl-render-library)
 target_include_directories(ibl_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(ibl_render PUBLIC cxx_std_20)
-target_link_libraries(ibl_render PRIVATE ibl_engine ibl_warnings)
+target_link_libraries(ibl_render PRIVATE ibl_api ibl_warnings)
 # A host program may have its own stb_image or tinyexr, which must not take the place of ours.
 target_link_options(ibl_render PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)

@@ -25,9 +25,11 @@ endforeach()
 target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB) # they make and check image files
 
 # These see only the public headers and the shared library, as its users do.
-add_executable(library_tests library/library_test.cpp $<TARGET_OBJECTS:test_main>)
+add_executable(library_tests library/library_test.cpp library/jobs_test.cpp $<TARGET_OBJECTS:test_main>)
 target_link_libraries(library_tests PRIVATE ibl::render ibl_warnings doctest::doctest)
 target_compile_options(library_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+target_compile_definitions(library_tests PRIVATE IBL_PROGRAM="$<TARGET_FILE:ibl-render>")
+add_dependencies(library_tests ibl-render)
 add_test(NAME library COMMAND library_tests)
 set_tests_properties(library PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 

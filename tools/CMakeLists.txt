@@ -2,7 +2,9 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ibl-render ${cli_sources})
 compile_by_folder(ibl-render)
 target_include_directories(ibl-render PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ibl-render PRIVATE ibl_engine ibl_warnings cxxopts::cxxopts)
+target_link_libraries(ibl-render PRIVATE ibl_api ibl_warnings cxxopts::cxxopts)
+# On Windows those objects give the program an import library, which must not take the name of the real one.
+set_target_properties(ibl-render PROPERTIES ARCHIVE_OUTPUT_NAME ibl-render-program)
 
 add_executable(make-energy-tables EXCLUDE_FROM_ALL make_energy_tables.cpp)
 target_link_libraries(make-energy-tables PRIVATE ibl_engine ibl_warnings)

@@ -101,11 +101,6 @@ std::string denoising_note(const ImagePair& pair) {
 
 }  // namespace
 
-std::string_view to_string(CompareMode mode) {
-    if (mode == CompareMode::automatic) return "auto";
-    return mode == CompareMode::noise ? "noise" : "threshold";
-}
-
 Comparison compare_images(const Image& image, const Image& golden, const CompareOptions& options) {
     const ImagePair pair{image, golden};
     Comparison result;

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 #include "ibl/compare.hpp"
 #include "image/image.hpp"
 
 namespace ibl {
-
-std::string_view to_string(CompareMode mode);
 
 /// Both images are read with ImageContent::everything. Needs no device.
 Comparison compare_images(const Image& image, const Image& golden, const CompareOptions& options);

@@ -2,9 +2,9 @@
 
 // What the public handles hold.
 
-#include "ibl/picture.hpp"
-#include "ibl/scene.hpp"
+#include "ibl/render.hpp"
 #include "image/image.hpp"
+#include "job/engine.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -13,13 +13,26 @@ struct Picture::Content {
     Image image;
     Film film;  ///< for its exposure and tone curve
     bool cancelled = false;
+    std::optional<RenderFacts> facts;
 };
 
 struct LoadedScene::Content {
     Scene scene;
 };
 
+struct Renderer::State {
+    explicit State(std::string_view device) : engine(device) {}
+    Engine engine;
+};
+
 /// A caller may leave a function empty.
 inline WarningSink or_silence(const WarningSink& warn) { return warn ? warn : Observer().warn; }
+
+inline Observer with_defaults(const Observer& given) {
+    Observer observer{.warn = or_silence(given.warn)};
+    if (given.progress) observer.progress = given.progress;
+    if (given.cancelled) observer.cancelled = given.cancelled;
+    return observer;
+}
 
 }  // namespace ibl

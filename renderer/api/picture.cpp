@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/compare.hpp"
 #include "api/contents.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
+#include "job/merge_job.hpp"
 
 namespace ibl {
 
@@ -34,14 +34,15 @@ int Picture::height() const { return content_->image.height; }
 std::span<const float> Picture::rgb() const { return content_->image.rgb; }
 std::span<const float> Picture::alpha() const { return content_->image.alpha; }
 bool Picture::was_cancelled() const { return content_->cancelled; }
+const RenderFacts* Picture::render_facts() const { return content_->facts ? &*content_->facts : nullptr; }
 
 std::span<const float> Picture::layer(std::string_view name) const {
     const Layer* found = content_->image.find_layer(name);
     return found != nullptr ? std::span(found->values) : std::span<const float>();
 }
 
-Comparison compare(const Picture& picture, const Picture& golden, const CompareOptions& options) {
-    return compare_images(picture.content().image, golden.content().image, options);
+Picture merge(const std::vector<std::filesystem::path>& parts, const WarningSink& warn) {
+    return Picture(std::make_shared<Picture::Content>(Picture::Content{merge_parts(parts, or_silence(warn))}));
 }
 
 }  // namespace ibl

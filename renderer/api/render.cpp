@@ -5,62 +5,103 @@
 #include "api/contents.hpp"
 #include "compute/matmul.hpp"
 #include "compute/reduction.hpp"
+#include "core/files.hpp"
 #include "core/version.hpp"
-#include "job/outputs.hpp"
-#include "job/renderer.hpp"
-#include "post/exposure.hpp"
+#include "job/batch.hpp"
+#include "job/darkroom.hpp"
+#include "job/merge_job.hpp"
+#include "job/render_job.hpp"
+#include "job/selftest.hpp"
+#include "job/shot.hpp"
 
 namespace ibl {
-namespace {
-
-Observer with_defaults(const Observer& given) {
-    Observer observer{.warn = or_silence(given.warn)};
-    if (given.progress) observer.progress = given.progress;
-    if (given.cancelled) observer.cancelled = given.cancelled;
-    return observer;
-}
-
-}  // namespace
 
 std::string_view library_version() { return version(); }
 
-struct Renderer::State {
-    explicit State(std::string_view spec) : device(spec) {}
-    Device device;
-};
+DeviceList find_devices(std::string_view device, const WarningSink& warn) {
+    DeviceList list{list_devices()};
+    try {
+        list.chosen = choose_device(list.devices, device.empty() ? default_device_spec() : std::string(device)).index;
+    } catch (const DeviceError& error) {
+        // This list is how one finds out what to ask for instead.
+        or_silence(warn)(error.what());
+    }
+    return list;
+}
 
-Renderer::Renderer(std::string_view device)
-    : state_(std::make_unique<State>(device.empty() ? default_device_spec() : std::string(device))) {}
+Renderer::Renderer(std::string_view device, bool starts_now) : state_(std::make_unique<State>(device)) {
+    if (starts_now) state_->engine.device();
+}
+Renderer::Renderer(std::string_view device) : Renderer(device, true) {}
+Renderer Renderer::on_demand(std::string_view device) { return {device, false}; }
 Renderer::~Renderer() = default;
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 
-std::string Renderer::device_name() const { return state_->device.info().name; }
+std::string Renderer::device_name() const { return state_->engine.device().info().name; }
 
 Picture Renderer::render(const LoadedScene& scene, const Observer& observer, const LayerChoice& layers) {
+    return render_with(scene, {.layers = layers}, observer);
+}
+
+Picture Renderer::render_with(const LoadedScene& scene, const RenderOptions& options, const Observer& observer) {
+    Engine& engine = state_->engine;
     const Scene& loaded = scene.content().scene;
     const Observer whole = with_defaults(observer);
-    LoadedMap map = load_map(state_->device, read_map(loaded.environment, whole.warn), {}, whole.warn);
-    Rendered rendered = render_scene(state_->device, loaded, map, {.layers = layers}, whole);
+    engine.check(options);
+    if (options.checkpoint) check_writable(*options.checkpoint);
+    Rendered rendered =
+        render_shot(engine, {loaded, engine.map_for(loaded.environment, options, whole.warn)}, options, whole);
     return Picture(std::make_shared<Picture::Content>(
-        Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted}));
+        Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)}));
 }
 
 void Renderer::save(const Picture& picture, const std::filesystem::path& file, const WarningSink& warn) {
-    const auto& [image, film, cancelled] = picture.content();
-    const bool is_metered = !film.exposure && !is_linear(output_format(file));
-    const double stops = is_metered ? measure_exposure(state_->device, image).auto_stops : film.exposure.value_or(0);
-    write_output(state_->device, file, image, {.stops = stops, .tonemap = film.tonemap}, Precision::full,
-                 or_silence(warn));
+    save_with(picture, file, {}, warn);
+}
+
+void Renderer::save_with(const Picture& picture, const std::filesystem::path& file, const SaveOptions& options,
+                         const WarningSink& warn) {
+    Darkroom(state_->engine, options, or_silence(warn)).save(file, picture.content().image, picture.content().film);
+}
+
+RenderReport Renderer::render_to_files(const std::filesystem::path& scene,
+                                       const std::vector<std::filesystem::path>& outputs, const JobOptions& options,
+                                       const Observer& observer) {
+    return run_render_job(state_->engine, scene, outputs, options, with_defaults(observer));
+}
+
+BatchReport Renderer::batch(const BatchOptions& options, const Observer& observer, const JobSink& on_result) {
+    return run_batch(state_->engine, options, with_defaults(observer), [&](const JobResult& result) {
+        if (on_result) on_result(result);
+    });
+}
+
+MergeReport Renderer::merge_to_files(const std::vector<std::filesystem::path>& parts,
+                                     const std::vector<std::filesystem::path>& outputs, const SaveOptions& options,
+                                     const WarningSink& warn) {
+    return run_merge_job(state_->engine, parts, outputs, options, or_silence(warn));
+}
+
+std::vector<SelftestResult> Renderer::selftest(const SelftestSink& on_result) {
+    std::vector<SelftestResult> results;
+    const SelftestSink keep = [&](const SelftestResult& result) {
+        results.push_back(result);
+        if (on_result) on_result(result);
+    };
+    const SelftestSubject subject = SelftestSubject::of(state_->engine);
+    check_compute(subject, keep);
+    check_renders(subject, keep);
+    return results;
 }
 
 void Renderer::multiply(std::span<const float> a, std::span<const float> b, std::span<float> c, MatmulShape shape) {
-    ibl::multiply(state_->device, a, b, c, shape);
+    ibl::multiply(state_->engine.device(), a, b, c, shape);
 }
 
 Reduction Renderer::reduce(const Expression& expression, std::size_t count, std::span<const float> a,
                            std::span<const float> c) {
-    return ibl::reduce(state_->device, expression, count, a, c);
+    return ibl::reduce(state_->engine.device(), expression, count, a, c);
 }
 
 }  // namespace ibl

@@ -29,11 +29,6 @@ bool matches(const DeviceInfo& device, const std::string& spec, std::size_t devi
 
 }  // namespace
 
-std::string_view to_string(DeviceType type) {
-    if (type == DeviceType::cpu) return "cpu";
-    return type == DeviceType::gpu ? "gpu" : "accelerator";
-}
-
 std::string default_device_spec() { return platform::environment_variable("IBL_DEVICE").value_or(""); }
 
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view spec) {

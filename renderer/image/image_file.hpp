@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ibl/observer.hpp"
+#include "ibl/options.hpp"
 #include "image/image.hpp"
 
 namespace ibl {
@@ -24,8 +25,6 @@ enum class ImageContent {
 /// Tells the format by the first bytes. Values come back as stored, negative and non-finite ones included, except
 /// that PNG and JPEG are made linear. Throws InputError.
 Image read_image(const std::filesystem::path& path, ImageContent content, const WarningSink& warn);
-
-enum class Precision { full, half };
 
 /// Writes EXR, Radiance or PFM, whole or not at all. Alpha, layers, attributes and `precision` are for EXR.
 void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn);

@@ -5,16 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "ibl/options.hpp"
+
 namespace ibl {
-
-/// Samples [first, end) of every pixel.
-struct SampleRange {
-    unsigned first = 0;
-    unsigned end = 0;
-
-    unsigned count() const { return end - first; }
-    auto operator<=>(const SampleRange&) const = default;
-};
 
 /// From `A:B`. Nothing unless A is below B.
 std::optional<SampleRange> parse_sample_range(std::string_view text);

@@ -7,6 +7,7 @@
 
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/batch_renderer.hpp"
 
@@ -32,10 +33,9 @@ private:
 };
 
 /// Jobs that are being written and compared. Few, so that memory does not grow when the disk is slower than the device.
-class Finishing {
+class Deliveries {
 public:
-    Finishing(BatchReport& report, const std::function<void(const JobResult&)>& on_result)
-        : report_(report), on_result_(on_result) {}
+    Deliveries(BatchReport& report, const JobSink& on_result) : report_(report), on_result_(on_result) {}
 
     void add(const PlannedJob& job, double seconds, std::future<JobResult> result) {
         pending_.push_back({&job, seconds, std::move(result)});
@@ -63,7 +63,7 @@ private:
     };
 
     BatchReport& report_;
-    const std::function<void(const JobResult&)>& on_result_;
+    const JobSink& on_result_;
     std::deque<Pending> pending_;
 };
 
@@ -73,25 +73,37 @@ std::future<JobResult> failure(std::string message) {
     return result.get_future();
 }
 
+/// Checked, and with what one option implies for the others.
+BatchOptions settled(BatchOptions options, const WarningSink& warn) {
+    const ImageFormat format = output_format(path_from_utf8(fmt::format("--format {}", options.extension)));
+    if (const auto [index, count] = options.shard; index >= count)
+        throw InputError(fmt::format("--shard {}/{}: expected I/N with I from 0 to N-1, such as 0/4", index, count));
+    if (options.turntable_frames < 0) throw InputError("--turntable: expected a number of frames");
+    if (options.update_golden && !options.golden_folder) throw InputError("--update-golden needs --golden DIR");
+    options.job = with_backplate_settled(options.job, !is_linear(format), warn);
+    if (options.golden_folder) options.job.render.layers.variance = true;
+    return options;
+}
+
 }  // namespace
 
-BatchReport run_batch(const BatchOptions& given, const Observer& observer,
-                      const std::function<void(const JobResult&)>& on_result) {
+BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer& observer, const JobSink& on_result) {
     const Stopwatch total;
-    BatchOptions options = given;
-    if (options.golden_folder) options.render.request.layers.variance = true;
+    const BatchOptions options = settled(given, observer.warn);
+    engine.check(options.job.render);
     const std::vector<PlannedJob> jobs = plan_batch(options);
     check_writable(options.output_folder / ".ibl-probe");
     if (options.update_golden) check_writable(options.golden_folder.value() / ".ibl-probe");
     if (options.html_report) check_writable(*options.html_report);
     if (options.junit_report) check_writable(*options.junit_report);
 
-    BatchRenderer renderer(jobs, options, observer.warn);
-    BatchReport report{.device = renderer.device().name,
+    const Darkroom darkroom(engine, options.job.save, observer.warn);
+    BatchRenderer renderer(engine, darkroom, jobs, options, observer.warn);
+    BatchReport report{.device = engine.device().info().name,
                        .has_goldens = options.golden_folder && !options.update_golden,
                        .jobs = std::vector<JobResult>(jobs.size())};
     const PictureFolder pictures(options.output_folder);
-    Finishing finishing(report, on_result);
+    Deliveries deliveries(report, on_result);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         if (observer.cancelled()) throw Interrupted(fmt::format("interrupted after {} of {} jobs", index, jobs.size()));
         Observer of_job = observer;
@@ -101,8 +113,9 @@ BatchReport run_batch(const BatchOptions& given, const Observer& observer,
         const Stopwatch watch;
         std::future<JobResult> result;
         try {
-            result = std::async(std::launch::async, finish_job, renderer.develop(index, of_job), std::cref(jobs[index]),
-                                std::cref(options), pictures.path(), observer.warn);
+            result =
+                std::async(std::launch::async, deliver_job, renderer.develop(index, of_job), std::cref(jobs[index]),
+                           std::cref(options), std::cref(darkroom), pictures.path(), observer.warn);
         } catch (const Interrupted&) {
             throw;
         } catch (const DeviceError& error) {
@@ -111,9 +124,9 @@ BatchReport run_batch(const BatchOptions& given, const Observer& observer,
         } catch (const std::exception& error) {
             result = failure(error.what());
         }
-        finishing.add(jobs[index], watch.seconds(), std::move(result));
+        deliveries.add(jobs[index], watch.seconds(), std::move(result));
     }
-    finishing.wait_until_at_most(0);
+    deliveries.wait_until_at_most(0);
 
     report.seconds = total.seconds();
     if (options.junit_report) write_junit(*options.junit_report, report);

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "loader/file_kinds.hpp"
+#include "loader/scene_loader.hpp"
 
 namespace ibl {
 namespace {
@@ -83,7 +84,7 @@ std::vector<PlannedJob> all_jobs(const BatchOptions& options) {
                                          "scenes, models or maps", options)) {
         for (const Found& map : maps) {
             PlannedJob job{.scene_file = scene.file, .map_file = map.file, .scene_name = scene.name};
-            if (map.file.empty()) job.map_file = peek_map_file(scene.file, options.render.overrides);
+            if (map.file.empty()) job.map_file = peek_map_file(scene.file, options.job.overrides);
             job.map_name = map.name;
             std::ranges::replace(job.map_name, '/', '_');
             const std::string still = map.file.empty() ? scene.name : scene.name + "__" + job.map_name;
@@ -133,7 +134,7 @@ void check_destinations(const std::vector<PlannedJob>& jobs, const BatchOptions&
         if (options.update_golden) claim(golden_of(job, options), describe(job));
     }
     if (options.html_report) claim_output(*options.html_report, "--report");
-    if (options.render.request.checkpoint) claim_output(*options.render.request.checkpoint, "--checkpoint");
+    if (options.job.render.checkpoint) claim_output(*options.job.render.checkpoint, "--checkpoint");
     if (options.junit_report) claim_output(*options.junit_report, "--junit");
 }
 
@@ -142,7 +143,7 @@ void check_destinations(const std::vector<PlannedJob>& jobs, const BatchOptions&
 std::vector<PlannedJob> plan_batch(const BatchOptions& options) {
     std::vector<PlannedJob> jobs = all_jobs(options);
     check_destinations(jobs, options);
-    if (const auto& checkpoint = options.render.request.checkpoint) {
+    if (const auto& checkpoint = options.job.render.checkpoint) {
         for (PlannedJob& job : jobs)
             job.checkpoint = jobs.size() == 1
                                  ? *checkpoint

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/batch.hpp"
+#include "ibl/batch.hpp"
 
 namespace ibl {
 

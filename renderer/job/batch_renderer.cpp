@@ -1,5 +1,7 @@
 #include "job/batch_renderer.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
@@ -7,30 +9,46 @@
 #include "ibl/error.hpp"
 #include "job/outputs.hpp"
 #include "job/recipe.hpp"
-#include "post/display.hpp"
+#include "loader/scene_loader.hpp"
+#include "post/exposure.hpp"
+#include "scene/turntable.hpp"
 
 namespace ibl {
+namespace {
 
-BatchRenderer::BatchRenderer(const std::vector<PlannedJob>& jobs, const BatchOptions& options, const WarningSink& warn)
-    : jobs_(jobs),
+Turned as_turned(TurntablePart part) {
+    if (part == TurntablePart::objects) return Turned::objects;
+    return part == TurntablePart::camera ? Turned::camera : Turned::environment;
+}
+
+}  // namespace
+
+BatchRenderer::BatchRenderer(Engine& engine, const Darkroom& darkroom, const std::vector<PlannedJob>& jobs,
+                             const BatchOptions& options, const WarningSink& warn)
+    : engine_(engine),
+      darkroom_(darkroom),
+      jobs_(jobs),
       options_(options),
       warn_(warn),
-      backplate_(read_backplate(options.render.backplate, warn)),
-      device_(options.render.device) {
-    if (backplate_) backplate_hash_ = Hasher().add_value(backplate_->width).add_values(backplate_->rgb).hex();
+      device_(engine.device().info()) {
+    if (const auto& plate = darkroom.backplate())
+        backplate_hash_ = Hasher().add_value(plate->width).add_values(plate->rgb).hex();
     read_ahead(0);
 }
 
 Scene BatchRenderer::read_scene(const PlannedJob& job) const {
-    std::vector<Override> overrides = options_.render.overrides;
+    std::vector<Override> overrides = options_.job.overrides;
     if (!job.map_name.empty()) overrides.push_back({"environment.file", to_utf8(job.map_file), "--environments", true});
-    Scene scene = load_scene(job.scene_file, overrides, job.frame > 1 ? Observer().warn : warn_);
-    if (job.frame > 0) turn(scene, options_.turned, 360.0 * (job.frame - 1) / options_.turntable_frames);
-    return scene;
+    return load_scene(job.scene_file, overrides, warn_);
 }
 
-BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job) const {
-    Files files{read_scene(job)};
+BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std::shared_future<Scene>& still) const {
+    const Scene& loaded = still.get();
+    Files files{still};
+    if (job.frame > 1) {
+        turn(files.turned.emplace(loaded), as_turned(options_.turned),
+             360.0 * (job.frame - 1) / options_.turntable_frames);
+    }
     if (!options_.golden_folder || options_.update_golden) return files;
     const std::filesystem::path golden = golden_of(job, options_);
     try {
@@ -48,18 +66,19 @@ BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job) const {
 void BatchRenderer::read_ahead(std::size_t index) {
     if (index >= jobs_.size()) return;
     const PlannedJob& job = jobs_[index];
-    next_files_ = std::async(std::launch::async, [this, &job] { return read_files(job); });
-    if (!job.map_file.empty() && (index == 0 || job.map_file != jobs_[index - 1].map_file)) {
-        next_map_ = std::async(std::launch::async, [this, &job] { return read_map({.file = job.map_file}, warn_); });
-    }
+    const bool has_new_map = index == 0 || job.map_file != jobs_[index - 1].map_file;
+    if (has_new_map || job.scene_file != jobs_[index - 1].scene_file)
+        next_still_ = std::async(std::launch::deferred, [this, &job] { return read_scene(job); });
+    next_files_ = std::async(std::launch::async, [this, &job, still = next_still_] { return read_files(job, still); });
+    if (has_new_map && !job.map_file.empty())
+        next_map_ = engine_.start_reading_map({.file = job.map_file}, options_.job.render, warn_);
 }
 
 /// A bad map fails each of its jobs, and is read only once.
-void BatchRenderer::take_map(std::future<MapFile> file) {
-    map_.reset();
+void BatchRenderer::take_next_map() {
     map_fault_ = nullptr;
     try {
-        map_.emplace(load_map(device_, file.get(), options_.render.form, warn_));
+        map_ = &engine_.take_map(std::exchange(next_map_, std::nullopt).value(), warn_);
     } catch (const std::exception&) {
         map_fault_ = std::current_exception();
     }
@@ -75,68 +94,60 @@ std::optional<Image> BatchRenderer::existing_output(const PlannedJob& job, const
 }
 
 /// A turntable is exposed as its first frame, even where that is in another shard or was skipped.
-double BatchRenderer::stops_for(const PlannedJob& job, const Scene& scene, const Image& image,
-                                const Observer& observer) {
-    if (scene.film.exposure) return *scene.film.exposure;
-    if (job.frame == 0) return measure_exposure(device_, image).auto_stops;
+double BatchRenderer::meter(const PlannedJob& job, const Scene& still, const Image& image, const Observer& observer) {
+    const auto stops_of = [&](const Image& metered) { return measure_exposure(engine_.device(), metered).auto_stops; };
+    if (job.frame == 0) return stops_of(image);
     if (const std::string turntable = job.name.substr(0, job.name.rfind('.')); turntable != turntable_) {
-        PlannedJob first = job;
-        first.frame = 1;
-        const RenderRequest& request = options_.render.request;
-        const auto first_image = [&] {
-            return render_scene(device_, read_scene(first), *map_,
-                                {.range = request.range,
-                                 .time_limit = request.time_limit,
-                                 .noise = request.noise,
-                                 .denoiser = request.denoiser},
-                                observer)
-                .image;
-        };
-        turntable_stops_ =
-            (job.frame == 1 ? measure_exposure(device_, image) : measure_exposure(device_, first_image())).auto_stops;
+        RenderOptions color_only = options_.job.render;
+        color_only.layers = {};
+        color_only.checkpoint.reset();
+        turntable_stops_ = job.frame == 1 ? stops_of(image)
+                                          : stops_of(render_shot(engine_, {still, *map_}, color_only, observer).image);
         turntable_ = turntable;
     }
     return turntable_stops_;
 }
 
-void BatchRenderer::add_pictures(const PlannedJob& job, const Scene& scene, DevelopedJob& developed,
+void BatchRenderer::add_pictures(const PlannedJob& job, const Files& files, DevelopedJob& developed,
                                  const Observer& observer) {
-    const ImageFormat format = output_format(developed.result.output);
-    const bool skipped = developed.result.status == JobStatus::skipped;
-    if (developed.image.from_integers) {
-        // A skipped PNG or JPEG has been exposed already.
-        if (options_.html_report)
-            developed.shown_render = to_display(device_, developed.image, {.tonemap = Tonemap::clip});
-        return;
+    const Image& image = developed.image;
+    const Film& film = files.scene().film;
+    std::optional<double> stops;
+    const Darkroom::Meter meter_once = [&] {
+        if (!stops) stops = meter(job, files.still.get(), image, observer);
+        return *stops;
+    };
+    if (developed.result.status != JobStatus::skipped) {
+        for (const auto& output : outputs_of(job, options_))
+            developed.outputs.push_back(darkroom_.develop(output, image, film, meter_once));
     }
-    const bool needs_output = !is_linear(format) && !skipped;
-    if (!needs_output && !options_.html_report) return;
-    const DisplaySettings shown{stops_for(job, scene, developed.image, observer), scene.film.tonemap, false,
-                                backplate_ ? &*backplate_ : nullptr};
-    if (needs_output)
-        developed.output_picture = to_display(
-            device_, developed.image, {shown.stops, shown.tonemap, format == ImageFormat::jpeg, shown.backplate});
     if (!options_.html_report) return;
-    developed.shown_render = to_display(device_, developed.image, shown);
-    if (developed.golden) developed.shown_golden = to_display(device_, *developed.golden, shown);
+    // A skipped PNG or JPEG has been exposed already.
+    const DisplaySettings shown = image.from_integers ? DisplaySettings{.tonemap = Tonemap::clip}
+                                                      : darkroom_.settings_for(image, film, meter_once);
+    developed.shown_render = to_display(engine_.device(), image, shown);
+    if (developed.golden) developed.shown_golden = to_display(engine_.device(), *developed.golden, shown);
 }
 
 DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer) {
     const PlannedJob& job = jobs_[index];
     std::future<Files> reading = std::move(next_files_);
-    if (next_map_.valid()) take_map(std::move(next_map_));
+    if (next_map_) take_next_map();
     reading.wait();
     read_ahead(index + 1);
 
     Files files = reading.get();
-    const Scene& scene = files.scene;
-    if (job.map_file.empty())
-        take_map(std::async(std::launch::deferred, [&] { return read_map(scene.environment, warn_); }));
-    if (map_fault_) std::rethrow_exception(map_fault_);
+    const Scene& scene = files.scene();
+    if (job.map_file.empty()) {
+        map_ = &engine_.map_for(scene.environment, options_.job.render, warn_);
+    } else if (map_fault_) {
+        std::rethrow_exception(map_fault_);
+    }
+    const Shot shot(scene, *map_);
 
     const std::vector<std::filesystem::path> outputs = outputs_of(job, options_);
     DevelopedJob developed{.result = {.output = outputs.front()},
-                           .recipe = recipe_of(scene, *map_, options_.render, device_.info()) + backplate_hash_,
+                           .recipe = recipe_of(shot, options_.job, device_) + backplate_hash_,
                            .golden = std::move(files.golden),
                            .golden_fault = std::move(files.golden_fault)};
     if (std::optional<Image> existing =
@@ -145,15 +156,15 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         developed.result.status = JobStatus::skipped;
         developed.result.message = "up to date";
     } else {
-        RenderRequest request = options_.render.request;
-        request.checkpoint = job.checkpoint;
-        check_render_outputs(outputs, request.checkpoint, {job.scene_file, options_.render.backplate.value_or("")},
+        RenderOptions options = options_.job.render;
+        options.checkpoint = job.checkpoint;
+        check_render_outputs(outputs, options.checkpoint, {job.scene_file, options_.job.save.backplate.value_or("")},
                              scene);
-        Rendered rendered = render_scene(device_, scene, *map_, request, observer);
+        Rendered rendered = render_shot(engine_, shot, options, observer);
         if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, warn_);
         developed.image = std::move(rendered.image);
     }
-    add_pictures(job, scene, developed, observer);
+    add_pictures(job, files, developed, observer);
     return developed;
 }
 

@@ -10,6 +10,8 @@
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
 #include "image/provenance.hpp"
+#include "job/darkroom.hpp"
+#include "job/outputs.hpp"
 #include "render/variance.hpp"
 
 namespace ibl {
@@ -60,7 +62,7 @@ public:
         if (whole_.made.device != part.made.device) whole_.made.device = "several";
     }
 
-    Image finish() {
+    Image take_picture() {
         whole_.made.sample_ranges = ranges();
         std::vector<SampleRange> gaps;
         unsigned next = 0;
@@ -147,9 +149,23 @@ private:
 }  // namespace
 
 Image merge_parts(const std::vector<std::filesystem::path>& parts, const WarningSink& warn) {
-    Merger merger(read_part(parts.at(0), warn), warn);
+    if (parts.empty()) throw InputError("there are no parts to merge");
+    Merger merger(read_part(parts.front(), warn), warn);
     for (std::size_t i = 1; i < parts.size(); ++i) merger.add(read_part(parts[i], warn));
-    return merger.finish();
+    return merger.take_picture();
+}
+
+MergeReport run_merge_job(Engine& engine, const std::vector<std::filesystem::path>& parts,
+                          const std::vector<std::filesystem::path>& outputs, const SaveOptions& options,
+                          const WarningSink& warn) {
+    std::vector<std::filesystem::path> inputs = parts;
+    if (options.backplate) inputs.push_back(*options.backplate);
+    check_outputs(outputs, inputs);
+    const Darkroom darkroom(engine, options, warn);
+    const Image whole = merge_parts(parts, warn);
+    for (const auto& output : outputs) darkroom.save(output, whole, Film());
+    const Provenance made = read_provenance(whole).value();
+    return {whole.width, whole.height, made.samples, to_string(made.sample_ranges)};
 }
 
 }  // namespace ibl

@@ -22,6 +22,11 @@ void check_outputs(const std::vector<std::filesystem::path>& outputs,
     for (const auto& output : outputs) check_writable(output);
 }
 
+void check_is_for_screens(const std::filesystem::path& output, std::string_view what) {
+    if (is_linear(output_format(output)))
+        throw InputError(fmt::format("{}: {} must be a .png or a .jpg", to_utf8(output), what));
+}
+
 std::filesystem::path partial_path(const std::filesystem::path& output) {
     return std::filesystem::path(output).replace_extension(".partial.exr");
 }
@@ -44,21 +49,6 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
 void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn) {
     write_image(partial_path(output), image, Precision::full, warn);
     throw Interrupted(fmt::format("interrupted; the samples so far are in {}", to_utf8(partial_path(output))));
-}
-
-std::optional<Image> read_backplate(const std::optional<std::filesystem::path>& file, const WarningSink& warn) {
-    return file ? std::optional(read_image(*file, ImageContent::color, warn)) : std::nullopt;
-}
-
-void write_output(Device& device, const std::filesystem::path& path, const Image& image, DisplaySettings display,
-                  Precision precision, const WarningSink& warn) {
-    const ImageFormat format = output_format(path);
-    if (is_linear(format)) {
-        write_image(path, image, precision, warn);
-        return;
-    }
-    display.over_black = format == ImageFormat::jpeg;
-    write_image(path, to_display(device, image, display));
 }
 
 }  // namespace ibl

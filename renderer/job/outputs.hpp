@@ -3,9 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "device/device.hpp"
 #include "image/image_file.hpp"
-#include "post/display.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -13,6 +11,9 @@ namespace ibl {
 /// Refuses an output of no known format, one that is also an input, and one that cannot be written. Called before
 /// rendering, so that no render is lost to any of them.
 void check_outputs(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs);
+
+/// Refuses an output that is no PNG or JPEG. `what` completes "... must be a .png or a .jpg".
+void check_is_for_screens(const std::filesystem::path& output, std::string_view what);
 
 /// Where the samples of an interrupted render go: never under the name of a finished one.
 std::filesystem::path partial_path(const std::filesystem::path& output);
@@ -24,11 +25,5 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
 
 /// Writes `image` to the partial path of `output`, and throws Interrupted.
 [[noreturn]] void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn);
-
-std::optional<Image> read_backplate(const std::optional<std::filesystem::path>& file, const WarningSink& warn);
-
-/// Writes the format that the extension asks for. Only PNG and JPEG are exposed and tone-mapped.
-void write_output(Device& device, const std::filesystem::path& path, const Image& image, DisplaySettings display,
-                  Precision precision, const WarningSink& warn);
 
 }  // namespace ibl

@@ -1,11 +1,14 @@
 #include "job/recipe.hpp"
 
+#include <tuple>
+#include <type_traits>
+
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"
 #include "ibl/error.hpp"
+#include "image/image_file.hpp"
 #include "image/provenance.hpp"
-#include "scene/fingerprint.hpp"
 
 namespace ibl {
 namespace {
@@ -14,22 +17,44 @@ std::string content_key(const std::filesystem::path& output) {
     return "output-" + Hasher().add(read_file(output)).hex();
 }
 
+/// A type that none of these branches can hash soundly does not compile.
+template <class T>
+void add_option(Hasher& hasher, const T& option) {
+    if constexpr (requires { option.fields(); }) {
+        std::apply([&](const auto&... field) { (add_option(hasher, field), ...); }, option.fields());
+    } else if constexpr (requires { option.has_value(); }) {
+        hasher.add_value(option.has_value());
+        if (option) add_option(hasher, *option);
+    } else if constexpr (std::is_same_v<T, std::filesystem::path>) {
+        hasher.add_values(option.native());
+    } else if constexpr (requires { option.begin(); }) {
+        hasher.add_value(option.size());
+        for (const auto& item : option) add_option(hasher, item);
+    } else {
+        static_assert(std::is_floating_point_v<T> || std::has_unique_object_representations_v<T>);
+        hasher.add_value(option);
+    }
+}
+
 }  // namespace
 
-std::string recipe_of(const Scene& scene, const LoadedMap& map, const RenderOptions& options,
-                      const DeviceInfo& device) {
+std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& device) {
+    const Scene& scene = shot.scene;
     Hasher hasher;
-    hasher.add(version()).add(device.name).add_value(map.form).add(fingerprint(scene)).add(map.hash);
-    hasher.add_value(scene.render.seed).add_value(scene.render.samples).add_value(options.precision);
-    hasher.add_value(scene.film.exposure.has_value())
-        .add_value(scene.film.exposure.value_or(0))
-        .add_value(scene.film.tonemap);
-    const RenderRequest& request = options.request;
-    hasher.add_value(request.range.value_or(SampleRange{}))
-        .add_value(request.layers)
-        .add_value(request.time_limit.value_or(0));
-    hasher.add_value(request.noise.value_or(0)).add_value(request.denoiser != nullptr);
+    hasher.add(version()).add(device.name).add_value(shot.map.form).add(shot.scene_hash).add(shot.map.hash);
+    hasher.add_value(scene.render.seed).add_value(scene.render.samples).add_value(scene.film.tonemap);
+    add_option(hasher, scene.film.exposure);
     for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
+
+    // Where these files lie changes no output.
+    options.render.checkpoint.reset();
+    options.save.backplate.reset();
+    add_option(hasher, options.render);
+    add_option(hasher, options.save);
+    // An override may set a key that the scene's hash leaves out. A file counts by its content, not by its name.
+    for (const Override& change : options.overrides) {
+        if (!change.path.ends_with(".file")) hasher.add(change.path).add(change.value);
+    }
     return hasher.hex();
 }
 

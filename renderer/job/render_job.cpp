@@ -1,53 +1,56 @@
 #include "job/render_job.hpp"
 
-#include <future>
+#include <algorithm>
 
 #include "core/stopwatch.hpp"
+#include "job/darkroom.hpp"
 #include "job/outputs.hpp"
+#include "job/shot.hpp"
+#include "loader/file_kinds.hpp"
+#include "loader/scene_loader.hpp"
+#include "post/exposure.hpp"
 
 namespace ibl {
+namespace {
 
-RenderReport render_to_files(const std::filesystem::path& scene_file, const std::vector<std::filesystem::path>& outputs,
-                             const RenderOptions& options, const Observer& observer) {
+std::filesystem::path default_output(const std::filesystem::path& scene_file) {
+    const FileKind kind = kind_of_file(scene_file);
+    return scene_file.filename().replace_extension(kind == FileKind::model || kind == FileKind::map ? ".render.exr"
+                                                                                                    : ".exr");
+}
+
+}  // namespace
+
+RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_file,
+                            std::vector<std::filesystem::path> outputs, const JobOptions& given,
+                            const Observer& observer) {
+    if (outputs.empty()) outputs.push_back(default_output(scene_file));
+    const JobOptions options =
+        with_backplate_settled(given, !std::ranges::all_of(outputs, is_linear, output_format), observer.warn);
+    engine.check(options.render);
+
     const Stopwatch total;
     const Scene scene = load_scene(scene_file, options.overrides, observer.warn);
-    check_render_outputs(outputs, options.request.checkpoint, {scene_file, options.backplate.value_or("")}, scene);
-    const std::optional<Image> backplate = read_backplate(options.backplate, observer.warn);
-
-    // Starting a driver takes about as long as decoding a map.
-    auto texels = std::async(std::launch::async, [&] { return read_map(scene.environment, observer.warn); });
-    Device device(options.device);
-    LoadedMap map = load_map(device, texels.get(), options.form, observer.warn);
+    check_render_outputs(outputs, options.render.checkpoint, {scene_file, options.save.backplate.value_or("")}, scene);
+    const Darkroom darkroom(engine, options.save, observer.warn);
+    MapReading map = engine.start_reading_map(scene.environment, options.render, observer.warn);
+    const Shot shot(scene, engine.take_map(std::move(map), observer.warn));
     const double loading = total.seconds();
 
-    const Rendered rendered = render_scene(device, scene, map, options.request, observer);
+    const Rendered rendered = render_shot(engine, shot, options.render, observer);
     if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, observer.warn);
 
     const Stopwatch writing;
-    const Exposure exposure = measure_exposure(device, rendered.image);
-    const double stops = scene.film.exposure.value_or(exposure.auto_stops);
-    const DisplaySettings display{
-        .stops = stops, .tonemap = scene.film.tonemap, .backplate = backplate ? &*backplate : nullptr};
-    for (const auto& output : outputs) {
-        write_output(device, output, rendered.image, display, options.precision, observer.warn);
-    }
+    const Exposure exposure = measure_exposure(engine.device(), rendered.image);
+    const Darkroom::Meter meter = [&] { return exposure.auto_stops; };
+    for (const auto& output : outputs) darkroom.save(output, rendered.image, scene.film, meter);
 
-    Seconds seconds = rendered.seconds;
-    seconds.load += loading;
-    seconds.write = writing.seconds();
-    seconds.total = total.seconds();
-    return {.device = device.info().name,
-            .form = rendered.form,
-            .width = scene.film.width,
-            .height = scene.film.height,
-            .samples = rendered.samples,
-            .seconds = seconds,
-            .exposure = exposure,
-            .stops = stops,
-            .bounds = rendered.bounds,
-            .mean_samples = rendered.mean_samples,
-            .clamp = scene.render.clamp,
-            .denoised = options.request.denoiser != nullptr};
+    RenderReport report{rendered.facts, std::move(outputs), exposure,
+                        darkroom.settings_for(rendered.image, scene.film, meter).stops};
+    report.seconds.load += loading;
+    report.seconds.write = writing.seconds();
+    report.seconds.total = total.seconds();
+    return report;
 }
 
 }  // namespace ibl

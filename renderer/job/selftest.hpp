@@ -7,8 +7,8 @@
 
 #include "compute/matmul.hpp"
 #include "compute/reduction.hpp"
-#include "render/kernel_form.hpp"
-#include "scene/scene.hpp"
+#include "ibl/reports.hpp"
+#include "job/engine.hpp"
 
 namespace ibl {
 
@@ -20,23 +20,15 @@ struct SelftestSubject {
     std::function<Reduction(const Expression& expression, std::size_t count, Floats a, Floats c)> reduce;
     std::function<Image(const Scene& scene, Image map, const KernelFormRequest& form)> render;
 
-    static SelftestSubject of(Device& device);
+    static SelftestSubject of(Engine& engine);
 };
 
-struct SelftestResult {
-    std::string name;
-    double error = 0;  ///< the largest; infinite for a wrong index or count, or a value that is not a number
-    double tolerance = 0;
-
-    bool passed() const { return error <= tolerance; }
-
+/// A result in the making.
+struct SelftestCheck : SelftestResult {
     /// Raises `error` to the difference, in units of `scale`.
     void compare(double actual, double expected, double scale = 1);
     void require(bool condition);
 };
-
-/// Hears of each check as soon as it is done.
-using SelftestSink = std::function<void(const SelftestResult& result)>;
 
 /// Matrix products and reductions, against the host's doubles.
 void check_compute(const SelftestSubject& subject, const SelftestSink& report);

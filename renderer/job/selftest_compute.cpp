@@ -20,14 +20,14 @@ std::vector<float> random_values(std::size_t count, unsigned seed) {
     return values;
 }
 
-SelftestResult check_product(const SelftestSubject& subject, MatmulShape shape) {
+SelftestCheck check_product(const SelftestSubject& subject, MatmulShape shape) {
     const auto [m, k, n] = shape;
     const std::vector<float> a = random_values(m * k, 1);
     const std::vector<float> b = random_values(k * n, 2);
     std::vector<float> c(m * n, not_a_number);
     subject.multiply(a, b, c, shape);
 
-    SelftestResult result{.name = fmt::format("matmul {} x {} x {}", m, k, n), .tolerance = 1e-5};
+    SelftestCheck result{{.name = fmt::format("matmul {} x {} x {}", m, k, n), .tolerance = 1e-5}};
     const double typical_size = std::sqrt(static_cast<double>(k));
     for (std::size_t i = 0; i < c.size(); ++i) {
         double sum = 0;
@@ -67,10 +67,10 @@ Reduction reduce_on_host(const ReductionCase& input) {
     return result;
 }
 
-SelftestResult check_reduction(const SelftestSubject& subject, const ReductionCase& input) {
+SelftestCheck check_reduction(const SelftestSubject& subject, const ReductionCase& input) {
     const Reduction actual = subject.reduce(input.expression, input.count(), input.a, input.c);
     const Reduction expected = reduce_on_host(input);
-    SelftestResult result{.name = fmt::format("reduction {}, n = {}", input.name, input.count()), .tolerance = 1e-5};
+    SelftestCheck result{{.name = fmt::format("reduction {}, n = {}", input.name, input.count()), .tolerance = 1e-5}};
     result.compare(actual.min, expected.min);
     result.compare(actual.max, expected.max);
     result.compare(actual.sum, expected.sum, std::sqrt(static_cast<double>(input.count()) + 1));

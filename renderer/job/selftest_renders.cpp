@@ -38,14 +38,14 @@ Scene scene_with(std::string_view sections) {
                        Observer().warn);
 }
 
-SelftestResult check_closed_form(const SelftestSubject& subject, const ClosedForm& form) {
+SelftestCheck check_closed_form(const SelftestSubject& subject, const ClosedForm& form) {
     const Scene scene = scene_with(fmt::format(R"("camera": {{"position": [0, 1, 4], "fov": 0.2}},
         "film": {{"width": 16, "height": 16}}, "render": {{"samples": 256, "max_bounces": 64}}, "objects": [{}])",
                                                form.objects));
     const Image image = subject.render(scene, constant_map(Color(1)), {});
     glm::dvec3 sum(0);
     for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) sum += glm::dvec3(image.color(pixel));
-    SelftestResult result{.name = fmt::format("render: {}", form.name), .tolerance = form.tolerance};
+    SelftestCheck result{{.name = fmt::format("render: {}", form.name), .tolerance = form.tolerance}};
     for (int channel = 0; channel < 3; ++channel) {
         result.compare(sum[channel] / static_cast<double>(image.pixel_count()), form.expected[channel]);
     }
@@ -53,7 +53,7 @@ SelftestResult check_closed_form(const SelftestSubject& subject, const ClosedFor
 }
 
 /// A panorama of a map's own size, centred on +X, has a pixel on the centre of each texel.
-SelftestResult check_map_reads(const SelftestSubject& subject, MapStorage storage) {
+SelftestCheck check_map_reads(const SelftestSubject& subject, MapStorage storage) {
     const Scene scene = scene_with(R"("camera": {"type": "panorama", "position": [0, 0, 0], "target": [1, 0, 0]},
         "film": {"width": 32, "height": 16}, "render": {"integrator": "raycast"})");
     Image map{.width = scene.film.width, .height = scene.film.height};
@@ -64,7 +64,7 @@ SelftestResult check_map_reads(const SelftestSubject& subject, MapStorage storag
         map.rgb.push_back(unit * (1 + static_cast<float>(i * 389 % prime) / prime));
     }
     const Image image = subject.render(scene, map, {.storage = storage});
-    SelftestResult result{.name = fmt::format("map reads, --texture {}", to_string(storage)), .tolerance = 2e-4};
+    SelftestCheck result{{.name = fmt::format("map reads, --texture {}", to_string(storage)), .tolerance = 2e-4}};
     for (std::size_t i = 0; i < map.rgb.size(); ++i) result.compare(image.rgb[i], map.rgb[i], unit);
     return result;
 }

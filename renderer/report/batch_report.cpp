@@ -1,7 +1,5 @@
 #include "report/batch_report.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
@@ -26,24 +24,6 @@ nlohmann::ordered_json describe(const JobResult& job) {
 }
 
 }  // namespace
-
-std::string_view to_string(JobStatus status) {
-    switch (status) {
-    case JobStatus::ok:
-        return "ok";
-    case JobStatus::differs:
-        return "differs";
-    case JobStatus::skipped:
-        return "skipped";
-    case JobStatus::error:
-        break;
-    }
-    return "error";
-}
-
-std::size_t BatchReport::count(JobStatus status) const {
-    return static_cast<std::size_t>(std::ranges::count(jobs, status, &JobResult::status));
-}
 
 nlohmann::ordered_json to_json(const BatchReport& report) {
     nlohmann::ordered_json json;

@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "job/renderer.hpp"
+#include "job/shot.hpp"
 #include "prepare/map.hpp"
 #include "support/probe.hpp"
 #include "support/render.hpp"
@@ -21,7 +21,7 @@ Image render_built(Scene scene, Image map = constant_map(Color(1)), const Kernel
     scene.materials.push_back({.type = MaterialType::pbr, .emission = Color(1), .transmission = 1});
     const Observer observer;
     LoadedMap loaded = load_map(device(), {std::move(map), "map"}, form, observer.warn);
-    return render_scene(device(), scene, loaded, {}, observer).image;
+    return render_shot(engine(), {scene, loaded}, {}, observer).image;
 }
 
 /// A closed ball of few faces, with the true sphere's normals.

@@ -20,7 +20,7 @@ SelftestSink expect_failures_of(std::string_view spoiled, int& failures) {
 
 TEST_CASE("the self-test catches one wrong element of a product") {
     for (const float fault : {0.01F, NAN}) {
-        SelftestSubject subject = SelftestSubject::of(device());
+        SelftestSubject subject = SelftestSubject::of(engine());
         subject.multiply = [fault, right = subject.multiply](auto a, auto b, std::span<float> c, MatmulShape shape) {
             right(a, b, c, shape);
             c.back() += fault;
@@ -33,7 +33,7 @@ TEST_CASE("the self-test catches one wrong element of a product") {
 
 TEST_CASE("the self-test catches a wrong index or sum of a reduction") {
     for (const bool index : {true, false}) {
-        SelftestSubject subject = SelftestSubject::of(device());
+        SelftestSubject subject = SelftestSubject::of(engine());
         subject.reduce = [index, right = subject.reduce](const auto&... arguments) {
             Reduction result = right(arguments...);
             result.min_index += index ? 1 : 0;
@@ -47,7 +47,7 @@ TEST_CASE("the self-test catches a wrong index or sum of a reduction") {
 }
 
 TEST_CASE("the self-test catches renders that are 3 % too dark") {
-    SelftestSubject subject = SelftestSubject::of(device());
+    SelftestSubject subject = SelftestSubject::of(engine());
     subject.render = [right = subject.render](const auto&... arguments) {
         Image image = right(arguments...);
         for (float& value : image.rgb) value *= 0.97F;

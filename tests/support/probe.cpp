@@ -23,11 +23,13 @@ kernel void run_probe(global float4* values, uint count, constant float4* consta
 
 }  // namespace
 
-Device& device() {
+Engine& engine() {
     // Never destroyed, since a driver may be gone by the time that static objects are.
-    static auto* const shared = new Device(default_device_spec());
+    static auto* const shared = new Engine();
     return *shared;
 }
+
+Device& device() { return engine().device(); }
 
 std::vector<glm::vec4> Probe::operator()(const std::vector<glm::vec4>& inputs) const {
     Program program{prologue + source + epilogue, defines};

@@ -5,11 +5,12 @@
 
 #include <glm/vec4.hpp>
 
-#include "device/device.hpp"
+#include "job/engine.hpp"
 
 namespace ibl::test {
 
 /// The device that IBL_DEVICE names, or else the default one. All tests share it, and the programs that it has built.
+Engine& engine();
 Device& device();
 
 /// Calls a function of the kernels from a test, with one lane.

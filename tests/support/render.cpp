@@ -4,7 +4,7 @@
 #include <limits>
 #include <numbers>
 
-#include "job/renderer.hpp"
+#include "job/shot.hpp"
 #include "loader/scene_loader.hpp"
 #include "support/probe.hpp"
 
@@ -22,7 +22,7 @@ Image render(const std::string& scene, const KernelFormRequest& form) {
 Image render_under(Image map, const std::string& scene, const KernelFormRequest& form) {
     const Observer observer;
     LoadedMap loaded = load_map(device(), {std::move(map), "map"}, form, observer.warn);
-    return render_scene(device(), parse(scene), loaded, {}, observer).image;
+    return render_shot(engine(), {parse(scene), loaded}, {}, observer).image;
 }
 
 Image paint(int width, int height, const std::function<Color(glm::dvec2 uv)>& color) {

@@ -4,30 +4,26 @@
 
 namespace ibl::cli {
 
-std::vector<Option> with_compare_options(std::vector<Option> own) {
-    own.insert(own.end(),
-               {{"mode",
-                 "MODE",
-                 "noise, threshold, or auto: noise if either image has variance (default)",
-                 {"auto", "noise", "threshold"}},
-                {"fail", "X", "Threshold mode: a pixel fails if it is off by more (default: 1e-6)"},
-                {"failrelative", "X", "Threshold mode: and by more than this share of its value (default: 0)"},
-                {"failpercent", "P", "Threshold mode: the percentage of pixels that may fail (default: 0)"},
-                {"hardfail", "X", "Threshold mode: if any pixel fails, none may be off by more than this"}});
-    return own;
-}
-
-CompareOptions read_compare_options(const Arguments& arguments) {
+OptionTable<CompareOptions> compare_table() {
     constexpr double largest = std::numeric_limits<float>::max();
-    CompareOptions options;
-    const std::optional<std::string> mode = arguments.choice("mode", {"auto", "noise", "threshold"});
-    if (mode == "noise") options.mode = CompareMode::noise;
-    if (mode == "threshold") options.mode = CompareMode::threshold;
-    options.fail = arguments.number("fail", 0, largest).value_or(options.fail);
-    options.fail_relative = arguments.number("failrelative", 0, largest).value_or(options.fail_relative);
-    options.fail_percent = arguments.number("failpercent", 0, 100).value_or(options.fail_percent);
-    options.hard_fail = arguments.number("hardfail", 0, largest);
-    return options;
+    return {
+        {{"mode",
+          "MODE",
+          "noise, threshold, or auto: noise if either image has variance (default)",
+          {"auto", "noise", "threshold"}},
+         [](const Use& use, CompareOptions& to) {
+             if (use.choice() != "auto")
+                 to.mode = use.choice() == "noise" ? CompareMode::noise : CompareMode::threshold;
+         }},
+        {{"fail", "X", "Threshold mode: a pixel fails if it is off by more (default: 1e-6)"},
+         [](const Use& use, CompareOptions& to) { to.fail = use.number(0, largest); }},
+        {{"failrelative", "X", "Threshold mode: and by more than this share of its value (default: 0)"},
+         [](const Use& use, CompareOptions& to) { to.fail_relative = use.number(0, largest); }},
+        {{"failpercent", "P", "Threshold mode: the percentage of pixels that may fail (default: 0)"},
+         [](const Use& use, CompareOptions& to) { to.fail_percent = use.number(0, 100); }},
+        {{"hardfail", "X", "Threshold mode: if any pixel fails, none may be off by more than this"},
+         [](const Use& use, CompareOptions& to) { to.hard_fail = use.number(0, largest); }},
+    };
 }
 
 }  // namespace ibl::cli

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "analysis/compare.hpp"
-#include "cli/arguments.hpp"
+#include "cli/option_table.hpp"
+#include "ibl/compare.hpp"
 
 namespace ibl::cli {
 
-/// `own` and then the options of every command that compares.
-std::vector<Option> with_compare_options(std::vector<Option> own);
-
-CompareOptions read_compare_options(const Arguments& arguments);
+/// The options of every command that compares.
+OptionTable<CompareOptions> compare_table();
 
 }  // namespace ibl::cli

@@ -3,7 +3,6 @@
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
-#include "ibl/error.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -44,18 +43,11 @@ std::string as_text(const DeviceInfo& device, bool is_default) {
 
 ExitStatus run_devices(const Arguments& arguments, Console& console) {
     arguments.files(0, 0, "no file");
-    const std::vector<DeviceInfo> devices = list_devices();
-    const DeviceInfo* chosen = nullptr;
-    try {
-        chosen = &choose_device(devices, device_spec(arguments));
-    } catch (const DeviceError& error) {
-        // This list is how one finds out what to ask for instead.
-        console.warn(error.what());
-    }
+    const auto [devices, chosen] = find_devices(arguments.text("device").value_or(""), console.observer().warn);
     Json listed = Json::array();
     for (const DeviceInfo& device : devices) {
-        console.say(as_text(device, &device == chosen));
-        listed.push_back(as_json(device, &device == chosen));
+        console.say(as_text(device, device.index == chosen));
+        listed.push_back(as_json(device, device.index == chosen));
     }
     console.report({{"devices", listed}});
     return ExitStatus::done;

@@ -4,7 +4,6 @@
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
 #include "core/text.hpp"
-#include "loader/file_kinds.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -13,18 +12,17 @@ double samples_per_second(const RenderReport& report) {
     return static_cast<double>(report.width) * report.height * report.mean_samples / report.seconds.render;
 }
 
-Json as_json(const std::optional<Bounds>& bounds) {
+Json as_json(const std::optional<BoundingBox>& bounds) {
     if (!bounds) return nullptr;
-    return {{"min", {bounds->min.x, bounds->min.y, bounds->min.z}},
-            {"max", {bounds->max.x, bounds->max.y, bounds->max.z}}};
+    return {{"min", bounds->min}, {"max", bounds->max}};
 }
 
 Json as_json(const RenderReport& report, const std::vector<std::string>& outputs) {
     const Seconds& seconds = report.seconds;
     return {{"outputs", outputs},
             {"device", report.device},
-            {"lanes", report.form.lanes},
-            {"texture", to_string(report.form.storage)},
+            {"lanes", report.lanes},
+            {"texture", to_string(report.texture)},
             {"width", report.width},
             {"height", report.height},
             {"samples", report.samples},
@@ -52,16 +50,11 @@ std::string remarks(const RenderReport& report) {
 
 ExitStatus run_render(const Arguments& arguments, Console& console) {
     const std::filesystem::path scene = arguments.files(1, 1, "one scene, model or map").front();
-    std::vector<std::filesystem::path> outputs = arguments.paths("output");
-    const bool stands_in = kind_of_file(scene) == FileKind::model || kind_of_file(scene) == FileKind::map;
-    if (outputs.empty()) outputs.push_back(scene.filename().replace_extension(stands_in ? ".render.exr" : ".exr"));
+    const RenderReport report = renderer_for(arguments).render_to_files(
+        scene, arguments.paths("output"), read_options(job_table(), arguments), console.observer());
 
-    const bool for_screens = !std::ranges::all_of(outputs, is_linear, output_format);
-    const RenderReport report =
-        render_to_files(scene, outputs, read_render_options(arguments, for_screens, console), console.observer());
-
-    std::vector<std::string> names(outputs.size());
-    std::ranges::transform(outputs, names.begin(), to_utf8);
+    std::vector<std::string> names(report.outputs.size());
+    std::ranges::transform(report.outputs, names.begin(), to_utf8);
     console.say(
         fmt::format("{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {}); "
                     "luminance {:.4g} to {:.4g}, auto exposure {:+.2f} stops{}",
@@ -76,8 +69,10 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
 
 Command render_command() {
     return {"render", "SCENE [-o OUT]... [OPTION]...", "Render a scene, a model, or the reference balls under a map",
-            with_render_options(
-                {{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"}}),
+            options_of(
+                {{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"},
+                 device_option()},
+                job_table()),
             run_render};
 }
 

@@ -6,34 +6,32 @@
 
 #include <fmt/format.h>
 
+#include "core/numbers.hpp"
 #include "core/text.hpp"
-#include "ibl/error.hpp"
 
 namespace ibl::cli {
 namespace {
 
-/// Options that change the scene all become overrides, so the loader checks them as it checks the file.
-void add_overrides(const Arguments::Given& option, std::vector<Override>& overrides) {
-    const std::map<std::string_view, std::string> paths = {{"samples", "render.samples"},
-                                                           {"seed", "render.seed"},
-                                                           {"exposure", "film.exposure"},
-                                                           {"tonemap", "film.tonemap"}};
-    const auto& [name, value] = option;
-    const std::string origin = fmt::format("--{} {}", name, value);
-    if (const auto path = paths.find(name); path != paths.end()) {
-        overrides.push_back({path->second, value, origin});
-    } else if (name == "environment") {
-        overrides.push_back({"environment.file", value, origin, true});
-    } else if (name == "size") {
-        const std::size_t times = value.find_first_of("xX");
-        if (times == std::string::npos) throw InputError(origin + ": expected WIDTHxHEIGHT, such as 1920x1080");
-        overrides.push_back({"film.width", value.substr(0, times), origin});
-        overrides.push_back({"film.height", value.substr(times + 1), origin});
-    } else if (name == "set") {
-        const std::size_t equals = value.find('=');
-        if (equals == std::string::npos) throw InputError(origin + ": expected PATH=VALUE, such as camera.fov=30");
-        overrides.push_back({value.substr(0, equals), value.substr(equals + 1), origin});
-    }
+std::string as_typed(const Use& use) { return fmt::format("--{} {}", use.name, use.value); }
+
+/// An option that changes the scene is an override, so the loader checks it as it checks the file.
+auto sets_key(const char* path, bool value_is_text = false) {
+    return [=](const Use& use, JobOptions& job) {
+        job.overrides.push_back({path, use.value, as_typed(use), value_is_text});
+    };
+}
+
+void set_size(const Use& use, JobOptions& job) {
+    const std::size_t times = use.value.find_first_of("xX");
+    if (times == std::string::npos) throw InputError(as_typed(use) + ": expected WIDTHxHEIGHT, such as 1920x1080");
+    job.overrides.push_back({"film.width", use.value.substr(0, times), as_typed(use)});
+    job.overrides.push_back({"film.height", use.value.substr(times + 1), as_typed(use)});
+}
+
+void set_any_key(const Use& use, JobOptions& job) {
+    const std::size_t equals = use.value.find('=');
+    if (equals == std::string::npos) throw InputError(as_typed(use) + ": expected PATH=VALUE, such as camera.fov=30");
+    job.overrides.push_back({use.value.substr(0, equals), use.value.substr(equals + 1), as_typed(use)});
 }
 
 LayerChoice read_layers(const std::string& list) {
@@ -55,22 +53,12 @@ LayerChoice read_layers(const std::string& list) {
     return layers;
 }
 
-RenderRequest read_request(const Arguments& arguments) {
-    RenderRequest request{.layers = read_layers(arguments.text("layers").value_or("")),
-                          .time_limit = arguments.number("time-limit", 0.001, 1e9),
-                          .noise = arguments.number("noise", 1e-6, 1),
-                          .checkpoint = arguments.path("checkpoint")};
-    if (const auto range = arguments.text("sample-range")) {
-        request.range = parse_sample_range(*range);
-        if (!request.range)
-            throw InputError(fmt::format("--sample-range {}: expected A:B with A below B, such as 0:32", *range));
-    }
-    if (request.range && (request.noise || arguments.has("denoise"))) {
-        throw InputError(
-            "--sample-range makes parts for `merge`, which needs raw, even samples: leave out --noise and --denoise");
-    }
-    if (arguments.has("denoise")) request.denoiser = std::make_shared<Denoiser>();
-    return request;
+SampleRange read_range(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    const auto first = parse_whole_text<unsigned>(text.substr(0, colon));
+    const auto end = parse_whole_text<unsigned>(text.substr(colon + 1));
+    if (colon != std::string_view::npos && first && end) return {*first, *end};
+    throw InputError(fmt::format("--sample-range {}: expected A:B with A below B, such as 0:32", text));
 }
 
 }  // namespace
@@ -79,52 +67,47 @@ Option device_option() {
     return {"device", "SPEC", "gpu, cpu, an index from `devices` or part of a name (also IBL_DEVICE)", {"gpu", "cpu"}};
 }
 
-std::string device_spec(const Arguments& arguments) { return arguments.text("device").value_or(default_device_spec()); }
-
-std::vector<Option> with_render_options(std::vector<Option> own) {
-    const std::vector<Option> shared = {
-        {"samples", "N", "Samples for each pixel"},
-        {"size", "WxH", "The picture's size in pixels"},
-        {"seed", "N", "Another seed gives other noise"},
-        {"environment", "FILE", "Light the scene with this map"},
-        {"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"},
-        {"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
-        {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip", {"neutral", "agx", "aces", "clip"}},
-        {"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
-        {"layers",
-         "LIST",
-         "Extra EXR layers, with commas: variance, albedo, normal, depth, id",
-         {"variance", "albedo", "normal", "depth", "id"}},
-        {"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
-        {"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
-        {"noise", "T", "Stop each pixel at this relative error; --samples is then the most"},
-        {"denoise", "", "Denoise with Intel Open Image Denoise"},
-        {"checkpoint", "FILE", "Save progress there, and resume from it"},
-        {"half", "", "Write 16-bit EXR"},
-        device_option(),
-        {"lanes", "N", "Force 1, 8 or 16 paths for each work-item", {"1", "8", "16"}},
-        {"texture", "KIND", "Force the map into an image or a buffer", {"image", "buffer"}},
-    };
-    own.insert(own.end(), shared.begin(), shared.end());
-    return own;
+Option tonemap_option() {
+    return {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip", {"neutral", "agx", "aces", "clip"}};
 }
 
-RenderOptions read_render_options(const Arguments& arguments, bool writes_for_screens, Console& console) {
-    RenderOptions options{.device = device_spec(arguments),
-                          .request = read_request(arguments),
-                          .precision = arguments.has("half") ? Precision::half : Precision::full};
-    for (const Arguments::Given& option : arguments.in_order()) add_overrides(option, options.overrides);
-    if (arguments.has("backplate") && writes_for_screens) {
-        options.backplate = arguments.path("backplate");
-        options.overrides.push_back({"environment.visible", "false", "--backplate"});
-    } else if (arguments.has("backplate")) {
-        console.warn("--backplate has no effect, as no output is a PNG or a JPEG");
-    }
-    if (const auto lanes = arguments.choice("lanes", {"1", "8", "16"})) options.form.lanes = std::stoi(*lanes);
-    if (const auto texture = arguments.choice("texture", {"image", "buffer"})) {
-        options.form.storage = *texture == "image" ? MapStorage::image : MapStorage::buffer;
-    }
-    return options;
+Renderer renderer_for(const Arguments& arguments) { return Renderer::on_demand(arguments.text("device").value_or("")); }
+
+OptionTable<JobOptions> job_table() {
+    return {
+        {{"samples", "N", "Samples for each pixel"}, sets_key("render.samples")},
+        {{"size", "WxH", "The picture's size in pixels"}, set_size},
+        {{"seed", "N", "Another seed gives other noise"}, sets_key("render.seed")},
+        {{"environment", "FILE", "Light the scene with this map"}, sets_key("environment.file", true)},
+        {{"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"}, set_any_key},
+        {{"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
+         sets_key("film.exposure")},
+        {tonemap_option(), sets_key("film.tonemap")},
+        {{"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
+         [](const Use& use, JobOptions& job) { job.save.backplate = use.path(); }},
+        {{"layers",
+          "LIST",
+          "Extra EXR layers, with commas: variance, albedo, normal, depth, id",
+          {"variance", "albedo", "normal", "depth", "id"}},
+         [](const Use& use, JobOptions& job) { job.render.layers = read_layers(use.text()); }},
+        {{"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
+         [](const Use& use, JobOptions& job) { job.render.range = read_range(use.text()); }},
+        {{"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
+         [](const Use& use, JobOptions& job) { job.render.time_limit = use.number(0.001, 1e9); }},
+        {{"noise", "T", "Stop each pixel at this relative error; --samples is then the most"},
+         [](const Use& use, JobOptions& job) { job.render.noise = use.number(1e-6, 1); }},
+        {{"denoise", "", "Denoise with Intel Open Image Denoise"},
+         [](const Use&, JobOptions& job) { job.render.denoise = true; }},
+        {{"checkpoint", "FILE", "Save progress there, and resume from it"},
+         [](const Use& use, JobOptions& job) { job.render.checkpoint = use.path(); }},
+        {{"half", "", "Write 16-bit EXR"}, [](const Use&, JobOptions& job) { job.save.precision = Precision::half; }},
+        {{"lanes", "N", "Force 1, 8 or 16 paths for each work-item", {"1", "8", "16"}},
+         [](const Use& use, JobOptions& job) { job.render.lanes = std::stoi(use.choice()); }},
+        {{"texture", "KIND", "Force the map into an image or a buffer", {"image", "buffer"}},
+         [](const Use& use, JobOptions& job) {
+             job.render.texture = use.choice() == "image" ? MapTexture::image : MapTexture::buffer;
+         }},
+    };
 }
 
 }  // namespace ibl::cli

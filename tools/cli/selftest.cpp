@@ -1,5 +1,3 @@
-#include "job/selftest.hpp"
-
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -11,10 +9,10 @@ namespace {
 
 ExitStatus run_selftest(const Arguments& arguments, Console& console) {
     arguments.files(0, 0, "no file");
-    Device device(device_spec(arguments));
+    Renderer renderer = renderer_for(arguments);
     Json checks = Json::array();
     std::size_t failed = 0;
-    const SelftestSink report = [&](const SelftestResult& result) {
+    renderer.selftest([&](const SelftestResult& result) {
         console.say(fmt::format("{:5} {:50} error {:.1e}, allowed {:.0e}", result.passed() ? "ok" : "WRONG",
                                 result.name, result.error, result.tolerance));
         checks.push_back({{"name", result.name},
@@ -22,12 +20,9 @@ ExitStatus run_selftest(const Arguments& arguments, Console& console) {
                           {"error", result.error},
                           {"tolerance", result.tolerance}});
         if (!result.passed()) ++failed;
-    };
-    const SelftestSubject subject = SelftestSubject::of(device);
-    check_compute(subject, report);
-    check_renders(subject, report);
+    });
 
-    const std::string& name = device.info().name;
+    const std::string name = renderer.device_name();
     const std::size_t passed = checks.size() - failed;
     console.say(fmt::format("{} passed, {} failed on {}", passed, failed, name));
     console.report({{"device", name}, {"passed", passed}, {"failed", failed}, {"checks", checks}});

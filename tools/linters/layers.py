@@ -1,4 +1,5 @@
-"""Holds the layering of renderer/: a folder includes only itself and the folders listed before it."""
+"""Holds the layering: a folder of renderer/ includes only itself and the folders listed before it, and the program
+only the public headers and core/."""
 
 import re
 import sys
@@ -7,20 +8,29 @@ from pathlib import Path
 
 WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "loader", "prepare"]
 LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "report", "job", "api"]
+OPENCL = ["CL", "OpenCL"]
 INCLUDED_FOLDER = re.compile(r'\s*#\s*include\s*["<](?:\.\./)*(\w+)/')
 
 
-def faults(file: Path) -> Iterator[str]:
-    layer = file.parts[1]
-    if layer not in LAYERS:
-        yield f"{file}: {layer} has no place among the layers in {__file__}"
-        return
-    forbidden = LAYERS[LAYERS.index(layer) + 1 :] + (["CL", "OpenCL"] if layer in WITHOUT_OPENCL else [])
+def forbidden_includes(file: Path, layer: str, forbidden: list[str]) -> Iterator[str]:
     for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
         if (included := INCLUDED_FOLDER.match(line)) and included[1] in forbidden:
             yield f"{file}:{number}: {layer}/ may not depend on {included[1]}/"
 
 
+def faults(file: Path) -> Iterator[str]:
+    if file.parts[:2] == ("tools", "cli"):
+        inner = [layer for layer in LAYERS if layer != "core"]
+        yield from forbidden_includes(file, "cli", [*inner, *OPENCL, "renderer", "shared"])
+    elif file.parts[0] == "renderer":
+        layer = file.parts[1]
+        if layer not in LAYERS:
+            yield f"{file}: {layer} has no place among the layers in {__file__}"
+            return
+        later = LAYERS[LAYERS.index(layer) + 1 :]
+        yield from forbidden_includes(file, layer, later + (OPENCL if layer in WITHOUT_OPENCL else []))
+
+
 if __name__ == "__main__":
-    found = [fault for file in map(Path, sys.argv[1:]) if file.parts[0] == "renderer" for fault in faults(file)]
+    found = [fault for file in map(Path, sys.argv[1:]) for fault in faults(file)]
     sys.exit("\n".join(found) or None)

@@ -1,13 +1,20 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "ibl/picture.hpp"
 
 namespace ibl {
 
 enum class CompareMode { automatic, noise, threshold };
+
+inline std::string_view to_string(CompareMode mode) {
+    if (mode == CompareMode::automatic) return "auto";
+    return mode == CompareMode::noise ? "noise" : "threshold";
+}
 
 struct CompareOptions {
     CompareMode mode = CompareMode::automatic;  ///< noise if either image carries variance, else threshold
@@ -40,5 +47,18 @@ struct Comparison {
 
 /// As `ibl-render compare` does it. Needs no device.
 IBL_API Comparison compare(const Picture& picture, const Picture& golden, const CompareOptions& options = {});
+
+/// Draws where they differ, to a PNG or a JPEG. Throws InputError.
+IBL_API void save_difference(const Picture& picture, const Picture& golden, const std::filesystem::path& file,
+                             const CompareOptions& options = {});
+
+/// Reads both, compares them, and draws `difference` if it is given. Throws InputError.
+IBL_API Comparison compare_files(const std::filesystem::path& image, const std::filesystem::path& golden,
+                                 const CompareOptions& options = {},
+                                 const std::optional<std::filesystem::path>& difference = {},
+                                 const WarningSink& warn = {});
+
+/// What `ibl-render compare --json` prints.
+IBL_API std::string json_of(const Comparison& comparison);
 
 }  // namespace ibl

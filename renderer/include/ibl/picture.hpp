@@ -10,6 +10,8 @@
 
 namespace ibl {
 
+struct RenderFacts;
+
 /// What a render holds beside colour and alpha. With `variance`, `compare` can tell noise from change.
 struct LayerChoice {
     bool variance = false;
@@ -42,6 +44,9 @@ public:
 
     /// Whether its render was stopped early. Pixels then have fewer samples, or none.
     bool was_cancelled() const;
+
+    /// How its render went (ibl/reports.hpp). Null unless it comes straight from one.
+    const RenderFacts* render_facts() const;
 
     /// Private to the library.
     struct Content;

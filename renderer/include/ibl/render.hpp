@@ -5,15 +5,21 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "ibl/batch.hpp"
 #include "ibl/compare.hpp"
 #include "ibl/compute.hpp"
+#include "ibl/devices.hpp"
 #include "ibl/error.hpp"
 #include "ibl/observer.hpp"
+#include "ibl/options.hpp"
 #include "ibl/picture.hpp"
+#include "ibl/reports.hpp"
 #include "ibl/scene.hpp"
 
 namespace ibl {
@@ -21,11 +27,20 @@ namespace ibl {
 /// Such as `1.0.0`.
 IBL_API std::string_view library_version();
 
-/// One OpenCL device and the kernels built for it, for one thread at a time. If it fails, a call throws DeviceError.
+/// The picture that one render of all the parts' samples would give. Throws InputError for parts that overlap or do
+/// not belong together, and warns of missing samples. Needs no device.
+IBL_API Picture merge(const std::vector<std::filesystem::path>& parts, const WarningSink& warn = {});
+
+/// One OpenCL device, with the kernels built for it and the last map, for one thread at a time. If the device fails, a
+/// call throws DeviceError. Bad input throws InputError.
 class IBL_API Renderer {
 public:
     /// `device` is what `--device` takes. Empty means IBL_DEVICE, or else the strongest GPU, or else the CPU.
     explicit Renderer(std::string_view device = {});
+
+    /// The same, but the driver is started by the first call that needs it, once that call's input has been checked.
+    static Renderer on_demand(std::string_view device = {});
+
     ~Renderer();
     Renderer(Renderer&& other) noexcept;
     Renderer& operator=(Renderer&& other) noexcept;
@@ -36,9 +51,41 @@ public:
     /// the scene's map cannot be read.
     Picture render(const LoadedScene& scene, const Observer& observer = {}, const LayerChoice& layers = {});
 
+    /// The same with every option.
+    Picture render_with(const LoadedScene& scene, const RenderOptions& options, const Observer& observer = {});
+
     /// Whole or not at all, in the format of the extension. PNG and JPEG get the exposure and the tone curve of the
     /// picture's scene, or else the defaults. Throws InputError.
     void save(const Picture& picture, const std::filesystem::path& file, const WarningSink& warn = {});
+
+    /// The same with every option.
+    void save_with(const Picture& picture, const std::filesystem::path& file, const SaveOptions& options,
+                   const WarningSink& warn = {});
+
+    PictureFacts inspect(const Picture& picture);
+
+    // The program's commands. They check their outputs before they work, and never write over an input. Warnings may
+    // come from other threads.
+
+    /// With no outputs, it writes the scene's name with `.exr` in the current folder. If the observer cancels, the
+    /// samples so far go to a `.partial.exr`, and it throws Interrupted.
+    RenderReport render_to_files(const std::filesystem::path& scene, const std::vector<std::filesystem::path>& outputs,
+                                 const JobOptions& options = {}, const Observer& observer = {});
+
+    /// A job's failure is in its result; what is wrong with the batch as a whole throws before any job starts.
+    BatchReport batch(const BatchOptions& options, const Observer& observer = {}, const JobSink& on_result = {});
+
+    /// Only PNG and JPEG need the device.
+    MergeReport merge_to_files(const std::vector<std::filesystem::path>& parts,
+                               const std::vector<std::filesystem::path>& outputs, const SaveOptions& options = {},
+                               const WarningSink& warn = {});
+
+    /// `preview` is a PNG or a JPEG in false colour. `warn` hears all of the result's warnings too.
+    PictureFacts inspect_file(const std::filesystem::path& file,
+                              const std::optional<std::filesystem::path>& preview = {}, const WarningSink& warn = {});
+
+    /// Puts the device to checks whose results are known.
+    std::vector<SelftestResult> selftest(const SelftestSink& on_result = {});
 
     /// C = A B. When k equals n, `c` may be `a`. Throws Error if a span is too short.
     void multiply(std::span<const float> a, std::span<const float> b, std::span<float> c, MatmulShape shape);
@@ -49,6 +96,7 @@ public:
 
 private:
     struct State;
+    Renderer(std::string_view device, bool starts_now);
     std::unique_ptr<State> state_;
 };
 

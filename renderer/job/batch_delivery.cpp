@@ -1,4 +1,4 @@
-#include "job/batch_finish.hpp"
+#include "job/batch_delivery.hpp"
 
 #include <fmt/core.h>
 
@@ -10,16 +10,11 @@
 namespace ibl {
 namespace {
 
-void write_outputs(DevelopedJob& job, const std::vector<std::filesystem::path>& outputs, Precision precision,
-                   const WarningSink& warn) {
+void write_outputs(DevelopedJob& job, const Darkroom& darkroom) {
     job.image.attributes[recipe_attribute] = job.recipe;
-    for (const auto& output : outputs) {
-        if (is_linear(output_format(output))) {
-            write_image(output, job.image, precision, warn);
-        } else {
-            write_image(output, job.output_picture.value());
-        }
-        remember_recipe(output, job.recipe);
+    for (const DevelopedOutput& output : job.outputs) {
+        darkroom.write(output, job.image);
+        remember_recipe(output.file, job.recipe);
     }
 }
 
@@ -37,8 +32,8 @@ void judge(DevelopedJob& job, const CompareOptions& options) {
 
 }  // namespace
 
-JobResult finish_job(DevelopedJob job, const PlannedJob& planned, const BatchOptions& options,
-                     const std::filesystem::path& picture_folder, const WarningSink& warn) {
+JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOptions& options,
+                      const Darkroom& darkroom, const std::filesystem::path& picture_folder, const WarningSink& warn) {
     JobResult& result = job.result;
     const auto keep = [&](std::string_view role, const std::string& preview) {
         std::filesystem::path file = picture_folder / fmt::format("{}-{}", planned.place, role);
@@ -47,7 +42,7 @@ JobResult finish_job(DevelopedJob job, const PlannedJob& planned, const BatchOpt
     };
     try {
         const std::vector<std::filesystem::path> outputs = outputs_of(planned, options);
-        if (result.status != JobStatus::skipped) write_outputs(job, outputs, options.render.precision, warn);
+        write_outputs(job, darkroom);
         std::error_code ignored;
         if (planned.checkpoint && result.status != JobStatus::skipped)
             std::filesystem::remove(*planned.checkpoint, ignored);
@@ -56,7 +51,7 @@ JobResult finish_job(DevelopedJob job, const PlannedJob& planned, const BatchOpt
             result.message = "golden written to " + to_utf8(golden_of(planned, options));
         } else if (options.golden_folder) {
             // What is judged is what the file holds, rounding included.
-            if (options.render.precision == Precision::half)
+            if (options.job.save.precision == Precision::half)
                 job.image = read_image(outputs.back(), ImageContent::everything, warn);
             judge(job, options.compare);
         }

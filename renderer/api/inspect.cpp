@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "analysis/false_color.hpp"
+#include "api/contents.hpp"
+#include "core/text.hpp"
+#include "job/outputs.hpp"
+
+namespace ibl {
+namespace {
+
+Triple as_triple(const glm::dvec3& vector) { return {vector.x, vector.y, vector.z}; }
+
+PictureFacts facts_of(const Image& image, const Inspection& inspection) {
+    const Statistics& statistics = inspection.statistics;
+    PictureFacts facts{.width = image.width,
+                       .height = image.height,
+                       .channels = {"R", "G", "B"},
+                       .mean = as_triple(statistics.mean),
+                       .luminance = statistics.luminance,
+                       .negative = statistics.negative,
+                       .provenance = inspection.provenance,
+                       .warnings = inspection.warnings};
+    if (!image.alpha.empty()) facts.channels.emplace_back("A");
+    for (const Layer& layer : image.layers)
+        facts.channels.insert(facts.channels.end(), layer.channels.begin(), layer.channels.end());
+    if (const auto& sun = inspection.sun)
+        facts.sun = SunFacts{as_triple(sun->direction), 90 - 180 * sun->uv().y, sun->share};
+    std::ranges::transform(statistics.harmonics, facts.harmonics.begin(), as_triple);
+    return facts;
+}
+
+}  // namespace
+
+PictureFacts Renderer::inspect(const Picture& picture) {
+    const Image& image = picture.content().image;
+    return facts_of(image, ibl::inspect(state_->engine.device(), image));
+}
+
+PictureFacts Renderer::inspect_file(const std::filesystem::path& file,
+                                    const std::optional<std::filesystem::path>& preview, const WarningSink& warn) {
+    if (preview) check_is_for_screens(*preview, "a preview");
+    const WarningSink tell = or_silence(warn);
+    std::vector<std::string> of_reading;
+    const Image image = read_image(file, ImageContent::everything, [&](const std::string& message) {
+        tell(message);
+        of_reading.push_back(message);
+    });
+    if (preview) check_outputs({*preview}, {file});
+
+    const Inspection inspection = ibl::inspect(state_->engine.device(), image);
+    if (preview) write_image(*preview, draw_false_color(image, inspection));
+    for (const std::string& warning : inspection.warnings) tell(fmt::format("{}: {}", to_utf8(file), warning));
+    PictureFacts facts = facts_of(image, inspection);
+    facts.warnings.insert(facts.warnings.end(), of_reading.begin(), of_reading.end());
+    return facts;
+}
+
+}  // namespace ibl

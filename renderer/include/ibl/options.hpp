@@ -1,0 +1,79 @@
+#pragma once
+
+#include <compare>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "ibl/picture.hpp"
+
+namespace ibl {
+
+/// Samples [first, end) of every pixel.
+struct SampleRange {
+    unsigned first = 0;
+    unsigned end = 0;
+
+    unsigned count() const { return end - first; }
+    auto operator<=>(const SampleRange&) const = default;
+};
+
+enum class Precision { full, half };
+
+/// Where a device keeps the map.
+enum class MapTexture { image, buffer };
+
+inline std::string_view to_string(MapTexture texture) { return texture == MapTexture::image ? "image" : "buffer"; }
+
+/// What a render is asked for beyond what its scene says.
+struct RenderOptions {
+    LayerChoice layers;
+    std::optional<SampleRange> range;  ///< only these of the scene's samples, for `merge`
+    std::optional<double> time_limit;  ///< seconds of rendering
+    std::optional<double> noise;       ///< the relative error at which a pixel stops
+    bool denoise = false;
+    std::optional<std::filesystem::path> checkpoint;  ///< progress is saved there, and resumed from it
+    std::optional<int> lanes;                         ///< 1, 8 or 16, in place of the device's fastest
+    std::optional<MapTexture> texture;                ///< likewise
+
+    /// Private to the library: what a batch hashes. This does not compile unless it names every field.
+    auto fields() const {
+        const auto& [a, b, c, d, e, f, g, h] = *this;
+        return std::tie(a, b, c, d, e, f, g, h);
+    }
+};
+
+/// How a picture becomes a file. All but `precision` is for PNG and JPEG.
+struct SaveOptions {
+    Precision precision = Precision::full;           ///< of an EXR
+    std::optional<double> exposure;                  ///< in stops, in place of the scene's
+    bool auto_exposure = false;                      ///< meter the picture, whatever `exposure` and the scene say
+    std::optional<std::string> tonemap;              ///< a curve's name, in place of the scene's
+    std::optional<std::filesystem::path> backplate;  ///< a photograph that shows where the picture is transparent
+
+    /// As RenderOptions::fields.
+    auto fields() const {
+        const auto& [a, b, c, d, e] = *this;
+        return std::tie(a, b, c, d, e);
+    }
+};
+
+/// A Setting that errors call by a name of the caller's choice.
+struct Override {
+    std::string path;            ///< `objects.0.radius`; a step may be an object's name, or `*`
+    std::string value;           ///< JSON, or else a string; a file's name in it is relative to the current folder
+    std::string origin;          ///< what errors call it: `--samples 0`
+    bool value_is_text = false;  ///< never read as JSON: a map may be called `1`
+};
+
+/// All that lies between a scene file and its image files. A backplate hides the scene's map here.
+struct JobOptions {
+    std::vector<Override> overrides;
+    RenderOptions render;
+    SaveOptions save;
+};
+
+}  // namespace ibl

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ibl/compute.hpp"
+#include "ibl/options.hpp"
+#include "ibl/scene.hpp"
+
+namespace ibl {
+
+struct Seconds {
+    double load = 0;
+    double build = 0;
+    double render = 0;
+    double write = 0;
+    double total = 0;
+};
+
+struct BoundingBox {
+    Triple min{};
+    Triple max{};
+};
+
+/// How a render went.
+struct RenderFacts {
+    std::string device;
+    int lanes = 1;
+    MapTexture texture = MapTexture::buffer;
+    int width = 0;
+    int height = 0;
+    unsigned samples = 0;
+    double mean_samples = 0;            ///< fewer with `noise`
+    std::optional<BoundingBox> bounds;  ///< of all shapes but the grounds
+    std::optional<double> clamp;
+    bool denoised = false;
+    Seconds seconds;
+};
+
+struct Exposure {
+    float min = 0;  ///< luminance, over the finite pixels; 0 if there is none
+    float max = 0;
+    double auto_stops = 0;  ///< brings the image's typical luminance to middle grey; 0 if the image is black
+};
+
+struct RenderReport : RenderFacts {
+    std::vector<std::filesystem::path> outputs;
+    Exposure exposure;
+    double stops = 0;  ///< what PNG and JPEG get
+};
+
+struct MergeReport {
+    int width = 0;
+    int height = 0;
+    unsigned samples = 0;
+    std::string sample_ranges;  ///< such as `0:32,64:96`
+};
+
+struct SunFacts {
+    Triple direction{};    ///< towards it, in the default layout
+    double elevation = 0;  ///< in degrees
+    double share = 0;      ///< of all the map's light, by luminance
+};
+
+/// The facts and faults of an environment map or a render. A pixel with a non-finite channel is only counted.
+struct PictureFacts {
+    int width = 0;
+    int height = 0;
+    std::vector<std::string> channels;
+    Triple mean{};
+    Reduction luminance;       ///< its indices count pixels in reading order
+    std::size_t negative = 0;  ///< pixels with a channel below 0
+    std::optional<SunFacts> sun;
+    std::array<Triple, 9> harmonics{};              ///< on the basis 1, y, z, x, xy, yz, 3zz-1, xz, xx-yy
+    std::map<std::string, std::string> provenance;  ///< an EXR's `ibl:` attributes, without that prefix
+    std::vector<std::string> warnings;
+};
+
+struct SelftestResult {
+    std::string name;
+    double error = 0;  ///< the largest; infinite for a wrong index or count, or a value that is not a number
+    double tolerance = 0;
+
+    bool passed() const { return error <= tolerance; }
+};
+
+/// Hears of each check as soon as it is done.
+using SelftestSink = std::function<void(const SelftestResult& result)>;
+
+}  // namespace ibl

@@ -1,0 +1,73 @@
+#include "job/engine.hpp"
+
+#include <fmt/core.h>
+
+#include "core/files.hpp"
+#include "ibl/error.hpp"
+
+namespace ibl {
+namespace {
+
+MapKey key_of(const Environment& environment, const RenderOptions& options) {
+    MapKey key{.lanes = options.lanes, .texture = options.texture};
+    if (environment.file.empty()) {
+        key.color = environment.color;
+        return key;
+    }
+    std::error_code left_to_the_reader;
+    key.file = resolved(environment.file);
+    key.bytes = std::filesystem::file_size(key.file, left_to_the_reader);
+    key.modified = std::filesystem::last_write_time(key.file, left_to_the_reader);
+    return key;
+}
+
+KernelFormRequest form_of(const MapKey& key) {
+    if (!key.texture) return {key.lanes};
+    return {key.lanes, key.texture == MapTexture::image ? MapStorage::image : MapStorage::buffer};
+}
+
+}  // namespace
+
+Engine::Engine(std::string_view device_spec)
+    : device_spec_(device_spec.empty() ? default_device_spec() : std::string(device_spec)) {}
+
+Device& Engine::device() { return device_ ? *device_ : device_.emplace(device_spec_); }
+
+const Denoiser& Engine::denoiser() { return denoiser_ ? *denoiser_ : denoiser_.emplace(); }
+
+void Engine::check(const RenderOptions& options) {
+    const auto require = [](bool holds, const std::string& message) {
+        if (!holds) throw InputError(message);
+    };
+    const SampleRange range = options.range.value_or(SampleRange{0, 1});
+    require(range.first < range.end,
+            fmt::format("--sample-range {}:{}: expected A:B with A below B, such as 0:32", range.first, range.end));
+    require(!options.range || (!options.noise && !options.denoise),
+            "--sample-range makes parts for `merge`, which needs raw, even samples: leave out --noise and --denoise");
+    require(options.noise.value_or(1) > 0, "--noise: expected a number above 0");
+    require(options.time_limit.value_or(1) > 0, "--time-limit: expected a number above 0");
+    const int lanes = options.lanes.value_or(1);
+    require(lanes == 1 || lanes == 8 || lanes == 16, fmt::format("--lanes {}: expected one of 1, 8, 16", lanes));
+    if (options.denoise) denoiser();
+}
+
+LoadedMap& Engine::map_for(const Environment& environment, const RenderOptions& options, const WarningSink& warn) {
+    return take_map({key_of(environment, options), std::async(std::launch::deferred, read_map, environment, warn)},
+                    warn);
+}
+
+MapReading Engine::start_reading_map(const Environment& environment, const RenderOptions& options,
+                                     const WarningSink& warn) const {
+    const MapKey key = key_of(environment, options);
+    return {key, std::async(holds(key) ? std::launch::deferred : std::launch::async, read_map, environment, warn)};
+}
+
+LoadedMap& Engine::take_map(MapReading reading, const WarningSink& warn) {
+    if (holds(reading.key)) return *map_;
+    map_.reset();
+    Device& started = device();  // before the wait: starting a driver takes about as long as decoding a map
+    map_key_ = reading.key;
+    return map_.emplace(load_map(started, reading.file.get(), form_of(reading.key), warn));
+}
+
+}  // namespace ibl

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <future>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ibl/options.hpp"
+#include "job/map_loading.hpp"
+#include "post/denoiser.hpp"
+
+namespace ibl {
+
+/// All that decides what a loaded map holds, short of reading it.
+struct MapKey {
+    std::filesystem::path file;
+    std::uintmax_t bytes = 0;
+    std::filesystem::file_time_type modified;
+    Color color{0};  ///< if there is no file
+    std::optional<int> lanes;
+    std::optional<MapTexture> texture;
+
+    bool operator==(const MapKey&) const = default;
+};
+
+/// A map on its way from the disk.
+struct MapReading {
+    MapKey key;
+    std::future<MapFile> file;
+};
+
+/// One device and what stays on it between jobs, for one thread at a time.
+class Engine {
+public:
+    /// See `choose_device` for `device_spec`; an empty one gives way to IBL_DEVICE.
+    explicit Engine(std::string_view device_spec = {});
+
+    /// Both start when they are first asked for.
+    Device& device();
+    const Denoiser& denoiser();
+
+    /// Throws InputError for options that no render could have, before any work is spent on them.
+    void check(const RenderOptions& options);
+
+    /// The resident map, which is read only if the last one was another. It lasts until the next one is taken.
+    LoadedMap& map_for(const Environment& environment, const RenderOptions& options, const WarningSink& warn);
+
+    /// `map_for` in two steps, between which another thread decodes the file. The first needs no device.
+    MapReading start_reading_map(const Environment& environment, const RenderOptions& options,
+                                 const WarningSink& warn) const;
+    LoadedMap& take_map(MapReading reading, const WarningSink& warn);
+
+private:
+    bool holds(const MapKey& key) const { return map_ && key == map_key_; }
+
+    std::string device_spec_;
+    std::optional<Device> device_;
+    std::optional<Denoiser> denoiser_;
+    MapKey map_key_;
+    std::optional<LoadedMap> map_;
+};
+
+}  // namespace ibl

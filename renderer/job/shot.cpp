@@ -1,0 +1,151 @@
+#include "job/shot.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "core/hash.hpp"
+#include "core/stopwatch.hpp"
+#include "core/version.hpp"
+#include "ibl/error.hpp"
+#include "image/provenance.hpp"
+#include "render/bulk_geometry.hpp"
+#include "render/first_surfaces.hpp"
+#include "render/passes.hpp"
+#include "render/raycaster.hpp"
+#include "render/variance.hpp"
+#include "scene/fingerprint.hpp"
+
+namespace ibl {
+namespace {
+
+SampleRange samples_to_render(const Scene& scene, const RenderOptions& options) {
+    const auto samples = static_cast<unsigned>(scene.render.samples);
+    const SampleRange range = options.range.value_or(SampleRange{0, samples});
+    if (range.end <= samples) return range;
+    throw InputError(
+        fmt::format("--sample-range {}: the scene has only {} samples; raise --samples", to_string({range}), samples));
+}
+
+Image blank_image(const Scene& scene, const RenderOptions& options) {
+    Image image{.width = scene.film.width, .height = scene.film.height};
+    image.rgb.resize(3 * image.pixel_count());
+    image.alpha.resize(image.pixel_count());
+    if (options.layers.variance || options.noise) {
+        add_variance_layers(image,
+                            {.color = true, .alpha = !scene.environment.visible, .groups = options.range.has_value()});
+    }
+    return image;
+}
+
+PassPlan plan_passes(const DeviceInfo& device, const Provenance& made, const RenderOptions& options) {
+    const SampleRange range = made.sample_ranges.front();
+    PassPlan plan{.samples = range,
+                  .time_limit = options.time_limit,
+                  .noise = options.noise,
+                  .band_pixels = FilmBand::most_pixels(device)};
+    if (options.checkpoint) {
+        Hasher identity;
+        identity.add(made.scene_hash).add(made.map_hash).add_value(made.seed).add_value(options.noise.value_or(0));
+        plan.checkpoint.emplace(*options.checkpoint, identity.value(), range);
+    }
+    return plan;
+}
+
+void add_surface_layers(FirstSurfaces seen, const LayerChoice& wanted, const Scene& scene, Image& image) {
+    if (wanted.albedo) image.layers.push_back({"albedo", {"albedo.R", "albedo.G", "albedo.B"}, std::move(seen.albedo)});
+    if (wanted.normal) image.layers.push_back({"normal", {"normal.X", "normal.Y", "normal.Z"}, std::move(seen.normal)});
+    if (wanted.depth) image.layers.push_back({"Z", {"Z"}, std::move(seen.depth), true});
+    if (!wanted.id) return;
+    image.layers.push_back({"id", {"id"}, std::move(seen.id), true});
+    nlohmann::json names = nlohmann::json::object();
+    for (const ObjectName& object : scene.names) names[std::to_string(object.id)] = object.name;
+    image.attributes["ibl:objectNames"] = names.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
+bool add_layers_and_denoise(Engine& engine, const DeviceScene& on_device, const Scene& scene,
+                            const RenderOptions& options, Image& image, const Observer& observer) {
+    const auto samples = static_cast<unsigned>(scene.render.samples);
+    const LayerChoice& wanted = options.layers;
+    if (wanted.albedo || wanted.normal || wanted.depth || wanted.id) {
+        FirstSurfaces seen = trace_first_surfaces(on_device, samples, SurfaceUse::layers, observer);
+        if (observer.cancelled()) return false;
+        add_surface_layers(std::move(seen), wanted, scene, image);
+    }
+    if (options.denoise) {
+        const FirstSurfaces guides = trace_first_surfaces(on_device, samples, SurfaceUse::denoiser_guides, observer);
+        if (observer.cancelled()) return false;
+        engine.denoiser().denoise(image, guides.albedo, guides.normal);
+    }
+    // The variance is that of the raw samples.
+    if (options.denoise || !wanted.variance) remove_variance_layers(image);
+    return true;
+}
+
+RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, const std::optional<Bounds>& bounds) {
+    RenderFacts facts{.device = device.name,
+                      .lanes = shot.map.form.lanes,
+                      .texture = shot.map.form.storage == MapStorage::image ? MapTexture::image : MapTexture::buffer,
+                      .width = shot.scene.film.width,
+                      .height = shot.scene.film.height,
+                      .clamp = shot.scene.render.clamp};
+    if (bounds)
+        facts.bounds =
+            BoundingBox{{bounds->min.x, bounds->min.y, bounds->min.z}, {bounds->max.x, bounds->max.y, bounds->max.z}};
+    return facts;
+}
+
+}  // namespace
+
+Shot::Shot(const Scene& of, LoadedMap& under) : scene(of), map(under), scene_hash(fingerprint(of)) {}
+
+Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
+    const Scene& scene = shot.scene;
+    const SampleRange range = samples_to_render(scene, options);
+    Device& device = engine.device();
+    Stopwatch watch;
+    const PreparedScene prepared = prepare_scene(scene, point_mover(device));
+    const DeviceScene on_device(device, prepared, shot.map.on_device, shot.map.form);
+    Rendered rendered{blank_image(scene, options),
+                      facts_before_tracing(device.info(), shot, scene_bounds(device, prepared.geometry))};
+    RenderFacts& facts = rendered.facts;
+    facts.seconds.load = watch.lap();
+
+    const bool raycast = scene.render.integrator == Integrator::raycast;
+    Provenance made{.version = std::string(version()),
+                    .device = device.info().name,
+                    .integrator = raycast ? "raycast" : "path",
+                    .seed = scene.render.seed,
+                    .samples = 1,
+                    .sample_ranges = {range},
+                    .scene_samples = static_cast<unsigned>(scene.render.samples),
+                    .scene_hash = shot.scene_hash,
+                    .map_hash = shot.map.hash};
+    if (raycast) {
+        const Raycaster raycaster(on_device);
+        facts.seconds.build = watch.lap();
+        facts.mean_samples = 1;
+        rendered.interrupted = !raycaster.render(rendered.image, observer);
+    } else {
+        const PathTracer tracer(on_device);
+        facts.seconds.build = watch.lap();
+        const PassOutcome outcome =
+            render_passes(tracer, plan_passes(device.info(), made, options), rendered.image, observer);
+        rendered.interrupted = outcome.interrupted;
+        facts.mean_samples = outcome.mean_samples;
+        made.samples = outcome.samples;
+        made.sample_ranges = {{range.first, range.first + outcome.samples}};
+    }
+    if (prepared.features.catcher && !options.range) cut_overshoot(rendered.image);
+    if (!rendered.interrupted)
+        rendered.interrupted = !add_layers_and_denoise(engine, on_device, scene, options, rendered.image, observer);
+    facts.denoised = made.denoised = options.denoise && !rendered.interrupted;
+    facts.samples = made.samples;
+    facts.seconds.render = watch.lap();
+    facts.seconds.total = facts.seconds.load + facts.seconds.build + facts.seconds.render;
+    if (rendered.interrupted || options.noise) made.sample_ranges.clear();
+    record_provenance(made, rendered.image);
+    return rendered;
+}
+
+}  // namespace ibl

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "ibl/reports.hpp"
+#include "job/engine.hpp"
+
+namespace ibl {
+
+/// A scene under its map, ready to be traced. Both must outlive it.
+struct Shot {
+    Shot(const Scene& of, LoadedMap& under);
+
+    const Scene& scene;
+    LoadedMap& map;
+    std::string scene_hash;
+};
+
+struct Rendered {
+    Image image;
+    RenderFacts facts;
+    bool interrupted = false;  ///< some pixels then have more than `facts.samples`
+};
+
+/// Linear pixels that say how they were made. `options` have passed Engine::check.
+Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer);
+
+}  // namespace ibl
