@@ -63,7 +63,7 @@ public:
         }
     }
 
-    PreparedLamps finish() {
+    PreparedLamps share_out_tickets() {
         if (lamps_.list.empty()) return {};
         double before = 0;
         for (std::size_t i = 0; i < powers_.size(); ++i) {
@@ -110,7 +110,7 @@ PreparedLamps prepare_lamps(const Geometry& geometry, const MeshTrees& trees, st
     LampList list(geometry, trees, brightness);
     list.add_round_shapes();
     list.add_triangles();
-    return list.finish();
+    return list.share_out_tickets();
 }
 
 }  // namespace ibl
