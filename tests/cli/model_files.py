@@ -29,7 +29,8 @@ def write_image(path, pixels, primaries=()):
     if primaries:
         spec.attribute("chromaticities", "float[8]", primaries)
     output = OpenImageIO.ImageOutput.create(str(path))
-    assert output.open(str(path), spec) and output.write_image(pixels if is_bytes else pixels.astype(np.float32))
+    stored = np.ascontiguousarray(pixels, np.uint8 if is_bytes else np.float32)
+    assert output.open(str(path), spec) and output.write_image(stored), output.geterror()
     output.close()
 
 

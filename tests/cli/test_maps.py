@@ -5,13 +5,12 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-import OpenImageIO
 from numpy.typing import ArrayLike
 
+from model_files import ACESCG, write_image
 from program import BALL, BALL_COLOR, SKY, ProgramTest
 
 MAP_FILES = Path(__file__).resolve().parents[3] / "shared" / "map-files"
-ACESCG = (0.713, 0.293, 0.165, 0.830, 0.128, 0.044, 0.32168, 0.33767)
 # As the ACES configurations of OpenColorIO have it, with Bradford's adaptation to D65.
 ACESCG_TO_REC709 = np.array(
     [[1.70505, -0.62179, -0.08326], [-0.13026, 1.14080, -0.01055], [-0.02400, -0.12897, 1.15297]]
@@ -20,13 +19,7 @@ ACESCG_TO_REC709 = np.array(
 
 class MapValuesTest(ProgramTest):
     def write_map(self, texels: ArrayLike, primaries: tuple[float, ...] = ()) -> None:
-        pixels = np.asarray(texels, dtype=np.float32)
-        spec = OpenImageIO.ImageSpec(pixels.shape[1], pixels.shape[0], 3, "float")
-        if primaries:
-            spec.attribute("chromaticities", "float[8]", primaries)
-        output = OpenImageIO.ImageOutput.create("exr")
-        self.assertTrue(output.open(str(self.folder / "map.exr"), spec) and output.write_image(pixels))
-        output.close()
+        write_image(self.folder / "map.exr", texels, primaries)
 
     def unwrap(self, width: int, height: int) -> list[str]:
         """Renders map.exr texel for texel to out.exr, and returns the warnings."""

@@ -27,6 +27,9 @@ SCENE = {
         *({"type": "sphere", "center": [i / 5 - 2, 1, 0], "radius": 0.1} for i in range(20)),
     ],
 }
+# One cut-out, textured card placed twice, and one that glows and is merged into the scene's own tree.
+MODEL = Path(__file__).resolve().parents[1] / "stored" / "1.0-models" / "cards.gltf"
+MESH_SCENE = SCENE | {"objects": [{"type": "plane", "point": [0, -1, 0]}, {"type": "mesh", "file": str(MODEL)}]}
 
 
 class OclgrindTest(unittest.TestCase):
@@ -65,7 +68,13 @@ class OclgrindTest(unittest.TestCase):
         self.assertFalse(findings, findings)
 
     def test_a_tiny_render_is_clean(self) -> None:
-        (self.folder / "scene.json").write_text(json.dumps(SCENE))
+        self.check_renders(SCENE)
+
+    def test_a_textured_model_is_clean(self) -> None:
+        self.check_renders(MESH_SCENE)
+
+    def check_renders(self, scene: dict[str, object]) -> None:
+        (self.folder / "scene.json").write_text(json.dumps(scene))
         for options in (
             "--lanes 1 --texture image",
             "--lanes 8 --texture buffer",
