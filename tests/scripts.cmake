@@ -57,13 +57,15 @@ function(add_shared_check name folder)
     endif()
 endfunction()
 
-foreach(lanes 1 8 16)
-    foreach(texture image buffer)
-        add_shared_check(cases.${lanes}.${texture} cases
-                         --lanes ${lanes} --texture ${texture})
-        # These build the kernels dozens of times, and PoCL would compile each build twice.
-        set_property(TEST shared.cases.${lanes}.${texture} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
-    endforeach()
+# The forms that devices choose by themselves. tests/analytic renders with all six.
+set(lane_counts 1 8 16)
+set(map_storages image buffer buffer)
+foreach(lanes texture IN ZIP_LISTS lane_counts map_storages)
+    add_shared_check(cases.${lanes}.${texture} cases --lanes ${lanes} --texture ${texture})
+    # These build the kernels dozens of times, and PoCL would compile each build twice.
+    set_property(TEST shared.cases.${lanes}.${texture} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+    # They start first, so that no core waits for them at the end.
+    set_property(TEST shared.cases.${lanes}.${texture} PROPERTY COST 1)
 endforeach()
 add_shared_check(scenes scenes)
 add_shared_check(map-files map-files)
@@ -74,3 +76,10 @@ set(golden_batch ${program} batch ${PROJECT_SOURCE_DIR}/scenes -o golden-renders
 add_test(NAME golden COMMAND ${golden_batch} --seed 1 --report golden-renders/report.html)
 set_tests_properties(golden PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 add_custom_target(update-goldens COMMAND ${golden_batch} --update-golden)
+
+# For `tools/test --sanitize-host`: the tests that spend their time in host code, and the programs that they run.
+set(host_tests batch compare hashes inspect maps models outputs parts stored usage)
+list(TRANSFORM host_tests PREPEND cli.)
+set_tests_properties(unit library ${host_tests} PROPERTIES LABELS host)
+add_custom_target(host-test-programs)
+add_dependencies(host-test-programs ibl-render unit_tests library_tests)
