@@ -22,6 +22,8 @@ class BenchmarkError(Exception):
 class Usage:
     wall_seconds: float
     peak_mebibytes: float
+    #: Of all threads, in the program and in the system.
+    cpu_seconds: float
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ def measure(command: Sequence[str | Path], environment: Mapping[str, str] | None
         except OSError as error:
             raise BenchmarkError(f"cannot run {words[0]}: {error.strerror}") from error
         _, status, resources = os.wait4(process.pid, 0)
-        usage = Usage(time.perf_counter() - start, resources.ru_maxrss * MAXRSS_BYTES / 2**20)
+        peak = resources.ru_maxrss * MAXRSS_BYTES / 2**20
+        usage = Usage(time.perf_counter() - start, peak, resources.ru_utime + resources.ru_stime)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
             reason = read_back(errors).strip()[-2000:]

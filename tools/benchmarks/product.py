@@ -32,11 +32,13 @@ class Product:
     device: str | None
     #: Holds both our cache of kernels and the driver's, so that an empty folder means a cold start.
     cache: Path
+    #: Added to every command.
+    options: tuple[str, ...] = ()
 
     def run(self, *arguments: str | Path) -> Finished:
         device = ["--device", self.device] if self.device else []
         caches = {name: str(self.cache / name) for name in ("IBL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
-        return measure([self.program.absolute(), *arguments, *device], caches)
+        return measure([self.program.absolute(), *arguments, *self.options, *device], caches)
 
     def render(self, job: Job, output: Path, *options: str) -> ProductTiming:
         finished = self.run(job.scene, "-o", output, "--samples", str(job.samples), "--json", *options)

@@ -3,12 +3,11 @@
 import json
 import math
 import shutil
-import struct
-import zlib
 from pathlib import Path
 from typing import Any
 
 from benchmarks.large_scenes import bumpy_ring, grid_normals
+from benchmarks.png import write_png
 from benchmarks.product import ROOT
 
 Section = dict[str, Any]
@@ -53,13 +52,8 @@ def write_texture(file: Path) -> None:
         tile = (200, 70, 40) if (x // 32 + y // 64) % 2 else (200, 190, 160)
         return bytes(value + (x * y + 7 * x) % 32 for value in tile)
 
-    def chunk(content: bytes) -> bytes:
-        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
-
-    rows = (b"\0" + b"".join(texel(x, y) for x in range(TEXTURE_SIZE)) for y in range(TEXTURE_SIZE))
-    header = b"IHDR" + struct.pack(">2I5B", TEXTURE_SIZE, TEXTURE_SIZE, 8, 2, 0, 0, 0)
-    chunks = header, b"IDAT" + zlib.compress(b"".join(rows)), b"IEND"
-    file.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)))
+    rows = (b"".join(texel(x, y) for x in range(TEXTURE_SIZE)) for y in range(TEXTURE_SIZE))
+    write_png(file, TEXTURE_SIZE, rows)
 
 
 def write_ring(file: Path) -> None:

@@ -36,7 +36,11 @@ def write_scenes(context: Context, count: int) -> Path:
 
 def separately(context: Context, folder: Path) -> Usage:
     runs = [context.product.render(Job(scene, SAMPLES), context.output).usage for scene in folder.iterdir()]
-    return Usage(sum(run.wall_seconds for run in runs), max(run.peak_mebibytes for run in runs))
+    return Usage(
+        sum(run.wall_seconds for run in runs),
+        max(run.peak_mebibytes for run in runs),
+        sum(run.cpu_seconds for run in runs),
+    )
 
 
 def together(context: Context, folder: Path) -> Usage:

@@ -1,4 +1,4 @@
-"""Samples a second of every kernel variant and of Cycles, render time only."""
+"""Samples a second of every form of the kernels and of Cycles, render time only."""
 
 from collections.abc import Callable
 from functools import partial

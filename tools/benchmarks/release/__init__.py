@@ -1,0 +1,1 @@
+"""The parts of the `release` suite, which holds this program to an earlier one."""
