@@ -9,6 +9,10 @@ set_target_properties(ibl-render PROPERTIES ARCHIVE_OUTPUT_NAME ibl-render-progr
 add_executable(make-energy-tables EXCLUDE_FROM_ALL make_energy_tables.cpp)
 target_link_libraries(make-energy-tables PRIVATE ibl_engine ibl_warnings)
 
+add_executable(write-schema EXCLUDE_FROM_ALL write_schema.cpp)
+target_link_libraries(write-schema PRIVATE ibl_engine ibl_warnings)
+add_custom_target(update-schema COMMAND write-schema ${PROJECT_SOURCE_DIR}/scenes/scene.schema.json)
+
 # For the compute suite of tools/bench.
 find_library(IBL_CLBLAST_LIBRARY clblast)
 find_path(IBL_CLBLAST_FOLDER clblast_c.h)

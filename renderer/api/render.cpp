@@ -11,6 +11,7 @@
 #include "job/darkroom.hpp"
 #include "job/merge_job.hpp"
 #include "job/render_job.hpp"
+#include "job/salvage.hpp"
 #include "job/selftest.hpp"
 #include "job/shot.hpp"
 
@@ -81,6 +82,11 @@ MergeReport Renderer::merge_to_files(const std::vector<std::filesystem::path>& p
                                      const std::vector<std::filesystem::path>& outputs, const SaveOptions& options,
                                      const WarningSink& warn) {
     return run_merge_job(state_->engine, parts, outputs, options, or_silence(warn));
+}
+
+MergeReport Renderer::checkpoint_to_files(const std::filesystem::path& checkpoint, int width, int height,
+                                    const std::vector<std::filesystem::path>& outputs, const SaveOptions& options, const WarningSink& warn) {
+    return salvage_checkpoint(state_->engine, checkpoint, width, height, outputs, options, or_silence(warn));
 }
 
 std::vector<SelftestResult> Renderer::selftest(const SelftestSink& on_result) {

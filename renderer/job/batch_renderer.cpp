@@ -14,14 +14,6 @@
 #include "scene/turntable.hpp"
 
 namespace ibl {
-namespace {
-
-Turned as_turned(TurntablePart part) {
-    if (part == TurntablePart::objects) return Turned::objects;
-    return part == TurntablePart::camera ? Turned::camera : Turned::environment;
-}
-
-}  // namespace
 
 BatchRenderer::BatchRenderer(Engine& engine, const Darkroom& darkroom, const std::vector<PlannedJob>& jobs,
                              const BatchOptions& options, const WarningSink& warn)
@@ -46,7 +38,7 @@ BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std:
     const Scene& loaded = still.get();
     Files files{still};
     if (job.frame > 1) {
-        turn(files.turned.emplace(loaded), as_turned(options_.turned),
+        turn(files.turned.emplace(loaded), options_.turned,
              360.0 * (job.frame - 1) / options_.turntable_frames);
     }
     if (!options_.golden_folder || options_.update_golden) return files;

@@ -21,11 +21,6 @@ MapKey key_of(const Environment& environment, const RenderOptions& options) {
     return key;
 }
 
-KernelFormRequest form_of(const MapKey& key) {
-    if (!key.texture) return {key.lanes};
-    return {key.lanes, key.texture == MapTexture::image ? MapStorage::image : MapStorage::buffer};
-}
-
 }  // namespace
 
 Engine::Engine(std::string_view device_spec)
@@ -69,7 +64,7 @@ LoadedMap& Engine::take_map(MapReading reading, const WarningSink& warn) {
     map_.reset();
     Device& started = device();  // before the wait: starting a driver takes about as long as decoding a map
     map_key_ = reading.key;
-    return map_.emplace(load_map(started, reading.file.get(), form_of(reading.key), warn));
+    return map_.emplace(load_map(started, reading.file.get(), {reading.key.lanes, reading.key.texture}, warn));
 }
 
 }  // namespace ibl

@@ -53,7 +53,7 @@ SelftestCheck check_closed_form(const SelftestSubject& subject, const ClosedForm
 }
 
 /// A panorama of a map's own size, centred on +X, has a pixel on the centre of each texel.
-SelftestCheck check_map_reads(const SelftestSubject& subject, MapStorage storage) {
+SelftestCheck check_map_reads(const SelftestSubject& subject, MapTexture storage) {
     const Scene scene = scene_with(R"("camera": {"type": "panorama", "position": [0, 0, 0], "target": [1, 0, 0]},
         "film": {"width": 32, "height": 16}, "render": {"integrator": "raycast"})");
     Image map{.width = scene.film.width, .height = scene.film.height};
@@ -72,7 +72,7 @@ SelftestCheck check_map_reads(const SelftestSubject& subject, MapStorage storage
 }  // namespace
 
 void check_renders(const SelftestSubject& subject, const SelftestSink& report) {
-    for (const MapStorage storage : {MapStorage::image, MapStorage::buffer}) report(check_map_reads(subject, storage));
+    for (const MapTexture storage : {MapTexture::image, MapTexture::buffer}) report(check_map_reads(subject, storage));
     for (const ClosedForm& form : closed_forms) report(check_closed_form(subject, form));
 }
 

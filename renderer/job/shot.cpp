@@ -5,6 +5,7 @@
 
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "core/version.hpp"
 #include "ibl/error.hpp"
 #include "image/provenance.hpp"
@@ -37,7 +38,18 @@ Image blank_image(const Scene& scene, const RenderOptions& options) {
     return image;
 }
 
-PassPlan plan_passes(const DeviceInfo& device, const Provenance& made, const RenderOptions& options) {
+/// A corrected reader gives a model other values, and with them the scene another hash.
+void refuse_checkpoint_of_other_models(const std::filesystem::path& file, std::uint64_t identity, const Scene& scene) {
+    const std::optional<Checkpoint::Label> label = Checkpoint::label_of(file);
+    if (!label || label->identity == identity || scene.models.empty()) return;
+    throw InputError(fmt::format(
+        "{0}: cannot be resumed: it belongs to another scene, map, size, seed or --noise, or to an earlier release that "
+        "read this scene's models differently, whose samples must not be mixed with new ones. It is left as it is. To "
+        "save its picture, run: ibl-render merge {0} --size {1}x{2} -o picture.exr",
+        to_utf8(file), scene.film.width, scene.film.height));
+}
+
+PassPlan plan_passes(const DeviceInfo& device, const Scene& scene, const Provenance& made, const RenderOptions& options) {
     const SampleRange range = made.sample_ranges.front();
     PassPlan plan{.samples = range,
                   .time_limit = options.time_limit,
@@ -46,6 +58,7 @@ PassPlan plan_passes(const DeviceInfo& device, const Provenance& made, const Ren
     if (options.checkpoint) {
         Hasher identity;
         identity.add(made.scene_hash).add(made.map_hash).add_value(made.seed).add_value(options.noise.value_or(0));
+        refuse_checkpoint_of_other_models(*options.checkpoint, identity.value(), scene);
         plan.checkpoint.emplace(*options.checkpoint, identity.value(), range);
     }
     return plan;
@@ -85,7 +98,7 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
 RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, const std::optional<Bounds>& bounds) {
     RenderFacts facts{.device = device.name,
                       .lanes = shot.map.form.lanes,
-                      .texture = shot.map.form.storage == MapStorage::image ? MapTexture::image : MapTexture::buffer,
+                      .texture = shot.map.form.storage,
                       .width = shot.scene.film.width,
                       .height = shot.scene.film.height,
                       .clamp = shot.scene.render.clamp};
@@ -130,7 +143,7 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
         const PathTracer tracer(stage);
         facts.seconds.build = watch.lap();
         const PassOutcome outcome =
-            render_passes(tracer, plan_passes(device.info(), made, options), rendered.image, observer);
+            render_passes(tracer, plan_passes(device.info(), scene, made, options), rendered.image, observer);
         rendered.interrupted = outcome.interrupted;
         facts.mean_samples = outcome.mean_samples;
         made.samples = outcome.samples;

@@ -18,6 +18,16 @@ public:
     Checkpoint(std::filesystem::path file, std::uint64_t identity, SampleRange samples)
         : file_(std::move(file)), identity_(identity), samples_(samples) {}
 
+    /// What a file says of itself.
+    struct Label {
+        std::uint64_t identity = 0;
+        SampleRange samples;  ///< that it was to have in the end
+        std::size_t floats_in_finished_pixel = 0;
+    };
+
+    /// Nothing unless the file starts as a sound checkpoint does.
+    static std::optional<Label> label_of(const std::filesystem::path& file);
+
     struct Restored {
         Progress progress;
         FilmBand film;

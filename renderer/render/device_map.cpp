@@ -7,11 +7,11 @@
 
 namespace ibl {
 
-DeviceMap::DeviceMap(Device& device, Image map, MapStorage storage)
+DeviceMap::DeviceMap(Device& device, Image map, MapTexture storage)
     : map_(std::move(map)), irradiance_(device.allocate(0)) {
     const std::span<const float> padded(map_.rgb.data(), map_.rgb.size() + bulk_padding / sizeof(float));
     texels_ =
-        storage == MapStorage::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
+        storage == MapTexture::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
 }
 
 const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool above_ground) {

@@ -14,7 +14,7 @@ namespace ibl {
 class DeviceMap {
 public:
     /// The texels must be finite and not negative.
-    DeviceMap(Device& device, Image map, MapStorage storage);
+    DeviceMap(Device& device, Image map, MapTexture storage);
 
     /// A MapSampling on the device.
     struct Sampling {

@@ -21,9 +21,9 @@ KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest&
                               const WarningSink& warn) {
     const bool cpu = device.type == DeviceType::cpu;
     KernelForm form{request.lanes.value_or(cpu ? device.cpu_lanes() : 1),
-                    request.storage.value_or(cpu ? MapStorage::buffer : MapStorage::image)};
-    if (form.storage == MapStorage::image && !fits_an_image(device, map)) {
-        form.storage = MapStorage::buffer;
+                    request.storage.value_or(cpu ? MapTexture::buffer : MapTexture::image)};
+    if (form.storage == MapTexture::image && !fits_an_image(device, map)) {
+        form.storage = MapTexture::buffer;
         if (request.storage) {
             warn(fmt::format("{} has no image of {} x {}, so the map is read from a buffer", device.name, map.width,
                              map.height));
@@ -35,7 +35,7 @@ KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest&
 Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features) {
     Program program = Program::from_file(fmt::format("entry/{}", entry), features);
     program.defines["LANES"] = form.lanes;
-    program.defines["MAP_IS_IMAGE"] = form.storage == MapStorage::image ? 1 : 0;
+    program.defines["MAP_IS_IMAGE"] = form.storage == MapTexture::image ? 1 : 0;
     program.flush_denormals = true;
     // A few values spill, but a quarter more work-items fit on a core.
     program.most_registers = 96;

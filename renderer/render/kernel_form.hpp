@@ -5,25 +5,22 @@
 
 #include "device/device.hpp"
 #include "ibl/observer.hpp"
+#include "ibl/options.hpp"
 #include "image/image.hpp"
 #include "prepare/features.hpp"
 
 namespace ibl {
 
-enum class MapStorage { image, buffer };
-
-inline std::string_view to_string(MapStorage storage) { return storage == MapStorage::image ? "image" : "buffer"; }
-
 /// One of the forms in which the same kernel source is built.
 struct KernelForm {
     int lanes = 1;
-    MapStorage storage = MapStorage::buffer;
+    MapTexture storage = MapTexture::buffer;
 };
 
 /// What the user insists on. The rest is whatever is fastest on the device.
 struct KernelFormRequest {
     std::optional<int> lanes;
-    std::optional<MapStorage> storage;
+    std::optional<MapTexture> storage;
 };
 
 /// A map that is too large for an image goes into a buffer, with a warning if an image was asked for.

@@ -103,7 +103,7 @@ TEST_CASE("every form lights a diffuse plane by the closed form") {
                           .render = R"("samples": 4096)",
                           .objects = R"({"type": "plane", "normal": [2, 3, 6], )" + white + "}"};
     for (const int lanes : {1, 8, 16}) {
-        for (const MapStorage storage : {MapStorage::image, MapStorage::buffer}) {
+        for (const MapTexture storage : {MapTexture::image, MapTexture::buffer}) {
             INFO(lanes, " lanes, ", std::string(to_string(storage)));
             const Image image = render_under(compass_map(), scene, {lanes, storage});
             CHECK(difference(mean(image), expected) < 0.005F);

@@ -6,6 +6,7 @@
 
 #include "job/shot.hpp"
 #include "prepare/map.hpp"
+#include "support/material_of.hpp"
 #include "support/probe.hpp"
 #include "support/render.hpp"
 
@@ -14,11 +15,21 @@ namespace {
 
 using glm::dvec3;
 
+using SharedImage = std::shared_ptr<const TextureImage>;
+
+SharedImage image_of(int width, const BulkVector<std::uint8_t>& rgba) {
+    return std::make_shared<TextureImage>(width, static_cast<int>(rgba.size()) / 4 / width, rgba);
+}
+
+Material textured(Material material, Parameter parameter, const SharedImage& image, int channel = 0, Texture texture = {.nearest = true}) {
+    texture.image = image;
+    return material.set_texture(parameter, as_texture_of(parameter, texture, channel));
+}
+
 Image render_built(Scene scene, Image map = constant_map(Color(1)), const KernelFormRequest& form = {}) {
     // One set of features for all these scenes, so that the kernels are built once.
-    scene.images.push_back({1, 1, {255, 255, 255, 255}});
-    scene.texturings.push_back({.alpha_mode = AlphaMode::mask});
-    scene.materials.push_back({.type = MaterialType::pbr, .emission = Color(1), .transmission = 1});
+    scene.materials.push_back(textured(material_of(MaterialType::pbr, {{"emission", 1}, {"transmission", 1}, {"alpha_mode", 1}}),
+                                       "color", image_of(1, {255, 255, 255, 255})));
     const Observer observer;
     LoadedMap loaded = load_map(device(), {std::move(map), "map"}, form, observer.warn);
     return render_shot(engine(), {scene, loaded}, {}, observer).image;
@@ -42,23 +53,19 @@ Mesh coarse_ball(int rings) {
     return mesh;
 }
 
-/// Fills the default orthographic view, with the image's corners in the picture's.
-Scene card_scene(const Material& material, const Texturing& texturing = {}, int size = 2) {
-    Scene scene{.camera = {.type = Projection::orthographic},
-                .film = {.width = size, .height = size, .filter = PixelFilter::box},
-                .materials = {material}};
-    scene.meshes = {
-        {.positions = {{-1, 1, 0}, {-1, -1, 0}, {1, -1, 0}, {1, 1, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}}};
-    scene.meshes[0].uv_sets[0] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
-    scene.texturings.push_back(texturing);
-    scene.instances = {{.texturing = 1}};
-    return scene;
+Mesh card() {
+    Mesh mesh{.positions = {{-1, 1, 0}, {-1, -1, 0}, {1, -1, 0}, {1, 1, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}};
+    mesh.uv_sets[0] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
+    return mesh;
 }
 
-Texturing with_texture(TextureRole role, const Texture& texture = {.nearest = true}) {
-    Texturing texturing;
-    texturing.texture(role) = texture;
-    return texturing;
+/// The card fills the default orthographic view, with the image's corners in the picture's.
+Scene card_scene(const Material& material, int size = 2, const Mesh& mesh = card()) {
+    return {.camera = {.type = Projection::orthographic},
+            .film = {.width = size, .height = size, .filter = PixelFilter::box},
+            .materials = {material},
+            .instances = {{}},
+            .meshes = {std::make_shared<Mesh>(mesh)}};
 }
 
 /// Random spheres, and a soup of triangles both merged and instanced. Each has a colour that tells it apart.
@@ -68,7 +75,9 @@ public:
         for (unsigned i = 0; i < spheres; ++i)
             scene.spheres.push_back({{.material = new_material()}, point(), 0.01 + 0.03 * std::abs(point().x)});
         for (std::uint32_t mesh = 0; mesh < 3; ++mesh) {
-            Mesh& soup = scene.meshes.emplace_back();
+            const auto shared = std::make_shared<Mesh>();
+            scene.meshes.push_back(shared);
+            Mesh& soup = *shared;
             for (unsigned i = 0; i < 200; ++i) {
                 const dvec3 center = point();
                 for (int corner = 0; corner < 3; ++corner) soup.positions.emplace_back(center + 0.15 * point());
@@ -89,7 +98,7 @@ public:
         std::pair<double, float> nearest{1e30, 1.0F};
         const auto consider = [&](double distance, const Object& object) {
             if (distance > 0 && distance < nearest.first)
-                nearest = {distance, scene.materials[object.material].color.r};
+                nearest = {distance, scene.materials[object.material].color("color").r};
         };
         const dvec3 origin = scene.camera.position;
         for (const Sphere& sphere : scene.spheres) {
@@ -99,7 +108,7 @@ public:
                      sphere);
         }
         for (const MeshInstance& instance : scene.instances) {
-            const Mesh& mesh = scene.meshes[instance.mesh];
+            const Mesh& mesh = *scene.meshes[instance.mesh];
             const auto corner = [&](unsigned i) {
                 return dvec3(scene.transforms[instance.transform] * glm::dvec4(mesh.positions[i], 1));
             };
@@ -123,7 +132,7 @@ private:
         return dvec3{next(), next(), next()};
     }
     std::uint32_t new_material() {
-        scene.materials.push_back({.color = Color(static_cast<float>(scene.materials.size()) / 1000)});
+        scene.materials.push_back(material_of(MaterialType::diffuse, {{"color", Color(static_cast<float>(scene.materials.size()) / 1000)}}));
         return static_cast<std::uint32_t>(scene.materials.size() - 1);
     }
 
@@ -161,8 +170,8 @@ TEST_CASE("a closed mesh lets in no light, merged or instanced, at any scale") {
                 .camera = {.type = Projection::panorama, .position = dvec3(3 * size), .target = dvec3(3, 3, 0) * size},
                 .film = {.width = 64, .height = 32},
                 .render = {.samples = 16},
-                .materials = {{.color = Color(1)}},
-                .meshes = {coarse_ball(5)}};
+                .materials = {Material().set("color", 1)},
+                .meshes = {std::make_shared<Mesh>(coarse_ball(5))}};
             for (std::uint32_t use = 1; use <= uses; ++use) {
                 scene.transforms.push_back(glm::scale(
                     glm::rotate(glm::translate(glm::dmat4(1), dvec3(3 * size * use)), 0.7, {1, 2, 3}), dvec3(size)));
@@ -177,9 +186,9 @@ TEST_CASE("a coarse ball with smooth normals vanishes in a furnace, and has no d
     Scene scene{.camera = {.type = Projection::orthographic, .view_height = 1},
                 .film = {.width = 16, .height = 16, .filter = PixelFilter::box},
                 .render = {.samples = 256, .max_bounces = 64},
-                .materials = {{.color = Color(1)}},
+                .materials = {Material().set("color", 1)},
                 .instances = {{}},
-                .meshes = {coarse_ball(7)}};
+                .meshes = {std::make_shared<Mesh>(coarse_ball(7))}};
     CHECK(largest_difference(render_built(scene), Color(1)) < 0.01F);
 
     // Under a small sun at +X a white ball shows the x of its normal, which here is the x of the point.
@@ -192,7 +201,7 @@ TEST_CASE("a coarse ball with smooth normals vanishes in a furnace, and has no d
 }
 
 TEST_CASE("the best of several directions lights a card by the closed form") {
-    Scene scene = card_scene({.color = Color(1)}, {}, 8);
+    Scene scene = card_scene(material_of(MaterialType::diffuse, {{"color", Color(1)}}), 8);
     scene.render.samples = 2048;
     // Radiance 1 + direction leaves a white surface as 1 + 2/3 normal.
     CHECK(difference(mean(render_built(scene, compass_map())), Color(1, 1, 5.0F / 3)) < 0.003F);
@@ -213,19 +222,16 @@ TEST_CASE("lobes a little narrower and wider than a texel both reflect the map o
     const Image map = paint(256, 128, [](glm::dvec2 uv) { return Color(1.0 + direction_at(uv)); });
     for (const float roughness : {0.03F, 0.06F, 0.08F, 0.11F}) {
         CAPTURE(roughness);
-        Material metal{.type = MaterialType::pbr, .color = Color(1)};
-        metal.metallic = 1;
-        metal.roughness = roughness;
-        CHECK(difference(mean(render_built(card_scene(metal, {}, 16), map)), Color(1, 1, 2)) < 0.01F);
+        const Material metal = material_of(MaterialType::pbr, {{"color", 1}, {"metallic", 1}, {"roughness", roughness}});
+        CHECK(difference(mean(render_built(card_scene(metal, 16), map)), Color(1, 1, 2)) < 0.01F);
     }
 }
 
 TEST_CASE("colour and emission textures are sRGB, with (0, 0) at the top left") {
-    const TextureImage image{2, 2, {255, 0, 0, 255, 0, 128, 0, 255, 0, 0, 64, 255, 0, 0, 0, 255}};
+    const SharedImage image = image_of(2, {255, 0, 0, 255, 0, 128, 0, 255, 0, 0, 64, 255, 0, 0, 0, 255});
     const Image expected{.width = 2, .height = 2, .rgb = {1, 0, 0, 0, 0.21586F, 0, 0, 0, 0.05127F, 0, 0, 0}};
-    Scene colored = card_scene({.color = Color(1)}, with_texture(TextureRole::color));
-    Scene glowing = card_scene({.color = Color(0), .emission = Color(1)}, with_texture(TextureRole::emission));
-    colored.images = glowing.images = {image};
+    const Scene colored = card_scene(textured(Material().set("color", 1), "color", image));
+    const Scene glowing = card_scene(textured(Material().set("color", 0).set("emission", 1), "emission", image));
     CHECK(largest_difference(render_built(colored), expected) < 1e-4F);
     CHECK(largest_difference(render_built(glowing), expected) < 1e-4F);
 }
@@ -234,10 +240,8 @@ TEST_CASE("each wrap mode continues a texture its own way") {
     // u runs from 0 to 2 over a black and a white texel.
     for (const auto& [wrap, third, fourth] :
          {std::tuple{Wrap::repeat, 0, 1}, {Wrap::clamp, 1, 1}, {Wrap::mirror, 1, 0}}) {
-        Scene scene =
-            card_scene({.color = Color(1)},
-                       with_texture(TextureRole::color, {.wrap_u = wrap, .transform = {2, 0, 0, 1, 0, 0}}), 4);
-        scene.images = {{2, 1, {0, 0, 0, 255, 255, 255, 255, 255}}};
+        Scene scene = card_scene(textured(Material().set("color", 1), "color", image_of(2, {0, 0, 0, 255, 255, 255, 255, 255}), 0,
+                                          {.wrap_u = wrap, .transform = {2, 0, 0, 1, 0, 0}}), 4);
         scene.render.integrator = Integrator::raycast;
         const Image image = render_built(scene);
         CHECK(difference({pixel(image, 1, 0).r, pixel(image, 2, 0).r, pixel(image, 3, 0).r}, Color(1, third, fourth)) <
@@ -249,9 +253,9 @@ TEST_CASE("a normal map is linear, with red to the right and green up, with or w
     const dvec3 normal = glm::normalize(dvec3(170, 150, 240) / 127.5 - 1.0);
     for (const bool has_tangents : {false, true}) {
         for (const double mirror : {1, -1}) {
-            Scene scene = card_scene({.color = Color(1)}, with_texture(TextureRole::normal));
-            scene.images = {{1, 1, {170, 150, 240, 255}}};
-            if (has_tangents) scene.meshes[0].tangents.resize(4, {1, 0, 0, 1});
+            Mesh mesh = card();
+            if (has_tangents) mesh.tangents.resize(4, {1, 0, 0, 1});
+            Scene scene = card_scene(textured(Material().set("color", 1), "normal", image_of(1, {170, 150, 240, 255})), 2, mesh);
             scene.transforms[0][0][0] = mirror;
             scene.render.integrator = Integrator::raycast;
             const dvec3 reflected = glm::reflect(dvec3(0, 0, -1), normal * dvec3(mirror, 1, 1));
@@ -261,23 +265,22 @@ TEST_CASE("a normal map is linear, with red to the right and green up, with or w
 }
 
 TEST_CASE("a steep normal map loses no light in a mirror") {
-    Scene scene = card_scene({.type = MaterialType::mirror, .color = Color(0.5F)}, with_texture(TextureRole::normal));
-    scene.images = {{1, 1, {240, 128, 180, 255}}};
+    const Scene scene = card_scene(textured(Material(MaterialType::mirror).set("color", 0.5F), "normal", image_of(1, {240, 128, 180, 255})));
     CHECK(largest_difference(render_built(scene), Color(0.5F)) < 1e-5F);
 }
 
-TEST_CASE("metallic is in blue and roughness in green, both linear") {
+TEST_CASE("one lookup serves two numbers, each from its own linear channel") {
     const auto lit = [](const Scene& scene) {
         return mean(render_built(scene, paint(64, 32, [](glm::dvec2 uv) {
                                      return Color(std::pow(std::max(direction_at(uv).z, 0.0), 20));
                                  })));
     };
     const Color gold(1, 0.8F, 0.3F);
-    Scene mapped = card_scene({.type = MaterialType::pbr, .color = gold, .metallic = 1, .roughness = 1},
-                              with_texture(TextureRole::metallic_roughness));
-    mapped.images = {{1, 1, {0, 102, 204, 255}}};
+    const SharedImage packed = image_of(1, {0, 102, 204, 255});
+    const Material factors = material_of(MaterialType::pbr, {{"color", gold}, {"metallic", 1}, {"roughness", 1}});
+    const Scene mapped = card_scene(textured(textured(factors, "roughness", packed, 1), "metallic", packed, 2));
     CHECK(difference(lit(mapped),
-                     lit(card_scene({.type = MaterialType::pbr, .color = gold, .metallic = 0.8F, .roughness = 0.4F}))) <
+                     lit(card_scene(material_of(MaterialType::pbr, {{"color", gold}, {"metallic", 0.8F}, {"roughness", 0.4F}})))) <
           1e-3F);
 }
 
@@ -286,7 +289,7 @@ TEST_CASE("a mask is all or nothing, and a blend covers its share") {
                                                 {AlphaMode::mask, 0.3F, 0.0F},
                                                 {AlphaMode::mask, 0.6F, 1.0F},
                                                 {AlphaMode::blend, 0.3F, 0.3F}}) {
-        Scene scene = card_scene({.color = Color(0)}, {.alpha_mode = mode, .alpha = alpha}, 16);
+        Scene scene = card_scene(Material().set("color", 0).set("alpha_mode", static_cast<float>(mode)).set("alpha", alpha), 16);
         scene.render.samples = 256;
         CHECK(difference(mean(render_built(scene)), Color(1 - coverage)) < 0.006F);
     }
@@ -294,18 +297,19 @@ TEST_CASE("a mask is all or nothing, and a blend covers its share") {
 
 TEST_CASE("vertex colours multiply the material's only where it asks for them") {
     for (const bool wanted : {false, true}) {
-        Scene scene = card_scene({.color = Color(0.5F)}, {.vertex_colors = wanted});
-        scene.meshes[0].colors.resize(4, {1, 0.5F, 0, 1});
+        Mesh mesh = card();
+        mesh.colors.resize(4, {1, 0.5F, 0, 1});
+        const Scene scene = card_scene(Material().set("color", 0.5F).set("vertex_colors", wanted ? 1 : 0), 2, mesh);
         CHECK(largest_difference(render_built(scene), wanted ? Color(0.5F, 0.25F, 0) : Color(0.5F)) < 1e-5F);
     }
 }
 
 TEST_CASE("a thin wall passes what it does not reflect, unbent, and loses nothing when rough") {
-    Scene smooth = card_scene({.type = MaterialType::pbr, .color = Color(1), .transmission = 1});
+    Scene smooth = card_scene(material_of(MaterialType::pbr, {{"color", Color(1)}, {"transmission", 1}, {"roughness", 0}}));
     smooth.render.samples = 1024;
     CHECK(difference(mean(render_built(smooth, compass_map())), {1, 1, 0.04F * 2}) < 0.005F);
     Scene rough = smooth;
-    rough.materials[0].roughness = 0.7F;
+    rough.materials[0].set("roughness", 0.7F);
     CHECK(difference(mean(render_built(rough)), Color(1)) < 0.01F);
 }
 

@@ -4,7 +4,7 @@
 
 #include "ibl/error.hpp"
 #include "loader/scene_loader.hpp"
-#include "prepare/prepared_scene.hpp"
+#include "prepare/geometry.hpp"
 #include "render/bulk_geometry.hpp"
 #include "support/probe.hpp"
 #include "support/render.hpp"
@@ -20,7 +20,8 @@ Scene parsed(const std::string& objects, const std::vector<Override>& overrides 
 }
 
 Geometry geometry_of(const std::string& objects) {
-    return prepare_scene(parsed(objects), point_mover(device())).geometry;
+    const Scene scene = parsed(objects);
+    return prepare_geometry(scene, viewpoint_of(scene), {}, point_mover(device()));
 }
 
 /// Where a ray along -Z through (x, y) goes after its first hit.
@@ -104,7 +105,7 @@ TEST_CASE("members take their group's material, and an override finds them by na
     const Scene scene =
         parsed(R"({"type": "group", "material": {"type": "glass"}, "objects": [{"type": "sphere", "name": "inner"}]})",
                {{"objects.inner.radius", "3", "--set"}});
-    CHECK(scene.materials.at(scene.spheres.at(0).material).type == MaterialType::glass);
+    CHECK(scene.materials.at(scene.spheres.at(0).material).type() == MaterialType::glass);
     CHECK(scene.spheres.at(0).radius == 3);
 }
 

@@ -31,7 +31,7 @@ Image sunny_map(int sun_column) {
 /// Runs `body`, which sees `sample`, its `light` and the `facing` of `normal`, on many samples of the map.
 std::vector<glm::vec4> probe_samples(const Image& map, const glm::ivec3& normal, bool above_ground,
                                      const std::string& body) {
-    DeviceMap on_device(device(), map, MapStorage::buffer);
+    DeviceMap on_device(device(), map, MapTexture::buffer);
     const DeviceMap::Sampling& sampling = on_device.sampling(device(), above_ground);
     const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1}, sampling);
     const Probe probe{R"(
@@ -194,7 +194,7 @@ TEST_CASE("a random texel is on average the bilinear lookup, also on the seam an
     // 4 x 2 texels that hold 1, 2, 4 ... 128. Texel centres are at u = 1/8, 3/8 ... and v = 1/4, 3/4.
     const Image map =
         paint(4, 2, [](glm::dvec2 uv) { return Color(std::exp2(std::floor(4 * uv.x) + 4 * std::floor(2 * uv.y))); });
-    const DeviceMap on_device(device(), map, MapStorage::buffer);
+    const DeviceMap on_device(device(), map, MapTexture::buffer);
     const kernel::Environment environment = on_device.describe({.intensity = 1}, {});
     const Probe probe{R"(
 #include "environment/lookup.cl"

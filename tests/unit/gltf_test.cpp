@@ -9,6 +9,7 @@
 #include "image/stb_codec.hpp"
 #include "model/model.hpp"
 #include "model/texture_file.hpp"
+#include "support/material_of.hpp"
 #include "support/paths.hpp"
 
 namespace ibl::gltf_test {
@@ -22,6 +23,12 @@ std::string packed(std::initializer_list<Number> numbers) {
 }
 
 /// A red texel and a translucent blue one.
+std::vector<int> texels_of(const TextureImage& image) {
+    std::vector<int> values;
+    image.read([&](auto bytes) { std::ranges::transform(bytes, std::back_inserter(values), std::to_integer<int>); });
+    return values;
+}
+
 std::string two_texels() {
     constexpr std::array<std::uint8_t, 8> rgba{255, 0, 0, 255, 0, 0, 255, 128};
     return stb::encode_png(rgba.data(), 2, 1, 4);
@@ -90,9 +97,8 @@ glm::dvec3 placed(const Model::Part& part, const glm::dvec3& point) { return par
 
 TEST_CASE_FIXTURE(Sample, "glTF: a primitive without a material has glTF's default one") {
     const Model model = read();
-    CHECK(model.looks.at(0).material ==
-          Material{
-              .type = MaterialType::pbr, .color = Color(1), .metallic = 1, .roughness = 1, .clearcoat_roughness = 0});
+    CHECK(model.materials.at(0).material ==
+          test::material_of(MaterialType::pbr, {{"color", Color(1)}, {"metallic", 1}, {"roughness", 1}, {"clearcoat_roughness", 0}, {"vertex_colors", 1}}));
     CHECK(model.files == std::vector{folder / "model.gltf", folder / "a b+c.bin"});
     CHECK(warnings.empty());
 }
@@ -100,7 +106,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: a primitive without a material has glTF's defau
 TEST_CASE_FIXTURE(Sample, "glTF: a GLB holds its buffer and images, and no part of one is accepted") {
     use_image(json{{"bufferView", add_view(two_texels())}}.dump());
     const std::string bytes = glb();
-    CHECK(read(bytes).images.at(0).rgba == BulkVector<std::uint8_t>{255, 0, 0, 255, 0, 0, 255, 128});
+    CHECK(texels_of(*read(bytes).images.at(0)) == std::vector<int>{255, 0, 0, 255, 0, 0, 255, 128});
     for (std::size_t size = 5; size < bytes.size(); size += 41) check_refused("cut short", bytes.substr(0, size));
 }
 
@@ -205,19 +211,9 @@ TEST_CASE_FIXTURE(Sample, "glTF: materials have their extensions, within our ran
         "extensions": {"KHR_materials_ior": {"ior": 9}, "KHR_materials_transmission": {"transmissionFactor": 0.5},
         "KHR_materials_clearcoat": {"clearcoatFactor": 1}, "KHR_materials_emissive_strength": {"emissiveStrength": 4}}})");
     set("/extensionsUsed", R"(["KHR_materials_ior", "KHR_materials_sheen", "KHR_materials_sheen"])");
-    const Model::Look look = read().looks.at(0);
+    const Model::NamedMaterial look = read().materials.at(0);
     CHECK(look.name == "paint");
-    CHECK(look.material == Material{.type = MaterialType::pbr,
-                                    .color = {1, 0.5, 0},
-                                    .emission = {4, 2, 0},
-                                    .roughness = 1,
-                                    .ior = 4,
-                                    .clearcoat = 1,
-                                    .clearcoat_roughness = 0,
-                                    .transmission = 0.5});
-    CHECK(look.texturing.alpha_mode == AlphaMode::mask);
-    CHECK(look.texturing.alpha == 0.75);
-    CHECK(look.texturing.alpha_cutoff == 0.25);
+    CHECK(look.material == test::material_of(MaterialType::pbr, {{"color", Color{1, 0.5, 0}}, {"emission", Color{4, 2, 0}}, {"roughness", 1}, {"ior", 4}, {"clearcoat", 1}, {"clearcoat_roughness", 0}, {"transmission", 0.5}, {"vertex_colors", 1}, {"alpha_mode", 1}, {"alpha", 0.75}, {"alpha_cutoff", 0.25}}));
     CHECK(warnings.size() == 1);
 }
 
@@ -230,7 +226,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: a texture has its sampler and transform, and an
     document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"]["KHR_texture_transform"] = {
         {"rotation", std::numbers::pi / 2}, {"scale", {2, 3}}, {"offset", {10, 20}}, {"texCoord", 1}};
     Model model = read();
-    const Texture texture = model.looks.at(0).texturing.texture(TextureRole::color).value_or(Texture{});
+    const Texture texture = *model.materials.at(0).material.texture("color");
     CHECK(model.images.size() == 1);
     CHECK(texture.wrap_u == Wrap::clamp);
     CHECK(texture.wrap_v == Wrap::mirror);
@@ -274,7 +270,7 @@ TEST_CASE("glTF: a broken file's error names the cause") {
 TEST_CASE("A TGA texture is turned top row first, and refused if it is cut") {
     const std::string file =
         packed<std::uint8_t>({0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, 1, 2, 3, 4, 5, 6});
-    CHECK(decode_texture(file, "t").rgba == BulkVector<std::uint8_t>{6, 5, 4, 255, 3, 2, 1, 255});
+    CHECK(texels_of(*decode_texture(file, "t")) == std::vector<int>{6, 5, 4, 255, 3, 2, 1, 255});
     CHECK_THROWS_WITH_AS(decode_texture(file.substr(0, file.size() - 1), "t"), doctest::Contains("cut short"),
                          InputError);
 }

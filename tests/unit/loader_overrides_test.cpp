@@ -48,13 +48,13 @@ TEST_CASE("a star's key must fit at least one object") {
 }
 
 TEST_CASE("a named material changes for all, or through an object for that one") {
-    CHECK(ball_material(scene_from(balls, {"materials.red.color=#ffffff"}), 1).color.b == doctest::Approx(1));
+    CHECK(ball_material(scene_from(balls, {"materials.red.color=#ffffff"}), 1).color("color").b == doctest::Approx(1));
     const Scene scene = scene_from(balls, {"objects.0.material.color.2=1"});
-    CHECK(ball_material(scene, 0).type == MaterialType::pbr);
-    CHECK(ball_material(scene, 0).color == Color(1, 0, 1));
-    CHECK(ball_material(scene, 1).color == Color(1, 0, 0));
+    CHECK(ball_material(scene, 0).type() == MaterialType::pbr);
+    CHECK(ball_material(scene, 0).color("color") == Color(1, 0, 1));
+    CHECK(ball_material(scene, 1).color("color") == Color(1, 0, 0));
     const Scene made = scene_from(balls, {"materials.new.type=glass", "objects.0.material=new"});
-    CHECK(ball_material(made, 0).type == MaterialType::glass);
+    CHECK(ball_material(made, 0).type() == MaterialType::glass);
 }
 
 TEST_CASE("an override that matches nothing, or is wrong, cites its origin") {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.hpp"
+#include "loader/material_schema.hpp"
 #include "loader_test_support.hpp"
 #include "support/paths.hpp"
 
@@ -138,6 +139,11 @@ void check_default(const Place& place, const std::string& key, const Json& rule)
 }
 
 }  // namespace
+
+TEST_CASE("the schema's materials are those of the table; the target update-schema writes them") {
+    const std::string text = read_file(source_folder() / "scenes/scene.schema.json");
+    CHECK(loader::with_material_schema(text) == text);
+}
 
 TEST_CASE("the schema has the loader's keys, choices, ranges and defaults") {
     const std::filesystem::path folder_before = std::filesystem::current_path();

@@ -2,6 +2,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "support/material_of.hpp"
 #include "loader_test_support.hpp"
 #include "support/paths.hpp"
 
@@ -71,7 +72,7 @@ TEST_CASE("objects are numbered in file order, and share equal materials") {
     CHECK(scene.names.at(0).name == "wall");
     CHECK(scene.materials.size() == 2);
     CHECK(scene.spheres[0].material == scene.spheres[1].material);
-    CHECK(scene.materials.at(scene.planes[0].material) == Material{});
+    CHECK(scene.materials.at(scene.planes[0].material) == Material());
 }
 
 TEST_CASE("thousands of inline materials stay with their objects") {
@@ -83,22 +84,22 @@ TEST_CASE("thousands of inline materials stay with their objects") {
     CHECK(scene.materials.size() == 1000);
     REQUIRE(scene.spheres.size() == 3000);
     for (const Sphere& sphere : scene.spheres) {
-        REQUIRE(scene.materials.at(sphere.material).emission.g == static_cast<float>((sphere.id - 1) % 1000));
+        REQUIRE(scene.materials.at(sphere.material).color("emission").g == static_cast<float>((sphere.id - 1) % 1000));
     }
 }
 
 TEST_CASE("each type of material has its own defaults and keys") {
-    CHECK(material_from("{}") == Material{.type = MaterialType::diffuse, .color = Color(0.8F)});
-    CHECK(material_from(R"({"type": "mirror"})") == Material{.type = MaterialType::mirror, .color = Color(1)});
-    CHECK(material_from(R"({"type": "glass"})") == Material{.type = MaterialType::glass, .color = Color(1)});
-    CHECK(material_from(R"({"type": "pbr"})") == Material{.type = MaterialType::pbr, .roughness = 0.5F});
+    CHECK(material_from("{}") == material_of(MaterialType::diffuse, {{"color", Color(0.8F)}}));
+    CHECK(material_from(R"({"type": "mirror"})") == material_of(MaterialType::mirror, {{"color", Color(1)}}));
+    CHECK(material_from(R"({"type": "glass"})") == material_of(MaterialType::glass, {{"color", Color(1)}}));
+    CHECK(material_from(R"({"type": "pbr"})") == material_of(MaterialType::pbr, {{"roughness", 0.5F}}));
     CHECK(material_from(R"({"type": "pbr", "color": 0.1, "emission": 9, "metallic": 0.2, "roughness": 0.3, "ior": 2,
                             "clearcoat": 0.4, "clearcoat_roughness": 0.6})") ==
-          Material{MaterialType::pbr, Color(0.1F), Color(9), 0.2F, 0.3F, 2, 0.4F, 0.6F});
+          material_of(MaterialType::pbr, {{"color", 0.1}, {"emission", 9}, {"metallic", 0.2}, {"roughness", 0.3}, {"ior", 2}, {"clearcoat", 0.4}, {"clearcoat_roughness", 0.6}}));
 }
 
 TEST_CASE("a hexadecimal colour is sRGB") {
-    const Color color = material_from(R"({"color": "#FF8000"})").color;
+    const Color color = material_from(R"({"color": "#FF8000"})").color("color");
     CHECK(color.r == doctest::Approx(1));
     CHECK(color.g == doctest::Approx(0.2158605));
     CHECK(color.b == 0);

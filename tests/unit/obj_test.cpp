@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "support/material_of.hpp"
 #include "polygon_test_support.hpp"
 
 namespace ibl::test {
@@ -14,7 +15,7 @@ struct ObjFiles : PolygonFiles {
         write_file(folder / "m.mtl", "newmtl it\n" + mtl);
         return read("m.obj", "mtllib m.mtl\nusemtl it\n" + points + "f 1 2 3\n");
     }
-    Model::Look look(const std::string& mtl) { return with_material(mtl).looks.at(0); }
+    Model::NamedMaterial look(const std::string& mtl) { return with_material(mtl).materials.at(0); }
 
     /// An uncompressed TGA of one texel.
     void write_texture(const std::string& name) const {
@@ -65,10 +66,10 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: vertex colours are sRGB on white") {
     for (const char* color : {"1 0.2 0", "255 51 0"}) {
         const auto model = read("m.obj", fmt::format("v 0 0 0 {0}\nv 1 0 0 {0}\nv 0 1 0 {0}\nf 1 2 3", color));
         CHECK(glm::distance(model.meshes.at(0).colors.at(2), glm::vec4(1, 0.0331048, 0, 1)) < 1e-5);
-        CHECK(model.looks.at(0).material.color == Color(1));
-        CHECK(model.looks.at(0).texturing.vertex_colors);
+        CHECK(model.materials.at(0).material.color("color") == Color(1));
+        CHECK(model.materials.at(0).material.number("vertex_colors") == 1);
     }
-    CHECK(read("m.obj", points + "f 1 2 3").looks.at(0).material == Material{});
+    CHECK(read("m.obj", points + "f 1 2 3").materials.at(0).material == Material());
 }
 
 TEST_CASE_FIXTURE(ObjFiles, "OBJ: each material has one mesh, and keeps its name without its .mtl") {
@@ -78,26 +79,26 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: each material has one mesh, and keeps its name
                                          "mtllib C:\\work\\my colours.mtl\nmtllib gone.mtl");
     REQUIRE(model.parts.size() == 2);
     CHECK(model.meshes.at(0).triangles.size() == 2);
-    CHECK(model.looks.at(0).material.color == Color(1, 0, 0));
-    CHECK(model.looks.at(model.parts[1].look).name == "lost");
+    CHECK(model.materials.at(0).material.color("color") == Color(1, 0, 0));
+    CHECK(model.materials.at(model.parts[1].material).name == "lost");
     CHECK(model.files.size() == 2);
     REQUIRE(warnings.size() == 1);
     CHECK(warnings[0].find("gone.mtl") != std::string::npos);
 }
 
 TEST_CASE_FIXTURE(ObjFiles, "OBJ: .mtl values choose the material") {
-    CHECK(look("").material == Material{});
-    CHECK(look("Kd 0.5\nKe 2 4 0\nKs 1 1 1\nillum 1").material == Material{.color = Color(0.5), .emission = {2, 4, 0}});
-    CHECK(look("Ks 1 1 1\nNs 250\nNi 2").material == Material{.type = MaterialType::pbr, .roughness = 0.5, .ior = 2});
-    CHECK(look("Pr 0\nPm 1\nNs 250").material == Material{.type = MaterialType::pbr, .metallic = 1});
-    CHECK(look("illum 4\nNi 1").material == Material{});
+    CHECK(look("").material == Material());
+    CHECK(look("Kd 0.5\nKe 2 4 0\nKs 1 1 1\nillum 1").material == material_of(MaterialType::diffuse, {{"color", Color(0.5)}, {"emission", Color{2, 4, 0}}}));
+    CHECK(look("Ks 1 1 1\nNs 250\nNi 2").material == material_of(MaterialType::pbr, {{"roughness", 0.5}, {"ior", 2}}));
+    CHECK(look("Pr 0\nPm 1\nNs 250").material == material_of(MaterialType::pbr, {{"metallic", 1}, {"roughness", 0}}));
+    CHECK(look("illum 4\nNi 1").material == Material());
 
     const auto glass = look("illum 4\nd 0.25\nNi 2\nTf 1 0.5 1");
-    CHECK(glass.material == Material{.type = MaterialType::glass, .color = {1, 0.5, 1}, .ior = 2});
-    CHECK(glass.texturing.alpha_mode == AlphaMode::opaque);
+    CHECK(glass.material == material_of(MaterialType::glass, {{"color", Color{1, 0.5, 1}}, {"ior", 2}}));
+    CHECK(glass.material.number("alpha_mode") == static_cast<float>(AlphaMode::opaque));
     const auto veil = look("Tr 0.25");
-    CHECK(veil.texturing.alpha_mode == AlphaMode::blend);
-    CHECK(veil.texturing.alpha == 0.75F);
+    CHECK(veil.material.number("alpha_mode") == static_cast<float>(AlphaMode::blend));
+    CHECK(veil.material.number("alpha") == 0.75F);
 }
 
 TEST_CASE_FIXTURE(ObjFiles, "OBJ: textures and their options") {
@@ -108,12 +109,12 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: textures and their options") {
         "map_Ke maps/a b.tga\nnorm -bm 2 maps/a b.tga");
     CHECK(model.images.size() == 1);
     CHECK(model.files.size() == 3);
-    auto& [name, material, texturing] = model.looks.at(0);
-    CHECK(material == Material{.color = Color(1), .emission = Color(1)});
-    CHECK(texturing.alpha_mode == AlphaMode::blend);
-    CHECK(texturing.normal_scale == 2);
-    CHECK(texturing.texture(TextureRole::normal).has_value());
-    const Texture color = texturing.texture(TextureRole::color).value_or(Texture{});
+    const Material& material = model.materials.at(0).material;
+    CHECK(material.values() == material_of(MaterialType::diffuse, {{"color", 1}, {"emission", 1}, {"normal", 2}, {"alpha_mode", 2}}).values());
+    REQUIRE(material.textures().size() == 4);
+    CHECK(material.texture("alpha")->channel == 3);
+    CHECK_FALSE(material.texture("normal")->srgb);
+    const Texture color = *material.texture("color");
     CHECK(color.wrap_v == Wrap::clamp);
     // The file's (1, 0.125) goes to (2.5, 0.75).
     CHECK(color.transform * glm::vec3(1, 1 - 0.125, 1) == glm::vec2(2.5, 1 - 0.75));

@@ -47,8 +47,8 @@ TEST_CASE_FIXTURE(PolygonFiles, "PLY: text with every attribute, a concave face 
     CHECK(mesh.normals.at(3) == glm::vec3(0, 1, 0));
     CHECK(mesh.uv_sets[0].at(0) == glm::vec2(0.5, 0.75));
     CHECK(glm::distance(mesh.colors.at(0), glm::vec4(1, 0.0331048, 0.5, 1)) < 1e-5);
-    CHECK(model.looks.at(0).material.color == Color(1));
-    CHECK(model.looks.at(0).texturing.vertex_colors);
+    CHECK(model.materials.at(0).material.color("color") == Color(1));
+    CHECK(model.materials.at(0).material.number("vertex_colors") == 1);
     CHECK(model.parts.size() == 1);
 }
 
@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(PolygonFiles, "PLY: binary of both byte orders") {
         CHECK(mesh.positions.at(2) == glm::vec3(-2.5, 0.25, -300));
         CHECK(mesh.uv_sets[0].at(2) == glm::vec2(-2, 1 - 200));
         CHECK(mesh.normals.empty());
-        CHECK(model.looks.at(0).material == Material{});
+        CHECK(model.materials.at(0).material == Material());
     }
 }
 

@@ -1,0 +1,167 @@
+// Walks the lists of kernels/material/lobes.cl, and gives each lobe alone, and all of pbr's together, the same checks.
+
+#include <algorithm>
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+
+#include "kernel/direction_bins.hpp"
+#include "prepare/features.hpp"
+#include "prepare/materials.hpp"
+#include "render/energy_tables.hpp"
+#include "shared/material.h"
+#include "support/lists.hpp"
+#include "support/probe.hpp"
+
+namespace ibl::test {
+namespace {
+
+enum class Ask { sample, evaluate, weight, from_camera, from_light };
+
+// The last two estimate the same integral of f cos cos (test function of the view) (another of the light), over all
+// pairs of directions. Where light crosses, the side of the view is the far one of the light.
+constexpr const char* lobe_probe_source = R"(
+#include "material/adjoint.cl"
+float at_view(Vec3 w, bool outside) { return (1.2f + w.x) * (outside ? 0.2f + w.z * w.z : 0.5f * w.z); }
+float at_light(Vec3 w, bool outside) { return (1.2f + w.y - 0.2f * w.x) * (outside ? 1.3f - w.z : 0.3f); }
+Vec3 upwards(Vec3 w) { return vec3(w.x, w.y, fabs(w.z)); }
+
+float4 probe(float4 in, Data data) {
+    constant float4* given = data.constants;
+    const int ask = given[1].x;
+    const bool is_integral = ask >= 3;
+    const uint bits = hash(as_uint(in.w) ^ hash(as_uint(in.x)));
+    const Vec3 first = is_integral ? cosine_hemisphere(polar_from_square(vec2(in.w, unit_float(bits)))) : broadcast(given[0]);
+    const bool outside = is_integral ? (bits & 1) != 0 : given[0].w > 0;
+    const Material material = plain_material(data.first, 0);
+    const EnergyTables tables = {data.second, true};
+    const Bsdf bsdf = bsdf_at(&material, tables, first, outside, 1);
+    if (ask == 1) {
+        const Response response = bsdf_evaluate(&bsdf, broadcast(in));
+        return (float4)(response.value.x, response.value.y, response.value.z, response.density);
+    }
+    const Scattering s = ask == 4 ? sample_from_light(&material, tables, &bsdf, outside, vec2(in.x, in.y), in.z).onwards
+                                  : bsdf_sample(&bsdf, vec2(in.x, in.y), in.z);
+    if (ask == 0) return (float4)(s.light.x, s.light.y, s.light.z, s.density);
+    const bool second_outside = outside != (s.light.z < 0);
+    const float factor = ask == 2   ? 1.0f
+                         : ask == 3 ? at_view(first, outside) * at_light(upwards(s.light), second_outside)
+                                    : at_light(first, outside) * at_view(upwards(s.light), second_outside);
+    return (float4)(s.weight.x, s.weight.y, s.weight.z, 0) * factor;
+})";
+
+/// Every number of the table is away from its default, so that a new lobe has something to show.
+Material busy_material(float color) {
+    Material material(MaterialType::pbr);
+    for (const ParameterRow& row : parameter_table) {
+        if (row.kind == ParameterKind::number && row.high == 1) material.set(row, 0.55F);
+        if (row.kind == ParameterKind::color) material.set(row, color);
+    }
+    return material;
+}
+
+/// Some lobes with a material.
+class LobeUnderTest {
+public:
+    /// `entry` of a list, or nothing for pbr as it is.
+    LobeUnderTest(const std::optional<ListEntry>& entry, const Material& material) : name(entry ? entry->text : "all of pbr") {
+        const bool is_single = entry && entry->text.find("MATERIAL_") != std::string::npos;
+        probe_.defines = features_of_materials(std::array{busy_material(0.5F)});
+        for (auto& [feature, value] : probe_.defines) {
+            if (feature.starts_with("HAS_")) value = 1;
+        }
+        probe_.source = "#include \"material/lobes.cl\"\n";
+        if (is_single) {
+            // As one of pbr's kind, so that its own kind need not be known here.
+            const std::string_view head = std::string_view(entry->text).substr(0, entry->text.rfind(','));
+            probe_.source += fmt::format("#undef SINGLE_LOBES\n#define SINGLE_LOBES(LOBE) {}, MATERIAL_PBR)\n", head);
+            probe_.defines["HAS_PBR"] = 0;
+        } else if (entry) {
+            probe_.source += fmt::format("#undef PBR_LOBES\n#define PBR_LOBES(LOBE) {}\n", entry->text);
+        }
+        probe_.source += lobe_probe_source;
+        probe_.first = device().upload(prepare_materials(std::array{material}, probe_.defines.at("MATERIAL_ROWS"), {}).rows);
+        probe_.second = device().upload(embedded_energy_tables());
+    }
+
+    void look_from(float cosine, bool outside) {
+        const float sine = std::sqrt(1 - cosine * cosine);
+        view_ = {0.6F * sine, 0.8F * sine, cosine, outside ? 1 : 0};
+    }
+
+    std::vector<glm::vec4> operator()(Ask ask, const std::vector<glm::vec4>& inputs) {
+        probe_.constants = device().upload(std::vector{view_, glm::vec4(static_cast<float>(ask))});
+        return probe_(inputs);
+    }
+
+    double mean(Ask ask, std::size_t count) {
+        double sum = 0;
+        for (const glm::vec4& value : (*this)(ask, random_inputs(count))) sum += value.g;
+        return sum / static_cast<double>(count);
+    }
+
+    bool is_smooth() { return std::isinf((*this)(Ask::sample, random_inputs(1)).front().w); }
+
+    std::string name;
+
+private:
+    Probe probe_;
+    glm::vec4 view_{0, 0, 1, 1};
+};
+
+std::vector<LobeUnderTest> every_lobe(const Material& material) {
+    std::vector<LobeUnderTest> lobes{{std::nullopt, material}};
+    for (const ListEntry& entry : entries_in("material/lobes.cl", "LOBE")) lobes.emplace_back(entry, material);
+    REQUIRE(lobes.size() > 8);
+    return lobes;
+}
+
+template <class Check>
+void from_several_views(LobeUnderTest& lobe, const Check& check) {
+    for (const auto& [cosine, outside] : {std::pair{1.0F, true}, {0.7F, true}, {0.2F, true}, {0.9F, false}, {0.4F, false}}) {
+        const float shown = cosine;
+        INFO(lobe.name, " at a cosine of ", shown, outside ? "" : " from inside");
+        lobe.look_from(cosine, outside);
+        check();
+    }
+}
+
+TEST_CASE("each rough lobe picks directions as often as it says") {
+    for (LobeUnderTest& lobe : every_lobe(busy_material(0.5F))) {
+        if (lobe.is_smooth()) continue;
+        from_several_views(lobe, [&] {
+            CHECK(direction_misfit(lobe(Ask::sample, random_inputs(100'000)), lobe(Ask::evaluate, sphere_grid())) < largest_misfit);
+        });
+    }
+}
+
+TEST_CASE("in a furnace each white lobe returns some light and never more than all, and its samples find that") {
+    for (LobeUnderTest& lobe : every_lobe(busy_material(1))) {
+        from_several_views(lobe, [&] {
+            const double sampled = lobe.mean(Ask::weight, 100'000);
+            CHECK(sampled > 0.005);
+            CHECK(sampled < 1.01);
+            if (lobe.is_smooth()) return;
+            const std::vector<glm::vec4> values = lobe(Ask::evaluate, sphere_grid());
+            double integral = 0;
+            for (std::size_t i = 0; i < values.size(); ++i) integral += values[i].g * sphere_grid()[i].w;
+            CHECK(sampled == doctest::Approx(integral).epsilon(0.01).scale(0.05));
+        });
+    }
+}
+
+TEST_CASE("white layers together return all light") {
+    LobeUnderTest layers(std::nullopt, busy_material(1));
+    from_several_views(layers, [&] { CHECK(std::abs(layers.mean(Ask::weight, 100'000) - 1) < 0.01); });
+}
+
+TEST_CASE("each lobe carries the same from the light as from the camera") {
+    for (LobeUnderTest& lobe : every_lobe(busy_material(0.5F))) {
+        INFO(lobe.name);
+        CHECK(lobe.mean(Ask::from_light, 1'000'000) == doctest::Approx(lobe.mean(Ask::from_camera, 1'000'001)).epsilon(0.01).scale(0));
+    }
+}
+
+}  // namespace
+}  // namespace ibl::test
