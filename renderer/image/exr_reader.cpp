@@ -210,7 +210,7 @@ std::optional<glm::dmat3> find_conversion(const Imf::Header& header, const Image
     return conversion_to_rec709({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y}, source);
 }
 
-Image read_picture(ImageSource& source, ImageContent content) {
+StoredImage read_picture(ImageSource& source, ImageContent content) {
     SourceStream stream(source);
     Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
     ExrColor color = choose_color(file, source);
@@ -220,7 +220,7 @@ Image read_picture(ImageSource& source, ImageContent content) {
 
     const Windows windows = find_windows(header, source);
     Image image = source.make_image(width_of(windows.buffer), height_of(windows.buffer), fewest_bytes(header));
-    image.to_rec709 = find_conversion(header, source);
+    const std::optional<glm::dmat3> conversion = find_conversion(header, source);
     if (content == ImageContent::everything) {
         image.layers = find_layers(header, color);
         image.attributes = text_attributes(header);
@@ -230,12 +230,12 @@ Image read_picture(ImageSource& source, ImageContent content) {
     read_channels(file, color, windows, image);
     if (color.is_luminance_chroma) read_luminance_chroma(source, color, windows, image);
     if (windows.buffer != windows.picture) crop_to_picture(color, windows, image);
-    return image;
+    return {std::move(image), conversion};
 }
 
 }  // namespace
 
-Image read_exr(ImageSource& source, ImageContent content) {
+StoredImage read_exr(ImageSource& source, ImageContent content) {
     start_threads();
     try {
         return read_picture(source, content);

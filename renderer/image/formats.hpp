@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "image/image_file.hpp"
 #include "image/image_source.hpp"
+#include "image/stored_image.hpp"
 
 // The reader and the writer of each format. Readers start at the first byte and throw InputError.
 namespace ibl {
@@ -13,8 +14,8 @@ namespace ibl {
 /// `read_image` for bytes that need not be a file of their own.
 Image decode_image(ImageSource& source, ImageContent content);
 
-Image read_exr(ImageSource& source, ImageContent content);
-Image read_radiance(ImageSource& source);
+StoredImage read_exr(ImageSource& source, ImageContent content);
+StoredImage read_radiance(ImageSource& source);
 Image read_pfm(ImageSource& source);
 Image read_png(ImageSource& source, ImageContent content);
 Image read_jpeg(ImageSource& source);

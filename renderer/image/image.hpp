@@ -10,8 +10,6 @@
 #include <string_view>
 #include <vector>
 
-#include <glm/mat3x3.hpp>
-
 #include "core/bulk_vector.hpp"
 #include "core/color.hpp"
 
@@ -25,7 +23,7 @@ struct Layer {
     bool needs_full_precision = false;  ///< never stored as half
 };
 
-/// Linear pixels in reading order, the top left one first.
+/// Linear Rec. 709 pixels in reading order, the top left one first.
 struct Image {
     int width = 0;
     int height = 0;
@@ -33,7 +31,6 @@ struct Image {
     BulkVector<float> alpha;  ///< empty if the image has none, which counts as 1
     std::vector<Layer> layers;
     std::map<std::string, std::string> attributes;  ///< the text attributes of an EXR header
-    std::optional<glm::dmat3> to_rec709;            ///< set if the file names other primaries; `rgb` is as stored
     bool from_integers = false;                     ///< decoded from 8 or 16 bits of sRGB: nothing is above 1
 
     std::size_t pixel_count() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }

@@ -67,6 +67,27 @@ auto naming_errors(const std::filesystem::path& path, const Encode& encode) {
     }
 }
 
+StoredImage decode_stored(ImageSource& source, ImageContent content) {
+    const std::string start(source.peek(512));
+    try {
+        if (start.starts_with("v/1\1")) return read_exr(source, content);
+        if (start.starts_with("#?")) return read_radiance(source);
+        if (start.starts_with("PF") || start.starts_with("Pf")) return {read_pfm(source)};
+        if (start.starts_with("\x89PNG")) return {read_png(source, content)};
+        if (start.starts_with("\xff\xd8\xff")) return {read_jpeg(source)};
+    } catch (const std::bad_alloc&) {
+        source.fail("there is not enough memory for its pixels");
+    }
+    source.fail(fmt::format("the file is {}, not an EXR, Radiance, PFM, PNG or JPEG image", describe_other(start)));
+}
+
+StoredImage read_stored(const std::filesystem::path& path, ImageContent content, const WarningSink& warn) {
+    readable_size(path);  // explains a missing file or a folder, which the stream cannot
+    std::ifstream stream(path, std::ios::binary);
+    ImageSource source(stream, to_utf8(path), warn);
+    return decode_stored(source, content);
+}
+
 }  // namespace
 
 ImageFormat output_format(const std::filesystem::path& path) {
@@ -79,25 +100,16 @@ ImageFormat output_format(const std::filesystem::path& path) {
     throw InputError(fmt::format("{}: the name of an image must end in .exr, .hdr, .pfm, .png or .jpg", to_utf8(path)));
 }
 
-Image decode_image(ImageSource& source, ImageContent content) {
-    const std::string start(source.peek(512));
-    try {
-        if (start.starts_with("v/1\1")) return read_exr(source, content);
-        if (start.starts_with("#?")) return read_radiance(source);
-        if (start.starts_with("PF") || start.starts_with("Pf")) return read_pfm(source);
-        if (start.starts_with("\x89PNG")) return read_png(source, content);
-        if (start.starts_with("\xff\xd8\xff")) return read_jpeg(source);
-    } catch (const std::bad_alloc&) {
-        source.fail("there is not enough memory for its pixels");
-    }
-    source.fail(fmt::format("the file is {}, not an EXR, Radiance, PFM, PNG or JPEG image", describe_other(start)));
-}
+Image decode_image(ImageSource& source, ImageContent content) { return in_rec709(decode_stored(source, content)); }
 
 Image read_image(const std::filesystem::path& path, ImageContent content, const WarningSink& warn) {
-    readable_size(path);  // explains a missing file or a folder, which the stream cannot
-    std::ifstream stream(path, std::ios::binary);
-    ImageSource source(stream, to_utf8(path), warn);
-    return decode_image(source, content);
+    return in_rec709(read_stored(path, content, warn));
+}
+
+MapImage read_map_image(const std::filesystem::path& path, const WarningSink& warn) {
+    StoredImage stored = read_stored(path, ImageContent::color, warn);
+    std::string hash = map_hash(stored.image, stored.conversion);
+    return {in_rec709(std::move(stored)), std::move(hash)};
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn) {

@@ -21,9 +21,18 @@ enum class ImageContent {
     everything,  ///< alpha and extra layers too
 };
 
-/// Tells the format by the first bytes. Values come back as stored, negative and non-finite ones included, except
-/// that PNG and JPEG are made linear. Throws InputError.
+/// Tells the format by the first bytes, and gives linear Rec. 709. Negative and non-finite values are kept. Where the
+/// file has other primaries, a colour outside Rec. 709 gets a negative channel, and one non-finite channel spreads to
+/// all three. Throws InputError.
 Image read_image(const std::filesystem::path& path, ImageContent content, const WarningSink& warn);
+
+struct MapImage {
+    Image texels;
+    std::string hash;  ///< of the texels and their primaries as the file has them
+};
+
+/// `read_image` for a map.
+MapImage read_map_image(const std::filesystem::path& path, const WarningSink& warn);
 
 enum class Precision { full, half };
 

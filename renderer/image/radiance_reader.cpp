@@ -169,14 +169,13 @@ void store_scanline(const std::uint8_t* planes, std::int64_t line, const Resolut
 
 }  // namespace
 
-Image read_radiance(ImageSource& source) {
-    const std::optional<glm::dmat3> to_rec709 = read_variables(source);
+StoredImage read_radiance(ImageSource& source) {
+    const std::optional<glm::dmat3> conversion = read_variables(source);
     const Resolution resolution = read_resolution(source);
     const auto lines = static_cast<std::size_t>(resolution.lines.count);
     const auto length = static_cast<std::size_t>(resolution.pixels.count);
     Image image = source.make_image(resolution.width(), resolution.height(),
                                     static_cast<double>(lines * fewest_scanline_bytes(source, length)));
-    image.to_rec709 = to_rec709;
 
     // Runs can only be undone in order. Making floats of them, which costs more, is shared out a band at a time.
     constexpr std::size_t band_lines = 128;
@@ -193,7 +192,7 @@ Image read_radiance(ImageSource& source) {
             }
         });
     }
-    return image;
+    return {std::move(image), conversion};
 }
 
 }  // namespace ibl

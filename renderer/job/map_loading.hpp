@@ -3,6 +3,7 @@
 #include <string>
 
 #include "ibl/observer.hpp"
+#include "image/stored_image.hpp"
 #include "render/device_map.hpp"
 #include "render/kernel_form.hpp"
 #include "scene/scene.hpp"
@@ -19,12 +20,13 @@ struct LoadedMap {
 struct MapFile {
     Image texels;
     std::string name;
+    std::string hash = map_hash(texels);
 };
 
-/// A scene's map or constant colour, as stored. Needs no device.
+/// A scene's map or constant colour. Needs no device.
 MapFile read_map(const Environment& environment, const WarningSink& warn);
 
-/// Converts the texels to Rec. 709, and counts negative and non-finite ones as 0.
+/// Counts negative and non-finite texels as 0.
 LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& request, const WarningSink& warn);
 
 }  // namespace ibl

@@ -79,6 +79,18 @@ class MapValuesTest(ProgramTest):
         self.unwrap(8, 4)
         self.assert_close(self.read_image("out.exr")[..., :3], texels @ ACESCG_TO_REC709.T, 1e-3)
 
+    def test_every_command_reads_acescg_as_rec709(self) -> None:
+        colors = np.random.default_rng(3).uniform(0.1, 0.9, (16, 24, 3)) * (1, 0.5, 0.25)
+        self.write_map(colors)
+        (self.folder / "map.exr").rename(self.folder / "rec709.exr")
+        self.write_map(colors @ np.linalg.inv(ACESCG_TO_REC709).T, ACESCG)
+
+        means = [self.run_json("inspect", name)["mean"] for name in ("map.exr", "rec709.exr")]
+        self.assert_close(means[0], means[1], 1e-4)
+        self.run_program("compare", "map.exr", "rec709.exr")
+        laid = [self.render("--backplate", name, output="laid.png") for name in ("map.exr", "rec709.exr")]
+        self.assert_close(laid[0], laid[1], 1.01 / 255)
+
 
 @unittest.skipUnless(MAP_FILES.is_dir(), "this test needs ../shared/map-files")
 class MapFormsTest(ProgramTest):

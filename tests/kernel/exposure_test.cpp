@@ -4,7 +4,6 @@
 
 #include <doctest/doctest.h>
 
-#include "post/color_space.hpp"
 #include "support/probe.hpp"
 #include "support/render.hpp"
 
@@ -52,15 +51,6 @@ TEST_CASE("a picture with no light gets no exposure") {
         CHECK(exposure.auto_stops == 0);
         CHECK(exposure.max == 0);
     }
-}
-
-TEST_CASE("a colour matrix acts on columns, once") {
-    Image image{.width = 2, .height = 1, .rgb = {1, 0, 0, 1, 10, 100}};
-    image.to_rec709 = glm::dmat3({1, 2, 3}, {4, 5, 6}, {7, 8, 9});
-    convert_to_rec709(device(), image);
-    convert_to_rec709(device(), image);
-    CHECK(image.color(0) == Color(1, 2, 3));
-    CHECK(image.color(1) == Color(741, 852, 963));
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <ImfStdIO.h>
 #include <ImfTiledOutputPart.h>
 #include <doctest/doctest.h>
+#include <glm/glm.hpp>
 
 #include "support/image_bytes.hpp"
 #include "support/paths.hpp"
@@ -155,16 +156,35 @@ TEST_CASE("deep, cube-map and oversized EXRs are refused") {
     CHECK(with_width(70000).refused_as("limits"));
 }
 
-TEST_CASE("EXR chromaticities give a conversion and leave the pixels") {
-    Imf::Header header = exr_part({"Y"});
+TEST_CASE("EXR chromaticities convert the picture and its colour layers, and a map's hash is of what is stored") {
+    Imf::Header header = exr_part({"B", "G", "N.B", "N.G", "N.R", "R", "albedo.B", "albedo.G", "albedo.R", "group0.A",
+                                   "group0.B", "group0.G", "group0.R", "variance.B", "variance.G", "variance.R"});
+    const ScratchFolder folder;
+    write_file(folder / "plain.exr", exr_bytes({header}));
     Imf::addChromaticities(header, {{0.713F, 0.293F}, {0.165F, 0.830F}, {0.128F, 0.044F}, {0.32168F, 0.33767F}});
-    const Decoded acescg = decode_parts({header});
-    CHECK(acescg.rgb().at(0) == 111);
+    write_file(folder / "acescg.exr", exr_bytes({header}));
+    const Image image = read_image(folder / "acescg.exr", ImageContent::everything, ignore_warning);
+
     // The published matrix from ACEScg to linear sRGB, with Bradford adaptation, a row at a time.
-    const glm::dmat3 rows(1.70505, -0.62179, -0.08326, -0.13026, 1.14080, -0.01055, -0.02400, -0.12897, 1.15297);
-    for (int i = 0; i < 9; ++i) {
-        CHECK(acescg.image.to_rec709.value()[i % 3][i / 3] == doctest::Approx(rows[i / 3][i % 3]).epsilon(1e-4));
-    }
+    const glm::mat3 rows(1.70505, -0.62179, -0.08326, -0.13026, 1.14080, -0.01055, -0.02400, -0.12897, 1.15297);
+    const auto second_pixel = [&](const char* name) {
+        const Layer& layer = *image.find_layer(name);
+        const std::size_t start = layer.channels.size();
+        return Color(layer.values[start], layer.values[start + 1], layer.values[start + 2]);
+    };
+    CHECK(glm::distance(image.color(1), Color(162, 122, 112) * rows) < 0.01);
+    CHECK(glm::distance(second_pixel("albedo"), Color(192, 182, 172) * rows) < 0.01);
+    CHECK(glm::distance(second_pixel("group0"), Color(232, 222, 212) * rows) < 0.01);
+    CHECK(image.find_layer("group0")->values[7] == 202);
+    CHECK(second_pixel("N") == Color(152, 142, 132));
+    const float deviation = glm::dot(glm::abs(rows[0]), glm::sqrt(Color(262, 252, 242)));
+    CHECK(second_pixel("variance").r == doctest::Approx(deviation * deviation).epsilon(1e-4));
+
+    // As version 1.0.0 records them.
+    CHECK(read_map_image(folder / "plain.exr", ignore_warning).hash == "8c0f4eb2f63868f9");
+    const MapImage map = read_map_image(folder / "acescg.exr", ignore_warning);
+    CHECK(map.hash == "4d6677e03ba0d9bd");
+    CHECK((map.texels.rgb == image.rgb));
 }
 
 TEST_CASE("a written EXR keeps its pixels, layers and attributes") {
@@ -181,7 +201,6 @@ TEST_CASE("a written EXR keeps its pixels, layers and attributes") {
     CHECK((read.alpha == BulkVector<float>(image.pixel_count(), 1.0F)));
     CHECK((read.attributes == image.attributes));
     CHECK(file.find("chromaticities") != std::string::npos);
-    CHECK(!read.to_rec709);
     REQUIRE(read.layers.size() == 2);
     for (std::size_t i = 0; i < 2; ++i) {
         CHECK(read.layers[i].name == image.layers[i].name);

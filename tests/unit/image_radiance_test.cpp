@@ -81,16 +81,16 @@ TEST_CASE("a Radiance EXPOSURE is reported and not applied") {
     CHECK(decode_picture("-Y 1 +X 1", grey_pixels({5}), "EXPOSURE=1.000\n").warnings.empty());
 }
 
-TEST_CASE("Radiance XYZE and PRIMARIES set the conversion to Rec. 709") {
-    const auto with = [](const char* variable) { return decode_picture("-Y 1 +X 1", grey_pixels({5}), variable); };
+TEST_CASE("Radiance XYZE and PRIMARIES are converted to Rec. 709") {
+    const auto with = [](const char* variable) { return decode_picture("-Y 1 +X 1", "\0\1\0\x88"s, variable); };
     // The matrices are those of IEC 61966-2-1 and ITU-R BT.2407.
-    CHECK(with("FORMAT=32-bit_rle_xyze\n").image.to_rec709.value()[1][0] == doctest::Approx(-1.5372).epsilon(1e-3));
+    CHECK(with("FORMAT=32-bit_rle_xyze\n").rgb().at(0) == doctest::Approx(-1.5372).epsilon(1e-3));
     const Decoded rec2020 = with("PRIMARIES= .708 .292 .170 .797 .131 .046 .3127 .3290\n");
-    CHECK(rec2020.image.to_rec709.value()[1][0] == doctest::Approx(-0.5876).epsilon(1e-4));
-    CHECK(!with("PRIMARIES=.64 .33 .3 .6 .15 .06 .313 .329\n").image.to_rec709);
+    CHECK(rec2020.rgb().at(0) == doctest::Approx(-0.5876).epsilon(1e-4));
+    CHECK(with("PRIMARIES=.64 .33 .3 .6 .15 .06 .313 .329\n").rgb() == std::vector<float>{0, 1, 0});
 
     const Decoded unset = with("PRIMARIES=0 0 0 0 0 0 0 0\n");
-    CHECK(!unset.image.to_rec709);
+    CHECK(unset.rgb() == std::vector<float>{0, 1, 0});
     CHECK(unset.warnings.size() == 1);
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <glm/mat3x3.hpp>
+
+#include "image/image.hpp"
+
+namespace ibl {
+
+/// An image in its file's own primaries. Only the readers see one.
+struct StoredImage {
+    Image image;
+    std::optional<glm::dmat3> conversion;  ///< to Rec. 709, if the file names other primaries
+};
+
+/// Converts the picture, and those layers that are known to hold colour or its variance.
+Image in_rec709(StoredImage stored);
+
+/// Parts and checkpoints hold this, so it must never change.
+std::string map_hash(const Image& texels, const std::optional<glm::dmat3>& conversion = {});
+
+}  // namespace ibl
