@@ -10,6 +10,13 @@ namespace ibl {
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path path_from_utf8(std::string_view text);
 
+/// Puts U+FFFD for what is not part of a well-formed character. File names and models need not be UTF-8.
+std::string valid_utf8(std::string_view bytes);
+
+/// The code points of `valid_utf8(bytes)`, and one of them as UTF-8 again.
+std::u32string characters_of(std::string_view bytes);
+std::string character_text(char32_t character);
+
 /// Lowers ASCII letters only.
 std::string lower_case(std::string_view text);
 

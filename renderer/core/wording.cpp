@@ -1,6 +1,7 @@
 #include "core/wording.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 #include <vector>
 
@@ -48,10 +49,10 @@ double unlikeness(std::string_view first, std::string_view second) {
 
 std::string printable(std::string_view text) {
     std::string shown;
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (shown.size() >= longest_shown && (byte & 0xC0) != 0x80) return shown + "...";
-        shown += byte < ' ' ? fmt::format("\\u{:04x}", byte) : std::string(1, letter);
+    // Enough for what is shown and one character more.
+    for (const char32_t character : characters_of(text.substr(0, 2 * longest_shown))) {
+        if (shown.size() >= longest_shown) return shown + "...";
+        shown += character < U' ' ? fmt::format("\\u{:04x}", std::uint32_t{character}) : character_text(character);
     }
     return shown;
 }

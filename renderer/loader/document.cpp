@@ -14,8 +14,6 @@ namespace {
 
 constexpr std::size_t most_listed = 100;
 
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
-
 }  // namespace
 
 Document::Document(std::string bytes, std::filesystem::path file, WarningSink warn)
@@ -73,14 +71,13 @@ std::string Document::describe(const Fault& fault, Cursor& cursor) const {
     if (fault.place > text_.size()) {
         return fmt::format("{}: {}: {}", to_utf8(file_), origins_[fault.place - text_.size() - 1].name, what);
     }
-    for (; cursor.offset < fault.place; ++cursor.offset) {
-        if (text_[cursor.offset] == '\n') {
-            ++cursor.line;
-            cursor.column = 1;
-        } else if (starts_character(text_[cursor.offset])) {
-            ++cursor.column;
-        }
+    std::string_view passed = std::string_view(text_).substr(cursor.offset, fault.place - cursor.offset);
+    cursor.offset = fault.place;
+    for (std::size_t end = 0; (end = passed.find('\n')) != std::string_view::npos; passed.remove_prefix(end + 1)) {
+        ++cursor.line;
+        cursor.column = 1;
     }
+    cursor.column += characters_of(passed).size();
     return fmt::format("{}:{}:{}: {}", to_utf8(file_), cursor.line, cursor.column, what);
 }
 

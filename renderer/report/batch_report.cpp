@@ -6,7 +6,6 @@
 
 #include "core/text.hpp"
 #include "core/version.hpp"
-#include "report/markup.hpp"
 
 namespace ibl {
 namespace {

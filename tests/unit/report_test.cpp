@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
 #include "report/batch_report.hpp"
@@ -63,10 +64,10 @@ TEST_CASE("markup keeps every character that XML can hold, and replaces the rest
     CHECK(escape_markup("<&>\"'\n") == "&#60;&#38;&#62;&#34;&#39;&#10;");
     CHECK(escape_markup(std::string("\0\x1b\xef\xbf\xbf", 5)) == "���");
     CHECK(valid_utf8("\x1b<") == "\x1b<");
-    CHECK(valid_utf8("\xc0\xaf") == "��");            // overlong
-    CHECK(valid_utf8("\xed\xa0\x80") == "���");       // a surrogate
-    CHECK(valid_utf8("\xf4\x90\x80\x80") == "����");  // beyond Unicode
-    CHECK(valid_utf8("\xe2z\xe2\x82") == "�z��");     // cut short
+    CHECK(valid_utf8("\xc0\xaf") == "�");          // overlong
+    CHECK(valid_utf8("\xed\xa0\x80") == "�");      // a surrogate
+    CHECK(valid_utf8("\xf4\x90\x80\x80") == "�");  // beyond Unicode
+    CHECK(valid_utf8("\xe2z\xe2\x82") == "�z�");   // cut short
 }
 
 TEST_CASE("an opaque preview is a small JPEG of averages") {

@@ -21,8 +21,8 @@ find_package(cxxopts REQUIRED)
 # Libraries that are one header, and that not every system packages with a CMake file.
 add_library(ibl_header_libraries INTERFACE)
 foreach(header CL/opencl.hpp stb_image.h tinyexr.h tiny_gltf.h libdeflate.h rapidjson/reader.h tiny_obj_loader.h
-        xxhash.h fast_float/fast_float.h)
+        xxhash.h fast_float/fast_float.h utf8.h)
     string(MAKE_C_IDENTIFIER "IBL_FOLDER_OF_${header}" folder)
-    find_path(${folder} ${header} PATH_SUFFIXES stb REQUIRED)
+    find_path(${folder} ${header} PATH_SUFFIXES stb utf8cpp REQUIRED)
     target_include_directories(ibl_header_libraries SYSTEM INTERFACE ${${folder}})
 endforeach()
