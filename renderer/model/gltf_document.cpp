@@ -1,11 +1,8 @@
 #include "model/gltf_document.hpp"
 
-#include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstring>
 #include <limits>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -13,19 +10,9 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
-#include "loader/json_parser.hpp"
 
 namespace ibl::gltf {
-using namespace loader;
 namespace {
-
-constexpr auto known_extensions = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-     "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform"});
-
-bool is_known_extension(std::string_view name) {
-    return std::ranges::find(known_extensions, name) != known_extensions.end();
-}
 
 const tinygltf::Value& null_value() {
     static const tinygltf::Value null;
@@ -51,58 +38,27 @@ bool is_url(std::string_view name) {
            (mark != std::string_view::npos && mark > 1 && name[mark] == ':');
 }
 
-std::string_view text_or_empty(const JsonTree& tree, const Node* node) {
-    return node != nullptr && node->kind == Kind::text ? tree.text(*node) : std::string_view();
-}
-
-std::vector<Node> list_or_empty(const JsonTree& tree, const Node* node) {
-    if (node == nullptr || node->kind != Kind::list) return {};
-    const auto children = tree.children(*node);
-    return {children.begin(), children.end()};
-}
-
-/// tinygltf's complaints on one line, but for the one about a property that is in fact optional.
-std::string tidy_complaints(const std::string& lines) {
-    constexpr std::size_t enough = 160;
-    std::string text;
-    std::istringstream stream(lines);
-    for (std::string line; text.size() < enough && std::getline(stream, line);) {
-        if (line.empty() || line.starts_with("'inverseBindMatrices' property is missing")) continue;
-        if (line.size() > enough) line = line.substr(0, enough) + "...";
-        std::ranges::replace_if(
-            line, [](char c) { return c < ' ' || c > '~'; }, '?');
-        text += (text.empty() ? "" : " ") + line;
-    }
-    return text;
-}
-
-/// Keeps the bytes of a data URI, to be decoded only if a material uses them.
-bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
-                  int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
-    if (image->bufferView == -1) image->image.assign(bytes, bytes + size);
-    return true;
-}
+bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }
 
 }  // namespace
 
 GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn)
     : file_(std::move(file)), warn_(std::move(warn)), files_{file_} {
     if (readable_size(file_) > std::numeric_limits<std::uint32_t>::max()) fail("a glTF file must be under 4 GiB");
-    const std::string bytes = read_file(file_);
-    const bool is_binary = bytes.starts_with("glTF");
-    std::string_view json = is_binary ? json_chunk(bytes) : bytes;
-    if (json.starts_with("\xef\xbb\xbf")) json.remove_prefix(3);
-    survey(std::string(json), is_binary);
-    parse(bytes, is_binary);
+    const std::string& bytes = held_.emplace_back(read_file(file_));
+    const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
+    Description description = read_description(chunks.json, to_utf8(file_));
+    if (!chunks.binary) held_.clear();
+    content_ = std::move(description.content);
+    for (const BufferEntry& entry : description.buffers) add_buffer(entry, chunks.binary);
 
-    for (const tinygltf::Buffer& buffer : content_.buffers) buffer_bytes_ += buffer.data.size();
     for (const std::string& name : content_.extensionsUsed) {
         if (is_known_extension(name)) continue;
         this->warn(fmt::format("the extension {} is not supported, and is ignored", printable(name)));
     }
 }
 
-std::string_view GltfDocument::json_chunk(std::string_view glb) const {
+GltfDocument::Chunks GltfDocument::split_glb(std::string_view glb) const {
     const auto word_at = [&](std::uint64_t offset) -> std::uint64_t {
         std::uint32_t word = 0;
         if (offset + sizeof word > glb.size()) fail("the file is cut short: it ends in a header");
@@ -114,91 +70,42 @@ std::string_view GltfDocument::json_chunk(std::string_view glb) const {
     if (length > glb.size()) fail(fmt::format("the file is cut short: it has {} of its {} bytes", glb.size(), length));
 
     constexpr std::uint64_t chunk_header = 8;
-    const auto end_of_chunk = [&](std::uint64_t start) {
-        const std::uint64_t end = start + chunk_header + word_at(start);
-        if (end > length) fail(fmt::format("the file is damaged: the chunk at byte {} runs past its end", start));
-        return end;
+    const auto chunk_at = [&](std::uint64_t start, std::string_view type) {
+        if (start + chunk_header + word_at(start) > length) {
+            fail(fmt::format("the file is damaged: the chunk at byte {} runs past its end", start));
+        }
+        if (!glb.substr(start + 4).starts_with(type)) {
+            fail(fmt::format("the file is damaged: the chunk at byte {} is not of the type {}", start, type));
+        }
+        return glb.substr(start + chunk_header, word_at(start));
     };
     constexpr std::uint64_t first_chunk = 12;
-    const std::uint64_t json_end = end_of_chunk(first_chunk);
-    if (json_end < length) end_of_chunk(json_end);
-    return glb.substr(first_chunk + chunk_header, word_at(first_chunk));
+    Chunks chunks{chunk_at(first_chunk, "JSON")};
+    const std::uint64_t json_end = first_chunk + chunk_header + chunks.json.size();
+    if (json_end < length) chunks.binary = chunk_at(json_end, "BIN");
+    return chunks;
 }
 
-void GltfDocument::survey(const std::string& json, bool is_binary) {
-    JsonTree tree;
-    const std::variant<Node, SyntaxFault> parsed = parse_json(json, tree);
-    if (const auto* fault = std::get_if<SyntaxFault>(&parsed)) {
-        const auto line = 1 + std::ranges::count(std::string_view(json).substr(0, fault->offset), '\n');
-        fail(fmt::format("it is not valid glTF: line {} of its JSON: {}", line, fault->cause));
+void GltfDocument::add_buffer(const BufferEntry& entry, std::optional<std::string_view> binary_chunk) {
+    const std::string name = fmt::format("buffer {}", buffers_.size());
+    std::string_view bytes;
+    if (!entry.uri.empty()) {
+        bytes = held_.emplace_back(read_uri(entry.uri, name));
+    } else if (binary_chunk && buffers_.empty()) {
+        bytes = *binary_chunk;
+    } else {
+        fail(name + " has no uri");
     }
-    const Node& root = std::get<Node>(parsed);
-    const Node* asset = tree.find(root, "asset");
-    const std::string_view version = text_or_empty(tree, asset != nullptr ? tree.find(*asset, "version") : nullptr);
-    if (version.empty()) fail("it is not glTF 2: it has no asset.version");
-    if (!version.starts_with('2')) fail(fmt::format("it is glTF {}, and only glTF 2 is read", printable(version)));
-
-    for (const Node& required : list_or_empty(tree, tree.find(root, "extensionsrequired"))) {
-        const std::string_view name = text_or_empty(tree, &required);
-        if (is_known_extension(name)) continue;
-        fail(fmt::format("it requires the extension {}, which is not supported", printable(name)));
+    if (bytes.size() < entry.length) {
+        fail(fmt::format("{} is cut short: {} has {} of its {} bytes", name,
+                         entry.uri.empty() ? "the binary chunk" : in_quotes(entry.uri), bytes.size(), entry.length));
     }
-    const std::vector<Node> buffers = list_or_empty(tree, tree.find(root, "buffers"));
-    for (std::size_t i = 0; i < buffers.size(); ++i) {
-        const Node* length = tree.find(buffers[i], "bytelength");
-        if (length == nullptr || length->kind != Kind::number || length->number < 1) {
-            fail(fmt::format("buffer {} needs a byteLength of 1 or more", i));
-        }
-        std::string uri(text_or_empty(tree, tree.find(buffers[i], "uri")));
-        if (uri.empty() && (i > 0 || !is_binary)) fail(fmt::format("buffer {} has no uri", i));
-        if (!uri.empty() && !tinygltf::IsDataURI(uri)) outer_buffers_.push_back({i, std::move(uri), length->number});
-    }
-}
-
-void GltfDocument::parse(std::string_view bytes, bool is_binary) {
-    // The names that tinygltf passes have lost their plus signs, so buffers are known by their order instead.
-    tinygltf::FsCallbacks access{};
-    access.user_data = this;
-    access.FileExists = [](const std::string&, void*) { return true; };
-    access.ExpandFilePath = [](const std::string& name, void*) { return name; };
-    access.ReadWholeFile = [](std::vector<unsigned char>* data, std::string*, const std::string&, void* self) {
-        *data = static_cast<GltfDocument*>(self)->read_next_buffer();
-        return true;
-    };
-    tinygltf::TinyGLTF parser;
-    parser.SetFsCallbacks(access);
-    parser.SetImageLoader(keep_encoded, nullptr);
-
-    std::string errors;
-    std::string remarks;
-    const auto size = static_cast<unsigned>(bytes.size());
-    const auto* binary = reinterpret_cast<const unsigned char*>(bytes.data());
-    bool parsed = false;
-    try {
-        parsed = is_binary ? parser.LoadBinaryFromMemory(&content_, &errors, &remarks, binary, size)
-                           : parser.LoadASCIIFromString(&content_, &errors, &remarks, bytes.data(), size, "");
-    } catch (const std::out_of_range&) {
-        fail("it is not valid glTF: a buffer or an image is empty");
-    }
-    // It also reports success after leaving out a primitive or a texture that it could not parse.
-    const std::string complaints = tidy_complaints(errors);
-    if (!complaints.empty()) fail(fmt::format("it is not valid glTF: {}", complaints));
-    if (!parsed) fail("it is not valid glTF: a required property is missing or has the wrong type");
-}
-
-std::vector<unsigned char> GltfDocument::read_next_buffer() {
-    if (next_buffer_ == outer_buffers_.size()) fail("it is not valid glTF: its buffers are listed twice");
-    const auto& [index, uri, length] = outer_buffers_[next_buffer_++];
-    const std::string bytes = read_uri(uri, fmt::format("buffer {}", index));
-    if (static_cast<double>(bytes.size()) < length) {
-        fail(fmt::format("buffer {} is cut short: {} has {} of its {} bytes", index, in_quotes(uri), bytes.size(),
-                         length));
-    }
-    return {bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(length)};
+    buffers_.push_back(bytes.substr(0, entry.length));
+    buffer_bytes_ += entry.length;
 }
 
 std::string GltfDocument::read_uri(const std::string& uri, std::string_view owner) {
-    if (uri.starts_with("data:")) {
+    if (is_data_uri(uri)) {
         // tinygltf knows only a few media types, and the type does not matter.
         const std::size_t payload = uri.find(";base64,");
         std::vector<unsigned char> bytes;
@@ -221,24 +128,23 @@ std::string GltfDocument::read_uri(const std::string& uri, std::string_view owne
 
 std::string_view GltfDocument::view_bytes(int buffer_view) const {
     const tinygltf::BufferView& view = at(content_.bufferViews, buffer_view, "buffer view");
-    const std::vector<unsigned char>& data = at(content_.buffers, view.buffer, "buffer").data;
+    const std::string_view data = at(buffers_, view.buffer, "buffer");
     if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset) {
         fail(fmt::format("buffer view {} runs past the end of buffer {}, which has {} bytes", buffer_view, view.buffer,
                          data.size()));
     }
-    return {reinterpret_cast<const char*>(data.data()) + view.byteOffset, view.byteLength};
+    return data.substr(view.byteOffset, view.byteLength);
 }
 
 std::string GltfDocument::image_bytes(int image) {
     const tinygltf::Image& source = at(content_.images, image, "image");
     if (source.bufferView != -1) return std::string(view_bytes(source.bufferView));
-    if (source.uri.empty()) return {source.image.begin(), source.image.end()};
     return read_uri(source.uri, fmt::format("image {}", image));
 }
 
 std::string GltfDocument::image_name(int image) const {
     const tinygltf::Image& source = at(content_.images, image, "image");
-    const std::string& label = source.uri.empty() ? source.name : source.uri;
+    const std::string& label = source.uri.empty() || is_data_uri(source.uri) ? source.name : source.uri;
     return fmt::format("{}: image {}{}", to_utf8(file_), image, label.empty() ? "" : " (" + printable(label) + ")");
 }
 

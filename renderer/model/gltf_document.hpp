@@ -1,22 +1,26 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ibl/observer.hpp"
-#include "model/gltf_library.hpp"
+#include "model/gltf_json.hpp"
 
 namespace ibl::gltf {
 
-/// A parsed .gltf or .glb with its buffers. tinygltf checks few indices and ranges, so they all go through here.
+/// A parsed .gltf or .glb with its buffers. Its indices and ranges are unchecked, so they all go through here.
 class GltfDocument {
 public:
     /// Throws InputError.
     GltfDocument(std::filesystem::path file, WarningSink warn);
+    GltfDocument(const GltfDocument&) = delete;
+    GltfDocument& operator=(const GltfDocument&) = delete;
 
     const tinygltf::Model& content() const { return content_; }
     /// All that have been read so far.
@@ -32,7 +36,7 @@ public:
     std::string_view view_bytes(int buffer_view) const;
     /// Of all buffers together.
     std::size_t buffer_bytes() const { return buffer_bytes_; }
-    /// The encoded image, wherever it is kept.
+    /// The encoded image, wherever it is kept. It is read, or taken out of its data URI, at each call.
     std::string image_bytes(int image);
     /// What starts a message about the image.
     std::string image_name(int image) const;
@@ -42,17 +46,13 @@ public:
     void warn(const std::string& cause);
 
 private:
-    struct OuterBuffer {
-        std::size_t index = 0;
-        std::string uri;
-        double length = 0;
+    struct Chunks {
+        std::string_view json;
+        std::optional<std::string_view> binary;
     };
 
-    std::string_view json_chunk(std::string_view glb) const;
-    /// Refuses what tinygltf would crash on or explain badly, and lists the buffers that it will ask for.
-    void survey(const std::string& json, bool is_binary);
-    void parse(std::string_view bytes, bool is_binary);
-    std::vector<unsigned char> read_next_buffer();
+    Chunks split_glb(std::string_view glb) const;
+    void add_buffer(const BufferEntry& entry, std::optional<std::string_view> binary_chunk);
     std::string read_uri(const std::string& uri, std::string_view owner);
     [[noreturn]] void fail_as_missing(std::string_view noun, int index, std::size_t count) const;
 
@@ -60,8 +60,8 @@ private:
     WarningSink warn_;
     tinygltf::Model content_;
     std::vector<std::filesystem::path> files_;
-    std::vector<OuterBuffer> outer_buffers_;
-    std::size_t next_buffer_ = 0;
+    std::deque<std::string> held_;           ///< the GLB and the other buffers, each once
+    std::vector<std::string_view> buffers_;  ///< into `held_`
     std::size_t buffer_bytes_ = 0;
     std::set<std::string> warnings_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// tinygltf only parses. It opens no file and decodes no image: GltfDocument and decode_texture do.
+// tinygltf gives the types and decodes data URIs. It opens no file and decodes no image.
 #define TINYGLTF_NO_FS
 #define TINYGLTF_NO_EXTERNAL_IMAGE
 #define TINYGLTF_NO_STB_IMAGE

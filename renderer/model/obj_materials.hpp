@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/model.hpp"
-#include "model/obj_screen.hpp"
+#include "model/obj_parser.hpp"
 
 namespace ibl {
 

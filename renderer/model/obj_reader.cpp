@@ -1,36 +1,24 @@
 #include <algorithm>
-#include <istream>
 #include <limits>
 
-#include <tiny_obj_loader.h>
 #include <glm/geometric.hpp>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "ibl/error.hpp"
 #include "model/obj_materials.hpp"
+#include "model/obj_parser.hpp"
 #include "model/polygon.hpp"
 
 namespace ibl {
 namespace {
 
-/// The file's lists. A corner indexes each on its own, with -1 for none.
-struct ObjGeometry {
-    ObjSurvey survey;
-    std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> normals;
-    std::vector<glm::vec3> colors;
-    std::vector<float> uvs;
-    std::vector<tinyobj::index_t> corners;
-    std::vector<unsigned> smoothing_groups;  ///< of each face; 0 is flat
-
-    template <class Visit>
-    void each_face(Visit visit) {
-        for (std::size_t face = 0, first = 0; face < survey.faces.size(); first += survey.faces[face++].corners) {
-            visit(face, std::span(corners).subspan(first, survey.faces[face].corners));
-        }
+/// Calls `visit(index, corners)` for each face.
+template <class Visit>
+void each_obj_face(ObjContent& obj, Visit visit) {
+    for (std::size_t face = 0, first = 0; face < obj.faces.size(); first += obj.faces[face++].corners) {
+        visit(face, std::span(obj.corners).subspan(first, obj.faces[face].corners));
     }
-};
+}
 
 /// Remembers a number for each way in which a position is used.
 class PositionUses {
@@ -62,43 +50,13 @@ private:
     std::vector<Use> uses_;
 };
 
-std::vector<glm::vec3> obj_triples(const std::vector<float>& numbers) {
-    std::vector<glm::vec3> triples(numbers.size() / 3);
-    for (std::size_t i = 0; i < triples.size(); ++i)
-        triples[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
-    return triples;
-}
-
 /// They are sRGB, from 0 to 1 or, from some scanners, to 255.
-std::vector<glm::vec3> obj_colors(std::vector<float> numbers) {
-    const float full = std::ranges::max(numbers) >= 2 ? 255 : 1;
-    for (float& number : numbers) number = srgb_to_linear(std::clamp(number / full, 0.0F, 1.0F));
-    return obj_triples(numbers);
-}
-
-ObjGeometry parse_obj(std::string text, const std::string& file) {
-    ObjGeometry obj{.survey = screen_obj(text, file)};
-    struct InPlace : std::streambuf {
-        explicit InPlace(std::string& bytes) { setg(bytes.data(), bytes.data(), bytes.data() + bytes.size()); }
-    } buffer(text);
-    std::istream stream(&buffer);
-    tinyobj::attrib_t lists;
-    std::vector<tinyobj::shape_t> shapes;  // one, since the groups are blanked
-    std::vector<tinyobj::material_t> no_materials;
-    std::string remarks;
-    // The library would split a quad along its shorter diagonal, even where that lies outside.
-    constexpr bool triangulate = false;
-    if (!tinyobj::LoadObj(&lists, &shapes, &no_materials, &remarks, &remarks, &stream, nullptr, triangulate) ||
-        shapes.size() != 1 || shapes[0].mesh.smoothing_group_ids.size() != obj.survey.faces.size()) {
-        throw InputError(file + ": its faces cannot be read: " + remarks);
+void make_obj_colors_linear(std::vector<glm::vec3>& colors) {
+    const auto is_large = [](const glm::vec3& color) { return std::max({color.r, color.g, color.b}) >= 2; };
+    const float full = std::ranges::any_of(colors, is_large) ? 255 : 1;
+    for (glm::vec3& color : colors) {
+        for (int c = 0; c < 3; ++c) color[c] = srgb_to_linear(std::clamp(color[c] / full, 0.0F, 1.0F));
     }
-    obj.positions = obj_triples(lists.vertices);
-    obj.normals = obj_triples(lists.normals);
-    if (obj.survey.has_colors) obj.colors = obj_colors(std::move(lists.colors));
-    obj.uvs = std::move(lists.texcoords);
-    obj.corners = std::move(shapes[0].mesh.indices);
-    obj.smoothing_groups = std::move(shapes[0].mesh.smoothing_group_ids);
-    return obj;
 }
 
 glm::vec3 unit_or_zero(const glm::dvec3& vector) { return vector == glm::dvec3(0) ? vector : glm::normalize(vector); }
@@ -109,13 +67,13 @@ struct ObjNeeds {
     bool uvs = false;
 };
 
-std::vector<ObjNeeds> obj_needs(ObjGeometry& obj) {
+std::vector<ObjNeeds> obj_needs(ObjContent& obj) {
     std::vector<ObjNeeds> needs(obj.survey.materials.size());
-    obj.each_face([&](std::size_t face, std::span<tinyobj::index_t> corners) {
-        ObjNeeds& need = needs[obj.survey.faces[face].material];
-        for (const tinyobj::index_t& corner : corners) {
-            need.normals |= corner.normal_index >= 0 || obj.smoothing_groups[face] != 0;
-            need.uvs |= corner.texcoord_index >= 0;
+    each_obj_face(obj, [&](std::size_t face, std::span<ObjCorner> corners) {
+        ObjNeeds& need = needs[obj.faces[face].material];
+        for (const ObjCorner& corner : corners) {
+            need.normals |= corner.normal >= 0 || obj.faces[face].smoothing_group != 0;
+            need.uvs |= corner.uv >= 0;
         }
     });
     return needs;
@@ -123,17 +81,16 @@ std::vector<ObjNeeds> obj_needs(ObjGeometry& obj) {
 
 /// The faces of a smoothing group share a normal at each position, and each weighs as much as its angle there
 /// (Thürmer and Wüthrich, 1998). A flat face among smooth ones gets its own.
-void add_missing_normals(ObjGeometry& obj, const std::vector<ObjNeeds>& needs) {
-    const auto lacks_normal = [](const tinyobj::index_t& corner) { return corner.normal_index < 0; };
+void add_missing_normals(ObjContent& obj, const std::vector<ObjNeeds>& needs) {
+    const auto lacks_normal = [](const ObjCorner& corner) { return corner.normal < 0; };
     PositionUses shared(obj.positions.size());
     std::vector<std::uint32_t> outline;
-    obj.each_face([&](std::size_t face, std::span<tinyobj::index_t> corners) {
-        if (!needs[obj.survey.faces[face].material].normals || std::ranges::none_of(corners, lacks_normal)) return;
+    each_obj_face(obj, [&](std::size_t face, std::span<ObjCorner> corners) {
+        if (!needs[obj.faces[face].material].normals || std::ranges::none_of(corners, lacks_normal)) return;
         outline.clear();
-        for (const tinyobj::index_t& corner : corners)
-            outline.push_back(static_cast<std::uint32_t>(corner.vertex_index));
+        for (const ObjCorner& corner : corners) outline.push_back(static_cast<std::uint32_t>(corner.position));
         const glm::vec3 normal = unit_or_zero(polygon_normal(outline, obj.positions));
-        const auto group = static_cast<int>(obj.smoothing_groups[face]);
+        const int group = obj.faces[face].smoothing_group;
         const glm::ivec3 key(group, group == 0 ? static_cast<int>(face) : 0, 0);
         for (std::size_t i = 0; i < corners.size(); ++i) {
             if (!lacks_normal(corners[i])) continue;
@@ -141,38 +98,38 @@ void add_missing_normals(ObjGeometry& obj, const std::vector<ObjNeeds>& needs) {
                 return unit_or_zero(obj.positions[outline[(i + step) % outline.size()]] - obj.positions[outline[i]]);
             };
             const float angle = std::acos(std::clamp(glm::dot(edge(1), edge(outline.size() - 1)), -1.0F, 1.0F));
-            const std::uint32_t index = shared.number(corners[i].vertex_index, key, obj.normals.size());
+            const std::uint32_t index = shared.number(corners[i].position, key, obj.normals.size());
             if (index == obj.normals.size()) obj.normals.emplace_back(0);
             obj.normals[index] += std::max(angle, 1e-6F) * normal;
-            corners[i].normal_index = static_cast<int>(index);
+            corners[i].normal = static_cast<int>(index);
         }
     });
 }
 
-void add_obj_vertex(Mesh& mesh, const ObjGeometry& obj, const tinyobj::index_t& corner, const ObjNeeds& need) {
-    const auto position = static_cast<std::size_t>(corner.vertex_index);
+void add_obj_vertex(Mesh& mesh, const ObjContent& obj, const ObjCorner& corner, const ObjNeeds& need) {
+    const auto position = static_cast<std::size_t>(corner.position);
     mesh.positions.push_back(obj.positions[position]);
     if (!obj.colors.empty()) mesh.colors.emplace_back(obj.colors[position], 1);
-    if (need.normals) mesh.normals.push_back(unit_or_zero(obj.normals[static_cast<std::size_t>(corner.normal_index)]));
+    if (need.normals) mesh.normals.push_back(unit_or_zero(obj.normals[static_cast<std::size_t>(corner.normal)]));
     if (!need.uvs) return;
-    const auto u = 2 * static_cast<std::size_t>(corner.texcoord_index);
-    mesh.uv_sets[0].push_back(corner.texcoord_index < 0 ? glm::vec2(0, 1) : glm::vec2(obj.uvs[u], 1 - obj.uvs[u + 1]));
+    const glm::vec2 uv = corner.uv < 0 ? glm::vec2(0) : obj.uvs[static_cast<std::size_t>(corner.uv)];
+    mesh.uv_sets[0].emplace_back(uv.x, 1 - uv.y);
 }
 
 /// One for each material.
-std::vector<Mesh> obj_meshes(ObjGeometry& obj, const std::string& file) {
+std::vector<Mesh> obj_meshes(ObjContent& obj, const std::string& file) {
     const std::vector<ObjNeeds> needs = obj_needs(obj);
     add_missing_normals(obj, needs);
     std::vector<Mesh> meshes(needs.size());
     PositionUses vertices(obj.positions.size());
     std::vector<std::uint32_t> outline;
-    obj.each_face([&](std::size_t face, std::span<tinyobj::index_t> corners) {
-        const std::uint32_t material = obj.survey.faces[face].material;
+    each_obj_face(obj, [&](std::size_t face, std::span<ObjCorner> corners) {
+        const std::uint32_t material = obj.faces[face].material;
         Mesh& mesh = meshes[material];
         outline.clear();
-        for (const tinyobj::index_t& corner : corners) {
-            const glm::ivec3 key(material, corner.texcoord_index, corner.normal_index);
-            outline.push_back(vertices.number(corner.vertex_index, key, mesh.positions.size()));
+        for (const ObjCorner& corner : corners) {
+            const glm::ivec3 key(material, corner.uv, corner.normal);
+            outline.push_back(vertices.number(corner.position, key, mesh.positions.size()));
             if (outline.back() == mesh.positions.size()) add_obj_vertex(mesh, obj, corner, needs[material]);
         }
         add_polygon(mesh, outline, file);
@@ -184,7 +141,8 @@ std::vector<Mesh> obj_meshes(ObjGeometry& obj, const std::string& file) {
 
 Model read_obj(const std::filesystem::path& file, const WarningSink& warn) {
     const std::string name = to_utf8(file);
-    ObjGeometry obj = parse_obj(read_file(file), name);
+    ObjContent obj = parse_obj(read_file(file), name);
+    make_obj_colors_linear(obj.colors);
     Model model{.meshes = obj_meshes(obj, name), .files = {file}};
     add_obj_looks(model, obj.survey, file, warn);
     for (std::uint32_t i = 0; i < model.meshes.size(); ++i) model.parts.push_back({.mesh = i, .look = i});

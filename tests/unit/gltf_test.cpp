@@ -240,6 +240,17 @@ TEST_CASE_FIXTURE(Sample, "glTF: a texture has its sampler and transform, and an
     CHECK(is_near({texture.transform * glm::vec3(1, 1, 1), 0}, {13, 18, 0}));
 }
 
+TEST_CASE_FIXTURE(Sample, "glTF: broken JSON is refused with its line, and a damaged GLB with its chunk") {
+    check_refused("line 3 of its JSON: unexpected ']'", "{\n\"nodes\":\n[1,]}");
+    check_refused("line 2 of its JSON: it is cut short", "{\n\"nodes");
+    check_refused("1e999", R"({"scene": 1e999})");
+    check_refused("nested", R"({"extras":)" + std::string(100'000, '[') + std::string(100'000, ']') + "}");
+    document["buffers"][0]["byteLength"] = 49;
+    std::string bytes = glb();
+    check_refused("the binary chunk has 48 of its 49 bytes", bytes);
+    check_refused("the chunk at byte 12 is not of the type JSON", bytes.replace(16, 4, "TEXT"));
+}
+
 TEST_CASE("glTF: a broken file's error names the cause") {
     const auto check = [](const std::string& pointer, const std::string& value, const char* cause) {
         Sample sample;
@@ -252,6 +263,11 @@ TEST_CASE("glTF: a broken file's error names the cause") {
     check("/asset/version", R"("1.0")", "only glTF 2");
     check("/extensionsRequired", R"(["KHR_draco_mesh_compression"])", "requires the extension KHR_draco");
     check("/extras", std::string(300, '[') + std::string(300, ']'), "nested");
+    check("/accessors/0/count", "-1", "accessors[0].count has the wrong type");
+    check("/meshes/0/primitives/1", "{}", "meshes[0].primitives[1].attributes is missing");
+    check("/nodes/1", "7", "nodes[1] is not an object");
+    check("/nodes/0/mesh", "4294967296", "is out of range");
+    check("/buffers/0/byteLength", "0", "buffers[0].byteLength must be 1 or more");
     check("/buffers/0/uri", R"("absent.bin")", "absent.bin");
     check("/buffers/0/uri", R"("https://models.invalid/a.bin")", R"(a.bin" is a URL)");
     check("/buffers/0/uri", "null", "buffer 0 has no uri");

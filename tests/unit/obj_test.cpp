@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <span>
+
 #include <fmt/format.h>
+#include <tiny_obj_loader.h>
 
 #include "polygon_test_support.hpp"
 
@@ -33,6 +37,19 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: corners index each list on their own, from eit
     CHECK(read.uv_sets[0].at(1) == glm::vec2(1, 1));
     CHECK(read.normals.at(3) == glm::vec3(0, 0, 1));
     CHECK(read.colors.empty());
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: numbers halfway between two floats are rounded as tinyobjloader does") {
+    std::string text;
+    for (int i = 0; i < 300; ++i) {
+        text += fmt::format("v {} {} {}\n", 4'500'000.25 + i, 1'100'000.0625 + i, 1 + (2 * i + 1) * 0x1p-24);
+        if (i % 3 == 2) text += "f -3 -2 -1\n";
+    }
+    tinyobj::ObjReader library;
+    REQUIRE(library.ParseFromString(text, ""));
+    const Mesh read = mesh(text);
+    CHECK(std::ranges::equal(std::as_bytes(std::span(read.positions)),
+                             std::as_bytes(std::span(library.GetAttrib().vertices))));
 }
 
 TEST_CASE_FIXTURE(ObjFiles, "OBJ: concave faces are covered once, from any corner and either side") {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/gltf_library.hpp"
+
+namespace ibl::gltf {
+
+struct BufferEntry {
+    std::string uri;  ///< empty for a GLB's own
+    std::size_t length = 0;
+};
+
+/// What the JSON of a glTF file says. No URI has been opened or decoded, and no index checked.
+struct Description {
+    tinygltf::Model content;  ///< without buffers, cameras and animations
+    std::vector<BufferEntry> buffers;
+};
+
+/// Throws an InputError that starts with `file`, also for another version or a required extension that is not known.
+/// tinygltf's own loader is not used: it copies every buffer, misreads some URIs and has no limit on nesting.
+Description read_description(std::string_view json, const std::string& file);
+
+bool is_known_extension(std::string_view name);
+
+}  // namespace ibl::gltf

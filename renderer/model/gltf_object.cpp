@@ -1,0 +1,140 @@
+#include "model/gltf_object.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "ibl/error.hpp"
+
+namespace ibl::gltf {
+namespace {
+
+[[noreturn]] void fail_as_invalid(const std::string& file, const std::string& cause) {
+    throw InputError(fmt::format("{}: it is not valid glTF: {}", file, cause));
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it
+bool is_deeper_than(const nlohmann::json& json, int depth) {
+    if (!json.is_structured()) return false;
+    if (depth == 0) return true;
+    for (const nlohmann::json& item : json) {  // NOLINT(readability-use-anyofallof)
+        if (is_deeper_than(item, depth - 1)) return true;
+    }
+    return false;
+}
+
+/// What follows `mark` in the library's message, without the text that it last read, which may be a whole buffer.
+std::string cause_after(std::string_view mark, std::string_view message) {
+    const std::size_t start = message.find(mark);
+    if (start != std::string_view::npos) message.remove_prefix(start + mark.size());
+    return printable_ascii(message.substr(0, message.find("; last read")));
+}
+
+}  // namespace
+
+nlohmann::json parse_gltf_json(std::string_view text, const std::string& file) {
+    nlohmann::json root;
+    try {
+        root = nlohmann::json::parse(text);
+    } catch (const nlohmann::json::parse_error& error) {
+        const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
+        const std::string cause = error.byte > text.size() ? "it is cut short" : cause_after(" - ", error.what());
+        fail_as_invalid(file, fmt::format("line {} of its JSON: {}", line, cause));
+    } catch (const nlohmann::json::out_of_range& error) {
+        fail_as_invalid(file, cause_after("] ", error.what()));
+    }
+    constexpr int deepest = 256;
+    for (const auto& property : root.items()) {
+        if (!is_deeper_than(property.value(), deepest - 1)) continue;
+        fail_as_invalid(file, fmt::format("in \"{}\", brackets are nested more than {} deep",
+                                          printable_ascii(property.key()), deepest));
+    }
+    return root;
+}
+
+JsonObject::JsonObject(const nlohmann::json& json, const std::string& file, std::string place)
+    : json_(json), file_(file), place_(std::move(place)) {
+    if (!json.is_object()) fail_as_invalid(file, (place_.empty() ? "its JSON" : place_) + " is not an object");
+}
+
+std::map<std::string, int> JsonObject::integers() const {
+    std::map<std::string, int> found;
+    for (const auto& property : json_.items()) {
+        if (int number = 0; convert(property.value(), number)) found[property.key()] = number;
+    }
+    return found;
+}
+
+tinygltf::ExtensionMap JsonObject::extensions() const {
+    tinygltf::ExtensionMap found;
+    const auto all = json_.find("extensions");
+    if (all == json_.end() || !all->is_object()) return found;
+    for (const auto& property : all->items()) {
+        if (property.value().is_object()) found[property.key()] = as_value(property.value());
+    }
+    return found;
+}
+
+void JsonObject::fail(std::string_view key, std::string_view cause) const {
+    fail_as_invalid(file_, fmt::format("{} {}", place_of(key), cause));
+}
+
+std::string JsonObject::place_of(std::string_view key) const {
+    return fmt::format("{}{}{}", place_, place_.empty() ? "" : ".", key);
+}
+
+bool JsonObject::convert(const nlohmann::json& json, bool& target) {
+    if (json.is_boolean()) json.get_to(target);
+    return json.is_boolean();
+}
+
+bool JsonObject::convert(const nlohmann::json& json, int& target) {
+    if (!json.is_number_integer()) return false;
+    // One that does not fit stays out of range, where a cast would wrap it round.
+    constexpr double most = std::numeric_limits<int>::max();
+    target = static_cast<int>(std::clamp(json.get<double>(), -most, most));
+    return true;
+}
+
+bool JsonObject::convert(const nlohmann::json& json, std::size_t& target) {
+    if (json.is_number_unsigned()) json.get_to(target);
+    return json.is_number_unsigned();
+}
+
+bool JsonObject::convert(const nlohmann::json& json, double& target) {
+    if (json.is_number()) json.get_to(target);
+    return json.is_number();
+}
+
+bool JsonObject::convert(const nlohmann::json& json, std::string& target) {
+    if (json.is_string()) json.get_to(target);
+    return json.is_string();
+}
+
+bool JsonObject::convert(const nlohmann::json& json, std::map<std::string, int>& target) {
+    return json.is_object() &&
+           std::ranges::all_of(json.get_ref<const nlohmann::json::object_t&>(),
+                               [&](auto& property) { return convert(property.second, target[property.first]); });
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `parse_gltf_json` bounds it
+tinygltf::Value JsonObject::as_value(const nlohmann::json& json) {
+    if (json.is_object()) {
+        tinygltf::Value::Object object;
+        for (const auto& property : json.items()) object.emplace(property.key(), as_value(property.value()));
+        return tinygltf::Value(std::move(object));
+    }
+    if (json.is_array()) {
+        tinygltf::Value::Array array;
+        for (const nlohmann::json& item : json) array.push_back(as_value(item));
+        return tinygltf::Value(std::move(array));
+    }
+    if (json.is_boolean()) return tinygltf::Value(json.get<bool>());
+    if (json.is_string()) return tinygltf::Value(json.get<std::string>());
+    if (int integer = 0; convert(json, integer)) return tinygltf::Value(integer);
+    return json.is_number() ? tinygltf::Value(json.get<double>()) : tinygltf::Value();
+}
+
+}  // namespace ibl::gltf
