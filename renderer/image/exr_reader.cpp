@@ -10,7 +10,6 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfIO.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
@@ -21,6 +20,7 @@
 
 #include "core/text.hpp"
 #include "image/exr_channels.hpp"
+#include "image/exr_stream.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"
 
@@ -28,22 +28,6 @@ namespace ibl {
 namespace {
 
 using Imath::Box2i;
-
-class SourceStream : public Imf::IStream {
-public:
-    explicit SourceStream(ImageSource& source) : Imf::IStream(source.name().c_str()), source_(source) {}
-
-    bool read(char* bytes, int count) override {
-        const auto size = static_cast<std::size_t>(count);
-        std::copy_n(source_.take(size).data(), size, bytes);
-        return source_.remaining() > 0;
-    }
-    std::uint64_t tellg() override { return source_.position(); }
-    void seekg(std::uint64_t position) override { source_.seek(position); }
-
-private:
-    ImageSource& source_;
-};
 
 /// OpenEXR has one pool of threads for the process. A program that has sized it keeps its choice.
 void start_threads() {
@@ -238,6 +222,7 @@ StoredImage read_picture(ImageSource& source, ImageContent content) {
 StoredImage read_exr(ImageSource& source, ImageContent content) {
     start_threads();
     try {
+        survey_exr(source);
         return read_picture(source, content);
     } catch (const Iex::BaseExc& error) {
         source.fail(fmt::format("the file is damaged or cut short: {}", error.what()));

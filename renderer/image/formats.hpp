@@ -24,6 +24,9 @@ Image read_jpeg(ImageSource& source);
 ImageClaim survey_png(ImageSource& source);
 ImageClaim survey_jpeg(ImageSource& source);
 
+/// Fails if an attribute does not fit in the file, and goes back to the first byte. OpenEXR may throw too.
+void survey_exr(ImageSource& source);
+
 /// Returns how many values were clamped to the largest half.
 std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision);
 void write_radiance(AtomicFile& file, const Image& image);

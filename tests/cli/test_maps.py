@@ -87,7 +87,7 @@ class MapValuesTest(ProgramTest):
 
         means = [self.run_json("inspect", name)["mean"] for name in ("map.exr", "rec709.exr")]
         self.assert_close(means[0], means[1], 1e-4)
-        self.run_program("compare", "map.exr", "rec709.exr")
+        self.run_program("compare", "map.exr", "rec709.exr", "--fail", "1e-4")  # the matrix has five places
         laid = [self.render("--backplate", name, output="laid.png") for name in ("map.exr", "rec709.exr")]
         self.assert_close(laid[0], laid[1], 1.01 / 255)
 

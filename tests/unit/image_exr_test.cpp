@@ -156,6 +156,15 @@ TEST_CASE("deep, cube-map and oversized EXRs are refused") {
     CHECK(with_width(70000).refused_as("limits"));
 }
 
+TEST_CASE("an EXR attribute that claims more than the file has is refused by name") {
+    Imf::Header header = exr_part({"Y"}, "second");
+    Imf::addOwner(header, "nobody");
+    std::string file = exr_bytes({exr_part({"Y"}, "first"), header});
+    const std::int32_t size = 2'000'000'000;
+    std::memcpy(&file[file.find("nobody") - sizeof size], &size, sizeof size);
+    CHECK(decode_bytes(file).refused_as(R"(attribute "owner" claims 2000000000 bytes)"));
+}
+
 TEST_CASE("EXR chromaticities convert the picture and its colour layers, and a map's hash is of what is stored") {
     Imf::Header header = exr_part({"B", "G", "N.B", "N.G", "N.R", "R", "albedo.B", "albedo.G", "albedo.R", "group0.A",
                                    "group0.B", "group0.G", "group0.R", "variance.B", "variance.G", "variance.R"});
