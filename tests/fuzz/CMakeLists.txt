@@ -1,30 +1,26 @@
-# libFuzzer targets for the parsers that are our own. Each has only the sources it needs, so none links OpenCL.
+# A libFuzzer target for each NAME_fuzzer.cpp. They share the folders that read files, none of which uses OpenCL.
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     message(FATAL_ERROR "IBL_FUZZ needs Clang 16 or later: configure a new folder with CXX=clang++")
 endif()
 add_compile_options(-fsanitize=fuzzer-no-link)
-add_link_options(-fsanitize=fuzzer)
+# A fuzzer may stand in for a function that would open the files that an input names. Its definition comes first.
+add_link_options(-fsanitize=fuzzer LINKER:--allow-multiple-definition)
 
-# add_fuzzed_library(NAME PATTERN...) takes patterns of files in renderer/.
-function(add_fuzzed_library name)
-    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/renderer/)
-    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-    add_library(${name} STATIC ${sources})
-    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/renderer ${PROJECT_SOURCE_DIR}/renderer/include)
-    target_link_libraries(${name} PUBLIC fmt::fmt glm::glm Threads::Threads ibl_warnings ibl_header_libraries)
-endfunction()
+set(patterns core image scene model loader)
+list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/renderer/\\0/*.cpp")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+add_library(fuzzed STATIC ${sources})
+compile_by_folder(fuzzed)
+target_include_directories(fuzzed PUBLIC ${PROJECT_SOURCE_DIR}/renderer ${PROJECT_SOURCE_DIR}/renderer/include
+                           ${PROJECT_SOURCE_DIR}/kernels)
+target_compile_definitions(fuzzed PRIVATE IBL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fuzzed
+    PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads ibl_warnings ibl_header_libraries
+    PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY} ${CMAKE_DL_LIBS})
 
-add_fuzzed_library(fuzzed_core core/bulk_vector.cpp core/files.cpp core/hash.cpp core/parallel.cpp core/platform.cpp
-                   core/text.cpp core/wording.cpp)
-add_fuzzed_library(fuzzed_image image/image_source.cpp image/pfm.cpp image/primaries.cpp image/radiance_reader.cpp)
-add_fuzzed_library(fuzzed_loader loader/*.cpp)
-add_fuzzed_library(fuzzed_ply model/ply_*.cpp model/polygon.cpp)
-
-foreach(format pfm radiance)
-    add_executable(fuzz-${format} ${format}_fuzzer.cpp)
-    target_link_libraries(fuzz-${format} PRIVATE fuzzed_image fuzzed_core)
+file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.cpp)
+foreach(source IN LISTS fuzzers)
+    string(REPLACE _fuzzer.cpp "" name ${source})
+    add_executable(fuzz-${name} ${source})
+    target_link_libraries(fuzz-${name} PRIVATE fuzzed)
 endforeach()
-add_executable(fuzz-scene scene_fuzzer.cpp)
-target_link_libraries(fuzz-scene PRIVATE fuzzed_loader fuzzed_core)
-add_executable(fuzz-ply ply_fuzzer.cpp)
-target_link_libraries(fuzz-ply PRIVATE fuzzed_ply fuzzed_core)

@@ -8,16 +8,33 @@
 
 namespace ibl::test {
 
-/// Aborts unless the bytes give a whole image, or an InputError that names the file.
-inline void fuzz_reader(Image (&read)(ImageSource&), const std::string& bytes) {
+/// Aborts if `use(source)` throws anything but an InputError that names the file.
+template <class Use>
+void fuzz_source(const std::string& bytes, Use use) {
     std::istringstream stream(bytes);
     ImageSource source(stream, "map", [](const std::string&) {});
     try {
-        const Image image = read(source);
-        if (image.width < 1 || image.height < 1 || image.rgb.size() != 3 * image.pixel_count()) std::abort();
+        use(source);
     } catch (const InputError& error) {
         if (!std::string_view(error.what()).starts_with("map: ")) std::abort();
     }
+}
+
+inline void require_whole(const Image& image) {
+    if (image.width < 1 || image.height < 1 || image.rgb.size() != 3 * image.pixel_count()) std::abort();
+    if (!image.alpha.empty() && image.alpha.size() != image.pixel_count()) std::abort();
+    for (const Layer& layer : image.layers) {
+        if (layer.values.size() != layer.channels.size() * image.pixel_count()) std::abort();
+    }
+}
+
+/// Stops where stb_image would take over.
+inline void fuzz_survey(ImageClaim (&survey)(ImageSource&), const std::string& bytes) {
+    fuzz_source(bytes, [&](ImageSource& source) {
+        const ImageClaim claim = survey(source);
+        source.check_claim(claim);
+        if (claim.width < 1 || claim.height < 1 || source.position() > source.size()) std::abort();
+    });
 }
 
 }  // namespace ibl::test

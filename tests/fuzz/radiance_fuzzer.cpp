@@ -2,6 +2,8 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
-    ibl::test::fuzz_reader(ibl::read_radiance, {bytes, size});
+    ibl::test::fuzz_source({bytes, size}, [](ibl::ImageSource& source) {
+        ibl::test::require_whole(ibl::in_rec709(ibl::read_radiance(source)));
+    });
     return 0;
 }

@@ -1,0 +1,7 @@
+#include "image_fuzzer.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+    ibl::test::fuzz_survey(ibl::survey_jpeg, {bytes, size});
+    return 0;
+}
