@@ -10,7 +10,6 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfIO.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
@@ -21,6 +20,7 @@
 
 #include "core/text.hpp"
 #include "image/exr_channels.hpp"
+#include "image/exr_stream.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"
 
@@ -28,22 +28,6 @@ namespace ibl {
 namespace {
 
 using Imath::Box2i;
-
-class SourceStream : public Imf::IStream {
-public:
-    explicit SourceStream(ImageSource& source) : Imf::IStream(source.name().c_str()), source_(source) {}
-
-    bool read(char* bytes, int count) override {
-        const auto size = static_cast<std::size_t>(count);
-        std::copy_n(source_.take(size).data(), size, bytes);
-        return source_.remaining() > 0;
-    }
-    std::uint64_t tellg() override { return source_.position(); }
-    void seekg(std::uint64_t position) override { source_.seek(position); }
-
-private:
-    ImageSource& source_;
-};
 
 /// OpenEXR has one pool of threads for the process. A program that has sized it keeps its choice.
 void start_threads() {
@@ -210,7 +194,7 @@ std::optional<glm::dmat3> find_conversion(const Imf::Header& header, const Image
     return conversion_to_rec709({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y}, source);
 }
 
-Image read_picture(ImageSource& source, ImageContent content) {
+StoredImage read_picture(ImageSource& source, ImageContent content) {
     SourceStream stream(source);
     Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
     ExrColor color = choose_color(file, source);
@@ -220,7 +204,7 @@ Image read_picture(ImageSource& source, ImageContent content) {
 
     const Windows windows = find_windows(header, source);
     Image image = source.make_image(width_of(windows.buffer), height_of(windows.buffer), fewest_bytes(header));
-    image.to_rec709 = find_conversion(header, source);
+    const std::optional<glm::dmat3> conversion = find_conversion(header, source);
     if (content == ImageContent::everything) {
         image.layers = find_layers(header, color);
         image.attributes = text_attributes(header);
@@ -230,14 +214,15 @@ Image read_picture(ImageSource& source, ImageContent content) {
     read_channels(file, color, windows, image);
     if (color.is_luminance_chroma) read_luminance_chroma(source, color, windows, image);
     if (windows.buffer != windows.picture) crop_to_picture(color, windows, image);
-    return image;
+    return {std::move(image), conversion};
 }
 
 }  // namespace
 
-Image read_exr(ImageSource& source, ImageContent content) {
+StoredImage read_exr(ImageSource& source, ImageContent content) {
     start_threads();
     try {
+        survey_exr(source);
         return read_picture(source, content);
     } catch (const Iex::BaseExc& error) {
         source.fail(fmt::format("the file is damaged or cut short: {}", error.what()));

@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "image/image_file.hpp"
 #include "image/image_source.hpp"
+#include "image/stored_image.hpp"
 
 // The reader and the writer of each format. Readers start at the first byte and throw InputError.
 namespace ibl {
@@ -13,8 +14,8 @@ namespace ibl {
 /// `read_image` for bytes that need not be a file of their own.
 Image decode_image(ImageSource& source, ImageContent content);
 
-Image read_exr(ImageSource& source, ImageContent content);
-Image read_radiance(ImageSource& source);
+StoredImage read_exr(ImageSource& source, ImageContent content);
+StoredImage read_radiance(ImageSource& source);
 Image read_pfm(ImageSource& source);
 Image read_png(ImageSource& source, ImageContent content);
 Image read_jpeg(ImageSource& source);
@@ -22,6 +23,9 @@ Image read_jpeg(ImageSource& source);
 /// These walk through a whole file without decoding it, and fail if it is cut or damaged.
 ImageClaim survey_png(ImageSource& source);
 ImageClaim survey_jpeg(ImageSource& source);
+
+/// Fails if an attribute does not fit in the file, and goes back to the first byte. OpenEXR may throw too.
+void survey_exr(ImageSource& source);
 
 /// Returns how many values were clamped to the largest half.
 std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision);

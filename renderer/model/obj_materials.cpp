@@ -53,10 +53,11 @@ std::string with_whole_triples(std::string_view line) {
     return whole.append(line);
 }
 
-std::vector<tinyobj::material_t> parse_mtl(const std::string& text) {
+/// The lines from one `newmtl` to the next. The library's struct takes 2 kB, so only one is held at a time.
+tinyobj::material_t parse_mtl(std::string_view block) {
     std::stringstream stream;
-    for (std::string_view rest = without_byte_order_mark(text); !rest.empty();) {
-        const std::string_view line = without_gaps(take_line(rest));
+    while (!block.empty()) {
+        const std::string_view line = without_gaps(take_line(block));
         stream << with_whole_triples(line) << '\n';
         // The library cannot say what was left out, so these start below zero.
         if (line.starts_with("newmtl")) stream << "Kd -1 -1 -1\nPr -1\nillum -1\n";
@@ -65,7 +66,7 @@ std::vector<tinyobj::material_t> parse_mtl(const std::string& text) {
     std::vector<tinyobj::material_t> materials;
     std::string remarks;
     tinyobj::LoadMtl(&indices, &materials, &stream, &remarks, &remarks);
-    return materials;
+    return materials.at(0);
 }
 
 /// From 0 to `most`, even if it is not a number.
@@ -128,14 +129,19 @@ public:
     }
 
     std::optional<Material> material(const std::string& name, bool vertex_colors) {
-        const auto found = definitions_.find(name);
-        if (found == definitions_.end()) return std::nullopt;
-        Material material = mtl_material(found->second.mtl, vertex_colors);
-        add_textures(found->second, material);
+        const auto found = blocks_.find(name);
+        if (found == blocks_.end()) return std::nullopt;
+        const Definition definition{parse_mtl(found->second.lines), model_.files[found->second.file]};
+        Material material = mtl_material(definition.mtl, vertex_colors);
+        add_textures(definition, material);
         return material;
     }
 
 private:
+    struct Block {
+        std::string lines;
+        std::size_t file = 0;  ///< among the model's
+    };
     struct Definition {
         tinyobj::material_t mtl;
         std::filesystem::path file;
@@ -146,8 +152,15 @@ private:
         if (!file) return false;
         if (std::ranges::find(model_.files, *file) != model_.files.end()) return true;
         model_.files.push_back(*file);
-        for (const tinyobj::material_t& mtl : parse_mtl(read_file(*file))) {
-            if (!mtl.name.empty()) definitions_.emplace(without_gaps(mtl.name), Definition{mtl, *file});
+        const std::string text = read_file(*file);
+        Block* block = nullptr;  // none while a name that is taken is defined again
+        for (std::string_view rest = without_byte_order_mark(text); !rest.empty();) {
+            const std::string_view line = take_line(rest);
+            if (std::string_view name = line; take_word(name) == "newmtl" && !without_gaps(name).empty()) {
+                const auto [entry, is_new] = blocks_.emplace(without_gaps(name), Block{.file = model_.files.size() - 1});
+                block = is_new ? &entry->second : nullptr;
+            }
+            if (block != nullptr) block->lines.append(line).append("\n");
         }
         return true;
     }
@@ -197,7 +210,7 @@ private:
 
     Model& model_;
     const WarningSink& warn_;
-    std::map<std::string, Definition> definitions_;
+    std::map<std::string, Block> blocks_;
     std::map<std::filesystem::path, std::shared_ptr<const TextureImage>> images_;
 };
 
