@@ -37,6 +37,7 @@ INLINE float2 vertex_uv(const Scene* scene, MeshPoint at, int set, uint vertex) 
 }
 
 INLINE float2 mesh_uv(const Scene* scene, MeshPoint at, int set) {
-    return vertex_uv(scene, at, set, at.vertices.x) * at.weights.x + vertex_uv(scene, at, set, at.vertices.y) * at.weights.y +
+    return vertex_uv(scene, at, set, at.vertices.x) * at.weights.x +
+           vertex_uv(scene, at, set, at.vertices.y) * at.weights.y +
            vertex_uv(scene, at, set, at.vertices.z) * at.weights.z;
 }

@@ -88,7 +88,8 @@ INLINE void set_mesh_surface(const Scene* scene, int shape, int triangle_index, 
     const float side = dot_single(view, triangle.normal) > 0.0f ? 1.0f : -1.0f;
     const float3 facing = triangle.normal * side;
     float bulge = 0.0f;
-    const float3 smooth = has_attribute(at, VERTEX_NORMAL) ? smooth_normal(scene, at, triangle, facing, &bulge) : facing;
+    const float3 smooth =
+        has_attribute(at, VERTEX_NORMAL) ? smooth_normal(scene, at, triangle, facing, &bulge) : facing;
 
     set_lane(&surface->position, lane,
              triangle.origin + (triangle.edges[0] * at.weights.y + triangle.edges[1] * at.weights.z));

@@ -6,7 +6,6 @@
 INLINE Float round_shape_distance(const Scene* scene, Ray ray, int shape) {
     const Mask leaving = ray.from_shape == shape;
     if (HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))
-        return ellipsoid_distance(ray, broadcast_ellipsoid(scene->ellipsoids[shape - first_ellipsoid(scene)]),
-                                  leaving);
+        return ellipsoid_distance(ray, broadcast_ellipsoid(scene->ellipsoids[shape - first_ellipsoid(scene)]), leaving);
     return sphere_distance(ray, broadcast(scene->spheres[shape]), scene->spheres[shape].w, leaving);
 }

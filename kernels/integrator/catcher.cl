@@ -36,7 +36,8 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
         const Arrival arrival = {ray, .facing_weight = map_facing(scene, receiver).weight,
                                  .texel = random_texel(environment, diffuse, bits_for(path, DIMENSION_BLUR))};
         const Vec3 radiance = by_light ? sample.radiance : texel_light(environment, map, arrival.texel).radiance;
-        const Float share = material_share(cosine * (1.0f / PI), by_light ? sample.density : map_density(scene, map, arrival));
+        const Float share =
+            material_share(cosine * (1.0f / PI), by_light ? sample.density : map_density(scene, map, arrival));
         const Float weight = by_light ? (1.0f - share) * cosine * sample.solid_angle : share * PI;
         taken += shaded ? luminance(radiance) * weight : 0.0f;
     }

@@ -1,7 +1,7 @@
 // What a pixel's camera rays meet, for the extra layers and for the denoiser.
 #pragma once
-#include "integrator/path_state.cl"
 #include "environment/lookup.cl"
+#include "integrator/path_state.cl"
 
 /// How many mirrors and glass surfaces the denoiser's guides look through.
 #define MOST_GUIDE_BOUNCES 6
@@ -28,7 +28,8 @@ INLINE Sight sight_along(const Scene* scene, MapTexels map, Path* path, bool as_
         Vertex vertex;
         const Material material = begin_vertex(scene, path->ray, hit, on_surface, on_surface, &vertex);
         looking = as_guide && bounce < MOST_GUIDE_BOUNCES ? bsdf_is_smooth(&vertex.bsdf) : NO_LANES;
-        sight.albedo = choose(on_surface & !looking, multiply(path->throughput, material_color(&material, PARAMETER_COLOR)), sight.albedo);
+        sight.albedo = choose(on_surface & !looking,
+                              multiply(path->throughput, material_color(&material, PARAMETER_COLOR)), sight.albedo);
         sight.normal = choose(on_surface & !looking, vertex.surface.normal, sight.normal);
         const Scattering next = bsdf_sample(&vertex.bsdf, vec2(0.0f, 0.0f), pair_for(path, DIMENSION_LIGHT_AND_LOBE).y);
         path->ray = scattered_ray(&vertex, next.light);

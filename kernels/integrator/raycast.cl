@@ -1,8 +1,8 @@
 // One ray and one lookup: every surface is a tinted mirror that sees only the map.
 #pragma once
+#include "environment/lookup.cl"
 #include "geometry/queries.cl"
 #include "material/normals.cl"
-#include "environment/lookup.cl"
 
 /// Premultiplied RGBA.
 INLINE Vec4 raycast(const Scene* scene, MapTexels map, Ray ray) {

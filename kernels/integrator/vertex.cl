@@ -11,7 +11,9 @@ typedef struct {
     Bsdf bsdf;
 } Vertex;
 
-INLINE EnergyTables energy_tables(const Scene* scene) { return (EnergyTables){scene->energy, scene->settings->multiscatter != 0}; }
+INLINE EnergyTables energy_tables(const Scene* scene) {
+    return (EnergyTables){scene->energy, scene->settings->multiscatter != 0};
+}
 
 /// Only the `scattering` lanes get a BSDF. Returns the material that it is made of.
 INLINE Material begin_vertex(const Scene* scene, Ray ray, Hit hit, Mask lanes, Mask scattering, Vertex* vertex) {
@@ -25,7 +27,9 @@ INLINE Material begin_vertex(const Scene* scene, Ray ray, Hit hit, Mask lanes, M
     return material;
 }
 
-INLINE Receiver receiver_at(const Vertex* vertex) { return (Receiver){&vertex->surface, bsdf_transmits(&vertex->bsdf)}; }
+INLINE Receiver receiver_at(const Vertex* vertex) {
+    return (Receiver){&vertex->surface, bsdf_transmits(&vertex->bsdf)};
+}
 
 INLINE Ray scattered_ray(const Vertex* vertex, Vec3 light) {
     return leave_surface(&vertex->surface, from_frame(vertex->frame, light), light.z < 0.0f, 0);

@@ -82,8 +82,7 @@ INLINE LampTarget pick_lamp(const Scene* scene, UInt ticket, Vec2 u, Mask lanes)
         set_lane(&target.point, lane, triangle.origin + mix(triangle.edges[0], triangle.edges[1], across) * outwards);
         set_lane(&target.face_normal, lane, triangle.normal);
     }
-    target.point =
-        choose(target.shape < first_instance(scene), round_shape(scene, target.shape).center, target.point);
+    target.point = choose(target.shape < first_instance(scene), round_shape(scene, target.shape).center, target.point);
     return target;
 }
 

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     Ray ray;
     Vec3 radiance;
-    Float solid_angle;  ///< one over the true density
-    Float density;      ///< for MIS: the same as `name_density` gives
+    Float solid_angle;    ///< one over the true density
+    Float density;        ///< for MIS: the same as `name_density` gives
     Int shape, triangle;  ///< of a lamp
     Vec3 face_normal;
 } LightSample;

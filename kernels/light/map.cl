@@ -4,7 +4,8 @@
 #include "light/light.cl"
 
 INLINE Facing map_facing(const Scene* scene, Receiver receiver) {
-    return environment_facing(&scene->settings->environment, scene->map_tables, receiver.surface->normal, receiver.all_ways);
+    return environment_facing(&scene->settings->environment, scene->map_tables, receiver.surface->normal,
+                              receiver.all_ways);
 }
 
 INLINE Float map_density(const Scene* scene, MapTexels map, Arrival arrival) {
@@ -13,7 +14,8 @@ INLINE Float map_density(const Scene* scene, MapTexels map, Arrival arrival) {
 }
 
 /// The last step of `map_sample`, for a caller that does other work while it waits for the slot and the texel.
-INLINE LightSample map_sample_from(const Scene* scene, MapTexels map, Receiver receiver, Facing facing, MapSample sample, UInt dice) {
+INLINE LightSample map_sample_from(const Scene* scene, MapTexels map, Receiver receiver, Facing facing,
+                                   MapSample sample, UInt dice) {
     const MapLight light = texel_light(&scene->settings->environment, map, sample.texel);
     return (LightSample){leave_towards(receiver.surface, sample.direction, dice), light.radiance, sample.solid_angle,
                          environment_importance(facing.weight, sample.direction, light)};
@@ -26,4 +28,6 @@ INLINE LightSample map_sample(const Scene* scene, MapTexels map, Receiver receiv
     return map_sample_from(scene, map, receiver, facing, sample, draw.dice);
 }
 
-INLINE Mask map_is_seen(const Scene* scene, LightSample* sample, Mask lanes) { return lanes & !is_blocked(scene, sample->ray, lanes); }
+INLINE Mask map_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
+    return lanes & !is_blocked(scene, sample->ray, lanes);
+}

@@ -10,8 +10,8 @@ typedef struct {
 } Adjoint;
 
 /// `facing_light` is `material` with the way to the light for its view.
-INLINE Adjoint sample_from_light(const Material* material, EnergyTables tables, const Bsdf* facing_light, Mask from_outside,
-                                 Vec2 square, Float choice) {
+INLINE Adjoint sample_from_light(const Material* material, EnergyTables tables, const Bsdf* facing_light,
+                                 Mask from_outside, Vec2 square, Float choice) {
     Adjoint result = {bsdf_sample(facing_light, square, choice), (Float)INFINITY};
     Scattering* onwards = &result.onwards;
     const Mask rough = bsdf_is_rough(facing_light);

@@ -86,20 +86,21 @@ INLINE Scattering bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
     const Vec3 view = bsdf->view;
     Scattering result;
     bool is_first = true;
-#define SAMPLE_SINGLE(name, Lobe, built, lobe_kind)                                                                \
-    if (is_first || is_needed(built, bsdf->kind == lobe_kind)) {                                                   \
-        const LobeTraits traits = name##_traits(bsdf->name);                                                       \
-        const LobeDraw draw = {point, ggx_sample_facet(traits.alpha, view, point), choice};                        \
-        const Turn turn = name##_sample(bsdf->name, view, draw);                                                   \
-        const Scattering own = scattering_of(traits, turn, name##_evaluate(bsdf->name, view, turn.light));         \
-        result = is_first ? own : choose_scattering(bsdf->kind == lobe_kind, own, result);                         \
-        is_first = false;                                                                                          \
+#define SAMPLE_SINGLE(name, Lobe, built, lobe_kind)                                                        \
+    if (is_first || is_needed(built, bsdf->kind == lobe_kind)) {                                           \
+        const LobeTraits traits = name##_traits(bsdf->name);                                               \
+        const LobeDraw draw = {point, ggx_sample_facet(traits.alpha, view, point), choice};                \
+        const Turn turn = name##_sample(bsdf->name, view, draw);                                           \
+        const Scattering own = scattering_of(traits, turn, name##_evaluate(bsdf->name, view, turn.light)); \
+        result = is_first ? own : choose_scattering(bsdf->kind == lobe_kind, own, result);                 \
+        is_first = false;                                                                                  \
     }
     SINGLE_LOBES(SAMPLE_SINGLE)
     const Mask pbr = bsdf->kind == MATERIAL_PBR;
     if (is_needed(HAS_PBR, pbr)) {
         const Turn turn = pbr_sample(&bsdf->pbr, view, point, choice);
-        result = choose_scattering(pbr, scattering_of((LobeTraits){0}, turn, pbr_evaluate(&bsdf->pbr, view, turn.light)), result);
+        result = choose_scattering(
+            pbr, scattering_of((LobeTraits){0}, turn, pbr_evaluate(&bsdf->pbr, view, turn.light)), result);
     }
     return result;
 }

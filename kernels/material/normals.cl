@@ -19,7 +19,8 @@ INLINE void apply_normal_maps(const Scene* scene, Surface* surface, Vec3 view, M
         const float side = LANE(int, surface->from_outside, lane) ? 1.0f : -1.0f;
         const float3 outwards = lane_of(surface->smooth_normal, lane) * side;
         const float3 tilted = mapped_normal(scene, map, constants[PARAMETER_NORMAL], spot, outwards) * side;
-        set_lane(&surface->normal, lane, reflecting_outwards(tilted, lane_of(surface->face_normal, lane), lane_of(view, lane)));
+        set_lane(&surface->normal, lane,
+                 reflecting_outwards(tilted, lane_of(surface->face_normal, lane), lane_of(view, lane)));
     }
 #endif
 }

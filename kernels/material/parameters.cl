@@ -32,7 +32,8 @@ INLINE Float material_number(const Material* material, int place) {
 }
 
 INLINE Vec3 material_color(const Material* material, int place) {
-    return vec3(material_number(material, place), material_number(material, place + 1), material_number(material, place + 2));
+    return vec3(material_number(material, place), material_number(material, place + 1),
+                material_number(material, place + 2));
 }
 
 INLINE Int material_kind(const Material* material) { return bits_as_int(material_constant(material, PLACE_OF_KIND)); }

@@ -11,7 +11,9 @@ typedef struct {
 } Pbr;
 
 /// A faint reflection of a bright light is still most of a pixel's noise, so highlights get more than their share.
-INLINE Float sampling_weight(LobeTraits traits) { return (traits.flags & LOBE_HIGHLIGHT ? 3.0f : 1.0f) * largest(traits.albedo); }
+INLINE Float sampling_weight(LobeTraits traits) {
+    return (traits.flags & LOBE_HIGHLIGHT ? 3.0f : 1.0f) * largest(traits.albedo);
+}
 
 INLINE Pbr pbr_begin(const Material* material, Layers layers) {
     Pbr pbr = {0};
@@ -51,27 +53,29 @@ INLINE Response pbr_evaluate(const Pbr* pbr, Vec3 view, Vec3 light) {
     return sum;
 }
 
-INLINE Turn choose_turn(Mask mask, Turn a, Turn b) { return (Turn){choose(mask, a.light, b.light), mask ? a.found : b.found}; }
+INLINE Turn choose_turn(Mask mask, Turn a, Turn b) {
+    return (Turn){choose(mask, a.light, b.light), mask ? a.found : b.found};
+}
 
 /// Each lobe takes over the lanes whose `choice` has passed the odds of those above it.
 INLINE Turn pbr_sample(const Pbr* pbr, Vec3 view, Polar point, Float choice) {
     Float alpha = 1.0f, above = 0.0f;
-#define PICK_ALPHA(name, Lobe, built)                                                               \
-    if (built) {                                                                                    \
-        const LobeTraits traits = name##_traits(pbr->name);                                         \
-        if (!(traits.flags & LOBE_DIFFUSE)) alpha = choice >= above ? traits.alpha : alpha;         \
-        above += pbr->name##_odds;                                                                  \
+#define PICK_ALPHA(name, Lobe, built)                                                       \
+    if (built) {                                                                            \
+        const LobeTraits traits = name##_traits(pbr->name);                                 \
+        if (!(traits.flags & LOBE_DIFFUSE)) alpha = choice >= above ? traits.alpha : alpha; \
+        above += pbr->name##_odds;                                                          \
     }
     PBR_LOBES(PICK_ALPHA)
     const Vec3 facet = ggx_sample_facet(alpha, view, point);
 
     Turn turn = {view, NO_LANES};
     above = 0.0f;
-#define PICK_TURN(name, Lobe, built)                                                       \
-    if (built) {                                                                           \
-        const LobeDraw draw = {point, facet, (choice - above) / pbr->name##_odds};         \
-        turn = choose_turn(choice >= above, name##_sample(pbr->name, view, draw), turn);   \
-        above += pbr->name##_odds;                                                         \
+#define PICK_TURN(name, Lobe, built)                                                     \
+    if (built) {                                                                         \
+        const LobeDraw draw = {point, facet, (choice - above) / pbr->name##_odds};       \
+        turn = choose_turn(choice >= above, name##_sample(pbr->name, view, draw), turn); \
+        above += pbr->name##_odds;                                                       \
     }
     PBR_LOBES(PICK_TURN)
     return turn;

@@ -58,7 +58,8 @@ INLINE void scale_parameter(Material* material, int place, uint lane, float fact
 INLINE Material material_at(const Scene* scene, const Surface* surface, Mask lanes) {
     Material material = material_of(scene, surface->shape);
 #if HAS_MESHES
-    const Vec3 tint = choose(material_constant(&material, PARAMETER_VERTEX_COLORS) > 0.0f, surface->vertex_color, grey(1.0f));
+    const Vec3 tint =
+        choose(material_constant(&material, PARAMETER_VERTEX_COLORS) > 0.0f, surface->vertex_color, grey(1.0f));
     material.factors[PARAMETER_COLOR] = tint.x;
     material.factors[PARAMETER_COLOR + 1] = tint.y;
     material.factors[PARAMETER_COLOR + 2] = tint.z;

@@ -27,7 +27,7 @@ typedef struct {
     float4 axes[3];  ///< the mesh's own, in the scene; the first w is -1 if they are mirrored, else 1
     int root;
     int kind;
-    int stored_in;  ///< the instance in whose axes its triangles are stored, or -1 for the scene's
+    int stored_in;                      ///< the instance in whose axes its triangles are stored, or -1 for the scene's
     int attributes[VERTEX_ATTRIBUTES];  ///< where each begins among the scene's attribute floats, or -1
 } Instance;
 ASSERT_SIZE(Instance, 128);

@@ -85,7 +85,8 @@ MergeReport Renderer::merge_to_files(const std::vector<std::filesystem::path>& p
 }
 
 MergeReport Renderer::checkpoint_to_files(const std::filesystem::path& checkpoint, int width, int height,
-                                    const std::vector<std::filesystem::path>& outputs, const SaveOptions& options, const WarningSink& warn) {
+                                          const std::vector<std::filesystem::path>& outputs, const SaveOptions& options,
+                                          const WarningSink& warn) {
     return salvage_checkpoint(state_->engine, checkpoint, width, height, outputs, options, or_silence(warn));
 }
 

@@ -17,7 +17,8 @@ namespace ibl {
 template <class Content>
 class FileMemory {
 public:
-    /// `read(warn, files)` makes the content, and lists the further files that it took. Its warnings are given each time.
+    /// `read(warn, files)` makes the content, and lists the further files that it took. Its warnings are given each
+    /// time.
     template <class Read>
     std::shared_ptr<const Content> load(const std::filesystem::path& file, const WarningSink& warn, const Read& read) {
         // Messages and lists of files keep the name as it was given.
@@ -57,7 +58,8 @@ private:
         stamps.reserve(files.size());
         std::error_code missing;
         for (const auto& file : files)
-            stamps.emplace_back(std::filesystem::file_size(file, missing), std::filesystem::last_write_time(file, missing));
+            stamps.emplace_back(std::filesystem::file_size(file, missing),
+                                std::filesystem::last_write_time(file, missing));
         return stamps;
     }
 

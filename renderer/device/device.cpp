@@ -32,9 +32,11 @@ struct Device::State {
     Memory scratch;
 };
 
-void Memory::show(std::size_t first_byte, std::size_t count, const std::function<void(std::span<const std::byte>)>& reader) const {
+void Memory::show(std::size_t first_byte, std::size_t count,
+                  const std::function<void(std::span<const std::byte>)>& reader) const {
     cl_int status = CL_SUCCESS;
-    void* mapped = handle_->queue.enqueueMapBuffer(handle_->buffer(), CL_TRUE, CL_MAP_READ, first_byte, count, nullptr, nullptr, &status);
+    void* mapped = handle_->queue.enqueueMapBuffer(handle_->buffer(), CL_TRUE, CL_MAP_READ, first_byte, count, nullptr,
+                                                   nullptr, &status);
     check(status, "mapping a buffer");
     const auto unmap = [&](void* bytes) { handle_->queue.enqueueUnmapMemObject(handle_->memory, bytes); };
     const std::unique_ptr<void, decltype(unmap)> mapping(mapped, unmap);
@@ -113,7 +115,9 @@ Memory Device::borrow_bytes(std::span<const std::byte> bytes) {
 }
 
 Memory Device::allocate_for_bytes(std::span<std::byte> bytes) {
-    return create_buffer(bytes.size(), false, info_.type == DeviceType::cpu && bytes.size() >= fewest_bytes_in_place ? bytes.data() : nullptr);
+    return create_buffer(
+        bytes.size(), false,
+        info_.type == DeviceType::cpu && bytes.size() >= fewest_bytes_in_place ? bytes.data() : nullptr);
 }
 
 Memory Device::upload_image(std::span<const float> rgb, std::size_t width, std::size_t height) {

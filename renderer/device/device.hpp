@@ -22,8 +22,10 @@ class Memory {
 public:
     std::size_t bytes() const { return bytes_; }
 
-    /// Shows a part of a buffer to `reader`, with no copy on a CPU. Any thread may call it, even once the Device is gone.
-    void show(std::size_t first_byte, std::size_t count, const std::function<void(std::span<const std::byte>)>& reader) const;
+    /// Shows a part of a buffer to `reader`, with no copy on a CPU. Any thread may call it, even once the Device is
+    /// gone.
+    void show(std::size_t first_byte, std::size_t count,
+              const std::function<void(std::span<const std::byte>)>& reader) const;
 
 private:
     friend class Device;

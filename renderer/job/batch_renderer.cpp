@@ -38,8 +38,7 @@ BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std:
     const Scene& loaded = still.get();
     Files files{still};
     if (job.frame > 1) {
-        turn(files.turned.emplace(loaded), options_.turned,
-             360.0 * (job.frame - 1) / options_.turntable_frames);
+        turn(files.turned.emplace(loaded), options_.turned, 360.0 * (job.frame - 1) / options_.turntable_frames);
     }
     if (!options_.golden_folder || options_.update_golden) return files;
     const std::filesystem::path golden = golden_of(job, options_);

@@ -26,7 +26,8 @@ struct Part {
 
 Part read_part(const std::filesystem::path& path, const WarningSink& warn) {
     if (Checkpoint::label_of(path))
-        throw InputError(fmt::format("{}: this is a checkpoint; to save its picture, give it alone and with --size", to_utf8(path)));
+        throw InputError(
+            fmt::format("{}: this is a checkpoint; to save its picture, give it alone and with --size", to_utf8(path)));
     Part part{to_utf8(path), read_image(path, ImageContent::everything, warn), {}};
     const auto refuse = [&](std::string_view cause) {
         return InputError(fmt::format("{}: cannot be merged: {}", part.name, cause));
@@ -93,9 +94,10 @@ private:
         require(part.image.width == whole_.image.width && part.image.height == whole_.image.height,
                 "they have different sizes");
         require(part.made.scene_hash == whole_.made.scene_hash || part.made.version == whole_.made.version,
-                fmt::format("they come from different scenes, or the releases {} and {} read one of its models differently; "
-                            "then render the missing samples with the older one, or all of them anew",
-                            printable_ascii(part.made.version), printable_ascii(whole_.made.version)));
+                fmt::format(
+                    "they come from different scenes, or the releases {} and {} read one of its models differently; "
+                    "then render the missing samples with the older one, or all of them anew",
+                    printable_ascii(part.made.version), printable_ascii(whole_.made.version)));
         require(part.made.scene_hash == whole_.made.scene_hash, "they come from different scenes");
         require(part.made.map_hash == whole_.made.map_hash, "they come from different scenes: their maps differ");
         require(part.made.seed == whole_.made.seed,

@@ -21,7 +21,8 @@ VarianceLayers layers_filling(std::size_t floats) {
 }  // namespace
 
 MergeReport salvage_checkpoint(Engine& engine, const std::filesystem::path& checkpoint, int width, int height,
-                               const std::vector<std::filesystem::path>& outputs, const SaveOptions& options, const WarningSink& warn) {
+                               const std::vector<std::filesystem::path>& outputs, const SaveOptions& options,
+                               const WarningSink& warn) {
     readable_size(checkpoint);
     const std::optional<Checkpoint::Label> label = Checkpoint::label_of(checkpoint);
     if (!label) throw InputError(fmt::format("{}: it is not a checkpoint, or it is damaged", to_utf8(checkpoint)));
@@ -41,7 +42,8 @@ MergeReport salvage_checkpoint(Engine& engine, const std::filesystem::path& chec
     cut_overshoot(image);
     const kernel::Band& band = restored.progress.band;
     if (const std::size_t held = std::size_t{band.first_pixel} + band.pixels; held < image.pixel_count())
-        warn(fmt::format("{}: it holds only {} of these {} pixels; is --size right?", to_utf8(checkpoint), held, image.pixel_count()));
+        warn(fmt::format("{}: it holds only {} of these {} pixels; is --size right?", to_utf8(checkpoint), held,
+                         image.pixel_count()));
 
     for (const auto& output : outputs) darkroom.save(output, image, {});
     const SampleRange held{band.first_sample, band.first_sample + restored.progress.done};

@@ -43,13 +43,15 @@ void refuse_checkpoint_of_other_models(const std::filesystem::path& file, std::u
     const std::optional<Checkpoint::Label> label = Checkpoint::label_of(file);
     if (!label || label->identity == identity || scene.models.empty()) return;
     throw InputError(fmt::format(
-        "{0}: cannot be resumed: it belongs to another scene, map, size, seed or --noise, or to an earlier release that "
+        "{0}: cannot be resumed: it belongs to another scene, map, size, seed or --noise, or to an earlier release "
+        "that "
         "read this scene's models differently, whose samples must not be mixed with new ones. It is left as it is. To "
         "save its picture, run: ibl-render merge {0} --size {1}x{2} -o picture.exr",
         to_utf8(file), scene.film.width, scene.film.height));
 }
 
-PassPlan plan_passes(const DeviceInfo& device, const Scene& scene, const Provenance& made, const RenderOptions& options) {
+PassPlan plan_passes(const DeviceInfo& device, const Scene& scene, const Provenance& made,
+                     const RenderOptions& options) {
     const SampleRange range = made.sample_ranges.front();
     PassPlan plan{.samples = range,
                   .time_limit = options.time_limit,
@@ -76,8 +78,8 @@ void add_surface_layers(FirstSurfaces seen, const LayerChoice& wanted, const Sce
 }
 
 /// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
-bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene,
-                            const RenderOptions& options, Image& image, const Observer& observer) {
+bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene, const RenderOptions& options,
+                            Image& image, const Observer& observer) {
     const auto samples = static_cast<unsigned>(scene.render.samples);
     const LayerChoice& wanted = options.layers;
     if (wanted.albedo || wanted.normal || wanted.depth || wanted.id) {

@@ -15,22 +15,26 @@ constexpr std::array<std::string_view, material_type_names.size()> type_descript
     "glTF's metallic-roughness, with its extensions.", "Stands for the ground that the map already shows."};
 
 std::string values_of(const ParameterRow& row) {
-    if (row.kind == ParameterKind::color) return row.high > 1 ? R"("$ref": "#/$defs/radiance")" : R"("$ref": "#/$defs/color")";
+    if (row.kind == ParameterKind::color)
+        return row.high > 1 ? R"("$ref": "#/$defs/radiance")" : R"("$ref": "#/$defs/color")";
     return fmt::format(R"("type": "number", "minimum": {:g}, "maximum": {:g})", row.low, row.high);
 }
 
 std::string schema_of(MaterialType type) {
     const auto index = static_cast<std::size_t>(type);
     const bool is_default = type == MaterialType::diffuse;
-    std::vector<std::string> keys{fmt::format(R"("type": {{"const": "{}", {}"description": "{}"}})", material_type_names[index],
-                                              is_default ? R"("default": "diffuse", )" : "", type_descriptions[index])};
+    std::vector<std::string> keys{fmt::format(R"("type": {{"const": "{}", {}"description": "{}"}})",
+                                              material_type_names[index], is_default ? R"("default": "diffuse", )" : "",
+                                              type_descriptions[index])};
     for (const ParameterRow& general : parameter_table) {
         if ((general.types & types::of(type)) == 0) continue;
         const ParameterRow row = for_type(general, type);
-        keys.push_back(fmt::format(R"("{}": {{{}, "default": {:g}, "description": "{}"}})", row.key, values_of(row), row.initial, row.description));
+        keys.push_back(fmt::format(R"("{}": {{{}, "default": {:g}, "description": "{}"}})", row.key, values_of(row),
+                                   row.initial, row.description));
     }
-    return fmt::format("      {{\"type\": \"object\", \"additionalProperties\": false, {}\"properties\": {{\n        {}\n      }}}}",
-                       is_default ? "" : R"("required": ["type"], )", fmt::join(keys, ",\n        "));
+    return fmt::format(
+        "      {{\"type\": \"object\", \"additionalProperties\": false, {}\"properties\": {{\n        {}\n      }}}}",
+        is_default ? "" : R"("required": ["type"], )", fmt::join(keys, ",\n        "));
 }
 
 }  // namespace
@@ -41,7 +45,8 @@ std::string with_material_schema(std::string schema) {
     const std::size_t end = schema.find("\n    ]}", start);
     if (end == std::string::npos) throw InputError("the schema has no definition of a material");
     std::vector<std::string> alternatives(material_type_names.size());
-    for (std::size_t type = 0; type < alternatives.size(); ++type) alternatives[type] = schema_of(static_cast<MaterialType>(type));
+    for (std::size_t type = 0; type < alternatives.size(); ++type)
+        alternatives[type] = schema_of(static_cast<MaterialType>(type));
     return schema.replace(start, end - start, fmt::format("{}{}", opening, fmt::join(alternatives, ",\n")));
 }
 

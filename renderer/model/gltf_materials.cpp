@@ -87,7 +87,8 @@ Material MaterialTranslator::translate(const tinygltf::Material& source) {
 
     const auto attach = [&](Parameter parameter, const auto& use, int channel) {
         const tinygltf::Value& transform = extension(use.extensions, "KHR_texture_transform");
-        material.set_texture(parameter, as_texture_of(parameter, read_texture(use.index, use.texCoord, transform), channel));
+        material.set_texture(parameter,
+                             as_texture_of(parameter, read_texture(use.index, use.texCoord, transform), channel));
     };
     attach("color", pbr.baseColorTexture, 0);
     attach("roughness", pbr.metallicRoughnessTexture, 1);
@@ -133,10 +134,9 @@ std::optional<Texture> MaterialTranslator::read_texture(int index, int uv_set, c
     if (source.source == -1) document_.fail(fmt::format("texture {} has no image that can be read", index));
 
     const std::size_t slot = images_.try_emplace(source.source, images_.size()).first->second;
-    Texture texture{
-        .image = slot < model_.images.size() ? model_.images[slot] : nullptr,
-        .uv_set = static_cast<std::uint32_t>(uv_set),
-        .transform = uv_transform(transform)};
+    Texture texture{.image = slot < model_.images.size() ? model_.images[slot] : nullptr,
+                    .uv_set = static_cast<std::uint32_t>(uv_set),
+                    .transform = uv_transform(transform)};
     if (source.sampler != -1) {
         const tinygltf::Sampler& sampler = document_.at(content.samplers, source.sampler, "sampler");
         texture.wrap_u = wrap_of(sampler.wrapS);

@@ -39,7 +39,8 @@ struct PosedMesh {
 
 class ModelAssembler {
 public:
-    explicit ModelAssembler(GltfDocument& document) : document_(document), trees_(document), materials_(document, model_) {}
+    explicit ModelAssembler(GltfDocument& document)
+        : document_(document), trees_(document), materials_(document, model_) {}
 
     Model assemble() {
         const std::vector<Placement> placements = trees_.shown_meshes();
@@ -93,7 +94,8 @@ private:
                 document_.fail(fmt::format("the transform of node {} is not finite", placement.node));
             }
             if (is_collapsed(glm::dmat3(transform))) continue;
-            for (const Model::Part& part : parts_of(posed)) model_.parts.push_back({part.mesh, part.material, transform});
+            for (const Model::Part& part : parts_of(posed))
+                model_.parts.push_back({part.mesh, part.material, transform});
         }
     }
 

@@ -156,8 +156,9 @@ private:
         Block* block = nullptr;  // none while a name that is taken is defined again
         for (std::string_view rest = without_byte_order_mark(text); !rest.empty();) {
             const std::string_view line = take_line(rest);
-            if (std::string_view name = line; take_word(name) == "newmtl" && !without_gaps(name).empty()) {
-                const auto [entry, is_new] = blocks_.emplace(without_gaps(name), Block{.file = model_.files.size() - 1});
+            if (std::string_view title = line; take_word(title) == "newmtl" && !without_gaps(title).empty()) {
+                const auto [entry, is_new] =
+                    blocks_.emplace(without_gaps(title), Block{.file = model_.files.size() - 1});
                 block = is_new ? &entry->second : nullptr;
             }
             if (block != nullptr) block->lines.append(line).append("\n");
@@ -167,7 +168,8 @@ private:
 
     void add_textures(const Definition& definition, Material& material) {
         const tinyobj::material_t& mtl = definition.mtl;
-        const auto attach = [&](Parameter parameter, const std::string& name, const tinyobj::texture_option_t& options) {
+        const auto attach = [&](Parameter parameter, const std::string& name,
+                                const tinyobj::texture_option_t& options) {
             material.set_texture(parameter, as_texture_of(parameter, texture(definition, name, options)));
         };
         attach("color", mtl.diffuse_texname, mtl.diffuse_texopt);
@@ -216,7 +218,8 @@ private:
 
 }  // namespace
 
-void add_obj_materials(Model& model, const ObjSurvey& survey, const std::filesystem::path& file, const WarningSink& warn) {
+void add_obj_materials(Model& model, const ObjSurvey& survey, const std::filesystem::path& file,
+                       const WarningSink& warn) {
     MtlLibraries libraries(model, warn);
     std::set<std::string> missing;
     for (const std::string& names : survey.libraries) {

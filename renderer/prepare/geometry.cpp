@@ -43,18 +43,21 @@ glm::dvec3 working_origin(const Camera& camera) {
     return far ? camera.target : glm::dvec3(0);
 }
 
-void add_round_shapes(const Scene& scene, const Viewpoint& viewpoint, const PointMover& move_points, Geometry& geometry) {
+void add_round_shapes(const Scene& scene, const Viewpoint& viewpoint, const PointMover& move_points,
+                      Geometry& geometry) {
     std::vector<std::uint32_t> stretched;
     geometry.spheres.reserve(scene.spheres.size());
     for_each_run_of_spheres(scene, [&](std::uint32_t first, std::uint32_t end) {
         const glm::dmat4 transform = transform_from(viewpoint.origin, scene, scene.spheres[first]);
         const std::optional<double> scale = uniform_scale(transform);
         const BulkVector<glm::vec4> centers = moved_points(
-            scale ? end - first : 0, [&](std::size_t i) { return scene.spheres[first + i].center; }, transform, move_points);
+            scale ? end - first : 0, [&](std::size_t i) { return scene.spheres[first + i].center; }, transform,
+            move_points);
         for (std::uint32_t i = first; i < end; ++i) {
             const Sphere& sphere = scene.spheres[i];
             if (!scale) {
-                geometry.ellipsoids.push_back(placement_of(glm::scale(glm::translate(transform, sphere.center), glm::dvec3(sphere.radius))));
+                geometry.ellipsoids.push_back(
+                    placement_of(glm::scale(glm::translate(transform, sphere.center), glm::dvec3(sphere.radius))));
                 stretched.push_back(i);
             } else if (!std::ranges::binary_search(viewpoint.giants, i)) {
                 geometry.spheres.emplace_back(glm::vec3(centers[i - first]), sphere.radius * *scale);
@@ -88,12 +91,14 @@ std::uint64_t inputs_of_geometry(const Scene& scene, const Viewpoint& viewpoint)
     hasher.add_each(viewpoint.origin, scene.planes.size(), scene.pose.has_value(), scene.pose.value_or(glm::dmat4(1)));
     hasher.add_values(viewpoint.giants).add_values(scene.transforms);
     for (const Sphere& sphere : scene.spheres)
-        hasher.add_value(std::array<double, 5>{sphere.center.x, sphere.center.y, sphere.center.z, sphere.radius, static_cast<double>(sphere.transform)});
+        hasher.add_value(std::array<double, 5>{sphere.center.x, sphere.center.y, sphere.center.z, sphere.radius,
+                                               static_cast<double>(sphere.transform)});
     for (const MeshInstance& use : scene.instances) hasher.add_value(std::array{use.mesh, use.transform});
     return hasher.value();
 }
 
-Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const MeshTrees& trees, const PointMover& move_points) {
+Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const MeshTrees& trees,
+                          const PointMover& move_points) {
     Geometry geometry{.origin = viewpoint.origin, .instances = place_instances(scene, trees, viewpoint.origin)};
     add_round_shapes(scene, viewpoint, move_points, geometry);
     geometry.index = {.spheres = static_cast<int>(geometry.spheres.size()),

@@ -34,7 +34,8 @@ struct Geometry {
 /// A hash of all that `prepare_geometry` reads, beside the trees.
 std::uint64_t inputs_of_geometry(const Scene& scene, const Viewpoint& viewpoint);
 
-Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const MeshTrees& trees, const PointMover& move_points);
+Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const MeshTrees& trees,
+                          const PointMover& move_points);
 
 /// The giant spheres and then the planes. They are stored from near the camera, so they change as it moves.
 std::vector<kernel::Ground> prepare_grounds(const Scene& scene, const Viewpoint& viewpoint);

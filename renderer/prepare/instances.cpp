@@ -22,7 +22,8 @@ Instances place_instances(const Scene& scene, const MeshTrees& trees, const glm:
     const auto add_traced = [&](kernel::Instance instance, const MeshTree& tree, const glm::dmat4& transform) {
         const Box box = box_of(trees.nodes[tree.root]);
         instance.root = tree.root;
-        placed.traced.push_back({instance.stored_in < 0 ? box : moved_box(transform, box), static_cast<std::uint32_t>(placed.list.size())});
+        placed.traced.push_back(
+            {instance.stored_in < 0 ? box : moved_box(transform, box), static_cast<std::uint32_t>(placed.list.size())});
         placed.trees.push_back(tree);
         placed.list.push_back(instance);
     };
@@ -32,7 +33,8 @@ Instances place_instances(const Scene& scene, const MeshTrees& trees, const glm:
         const glm::dmat4 transform = to_origin * scene.posed(scene.transforms[use.transform]);
         const MeshTrees::OfMesh& mesh = trees.of_mesh[use.mesh];
         if (mesh.tree) {
-            add_traced(instance_at(transform, kernel::INSTANCE_TRACED, static_cast<int>(placed.list.size())), *mesh.tree, transform);
+            add_traced(instance_at(transform, kernel::INSTANCE_TRACED, static_cast<int>(placed.list.size())),
+                       *mesh.tree, transform);
         } else {
             placed.list.push_back(instance_at(transform, kernel::INSTANCE_MERGED, merged_axes));
         }

@@ -98,10 +98,13 @@ private:
 
 }  // namespace
 
-std::vector<float> brightness_of_shapes(std::span<const Material> materials, std::span<const std::uint32_t> shape_materials) {
-    if (std::ranges::all_of(materials, [](const Material& material) { return material.is_initial("emission"); })) return {};
+std::vector<float> brightness_of_shapes(std::span<const Material> materials,
+                                        std::span<const std::uint32_t> shape_materials) {
+    if (std::ranges::all_of(materials, [](const Material& material) { return material.is_initial("emission"); }))
+        return {};
     std::vector<float> brightness(shape_materials.size());
-    std::ranges::transform(shape_materials, brightness.begin(), [&](std::uint32_t i) { return luminance(materials[i].color("emission")); });
+    std::ranges::transform(shape_materials, brightness.begin(),
+                           [&](std::uint32_t i) { return luminance(materials[i].color("emission")); });
     return brightness;
 }
 

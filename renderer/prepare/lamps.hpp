@@ -14,7 +14,8 @@ struct PreparedLamps {
 };
 
 /// The luminance that each shape gives off. Empty if none does.
-std::vector<float> brightness_of_shapes(std::span<const Material> materials, std::span<const std::uint32_t> shape_materials);
+std::vector<float> brightness_of_shapes(std::span<const Material> materials,
+                                        std::span<const std::uint32_t> shape_materials);
 
 PreparedLamps prepare_lamps(const Geometry& geometry, const MeshTrees& trees, std::span<const float> brightness);
 

@@ -12,7 +12,8 @@
 namespace ibl {
 namespace {
 
-static_assert(static_cast<int>(Wrap::mirror) == kernel::WRAP_MIRROR && static_cast<int>(AlphaMode::blend) == kernel::ALPHA_BLEND);
+static_assert(static_cast<int>(Wrap::mirror) == kernel::WRAP_MIRROR &&
+              static_cast<int>(AlphaMode::blend) == kernel::ALPHA_BLEND);
 
 constexpr bool places_are_sound() {
     std::array<int, material_floats> uses{};
@@ -38,7 +39,8 @@ kernel::Texture lookup_of(const Material::Textured& textured, const TexelLayout&
                            .uv_set = static_cast<int>(texture.uv_set),
                            .wrap_u = static_cast<int>(texture.wrap_u),
                            .wrap_v = static_cast<int>(texture.wrap_v),
-                           .flags = (texture.srgb ? kernel::TEXTURE_SRGB : 0) | (texture.nearest ? kernel::TEXTURE_NEAREST : 0) |
+                           .flags = (texture.srgb ? kernel::TEXTURE_SRGB : 0) |
+                                    (texture.nearest ? kernel::TEXTURE_NEAREST : 0) |
                                     (parameter->on_demand ? kernel::TEXTURE_ON_DEMAND : 0)};
     for (int i = 0; i < width_of(parameter.row()); ++i) lookup.places[texture.channel + i] = parameter->place + i;
     return lookup;
@@ -64,7 +66,8 @@ int add_lookups(const Material& material, int floats, const TexelLayout& texels,
         for (const Material::Textured& textured : material.textures()) {
             if (textured.parameter->on_demand != on_demand || textured.parameter->place >= floats) continue;
             const kernel::Texture lookup = lookup_of(textured, texels);
-            if (std::ranges::none_of(std::span(all).subspan(first), [&](kernel::Texture& earlier) { return absorb(earlier, lookup); }))
+            if (std::ranges::none_of(std::span(all).subspan(first),
+                                     [&](kernel::Texture& earlier) { return absorb(earlier, lookup); }))
                 all.push_back(lookup);
         }
     }
@@ -97,7 +100,8 @@ PreparedMaterials prepare_materials(std::span<const Material> materials, int row
     for (const Material& material : materials) {
         Material::Values values = material.values();
         values[kernel::PLACE_OF_KIND] = std::bit_cast<float>(kind_of(material));
-        values[kernel::PLACE_OF_TEXTURES] = std::bit_cast<float>(add_lookups(material, 4 * rows_each, texels, prepared.textures));
+        values[kernel::PLACE_OF_TEXTURES] =
+            std::bit_cast<float>(add_lookups(material, 4 * rows_each, texels, prepared.textures));
         for (int place = 0; place < 4 * rows_each; place += 4)
             prepared.rows.emplace_back(values[place], values[place + 1], values[place + 2], values[place + 3]);
     }

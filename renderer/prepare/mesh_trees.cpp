@@ -45,7 +45,8 @@ public:
         prepared_.of_mesh.resize(uses.size());
         for (std::size_t i = 0; i < uses.size(); ++i) {
             if (uses[i] > 0) prepared_.of_mesh[i].attributes = add_attributes(*scene_.meshes[i]);
-            if (uses[i] > 1) prepared_.of_mesh[i].tree = add_tree(std::array{tree_part(*scene_.meshes[i], glm::dmat4(1), 0)});
+            if (uses[i] > 1)
+                prepared_.of_mesh[i].tree = add_tree(std::array{tree_part(*scene_.meshes[i], glm::dmat4(1), 0)});
         }
         std::vector<TreePart> merged;
         for (std::size_t i = 0; i < scene_.instances.size(); ++i) {
@@ -94,7 +95,8 @@ private:
         }
         const auto first_triangle = static_cast<int>(prepared_.sources.size());
         const int root = build_bvh(
-            items, packet_size, [&](std::span<const BvhItem> leaf) { return add_packet(leaf, parts); }, prepared_.nodes);
+            items, packet_size, [&](std::span<const BvhItem> leaf) { return add_packet(leaf, parts); },
+            prepared_.nodes);
         return {root, first_triangle, static_cast<int>(prepared_.sources.size())};
     }
 
@@ -128,7 +130,8 @@ private:
 std::uint64_t inputs_of_mesh_trees(const Scene& scene, const glm::dvec3& origin) {
     const std::vector<std::size_t> uses = count_uses(scene);
     Hasher hasher;
-    for (std::size_t i = 0; i < uses.size(); ++i) hasher.add_each(scene.meshes[i].get(), std::min<std::size_t>(uses[i], 2));
+    for (std::size_t i = 0; i < uses.size(); ++i)
+        hasher.add_each(scene.meshes[i].get(), std::min<std::size_t>(uses[i], 2));
     for (std::size_t i = 0; i < scene.instances.size(); ++i) {
         const MeshInstance& use = scene.instances[i];
         if (uses[use.mesh] == 1) hasher.add_each(i, use.mesh, scene.transforms[use.transform], origin);

@@ -29,7 +29,7 @@ struct MeshTrees {
     BulkVector<kernel::TriangleSource> sources;
     BulkVector<float> attributes;
     std::vector<OfMesh> of_mesh;
-    std::optional<MeshTree> merged;                  ///< of all that are used once
+    std::optional<MeshTree> merged;                   ///< of all that are used once
     std::vector<std::shared_ptr<const Mesh>> meshes;  ///< held, so that no other can take the address of one
 };
 

@@ -25,7 +25,8 @@ TexelLayout lay_out_texels(std::span<const Material> materials) {
 
 std::vector<float> srgb_table() {
     std::vector<float> table(kernel::SRGB_LEVELS);
-    for (std::size_t level = 0; level < table.size(); ++level) table[level] = srgb_to_linear(static_cast<float>(level) / 255);
+    for (std::size_t level = 0; level < table.size(); ++level)
+        table[level] = srgb_to_linear(static_cast<float>(level) / 255);
     return table;
 }
 

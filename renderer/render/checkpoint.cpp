@@ -73,7 +73,9 @@ std::optional<Checkpoint::Label> Checkpoint::label_of(const std::filesystem::pat
         std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
     if (header.magic != magic || header.checksum != header.own_checksum()) return std::nullopt;
     const kernel::Band& band = header.progress.band;
-    return Label{header.identity, {band.first_sample, header.end_sample}, header.finished_bytes / sizeof(float) / std::max(band.first_pixel, 1U)};
+    return Label{header.identity,
+                 {band.first_sample, header.end_sample},
+                 header.finished_bytes / sizeof(float) / std::max(band.first_pixel, 1U)};
 }
 
 std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& image, bool may_end_early) const {
@@ -100,7 +102,8 @@ std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& i
     const Progress& progress = header.progress;
     require(header.identity == identity_, "it belongs to another scene, map, size, seed or --noise");
     require(progress.band.first_sample == samples_.first, "it began at another sample");
-    require(std::uint64_t{progress.band.first_pixel} + progress.band.pixels <= image.pixel_count(), "it has more pixels than the picture");
+    require(std::uint64_t{progress.band.first_pixel} + progress.band.pixels <= image.pixel_count(),
+            "it has more pixels than the picture");
     require(progress.done + progress.pass_length <= samples_.count(),
             fmt::format("it already holds {} samples", progress.done + progress.pass_length));
     const auto finished = finished_parts(image, progress.band.first_pixel);

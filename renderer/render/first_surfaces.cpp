@@ -8,12 +8,12 @@
 
 namespace ibl {
 
-FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use,
-                                   const Observer& observer) {
+FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const Observer& observer) {
     constexpr unsigned enough_for_edges = 64;
     Device& device = stage.device();
     const unsigned rays = stage.integrator() == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
-    const Kernel kernel = device.kernel(tracer_program("layers.cl", stage.form(), without_lighting(stage.features())), "first_surfaces");
+    const Kernel kernel =
+        device.kernel(tracer_program("layers.cl", stage.form(), without_lighting(stage.features())), "first_surfaces");
     const unsigned pixels = stage.settings().camera.width * stage.settings().camera.height;
     const auto lanes = static_cast<unsigned>(stage.form().lanes);
 
@@ -38,8 +38,7 @@ FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, Surface
         device.download(results[1], normal);
         device.download(results[2], depth);
         device.download(results[3], shapes);
-        for (const int shape : shapes)
-            seen.id[first++] = shape < 0 ? 0 : static_cast<float>(stage.shape_ids()[shape]);
+        for (const int shape : shapes) seen.id[first++] = shape < 0 ? 0 : static_cast<float>(stage.shape_ids()[shape]);
     }
     return seen;
 }

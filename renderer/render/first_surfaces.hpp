@@ -16,7 +16,6 @@ struct FirstSurfaces {
 enum class SurfaceUse { layers, denoiser_guides };
 
 /// `samples` are the picture's. Stops early, with the rest unwritten, if the observer cancels.
-FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use,
-                                   const Observer& observer);
+FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const Observer& observer);
 
 }  // namespace ibl

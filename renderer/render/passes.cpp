@@ -89,7 +89,8 @@ private:
             if (plan_.checkpoint && plan_.checkpoint->is_due()) save_checkpoint();
             if (at_.pass_length == 0) {
                 if (plan_.noise && at_.done < plan_.samples.count()) {
-                    noisy_ = unfinished_pixels(*film_, image_, at_.done, allowed_error(*plan_.noise, at_.done, plan_.samples.count()));
+                    noisy_ = unfinished_pixels(*film_, image_, at_.done,
+                                               allowed_error(*plan_.noise, at_.done, plan_.samples.count()));
                     film_->restrict_to(noisy_);
                 }
                 at_.pass_length = pass_size() == 0 ? 0 : next_pass_length(prospect());
@@ -104,12 +105,13 @@ private:
     }
 
     PassProspect prospect() const {
-        return {.done = at_.done,
-                .most = std::min(plan_.samples.count(), plan_.noise ? next_verdict_after(at_.done) : plan_.samples.count()),
-                .longest = tracer_.longest_pass(),
-                .pixels = pass_size(),
-                .samples_a_second = traced_ > 0 ? std::optional(traced_ / tracing_seconds_) : std::nullopt,
-                .seconds_left = plan_.time_limit ? std::optional(*plan_.time_limit - elapsed_.seconds()) : std::nullopt};
+        return {
+            .done = at_.done,
+            .most = std::min(plan_.samples.count(), plan_.noise ? next_verdict_after(at_.done) : plan_.samples.count()),
+            .longest = tracer_.longest_pass(),
+            .pixels = pass_size(),
+            .samples_a_second = traced_ > 0 ? std::optional(traced_ / tracing_seconds_) : std::nullopt,
+            .seconds_left = plan_.time_limit ? std::optional(*plan_.time_limit - elapsed_.seconds()) : std::nullopt};
     }
 
     void launch() {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "image/sample_range.hpp"
-#include "render/stage.hpp"
 #include "render/film_band.hpp"
+#include "render/stage.hpp"
 
 namespace ibl {
 

@@ -17,7 +17,8 @@ Features features_for_casting(const Stage& stage) {
 
 Raycaster::Raycaster(const Stage& stage)
     : stage_(stage),
-      kernel_(stage.device().kernel(tracer_program("raycast.cl", stage.form(), features_for_casting(stage)), "cast_rays")) {
+      kernel_(
+          stage.device().kernel(tracer_program("raycast.cl", stage.form(), features_for_casting(stage)), "cast_rays")) {
     // Some drivers finish a build only at the first launch.
     const Memory nothing = stage.device().allocate(0);
     cast(0, 0, nothing, nothing);

@@ -93,8 +93,9 @@ void Stage::set_materials(const Scene& scene) {
 }
 
 void Stage::set_lights(const Scene& scene) {
-    const std::vector<float> brightness =
-        integrator_ == Integrator::path ? brightness_of_shapes(scene.materials, shape_materials_.made) : std::vector<float>();
+    const std::vector<float> brightness = integrator_ == Integrator::path
+                                              ? brightness_of_shapes(scene.materials, shape_materials_.made)
+                                              : std::vector<float>();
     update("lamps", lamps_, Hasher().add_values(brightness).value(), [&](PreparedLamps& lamps) {
         lamps = prepare_lamps(geometry(), trees_.made, brightness);
         buffers_.lamps = device_.borrow(lamps.list);
@@ -110,7 +111,8 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
     const DeviceMap::Sampling sampling =
         traces_paths ? map.sampling(device_, above_ground) : DeviceMap::Sampling{device_.allocate(0)};
     if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
-    features_["HAS_LENS"] = traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama ? 1 : 0;
+    features_["HAS_LENS"] =
+        traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama ? 1 : 0;
     settings_ = {.camera = prepare_camera(scene.camera, scene.film, viewpoint.origin),
                  .environment = map.describe(prepare_environment(scene.environment), sampling),
                  .shape_index = geometry().index,

@@ -21,7 +21,8 @@ public:
         for (const auto& [parameter, texture] : material.textures()) {
             if (as_in_model && of_models_[parameter->place]) continue;
             const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform] = texture;
-            hasher.add(parameter->key).add_each(content_of(*image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform);
+            hasher.add(parameter->key)
+                .add_each(content_of(*image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform);
         }
         return hasher.value();
     }
@@ -36,7 +37,10 @@ private:
     std::uint64_t content_of(const TextureImage& image) {
         const auto [known, is_new] = images_.try_emplace(&image);
         std::uint64_t& content = known->second;
-        if (is_new) image.read([&](auto texels) { content = Hasher().add_each(image.width(), image.height()).add_bytes(texels).value(); });
+        if (is_new)
+            image.read([&](auto texels) {
+                content = Hasher().add_each(image.width(), image.height()).add_bytes(texels).value();
+            });
         return content;
     }
 
@@ -50,7 +54,8 @@ void add_later_parameters(Hasher& hasher, const Scene& scene) {
     std::uint64_t ordinal = 0;
     const auto add = [&](const Object& object, bool as_in_model) {
         ++ordinal;
-        if (const std::uint64_t hash = later.hash(scene.materials[object.material], as_in_model)) hasher.add_each(ordinal, hash);
+        if (const std::uint64_t hash = later.hash(scene.materials[object.material], as_in_model))
+            hasher.add_each(ordinal, hash);
     };
     for (const Sphere& sphere : scene.spheres) add(sphere, false);
     for (const Plane& plane : scene.planes) add(plane, false);

@@ -11,7 +11,8 @@ constexpr auto first_constants = std::to_array<Parameter>(
 /// One texture held the roughness and the metalness, and another the colour and the alpha.
 constexpr auto first_textures = std::to_array<Parameter>(
     {"color", "emission", "roughness", "normal", "transmission", "clearcoat", "clearcoat_roughness"});
-constexpr auto first_of_models = std::to_array<Parameter>({"normal", "alpha_mode", "alpha", "alpha_cutoff", "vertex_colors"});
+constexpr auto first_of_models =
+    std::to_array<Parameter>({"normal", "alpha_mode", "alpha", "alpha_cutoff", "vertex_colors"});
 
 void add_constants(Hasher& hasher, const Material& material) {
     hasher.add_value(material.type());
@@ -57,7 +58,10 @@ void add_texturing(Hasher& hasher, const Material& material, const ImageNumbers&
 void add_models(Hasher& hasher, const Scene& scene) {
     for (const auto& mesh : scene.meshes) {
         hasher.add_values(mesh->positions).add_values(mesh->triangles).add_values(mesh->normals);
-        hasher.add_values(mesh->tangents).add_values(mesh->colors).add_values(mesh->uv_sets[0]).add_values(mesh->uv_sets[1]);
+        hasher.add_values(mesh->tangents)
+            .add_values(mesh->colors)
+            .add_values(mesh->uv_sets[0])
+            .add_values(mesh->uv_sets[1]);
     }
     ImageNumbers images;
     add_texturing(hasher, Material(), images);
@@ -81,7 +85,8 @@ Hasher first_hash(const Scene& scene) {
     hasher.add_each(scene.film.width, scene.film.height, scene.film.filter);
     hasher.add_each(scene.render.integrator, scene.render.max_bounces, scene.render.multiscatter);
     const Environment& environment = scene.environment;
-    hasher.add_each(environment.color, environment.intensity, environment.rotation, environment.layout, environment.visible);
+    hasher.add_each(environment.color, environment.intensity, environment.rotation, environment.layout,
+                    environment.visible);
 
     const std::vector<std::uint32_t> numbers = add_distinct_constants(hasher, scene.materials);
     for (const Sphere& sphere : scene.spheres)

@@ -43,8 +43,8 @@ const Texture* Material::texture(Parameter parameter) const {
 
 Material& Material::set_texture(Parameter parameter, std::optional<Texture> texture) {
     std::erase_if(textures_, [&](const Textured& other) { return other.parameter == parameter; });
-    const auto after =
-        std::ranges::find_if(textures_, [&](const Textured& other) { return other.parameter->place > parameter->place; });
+    const auto after = std::ranges::find_if(
+        textures_, [&](const Textured& other) { return other.parameter->place > parameter->place; });
     if (texture) textures_.insert(after, {parameter, std::move(*texture)});
     return *this;
 }

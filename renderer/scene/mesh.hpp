@@ -11,7 +11,8 @@
 
 namespace ibl {
 
-/// Triangles of one material, with glTF's conventions. Each attribute is empty or has a finite value for every position.
+/// Triangles of one material, with glTF's conventions. Each attribute is empty or has a finite value for every
+/// position.
 struct Mesh {
     BulkVector<glm::vec3> positions;
     BulkVector<glm::uvec3> triangles;              ///< anticlockwise from outside, and none degenerate

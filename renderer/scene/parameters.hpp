@@ -130,7 +130,8 @@ private:
 /// A multiple of four.
 constexpr int material_floats = [] {
     int end = 0;
-    for (const ParameterRow& row : parameter_table) end = row.place + width_of(row) > end ? row.place + width_of(row) : end;
+    for (const ParameterRow& row : parameter_table)
+        end = row.place + width_of(row) > end ? row.place + width_of(row) : end;
     return (end + 3) / 4 * 4;
 }();
 

@@ -83,8 +83,9 @@ struct Plane : Object {
 
 /// One use of a mesh. All the parts of a model share their object's id.
 struct MeshInstance : Object {
-    std::uint32_t mesh = 0;       ///< index into Scene::meshes
-    /// From 1, among the materials of all Scene::models in turn: the one that it keeps. 0 if the scene gives it another.
+    std::uint32_t mesh = 0;  ///< index into Scene::meshes
+    /// From 1, among the materials of all Scene::models in turn: the one that it keeps. 0 if the scene gives it
+    /// another.
     std::uint32_t own_material = 0;
 };
 
@@ -104,10 +105,10 @@ struct Scene {
     std::vector<Sphere> spheres;
     std::vector<Plane> planes;
     std::vector<MeshInstance> instances;
-    std::vector<std::shared_ptr<const Mesh>> meshes;  ///< each once, however often it is used
+    std::vector<std::shared_ptr<const Mesh>> meshes;   ///< each once, however often it is used
     std::vector<std::shared_ptr<const Model>> models;  ///< that those come from
-    std::vector<std::filesystem::path> model_files;  ///< all that were read for them: no output may replace one
-    std::vector<ObjectName> names;                   ///< of the objects that have one
+    std::vector<std::filesystem::path> model_files;    ///< all that were read for them: no output may replace one
+    std::vector<ObjectName> names;                     ///< of the objects that have one
     /// A turn of all objects together, after their transforms. It is apart from those so that no tree is built again.
     std::optional<glm::dmat4> pose;
 

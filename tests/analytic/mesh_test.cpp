@@ -21,15 +21,17 @@ SharedImage image_of(int width, const BulkVector<std::uint8_t>& rgba) {
     return std::make_shared<TextureImage>(width, static_cast<int>(rgba.size()) / 4 / width, rgba);
 }
 
-Material textured(Material material, Parameter parameter, const SharedImage& image, int channel = 0, Texture texture = {.nearest = true}) {
+Material textured(Material material, Parameter parameter, const SharedImage& image, int channel = 0,
+                  Texture texture = {.nearest = true}) {
     texture.image = image;
     return material.set_texture(parameter, as_texture_of(parameter, texture, channel));
 }
 
 Image render_built(Scene scene, Image map = constant_map(Color(1)), const KernelFormRequest& form = {}) {
     // One set of features for all these scenes, so that the kernels are built once.
-    scene.materials.push_back(textured(material_of(MaterialType::pbr, {{"emission", 1}, {"transmission", 1}, {"alpha_mode", 1}}),
-                                       "color", image_of(1, {255, 255, 255, 255})));
+    scene.materials.push_back(
+        textured(material_of(MaterialType::pbr, {{"emission", 1}, {"transmission", 1}, {"alpha_mode", 1}}), "color",
+                 image_of(1, {255, 255, 255, 255})));
     const Observer observer;
     LoadedMap loaded = load_map(device(), {std::move(map), "map"}, form, observer.warn);
     return render_shot(engine(), {scene, loaded}, {}, observer).image;
@@ -132,7 +134,8 @@ private:
         return dvec3{next(), next(), next()};
     }
     std::uint32_t new_material() {
-        scene.materials.push_back(material_of(MaterialType::diffuse, {{"color", Color(static_cast<float>(scene.materials.size()) / 1000)}}));
+        scene.materials.push_back(
+            material_of(MaterialType::diffuse, {{"color", Color(static_cast<float>(scene.materials.size()) / 1000)}}));
         return static_cast<std::uint32_t>(scene.materials.size() - 1);
     }
 
@@ -222,7 +225,8 @@ TEST_CASE("lobes a little narrower and wider than a texel both reflect the map o
     const Image map = paint(256, 128, [](glm::dvec2 uv) { return Color(1.0 + direction_at(uv)); });
     for (const float roughness : {0.03F, 0.06F, 0.08F, 0.11F}) {
         CAPTURE(roughness);
-        const Material metal = material_of(MaterialType::pbr, {{"color", 1}, {"metallic", 1}, {"roughness", roughness}});
+        const Material metal =
+            material_of(MaterialType::pbr, {{"color", 1}, {"metallic", 1}, {"roughness", roughness}});
         CHECK(difference(mean(render_built(card_scene(metal, 16), map)), Color(1, 1, 2)) < 0.01F);
     }
 }
@@ -240,8 +244,10 @@ TEST_CASE("each wrap mode continues a texture its own way") {
     // u runs from 0 to 2 over a black and a white texel.
     for (const auto& [wrap, third, fourth] :
          {std::tuple{Wrap::repeat, 0, 1}, {Wrap::clamp, 1, 1}, {Wrap::mirror, 1, 0}}) {
-        Scene scene = card_scene(textured(Material().set("color", 1), "color", image_of(2, {0, 0, 0, 255, 255, 255, 255, 255}), 0,
-                                          {.wrap_u = wrap, .transform = {2, 0, 0, 1, 0, 0}}), 4);
+        Scene scene =
+            card_scene(textured(Material().set("color", 1), "color", image_of(2, {0, 0, 0, 255, 255, 255, 255, 255}), 0,
+                                {.wrap_u = wrap, .transform = {2, 0, 0, 1, 0, 0}}),
+                       4);
         scene.render.integrator = Integrator::raycast;
         const Image image = render_built(scene);
         CHECK(difference({pixel(image, 1, 0).r, pixel(image, 2, 0).r, pixel(image, 3, 0).r}, Color(1, third, fourth)) <
@@ -255,7 +261,8 @@ TEST_CASE("a normal map is linear, with red to the right and green up, with or w
         for (const double mirror : {1, -1}) {
             Mesh mesh = card();
             if (has_tangents) mesh.tangents.resize(4, {1, 0, 0, 1});
-            Scene scene = card_scene(textured(Material().set("color", 1), "normal", image_of(1, {170, 150, 240, 255})), 2, mesh);
+            Scene scene =
+                card_scene(textured(Material().set("color", 1), "normal", image_of(1, {170, 150, 240, 255})), 2, mesh);
             scene.transforms[0][0][0] = mirror;
             scene.render.integrator = Integrator::raycast;
             const dvec3 reflected = glm::reflect(dvec3(0, 0, -1), normal * dvec3(mirror, 1, 1));
@@ -265,7 +272,8 @@ TEST_CASE("a normal map is linear, with red to the right and green up, with or w
 }
 
 TEST_CASE("a steep normal map loses no light in a mirror") {
-    const Scene scene = card_scene(textured(Material(MaterialType::mirror).set("color", 0.5F), "normal", image_of(1, {240, 128, 180, 255})));
+    const Scene scene = card_scene(
+        textured(Material(MaterialType::mirror).set("color", 0.5F), "normal", image_of(1, {240, 128, 180, 255})));
     CHECK(largest_difference(render_built(scene), Color(0.5F)) < 1e-5F);
 }
 
@@ -280,8 +288,8 @@ TEST_CASE("one lookup serves two numbers, each from its own linear channel") {
     const Material factors = material_of(MaterialType::pbr, {{"color", gold}, {"metallic", 1}, {"roughness", 1}});
     const Scene mapped = card_scene(textured(textured(factors, "roughness", packed, 1), "metallic", packed, 2));
     CHECK(difference(lit(mapped),
-                     lit(card_scene(material_of(MaterialType::pbr, {{"color", gold}, {"metallic", 0.8F}, {"roughness", 0.4F}})))) <
-          1e-3F);
+                     lit(card_scene(material_of(MaterialType::pbr,
+                                                {{"color", gold}, {"metallic", 0.8F}, {"roughness", 0.4F}})))) < 1e-3F);
 }
 
 TEST_CASE("a mask is all or nothing, and a blend covers its share") {
@@ -289,7 +297,8 @@ TEST_CASE("a mask is all or nothing, and a blend covers its share") {
                                                 {AlphaMode::mask, 0.3F, 0.0F},
                                                 {AlphaMode::mask, 0.6F, 1.0F},
                                                 {AlphaMode::blend, 0.3F, 0.3F}}) {
-        Scene scene = card_scene(Material().set("color", 0).set("alpha_mode", static_cast<float>(mode)).set("alpha", alpha), 16);
+        Scene scene =
+            card_scene(Material().set("color", 0).set("alpha_mode", static_cast<float>(mode)).set("alpha", alpha), 16);
         scene.render.samples = 256;
         CHECK(difference(mean(render_built(scene)), Color(1 - coverage)) < 0.006F);
     }
@@ -305,7 +314,8 @@ TEST_CASE("vertex colours multiply the material's only where it asks for them") 
 }
 
 TEST_CASE("a thin wall passes what it does not reflect, unbent, and loses nothing when rough") {
-    Scene smooth = card_scene(material_of(MaterialType::pbr, {{"color", Color(1)}, {"transmission", 1}, {"roughness", 0}}));
+    Scene smooth =
+        card_scene(material_of(MaterialType::pbr, {{"color", Color(1)}, {"transmission", 1}, {"roughness", 0}}));
     smooth.render.samples = 1024;
     CHECK(difference(mean(render_built(smooth, compass_map())), {1, 1, 0.04F * 2}) < 0.005F);
     Scene rough = smooth;

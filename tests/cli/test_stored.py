@@ -73,6 +73,13 @@ class StoredChecks:
         checkpoint.save()
         self.assert_close(self.render(*RESUME), (checkpoint.sums() + rest) / 16)
 
+    def test_a_checkpoint_is_saved_as_a_picture_without_its_scene(self):
+        checkpoint = Checkpoint(self.folder / "render.checkpoint")
+        self.assertIn("--size", self.run_program("merge", "render.checkpoint", "-o", "a.exr", status=2).stderr)
+        self.run_program("merge", "render.checkpoint", "--size", "2x2", "-o", "a.exr", status=2)
+        self.run_program("merge", "render.checkpoint", "--size", f"{WIDTH}x{HEIGHT}", "-o", "a.exr")
+        self.assert_close(self.read_image("a.exr"), checkpoint.sums() / checkpoint.counts[0])
+
     def test_a_resumed_checkpoint_holds_the_new_samples(self):
         self.render(*RESUME)
         refusal = self.run_program("scene.json", "--checkpoint", "render.checkpoint", status=2).stderr
@@ -108,4 +115,9 @@ class ModelTest(StoredChecks, ProgramTest):
 
     def test_another_texel_makes_another_scene(self):
         shutil.copy(self.folder / "leaf.png", self.folder / "glow.png")
-        self.assertIn("another scene", self.run_program("scene.json", *RESUME, status=2).stderr)
+        refusal = self.run_program("scene.json", *RESUME, status=2).stderr
+        self.assertIn("read this scene's models differently", refusal)
+        self.run_program(*refusal.split("run: ibl-render ")[1].split())
+        self.render("--sample-range", "4:8", output="new.exr")
+        refusal = self.run_program("merge", "part.exr", "new.exr", "-o", "whole.exr", status=2).stderr
+        self.assertIn("read one of its models differently", refusal)

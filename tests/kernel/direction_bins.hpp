@@ -23,8 +23,8 @@ inline const std::vector<glm::vec4>& sphere_grid() {
             for (int column = 0; column < nodes; ++column) {
                 const double down = pi * (row + 0.5) / nodes;
                 const double around = 2 * pi * (column + 0.5) / nodes;
-                directions.emplace_back(std::sin(down) * std::cos(around), std::sin(down) * std::sin(around), std::cos(down),
-                                        std::sin(down) * 2 * pi * pi / (nodes * nodes));
+                directions.emplace_back(std::sin(down) * std::cos(around), std::sin(down) * std::sin(around),
+                                        std::cos(down), std::sin(down) * 2 * pi * pi / (nodes * nodes));
             }
         }
         return directions;
@@ -35,7 +35,9 @@ inline const std::vector<glm::vec4>& sphere_grid() {
 /// Between `samples`, which are directions with their density, and the densities in w of `on_grid`.
 inline double direction_misfit(const std::vector<glm::vec4>& samples, const std::vector<glm::vec4>& on_grid) {
     const auto bin_of = [](const glm::dvec4& direction) {
-        const auto step = [](double share) { return std::min(static_cast<int>(share * direction_bins_per_side), direction_bins_per_side - 1); };
+        const auto step = [](double share) {
+            return std::min(static_cast<int>(share * direction_bins_per_side), direction_bins_per_side - 1);
+        };
         return step(std::acos(std::clamp(direction.z, -1.0, 1.0)) / std::numbers::pi) * direction_bins_per_side +
                step(std::atan2(direction.y, direction.x) / (2 * std::numbers::pi) + 0.5);
     };

@@ -47,7 +47,9 @@ const std::map<std::string, LightCase>& light_cases() {
     const auto black = [](glm::dvec2) { return Color(0); };
     static const std::map<std::string, LightCase> cases{
         // The integral of y^8 y over the upper half.
-        {"map", {R"("objects": [])", [](glm::dvec2 uv) { return Color(std::pow(std::max(direction_at(uv).y, 0.0), 8)); }, 2 * pi / 10}},
+        {"map",
+         {R"("objects": [])", [](glm::dvec2 uv) { return Color(std::pow(std::max(direction_at(uv).y, 0.0), 8)); },
+          2 * pi / 10}},
         // A sphere gives pi L (r / d)^2 cos.
         {"lamp",
          {R"("objects": [{"type": "sphere", "center": [0, 4, 0], "material": {"emission": 8}},
@@ -65,7 +67,9 @@ TEST_CASE("each light gives the irradiance of its closed form, and the density o
         const LightCase& known = light_cases().at(light.name);
         DeviceMap map(device(), paint(512, 256, known.map), MapTexture::buffer);
         Stage stage(device());
-        stage.set(parse_scene(fmt::format(R"({{"environment": {{"color": 1}}, {}}})", known.members), "s.json", {}, Observer().warn), map, {});
+        stage.set(parse_scene(fmt::format(R"({{"environment": {{"color": 1}}, {}}})", known.members), "s.json", {},
+                              Observer().warn),
+                  map, {});
         Program program = tracer_program("", {}, stage.features());
         program.source = fmt::format("#define NAME {}\n{}", light.name, light_probe_source);
 

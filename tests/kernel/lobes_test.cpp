@@ -65,7 +65,8 @@ Material busy_material(float color) {
 class LobeUnderTest {
 public:
     /// `entry` of a list, or nothing for pbr as it is.
-    LobeUnderTest(const std::optional<ListEntry>& entry, const Material& material) : name(entry ? entry->text : "all of pbr") {
+    LobeUnderTest(const std::optional<ListEntry>& entry, const Material& material)
+        : name(entry ? entry->text : "all of pbr") {
         const bool is_single = entry && entry->text.find("MATERIAL_") != std::string::npos;
         probe_.defines = features_of_materials(std::array{busy_material(0.5F)});
         for (auto& [feature, value] : probe_.defines) {
@@ -81,7 +82,8 @@ public:
             probe_.source += fmt::format("#undef PBR_LOBES\n#define PBR_LOBES(LOBE) {}\n", entry->text);
         }
         probe_.source += lobe_probe_source;
-        probe_.first = device().upload(prepare_materials(std::array{material}, probe_.defines.at("MATERIAL_ROWS"), {}).rows);
+        probe_.first =
+            device().upload(prepare_materials(std::array{material}, probe_.defines.at("MATERIAL_ROWS"), {}).rows);
         probe_.second = device().upload(embedded_energy_tables());
     }
 
@@ -119,7 +121,8 @@ std::vector<LobeUnderTest> every_lobe(const Material& material) {
 
 template <class Check>
 void from_several_views(LobeUnderTest& lobe, const Check& check) {
-    for (const auto& [cosine, outside] : {std::pair{1.0F, true}, {0.7F, true}, {0.2F, true}, {0.9F, false}, {0.4F, false}}) {
+    for (const auto& [cosine, outside] :
+         {std::pair{1.0F, true}, {0.7F, true}, {0.2F, true}, {0.9F, false}, {0.4F, false}}) {
         const float shown = cosine;
         INFO(lobe.name, " at a cosine of ", shown, outside ? "" : " from inside");
         lobe.look_from(cosine, outside);
@@ -131,7 +134,8 @@ TEST_CASE("each rough lobe picks directions as often as it says") {
     for (LobeUnderTest& lobe : every_lobe(busy_material(0.5F))) {
         if (lobe.is_smooth()) continue;
         from_several_views(lobe, [&] {
-            CHECK(direction_misfit(lobe(Ask::sample, random_inputs(100'000)), lobe(Ask::evaluate, sphere_grid())) < largest_misfit);
+            CHECK(direction_misfit(lobe(Ask::sample, random_inputs(100'000)), lobe(Ask::evaluate, sphere_grid())) <
+                  largest_misfit);
         });
     }
 }
@@ -159,7 +163,8 @@ TEST_CASE("white layers together return all light") {
 TEST_CASE("each lobe carries the same from the light as from the camera") {
     for (LobeUnderTest& lobe : every_lobe(busy_material(0.5F))) {
         INFO(lobe.name);
-        CHECK(lobe.mean(Ask::from_light, 1'000'000) == doctest::Approx(lobe.mean(Ask::from_camera, 1'000'001)).epsilon(0.01).scale(0));
+        CHECK(lobe.mean(Ask::from_light, 1'000'000) ==
+              doctest::Approx(lobe.mean(Ask::from_camera, 1'000'001)).epsilon(0.01).scale(0));
     }
 }
 

@@ -8,7 +8,9 @@ namespace ibl::test {
 namespace {
 
 TEST_CASE("the constant and the texture of every parameter of the table reach the scene's hash") {
-    const auto hash_with = [](const Material& material) { return fingerprint({.materials = {material}, .spheres = {{}}}); };
+    const auto hash_with = [](const Material& material) {
+        return fingerprint({.materials = {material}, .spheres = {{}}});
+    };
     const auto grey = [](std::uint8_t level) {
         return Texture{.image = std::make_shared<TextureImage>(1, 1, BulkVector<std::uint8_t>(4, level))};
     };

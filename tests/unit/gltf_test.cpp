@@ -97,8 +97,11 @@ glm::dvec3 placed(const Model::Part& part, const glm::dvec3& point) { return par
 
 TEST_CASE_FIXTURE(Sample, "glTF: a primitive without a material has glTF's default one") {
     const Model model = read();
-    CHECK(model.materials.at(0).material ==
-          test::material_of(MaterialType::pbr, {{"color", Color(1)}, {"metallic", 1}, {"roughness", 1}, {"clearcoat_roughness", 0}, {"vertex_colors", 1}}));
+    CHECK(model.materials.at(0).material == test::material_of(MaterialType::pbr, {{"color", Color(1)},
+                                                                                  {"metallic", 1},
+                                                                                  {"roughness", 1},
+                                                                                  {"clearcoat_roughness", 0},
+                                                                                  {"vertex_colors", 1}}));
     CHECK(model.files == std::vector{folder / "model.gltf", folder / "a b+c.bin"});
     CHECK(warnings.empty());
 }
@@ -213,7 +216,17 @@ TEST_CASE_FIXTURE(Sample, "glTF: materials have their extensions, within our ran
     set("/extensionsUsed", R"(["KHR_materials_ior", "KHR_materials_sheen", "KHR_materials_sheen"])");
     const Model::NamedMaterial look = read().materials.at(0);
     CHECK(look.name == "paint");
-    CHECK(look.material == test::material_of(MaterialType::pbr, {{"color", Color{1, 0.5, 0}}, {"emission", Color{4, 2, 0}}, {"roughness", 1}, {"ior", 4}, {"clearcoat", 1}, {"clearcoat_roughness", 0}, {"transmission", 0.5}, {"vertex_colors", 1}, {"alpha_mode", 1}, {"alpha", 0.75}, {"alpha_cutoff", 0.25}}));
+    CHECK(look.material == test::material_of(MaterialType::pbr, {{"color", Color{1, 0.5, 0}},
+                                                                 {"emission", Color{4, 2, 0}},
+                                                                 {"roughness", 1},
+                                                                 {"ior", 4},
+                                                                 {"clearcoat", 1},
+                                                                 {"clearcoat_roughness", 0},
+                                                                 {"transmission", 0.5},
+                                                                 {"vertex_colors", 1},
+                                                                 {"alpha_mode", 1},
+                                                                 {"alpha", 0.75},
+                                                                 {"alpha_cutoff", 0.25}}));
     CHECK(warnings.size() == 1);
 }
 

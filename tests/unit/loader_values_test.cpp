@@ -2,8 +2,8 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "support/material_of.hpp"
 #include "loader_test_support.hpp"
+#include "support/material_of.hpp"
 #include "support/paths.hpp"
 
 namespace ibl::test {
@@ -95,7 +95,13 @@ TEST_CASE("each type of material has its own defaults and keys") {
     CHECK(material_from(R"({"type": "pbr"})") == material_of(MaterialType::pbr, {{"roughness", 0.5F}}));
     CHECK(material_from(R"({"type": "pbr", "color": 0.1, "emission": 9, "metallic": 0.2, "roughness": 0.3, "ior": 2,
                             "clearcoat": 0.4, "clearcoat_roughness": 0.6})") ==
-          material_of(MaterialType::pbr, {{"color", 0.1}, {"emission", 9}, {"metallic", 0.2}, {"roughness", 0.3}, {"ior", 2}, {"clearcoat", 0.4}, {"clearcoat_roughness", 0.6}}));
+          material_of(MaterialType::pbr, {{"color", 0.1},
+                                          {"emission", 9},
+                                          {"metallic", 0.2},
+                                          {"roughness", 0.3},
+                                          {"ior", 2},
+                                          {"clearcoat", 0.4},
+                                          {"clearcoat_roughness", 0.6}}));
 }
 
 TEST_CASE("a hexadecimal colour is sRGB") {

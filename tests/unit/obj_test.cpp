@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
-#include "support/material_of.hpp"
 #include "polygon_test_support.hpp"
+#include "support/material_of.hpp"
 
 namespace ibl::test {
 namespace {
@@ -105,7 +105,8 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: each material has one mesh, and keeps its name
 
 TEST_CASE_FIXTURE(ObjFiles, "OBJ: .mtl values choose the material") {
     CHECK(look("").material == Material());
-    CHECK(look("Kd 0.5\nKe 2 4 0\nKs 1 1 1\nillum 1").material == material_of(MaterialType::diffuse, {{"color", Color(0.5)}, {"emission", Color{2, 4, 0}}}));
+    CHECK(look("Kd 0.5\nKe 2 4 0\nKs 1 1 1\nillum 1").material ==
+          material_of(MaterialType::diffuse, {{"color", Color(0.5)}, {"emission", Color{2, 4, 0}}}));
     CHECK(look("Ks 1 1 1\nNs 250\nNi 2").material == material_of(MaterialType::pbr, {{"roughness", 0.5}, {"ior", 2}}));
     CHECK(look("Pr 0\nPm 1\nNs 250").material == material_of(MaterialType::pbr, {{"metallic", 1}, {"roughness", 0}}));
     CHECK(look("illum 4\nNi 1").material == Material());
@@ -127,7 +128,9 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: textures and their options") {
     CHECK(model.images.size() == 1);
     CHECK(model.files.size() == 3);
     const Material& material = model.materials.at(0).material;
-    CHECK(material.values() == material_of(MaterialType::diffuse, {{"color", 1}, {"emission", 1}, {"normal", 2}, {"alpha_mode", 2}}).values());
+    CHECK(
+        material.values() ==
+        material_of(MaterialType::diffuse, {{"color", 1}, {"emission", 1}, {"normal", 2}, {"alpha_mode", 2}}).values());
     REQUIRE(material.textures().size() == 4);
     CHECK(material.texture("alpha")->channel == 3);
     CHECK_FALSE(material.texture("normal")->srgb);

@@ -25,22 +25,26 @@ OptionTable<SaveOptions> merge_table() {
     };
 }
 
-MergeReport save_checkpoint(const Arguments& arguments, const std::vector<std::filesystem::path>& outputs, const WarningSink& warn) {
+MergeReport save_checkpoint(const Arguments& arguments, const std::vector<std::filesystem::path>& outputs,
+                            const WarningSink& warn) {
     const std::string size = lower_case(arguments.text("size").value());
     const std::size_t times = std::min(size.find('x'), size.size());
     const std::optional<int> width = parse_whole_text<int>(size.substr(0, times));
     const std::optional<int> height = parse_whole_text<int>(size.substr(std::min(times + 1, size.size())));
     if (!width || !height) throw InputError(fmt::format("--size {}: expected WIDTHxHEIGHT, such as 1920x1080", size));
-    return renderer_for(arguments).checkpoint_to_files(arguments.files(1, 1, "one checkpoint with --size").front(), *width, *height,
-                                                       outputs, read_options(merge_table(), arguments), warn);
+    return renderer_for(arguments).checkpoint_to_files(arguments.files(1, 1, "one checkpoint with --size").front(),
+                                                       *width, *height, outputs, read_options(merge_table(), arguments),
+                                                       warn);
 }
 
 ExitStatus run_merge(const Arguments& arguments, Console& console) {
     const auto parts = arguments.files(1, std::numeric_limits<std::size_t>::max(), "the parts to merge");
     const auto outputs = arguments.paths("output");
     if (outputs.empty()) throw InputError("expected -o and the file to write; see --help");
-    const MergeReport whole = arguments.has("size") ? save_checkpoint(arguments, outputs, console.observer().warn)
- : renderer_for(arguments).merge_to_files(parts, outputs, read_options(merge_table(), arguments), console.observer().warn);
+    const MergeReport whole =
+        arguments.has("size") ? save_checkpoint(arguments, outputs, console.observer().warn)
+                              : renderer_for(arguments).merge_to_files(
+                                    parts, outputs, read_options(merge_table(), arguments), console.observer().warn);
 
     console.say(fmt::format("{}: {} samples ({}) from {} parts", to_utf8(outputs.front()), whole.samples,
                             whole.sample_ranges, parts.size()));
@@ -55,7 +59,9 @@ ExitStatus run_merge(const Arguments& arguments, Console& console) {
 
 Command merge_command() {
     return {"merge", "PART... -o OUT [OPTION]...", "Join renders of separate sample ranges",
-            options_of({{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write"}, {"size", "WxH", "Save the picture in a checkpoint, which has this size"}, device_option()},
+            options_of({{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write"},
+                        {"size", "WxH", "Save the picture in a checkpoint, which has this size"},
+                        device_option()},
                        merge_table()),
             run_merge};
 }

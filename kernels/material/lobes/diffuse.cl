@@ -17,4 +17,6 @@ INLINE Response diffuse_evaluate(Diffuse lobe, Vec3 view, Vec3 light) {
     return (Response){scale(lobe.color, density), density};
 }
 
-INLINE Turn diffuse_sample(Diffuse lobe, Vec3 view, LobeDraw draw) { return (Turn){cosine_hemisphere(draw.point), ALL_LANES}; }
+INLINE Turn diffuse_sample(Diffuse lobe, Vec3 view, LobeDraw draw) {
+    return (Turn){cosine_hemisphere(draw.point), ALL_LANES};
+}

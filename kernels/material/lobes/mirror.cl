@@ -5,7 +5,9 @@ typedef struct {
     Vec3 color;
 } Mirror;
 
-INLINE Mirror mirror_begin(const Material* material, Layers* layers) { return (Mirror){material_color(material, PARAMETER_COLOR)}; }
+INLINE Mirror mirror_begin(const Material* material, Layers* layers) {
+    return (Mirror){material_color(material, PARAMETER_COLOR)};
+}
 
 INLINE LobeTraits mirror_traits(Mirror lobe) { return (LobeTraits){LOBE_SMOOTH, lobe.color}; }
 

@@ -12,10 +12,13 @@ typedef struct {
 INLINE RoughGlass rough_glass_begin(const Material* material, Layers* layers) {
     const SmoothGlass facet = smooth_glass_begin(material, layers);
     const Float roughness = material_number(material, PARAMETER_ROUGHNESS);
-    return (RoughGlass){facet, ggx_alpha(roughness), glass_compensation(layers->tables, layers->view.z, roughness, facet.eta)};
+    return (RoughGlass){facet, ggx_alpha(roughness),
+                        glass_compensation(layers->tables, layers->view.z, roughness, facet.eta)};
 }
 
-INLINE LobeTraits rough_glass_traits(RoughGlass lobe) { return (LobeTraits){LOBE_TRANSMITS, lobe.facet.color, lobe.alpha}; }
+INLINE LobeTraits rough_glass_traits(RoughGlass lobe) {
+    return (LobeTraits){LOBE_TRANSMITS, lobe.facet.color, lobe.alpha};
+}
 
 INLINE Response rough_glass_evaluate(RoughGlass lobe, Vec3 view, Vec3 light) {
     const Float eta = lobe.facet.eta;
@@ -35,4 +38,6 @@ INLINE Response rough_glass_evaluate(RoughGlass lobe, Vec3 view, Vec3 light) {
     return only_where((view_cosine > 0.0f) & (light_cosine * light.z > 0.0f), response);
 }
 
-INLINE Turn rough_glass_sample(RoughGlass lobe, Vec3 view, LobeDraw draw) { return glass_turn(lobe.facet, view, draw.facet, draw.choice); }
+INLINE Turn rough_glass_sample(RoughGlass lobe, Vec3 view, LobeDraw draw) {
+    return glass_turn(lobe.facet, view, draw.facet, draw.choice);
+}

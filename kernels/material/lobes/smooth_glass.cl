@@ -13,7 +13,9 @@ INLINE SmoothGlass smooth_glass_begin(const Material* material, Layers* layers) 
     return (SmoothGlass){material_color(material, PARAMETER_COLOR), layers->from_outside ? ior : 1.0f / ior};
 }
 
-INLINE LobeTraits smooth_glass_traits(SmoothGlass lobe) { return (LobeTraits){LOBE_SMOOTH | LOBE_TRANSMITS, lobe.color}; }
+INLINE LobeTraits smooth_glass_traits(SmoothGlass lobe) {
+    return (LobeTraits){LOBE_SMOOTH | LOBE_TRANSMITS, lobe.color};
+}
 
 INLINE Response smooth_glass_evaluate(SmoothGlass lobe, Vec3 view, Vec3 light) { return no_response(); }
 
@@ -21,7 +23,8 @@ INLINE Response smooth_glass_evaluate(SmoothGlass lobe, Vec3 view, Vec3 light) {
 INLINE Turn glass_turn(SmoothGlass glass, Vec3 view, Vec3 normal, Float choice) {
     const Mask reflected = choice < dielectric_reflectance(dot3(view, normal), glass.eta);
     const Vec3 light = choose(reflected, reflect(view, normal), refract(view, normal, glass.eta));
-    return (Turn){light, reflected == (light.z > 0.0f), choose(reflected, grey(1.0f), glass.color), reflected ? 1.0f : glass.eta};
+    return (Turn){light, reflected == (light.z > 0.0f), choose(reflected, grey(1.0f), glass.color),
+                  reflected ? 1.0f : glass.eta};
 }
 
 INLINE Turn smooth_glass_sample(SmoothGlass lobe, Vec3 view, LobeDraw draw) {

@@ -22,7 +22,8 @@ INLINE Specular specular_begin(const Material* material, Layers* layers) {
     const Vec3 head_on = add(multiply(metal, color), grey(dielectric * f0));
     const Vec3 grazing = subtract(add(metal, grey(dielectric)), head_on);
     layers->left = dielectric_share * greater(1.0f - compensated_albedo(energy, f0), 0.0f);
-    return (Specular){head_on, grazing, add_scaled(scale(head_on, energy.total), grazing, energy.grazing), ggx_alpha(roughness)};
+    return (Specular){head_on, grazing, add_scaled(scale(head_on, energy.total), grazing, energy.grazing),
+                      ggx_alpha(roughness)};
 }
 
 INLINE LobeTraits specular_traits(Specular lobe) { return (LobeTraits){LOBE_HIGHLIGHT, lobe.albedo, lobe.alpha}; }

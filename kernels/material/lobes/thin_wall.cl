@@ -12,14 +12,16 @@ INLINE ThinWall thin_wall_begin(const Material* material, Layers* layers) {
     const Float roughness = material_number(material, PARAMETER_ROUGHNESS);
     layers->left -= share;
     return (ThinWall){scale(material_color(material, PARAMETER_COLOR), share),
-                      1.0f + reflection_energy(layers->tables, layers->view.z, roughness).missing, ggx_alpha(roughness)};
+                      1.0f + reflection_energy(layers->tables, layers->view.z, roughness).missing,
+                      ggx_alpha(roughness)};
 }
 
 INLINE LobeTraits thin_wall_traits(ThinWall lobe) { return (LobeTraits){LOBE_TRANSMITS, lobe.albedo, lobe.alpha}; }
 
 INLINE Response thin_wall_evaluate(ThinWall lobe, Vec3 view, Vec3 light) {
     const Reflection reflection = ggx_reflection(lobe.alpha, view, light);
-    return only_where(light.z < 0.0f, (Response){scale(lobe.albedo, lobe.compensation * reflection.value), reflection.density});
+    return only_where(light.z < 0.0f,
+                      (Response){scale(lobe.albedo, lobe.compensation * reflection.value), reflection.density});
 }
 
 INLINE Turn thin_wall_sample(ThinWall lobe, Vec3 view, LobeDraw draw) {

@@ -82,7 +82,8 @@ public:
 
     /// Saves the picture in a checkpoint of a film of this size, even one that can no longer be resumed.
     MergeReport checkpoint_to_files(const std::filesystem::path& checkpoint, int width, int height,
-                                    const std::vector<std::filesystem::path>& outputs, const SaveOptions& options = {}, const WarningSink& warn = {});
+                                    const std::vector<std::filesystem::path>& outputs, const SaveOptions& options = {},
+                                    const WarningSink& warn = {});
 
     /// `preview` is a PNG or a JPEG in false colour. `warn` hears all of the result's warnings too.
     PictureFacts inspect_file(const std::filesystem::path& file,
