@@ -36,6 +36,21 @@ def sky(sun: tuple[float, float, float] = (0.6, 0.48, -0.64), peak: float = 3000
     return np.asarray(1 + 0.5 * towards + peak * np.exp(-(angle**2) / 2)[..., None])
 
 
+def to_rec709(chromaticities):
+    """With Bradford's adaptation of the white."""
+    cones = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
+
+    def to_cones_over_white(xy):
+        xyz = np.array([[x / y, 1, (1 - x - y) / y] for x, y in np.reshape(xy, (4, 2))]).T
+        to_xyz = xyz[:, :3] * np.linalg.solve(xyz[:, :3], xyz[:, 3])
+        return cones @ to_xyz / (cones @ xyz[:, 3:])
+
+    rec709 = np.float32([0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329]).astype(float)
+    if np.allclose(chromaticities, rec709, atol=6e-4):
+        return np.eye(3)
+    return np.linalg.solve(to_cones_over_white(rec709), to_cones_over_white(chromaticities))
+
+
 class InspectTest(ProgramTest):
     def inspect(self, pixels: Array, *options: str) -> dict[str, Any]:
         height, width, _ = pixels.shape
@@ -64,7 +79,10 @@ class InspectTest(ProgramTest):
     def check_map(self, path: Path, *faults: str, has_sun: bool) -> None:
         with self.subTest(path.name):
             report = self.run_json("inspect", str(path))
-            self.assert_agrees_with_numpy(report, self.read_image(str(path))[..., :3].astype(np.float64))
+            pixels = self.read_image(str(path))[..., :3].astype(np.float64)
+            if chromaticities := self.open_image(str(path)).spec().getattribute("chromaticities"):
+                pixels = pixels @ to_rec709(chromaticities).T
+            self.assert_agrees_with_numpy(report, pixels)
             self.assertEqual(report["sun"] is not None, has_sun)
             self.assert_faults(report, *faults)
 

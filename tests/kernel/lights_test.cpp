@@ -32,8 +32,8 @@ kernel void probe_light(SCENE_PARAMETERS, global float4* values) {
     const Arrival arrival = {sample.ray, hit, surface_at(&scene, sample.ray, hit, hit.shape != NO_SHAPE).face_normal,
                              map_facing(&scene, receiver).weight,
                              random_texel(&settings->environment, sample.ray.direction, hash(draw.bits))};
-    const float irradiance = sample.radiance.y * sample.solid_angle * fmax(sample.ray.direction.y, 0.0f);
-    values[get_global_id(0)] = seen ? (float4)(irradiance, sample.density, JOIN(NAME, _density)(&scene, map, arrival), 1) : 0;
+    const float received = sample.radiance.y * sample.solid_angle * fmax(sample.ray.direction.y, 0.0f);
+    values[get_global_id(0)] = seen ? (float4)(received, sample.density, JOIN(NAME, _density)(&scene, map, arrival), 1) : 0;
 })";
 
 struct LightCase {

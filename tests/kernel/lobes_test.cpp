@@ -23,6 +23,7 @@ enum class Ask { sample, evaluate, weight, from_camera, from_light };
 // pairs of directions. Where light crosses, the side of the view is the far one of the light.
 constexpr const char* lobe_probe_source = R"(
 #include "material/adjoint.cl"
+#include "sampling/random.cl"
 float at_view(Vec3 w, bool outside) { return (1.2f + w.x) * (outside ? 0.2f + w.z * w.z : 0.5f * w.z); }
 float at_light(Vec3 w, bool outside) { return (1.2f + w.y - 0.2f * w.x) * (outside ? 1.3f - w.z : 0.3f); }
 Vec3 upwards(Vec3 w) { return vec3(w.x, w.y, fabs(w.z)); }
@@ -124,7 +125,7 @@ void from_several_views(LobeUnderTest& lobe, const Check& check) {
     for (const auto& [cosine, outside] :
          {std::pair{1.0F, true}, {0.7F, true}, {0.2F, true}, {0.9F, false}, {0.4F, false}}) {
         const float shown = cosine;
-        INFO(lobe.name, " at a cosine of ", shown, outside ? "" : " from inside");
+        INFO(lobe.name, " at a cosine of ", shown, std::string(outside ? "" : " from inside"));
         lobe.look_from(cosine, outside);
         check();
     }
