@@ -2,28 +2,16 @@
 #pragma once
 #include "geometry/mesh_surface.cl"
 
-typedef struct {
-    int shape, triangle;
-    float2 weights;
-} Spot;
+INLINE float2 uv_at(const Scene* scene, Spot spot, int set) { return mesh_uv(scene, spot.on_mesh, set); }
 
-INLINE Spot spot_of_lane(const Surface* surface, uint lane) {
-    return (Spot){LANE(int, surface->shape, lane), LANE(int, surface->triangle, lane),
-                  (float2)(LANE(float, surface->weights.x, lane), LANE(float, surface->weights.y, lane))};
-}
-
-INLINE float2 uv_at(const Scene* scene, Spot spot, int set) {
-    return mesh_uv(scene, mesh_point(scene, spot.shape, spot.triangle, spot.weights), set);
-}
-
-/// Unit vectors towards a picture's right and its top, at right angles to a normal.
+/// Unit vectors towards a picture's right and its top, at right angles to the normal.
 typedef struct {
     float3 rightwards, upwards;
 } Tangents;
 
-/// `normal` points outwards.
-INLINE Tangents tangents_at(const Scene* scene, Spot spot, int set, float3 normal) {
-    const MeshPoint at = mesh_point(scene, spot.shape, spot.triangle, spot.weights);
+INLINE Tangents tangents_at(const Scene* scene, const Patch* patch, int set) {
+    const MeshPoint at = patch->spot.on_mesh;
+    const float3 normal = patch->normal;
     float3 rightwards;
     float upwards_sign;
     if (has_attribute(at, VERTEX_TANGENT)) {
@@ -31,12 +19,11 @@ INLINE Tangents tangents_at(const Scene* scene, Spot spot, int set, float3 norma
         rightwards = direction_from_local(at.instance, tangent.xyz);
         upwards_sign = tangent.w * handedness(at.instance);
     } else {
-        const PlacedTriangle triangle = place_triangle(scene, at.instance, spot.triangle);
         const float2 first = vertex_uv(scene, at, set, at.vertices.x);
         const float2 s = vertex_uv(scene, at, set, at.vertices.y) - first,
                      t = vertex_uv(scene, at, set, at.vertices.z) - first;
         const float orientation = s.x * t.y - s.y * t.x < 0.0f ? -1.0f : 1.0f;
-        rightwards = (triangle.edges[0] * t.y - triangle.edges[1] * s.y) * orientation;
+        rightwards = (patch->edges[0] * t.y - patch->edges[1] * s.y) * orientation;
         upwards_sign = -orientation * handedness(at.instance);  // v runs down the image
     }
     rightwards = unit_or(rightwards - normal * dot_single(rightwards, normal), 0.0f);

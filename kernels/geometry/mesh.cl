@@ -27,10 +27,6 @@ INLINE float4 interpolated(const Scene* scene, MeshPoint at, int attribute) {
            vload4(at.vertices.z, values) * at.weights.z;
 }
 
-INLINE float4 vertex_color(const Scene* scene, MeshPoint at) {
-    return has_attribute(at, VERTEX_COLOR) ? interpolated(scene, at, VERTEX_COLOR) : (float4)1.0f;
-}
-
 INLINE float2 vertex_uv(const Scene* scene, MeshPoint at, int set, uint vertex) {
     return has_attribute(at, VERTEX_UV0 + set) ? vload2(vertex, attribute_values(scene, at, VERTEX_UV0 + set))
                                                : (float2)0.0f;

@@ -1,7 +1,7 @@
 // From a hit on a triangle to a Surface.
 #pragma once
-#include "geometry/mesh.cl"
 #include "geometry/placement.cl"
+#include "geometry/spot.cl"
 #include "geometry/surface.cl"
 #include "geometry/triangle.cl"
 
@@ -77,11 +77,10 @@ INLINE float3 reflecting_outwards(float3 shading, float3 facing, float3 view) {
     return unit_or(view + unit_or(mirrored + facing * shortfall, facing), facing);
 }
 
-/// Fills one lane of `surface`.
-INLINE void set_mesh_surface(const Scene* scene, int shape, int triangle_index, float2 weights, float3 view,
-                             Surface* surface, uint lane) {
-    MeshPoint at = mesh_point(scene, shape, triangle_index, weights);
-    const PlacedTriangle triangle = place_triangle(scene, at.instance, triangle_index);
+/// Fills one lane of `surface`, but for its normal.
+INLINE Patch set_mesh_surface(const Scene* scene, Spot spot, float3 view, Surface* surface, uint lane) {
+    MeshPoint at = spot.on_mesh;
+    const PlacedTriangle triangle = place_triangle(scene, at.instance, spot.triangle);
     const float extent = largest_single(max(fabs(triangle.edges[0]), fabs(triangle.edges[1])));
     at.weights = weights_within(at.weights, triangle, 2.0f * extent, 0x1p-20f * largest_single(triangle.magnitudes));
 
@@ -93,14 +92,9 @@ INLINE void set_mesh_surface(const Scene* scene, int shape, int triangle_index, 
 
     set_lane(&surface->position, lane,
              triangle.origin + (triangle.edges[0] * at.weights.y + triangle.edges[1] * at.weights.z));
-    set_lane(&surface->normal, lane, reflecting_outwards(smooth, facing, view));
     set_lane(&surface->face_normal, lane, facing);
     LANE(int, surface->from_outside, lane) = side > 0.0f ? (LANES == 1 ? 1 : -1) : 0;
     LANE(float, surface->margin, lane) = 0x1p-21f * dot_single(fabs(facing), triangle.magnitudes) + 0x1p-22f * extent;
     LANE(float, surface->bulge, lane) = bulge;
-    set_lane(&surface->vertex_color, lane, vertex_color(scene, at).xyz);
-    if (!HAS_TEXTURES) return;
-    set_lane(&surface->smooth_normal, lane, smooth);
-    LANE(float, surface->weights.x, lane) = at.weights.y;
-    LANE(float, surface->weights.y, lane) = at.weights.z;
+    return (Patch){{spot.shape, spot.triangle, at}, smooth * side, side, {triangle.edges[0], triangle.edges[1]}};
 }

@@ -59,17 +59,10 @@ INLINE SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
     return point;
 }
 
-INLINE Surface surface_at(const Scene* scene, Ray ray, Hit hit, Mask lanes) {
+/// Lanes on a mesh are left to `set_mesh_surface`.
+INLINE Surface analytic_surface(const Scene* scene, Ray ray, Hit hit) {
     const SurfacePoint point = analytic_point(scene, ray, hit);
     const Mask from_outside = dot3(ray.direction, point.normal) < 0.0f;
     const Vec3 normal = choose(from_outside, point.normal, negate(point.normal));
-    Surface surface = {hit.shape,    point.position, normal,     from_outside, normal,
-                       hit.triangle, hit.weights,    grey(1.0f), normal};
-#if HAS_MESHES
-    FOR_EACH_LANE(lane, lanes & (hit.shape >= first_instance(scene))) {
-        set_mesh_surface(scene, LANE(int, hit.shape, lane), LANE(int, hit.triangle, lane), weights_of_lane(hit, lane),
-                         -lane_of(ray.direction, lane), &surface, lane);
-    }
-#endif
-    return surface;
+    return (Surface){hit.shape, point.position, normal, from_outside, normal};
 }

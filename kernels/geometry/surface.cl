@@ -7,12 +7,8 @@ typedef struct {
     Vec3 position;
     Vec3 normal;  ///< to shade with, on the side that the ray came from
     Mask from_outside;
-    Vec3 smooth_normal;  ///< before textures tilt it, and on the same side
 
     // Only triangles need these.
-    Int triangle;
-    Vec2 weights;
-    Vec3 vertex_color;
     Vec3 face_normal;
     Float margin;  ///< a bound on the position's rounding error along the face's normal
     Float bulge;

@@ -40,7 +40,7 @@ INLINE void hit_instance(const Scene* scene, SingleRay ray, int index, bool any_
             // A shadow ray need not know whose triangle it is, unless that may have holes.
             const int owner = merged && (HAS_CUTOUTS || !any_will_do) ? scene->sources[triangle].instance : index;
             const int shape = first_instance(scene) + owner;
-            if (HAS_CUTOUTS && is_cut_out(scene, (Spot){shape, triangle, weights}, ray.dice)) continue;
+            if (HAS_CUTOUTS && is_cut_out(scene, spot_on_mesh(scene, shape, triangle, weights), ray.dice)) continue;
             *hit = (SingleHit){distance, shape, triangle, weights};
             if (any_will_do) return;
         }

@@ -1,8 +1,7 @@
 // One ray and one lookup: every surface is a tinted mirror that sees only the map.
 #pragma once
 #include "environment/lookup.cl"
-#include "geometry/queries.cl"
-#include "material/normals.cl"
+#include "material/shading_point.cl"
 
 /// Premultiplied RGBA.
 INLINE Vec4 raycast(const Scene* scene, MapTexels map, Ray ray) {
@@ -13,9 +12,8 @@ INLINE Vec4 raycast(const Scene* scene, MapTexels map, Ray ray) {
     const Float alpha = on_surface ? (Float)1.0f : (Float)(environment->visible ? 1.0f : 0.0f);
     Vec3 direction = ray.direction, tint = grey(alpha);
     if (any_lane(on_surface)) {
-        Surface surface = surface_at(scene, ray, hit, on_surface);
-        apply_normal_maps(scene, &surface, negate(ray.direction), on_surface);
-        const Material material = material_at(scene, &surface, on_surface);
+        Material material;
+        const Surface surface = shading_point(scene, ray, hit, on_surface, &material);
         direction = choose(on_surface, reflect(negate(ray.direction), surface.normal), direction);
         tint = choose(on_surface, material_color(&material, PARAMETER_COLOR), tint);
     }

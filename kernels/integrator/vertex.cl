@@ -1,7 +1,7 @@
 #pragma once
 #include "light/light.cl"
 #include "material/bsdf.cl"
-#include "material/normals.cl"
+#include "material/shading_point.cl"
 #include "math/frame.cl"
 
 /// A hit, ready to be lit.
@@ -17,12 +17,11 @@ INLINE EnergyTables energy_tables(const Scene* scene) {
 
 /// Only the `scattering` lanes get a BSDF. Returns the material that it is made of.
 INLINE Material begin_vertex(const Scene* scene, Ray ray, Hit hit, Mask lanes, Mask scattering, Vertex* vertex) {
-    vertex->surface = surface_at(scene, ray, hit, lanes);
-    apply_normal_maps(scene, &vertex->surface, negate(ray.direction), lanes);
+    Material material;
+    vertex->surface = shading_point(scene, ray, hit, lanes, &material);
     vertex->frame = frame_around(vertex->surface.normal);
     Vec3 view = to_frame(vertex->frame, negate(ray.direction));
     view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
-    const Material material = material_at(scene, &vertex->surface, scattering);
     vertex->bsdf = bsdf_at(&material, energy_tables(scene), view, vertex->surface.from_outside, scattering);
     return material;
 }

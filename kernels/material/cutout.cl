@@ -13,8 +13,8 @@ INLINE bool is_cut_out(const Scene* scene, Spot spot, uint dice) {
     global const float* constants = constants_of(scene, spot.shape);
     if (constants[PARAMETER_ALPHA_MODE] == ALPHA_OPAQUE) return false;
     float factor = texture_number(scene, constants, PARAMETER_ALPHA, spot);
-    if (constants[PARAMETER_VERTEX_COLORS] > 0.0f)
-        factor *= vertex_color(scene, mesh_point(scene, spot.shape, spot.triangle, spot.weights)).w;
+    if (has_attribute(spot.on_mesh, VERTEX_COLOR) && constants[PARAMETER_VERTEX_COLORS] > 0.0f)
+        factor *= interpolated(scene, spot.on_mesh, VERTEX_COLOR).w;
     const float alpha = constants[PARAMETER_ALPHA] * factor;
     if (constants[PARAMETER_ALPHA_MODE] == ALPHA_MASK) return alpha < constants[PARAMETER_ALPHA_CUTOFF];
     return alpha <= cut_out_chance(dice, spot.shape - first_instance(scene), spot.triangle);

@@ -1,4 +1,4 @@
-// From a point of a shape to its material there.
+// A material's textures, one lane at a time.
 #pragma once
 #include "geometry/coordinates.cl"
 #include "material/parameters.cl"
@@ -44,43 +44,6 @@ INLINE float texture_number(const Scene* scene, global const float* constants, i
     return component(texture_at(scene, texture, spot), lowest_bit(bits_of_four(places_of(texture) == place)));
 }
 
-INLINE void scale_parameter(Material* material, int place, uint lane, float factor) {
-#if LANES == 1
-    // An index that is only known as it runs would take all the factors out of a GPU's registers.
-#pragma unroll
-    for (int other = 0; other < MATERIAL_FLOATS; ++other) material->factors[other] *= other == place ? factor : 1.0f;
-#else
-    if (place >= 0) LANE(float, material->factors[place], lane) *= factor;
-#endif
-}
-
-/// With vertex colours, and all textures but those that are read on demand.
-INLINE Material material_at(const Scene* scene, const Surface* surface, Mask lanes) {
-    Material material = material_of(scene, surface->shape);
-#if HAS_MESHES
-    const Vec3 tint =
-        choose(material_constant(&material, PARAMETER_VERTEX_COLORS) > 0.0f, surface->vertex_color, grey(1.0f));
-    material.factors[PARAMETER_COLOR] = tint.x;
-    material.factors[PARAMETER_COLOR + 1] = tint.y;
-    material.factors[PARAMETER_COLOR + 2] = tint.z;
-#endif
-#if HAS_TEXTURES
-    FOR_EACH_LANE(lane, lanes) {
-        const Spot spot = spot_of_lane(surface, lane);
-        global const Texture* texture = first_texture(scene, constants_of(scene, spot.shape));
-        for (; texture && !(texture->flags & TEXTURE_ON_DEMAND); texture = next_texture(texture)) {
-            const float4 value = texture_at(scene, texture, spot);
-            const int4 places = places_of(texture);
-            scale_parameter(&material, places.x, lane, value.x);
-            scale_parameter(&material, places.y, lane, value.y);
-            scale_parameter(&material, places.z, lane, value.z);
-            scale_parameter(&material, places.w, lane, value.w);
-        }
-    }
-#endif
-    return material;
-}
-
 INLINE Mask is_catcher(const Scene* scene, Hit hit) {
     const Material material = material_of(scene, hit.shape);
     return material_kind(&material) == MATERIAL_CATCHER;
@@ -92,9 +55,11 @@ INLINE Vec3 emission_at(const Scene* scene, Hit hit, Mask lanes) {
     Vec3 emission = material_color(&material, PARAMETER_EMISSION);
 #if HAS_TEXTURES
     FOR_EACH_LANE(lane, lanes & (largest(emission) > 0.0f)) {
-        const Spot spot = {LANE(int, hit.shape, lane), LANE(int, hit.triangle, lane), weights_of_lane(hit, lane)};
-        global const Texture* texture = texture_for(scene, constants_of(scene, spot.shape), PARAMETER_EMISSION);
-        if (texture) set_lane(&emission, lane, lane_of(emission, lane) * texture_at(scene, texture, spot).xyz);
+        global const Texture* texture =
+            texture_for(scene, constants_of(scene, LANE(int, hit.shape, lane)), PARAMETER_EMISSION);
+        if (texture)
+            set_lane(&emission, lane,
+                     lane_of(emission, lane) * texture_at(scene, texture, spot_of_lane(scene, hit, lane)).xyz);
     }
 #endif
     return emission;

@@ -16,6 +16,7 @@ using opencl::check;
 struct Memory::Handle {
     cl::Memory memory;
     cl::CommandQueue queue;
+    BulkVector<std::byte> on_host;  ///< what `memory` lies in, if it owns that
     cl::Buffer buffer() const { return cl::Buffer(memory(), true); }
 };
 
@@ -96,6 +97,14 @@ Memory Device::create_buffer(std::size_t bytes, bool read_only, void* host_memor
 }
 
 Memory Device::allocate(std::size_t bytes) { return create_buffer(bytes, false, nullptr); }
+
+Memory Device::allocate_for_random_reads(std::size_t bytes) {
+    if (info_.type != DeviceType::cpu || bytes > info_.largest_buffer_bytes) return allocate(bytes);
+    BulkVector<std::byte> on_host(bytes);
+    Memory memory = allocate_for(on_host);
+    memory.handle_->on_host = std::move(on_host);
+    return memory;
+}
 
 Memory Device::allocate_zeros(std::size_t bytes) {
     Memory memory = allocate(bytes);

@@ -95,6 +95,8 @@ public:
 
     Memory allocate(std::size_t bytes);
     Memory allocate_zeros(std::size_t bytes);
+    /// On a CPU it gets huge pages. It must outlive the launches that use it.
+    Memory allocate_for_random_reads(std::size_t bytes);
 
     /// At least `bytes`, for what one launch hands to the next. Every call may give the same memory, since a GPU takes
     /// longer to allocate than to run a small kernel.

@@ -43,6 +43,8 @@ kernel::Texture lookup_of(const Material::Textured& textured, const TexelLayout&
                                     (texture.nearest ? kernel::TEXTURE_NEAREST : 0) |
                                     (parameter->on_demand ? kernel::TEXTURE_ON_DEMAND : 0)};
     for (int i = 0; i < width_of(parameter.row()); ++i) lookup.places[texture.channel + i] = parameter->place + i;
+    if (parameter->kind == ParameterKind::normal)
+        std::ranges::fill(lookup.places, parameter->place);  // a lookup of its own
     return lookup;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 /// An image at a time, and each then lives in the result alone.
 Memory move_to_device(Device& device, const TexelLayout& layout) {
-    Memory memory = device.allocate(layout.bytes);
+    Memory memory = device.allocate_for_random_reads(layout.bytes);
     const std::vector<float> table = srgb_table();
     device.write(memory, std::as_bytes(std::span(table)));
     for (const auto& image : layout.images) {

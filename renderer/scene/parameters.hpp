@@ -73,7 +73,7 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
      .feature = "HAS_EMISSION", .on_demand = true, .description = "The radiance that the surface gives off."},
     {.key = "transmission", .place = 12, .types = types::none, .feature = "HAS_TRANSMISSION",
      .gltf = {"transmission", "transmissionFactor", "transmissionTexture"}},
-    {.key = "normal", .kind = ParameterKind::normal, .place = 13, .types = types::none, .initial = 1, .on_demand = true},
+    {.key = "normal", .kind = ParameterKind::normal, .place = 13, .types = types::none, .initial = 1},
     {.key = "vertex_colors", .kind = ParameterKind::flag, .place = 14, .types = types::none},
     {.key = "alpha", .place = 16, .types = types::none, .initial = 1, .on_demand = true},
     {.key = "alpha_mode", .kind = ParameterKind::whole, .place = 17, .types = types::none, .feature = "HAS_CUTOUTS"},

@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* light_probe_source = R"(
 #include "light/lights.cl"
-#include "sampling/sobol.cl"
+#include "material/shading_point.cl"
 kernel void probe_light(SCENE_PARAMETERS, global float4* values) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const float4 in = values[get_global_id(0)];
@@ -29,7 +29,8 @@ kernel void probe_light(SCENE_PARAMETERS, global float4* values) {
     const bool seen = JOIN(NAME, _is_seen)(&scene, &sample, 1);
 
     const Hit hit = nearest_hit(&scene, sample.ray, 1);
-    const Arrival arrival = {sample.ray, hit, surface_at(&scene, sample.ray, hit, hit.shape != NO_SHAPE).face_normal,
+    Material material;
+    const Arrival arrival = {sample.ray, hit, shading_point(&scene, sample.ray, hit, hit.shape != NO_SHAPE, &material).face_normal,
                              map_facing(&scene, receiver).weight,
                              random_texel(&settings->environment, sample.ray.direction, hash(draw.bits))};
     const float received = sample.radiance.y * sample.solid_angle * fmax(sample.ray.direction.y, 0.0f);
