@@ -4,6 +4,7 @@
 #include "geometry/spot.cl"
 #include "geometry/surface.cl"
 #include "geometry/triangle.cl"
+#include "math/triple.cl"
 
 /// A triangle in the scene's axes.
 typedef struct {
@@ -42,8 +43,9 @@ INLINE PlacedTriangle place_triangle(const Scene* scene, global const Instance* 
 
 /// Keeps a point `margin` inside the edges, so that rounding cannot put it behind a neighbouring wall.
 INLINE float3 weights_within(float3 weights, PlacedTriangle triangle, float longest_edge, float margin) {
-    const float least = min(margin * longest_edge / max(2.0f * triangle.area, FLT_MIN), 1.0f / 3);
-    weights = max(weights, least);
+    // Nearly every point is well inside, and a branch spares it the wait for the division.
+    if (-largest_single(-weights) * triangle.area <= margin * longest_edge)
+        weights = max(weights, min(margin * longest_edge / max(2.0f * triangle.area, FLT_MIN), 1.0f / 3));
     return weights / (weights.x + weights.y + weights.z);
 }
 
@@ -51,30 +53,33 @@ INLINE float3 weights_within(float3 weights, PlacedTriangle triangle, float long
 /// describe stands above the flat one (Hanika, "Hacking the Shadow Terminator", 2021).
 INLINE float3 smooth_normal(const Scene* scene, MeshPoint at, PlacedTriangle triangle, float3 facing, float* bulge) {
     const float3 offset = triangle.edges[0] * at.weights.y + triangle.edges[1] * at.weights.z;
-    const float3 from_corner[3] = {offset, offset - triangle.edges[0], offset - triangle.edges[1]};
-    const uint vertices[3] = {at.vertices.x, at.vertices.y, at.vertices.z};
-    const float weights[3] = {at.weights.x, at.weights.y, at.weights.z};
-    float3 sum = 0.0f;
-    float height = 0.0f;
-#pragma unroll
-    for (int i = 0; i < 3; ++i) {
-        const float3 stored = vload3(vertices[i], attribute_values(scene, at, VERTEX_NORMAL));
-        const float3 normal = unit_or(normal_from_local(at.instance->placement, stored), facing);
-        const float cosine = dot_single(normal, facing);
-        sum += normal * weights[i];
-        height += weights[i] * max(-dot_single(from_corner[i], normal) * cosine, 0.0f);
-    }
-    *bulge = height;
+    global const float* stored = attribute_values(scene, at, VERTEX_NORMAL);
+    const Placement placement = at.instance->placement;
+    const Triple turned = triple_of(normal_from_local(placement, vload3(at.vertices.x, stored)),
+                                    normal_from_local(placement, vload3(at.vertices.y, stored)),
+                                    normal_from_local(placement, vload3(at.vertices.z, stored)));
+    const Triple normals = units_or(turned, facing);
+    const float3 cosines = dots(normals, triple_of(facing, facing, facing));
+    const float3 rises =
+        -dots(triple_of(offset, offset - triangle.edges[0], offset - triangle.edges[1]), normals) * cosines;
+    const float3 heights = rises > 0.0f ? rises : 0.0f;
+    *bulge = weighted_sum(heights, at.weights);
+    const float3 sum = (float3)(weighted_sum(normals.x, at.weights), weighted_sum(normals.y, at.weights),
+                                weighted_sum(normals.z, at.weights));
     return unit_or(dot_single(sum, facing) < 0.0f ? -sum : sum, facing);
 }
 
 /// A shading normal can mirror the view into the face, or even point away from the viewer, which shows as black rims.
 /// Such a one is turned until the mirrored ray just clears the face.
-INLINE float3 reflecting_outwards(float3 shading, float3 facing, float3 view) {
-    const float3 mirrored = shading * (2.0f * dot_single(view, shading)) - view;
-    const float shortfall = min(0.9f * dot_single(view, facing), 0.02f) - dot_single(mirrored, facing);
-    if (shortfall <= 0.0f) return shading;
-    return unit_or(view + unit_or(mirrored + facing * shortfall, facing), facing);
+INLINE Vec3 reflecting_outwards(Vec3 shading, Vec3 facing, Vec3 view, Mask lanes) {
+    const Vec3 mirrored = reflect(view, shading);
+    const Float shortfall = lesser(0.9f * dot3(view, facing), 0.02f) - dot3(mirrored, facing);
+    FOR_EACH_LANE(lane, lanes & (shortfall > 0.0f)) {
+        const float3 face = lane_of(facing, lane);
+        const float3 cleared = unit_or(lane_of(mirrored, lane) + face * LANE(float, shortfall, lane), face);
+        set_lane(&shading, lane, unit_or(lane_of(view, lane) + cleared, face));
+    }
+    return shading;
 }
 
 /// Fills one lane of `surface`, but for its normal.

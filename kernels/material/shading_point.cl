@@ -47,7 +47,8 @@ INLINE Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, M
     Surface surface = analytic_surface(scene, ray, hit);
     *material = material_of(scene, hit.shape);
 #if HAS_MESHES
-    FOR_EACH_LANE(lane, lanes & (hit.shape >= first_instance(scene))) {
+    const Mask on_mesh = lanes & (hit.shape >= first_instance(scene));
+    FOR_EACH_LANE(lane, on_mesh) {
         const float3 view = -lane_of(ray.direction, lane);
         const Patch patch = set_mesh_surface(scene, spot_of_lane(scene, hit, lane), view, &surface, lane);
         global const float* constants = constants_of(scene, patch.spot.shape);
@@ -57,9 +58,9 @@ INLINE Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, M
             LANE(float, material->factors[PARAMETER_COLOR + 1], lane) = color.y;
             LANE(float, material->factors[PARAMETER_COLOR + 2], lane) = color.z;
         }
-        const float3 normal = apply_textures(scene, constants, &patch, material, lane) * patch.side;
-        set_lane(&surface.normal, lane, reflecting_outwards(normal, lane_of(surface.face_normal, lane), view));
+        set_lane(&surface.normal, lane, apply_textures(scene, constants, &patch, material, lane) * patch.side);
     }
+    surface.normal = reflecting_outwards(surface.normal, surface.face_normal, negate(ray.direction), on_mesh);
 #endif
     return surface;
 }
