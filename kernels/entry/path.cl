@@ -26,8 +26,11 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             landed |= in_flight & !escaped;
             ended |= escaped;
         }
-        if (any_lane(ended))
-            record_samples(&work, film, launch, settings, ended, sample_color(&scene, &path), path.alpha);
+        if (any_lane(ended)) {
+            const Vec3 light =
+                HAS_CAUSTICS ? add(path.radiance, current_caustics(&work, film, launch, ended)) : path.radiance;
+            record_samples(&work, film, launch, settings, ended, clamped_sample(&scene, light), path.alpha);
+        }
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
             in_flight = scatter(&scene, map, &path, hit, landed);
@@ -39,7 +42,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
 
 /// Adds a launch's samples to the film.
 kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, global uint* sample_counts,
-                        global const uint* unfinished) {
-    trace_tasks((Scene)SCENE_FROM_PARAMETERS, map, (Film){tallies, sample_counts, unfinished}, launch,
+                        global const uint* unfinished, global const float4* caustics) {
+    trace_tasks((Scene)SCENE_FROM_PARAMETERS, map, (Film){tallies, sample_counts, unfinished, caustics}, launch,
                 get_global_id(0));
 }

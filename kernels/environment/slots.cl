@@ -68,9 +68,7 @@ INLINE SlotChoice pick_slot(global const MapTables* tables, Facing facing, Float
 }
 
 /// `bits` pick a texel within the slot, and a direction that sees the texel.
-INLINE MapSample environment_sample(constant Environment* environment, global const MapTables* tables,
-                                    SlotChoice choice, UInt bits) {
-    const Vec4 slot = gather_row(tables->slots, choice.index);
+INLINE MapSample sample_in_slot(constant Environment* environment, Vec4 slot, Float rarity, UInt bits) {
     const Float across = unit_float(bits) * slot.z, down = unit_float(derive_key(bits, 0x2c1b3c6du)) * slot.w;
     const Vec2 blur = blur_offset(derive_key(bits, 0x297a2d39u));
     const Vec2 around =
@@ -81,5 +79,10 @@ INLINE MapSample environment_sample(constant Environment* environment, global co
     return (MapSample){texel_address(environment->width, whole_part(slot.x, across, environment->width),
                                      whole_part(slot.y, down, environment->height)),
                        vec3(sine * around.x, polar.x, sine * around.y),
-                       slot.z * slot.w * sine * (environment->texel_solid_angle * choice.rarity)};
+                       slot.z * slot.w * sine * (environment->texel_solid_angle * rarity)};
+}
+
+INLINE MapSample environment_sample(constant Environment* environment, global const MapTables* tables,
+                                    SlotChoice choice, UInt bits) {
+    return sample_in_slot(environment, gather_row(tables->slots, choice.index), choice.rarity, bits);
 }

@@ -37,12 +37,13 @@ typedef struct {
     Vec3 light;
 } Candidate;
 
-INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Vertex* vertex, Facing facing,
+INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Facing facing,
                                MapSample sample) {
     constant Environment* environment = &scene->settings->environment;
     const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.direction));
     const LightSample light = map_sample_from(scene, map, receiver_at(vertex), facing, sample, 0);
-    const Float share = 1.0f - share_of_map(response.density, light.density);
+    const Float share = (1.0f - share_of_map(response.density, light.density)) *
+                        left_by_photons(scene, path, true, light.photon_density, response.density);
     const Vec3 scattered = multiply(response.value, scale(light.radiance, share * sample.solid_angle));
     const Mask counts = (response.density > 0.0f) & !is_sharp(environment, response.density);
     return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};
@@ -79,7 +80,7 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
     }
     Candidate candidates[MAP_CANDIDATES];
     for (int i = 0; i < MAP_CANDIDATES; ++i)
-        candidates[i] = map_candidate(scene, map, vertex, choice->facing, samples[i]);
+        candidates[i] = map_candidate(scene, map, path, vertex, choice->facing, samples[i]);
     const Candidate picked = resample(candidates, u);
 
     const Mask lit = largest(picked.light) > 0.0f;

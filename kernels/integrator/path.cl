@@ -11,15 +11,21 @@
 /// The light of the map, for `lanes` whose rays hit nothing.
 INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
-    const Mask sharp = lanes & is_sharp(environment, path->density), blurred = lanes & !sharp;
+    // Photons share the light texel by texel, so a ray that they bear on must read a single one.
+    const Mask narrow = is_sharp(environment, path->density);
+    const Mask sharp = lanes & narrow & (HAS_CAUSTICS ? path->merge_rate == 0.0f : ALL_LANES), blurred = lanes & !sharp;
     if (any_lane(sharp)) {
         // The other lanes all look one way, lest they wait for texels that nobody wants.
         add_light(path, sharp, environment_radiance(environment, map, choose(sharp, path->ray.direction, grey(1.0f))));
     }
     if (any_lane(blurred)) {
         const Arrival arrival = {path->ray, .facing_weight = path->facing_weight, .texel = path->texel};
-        const Float share = share_of_map(path->density, map_density(scene, map, arrival));
-        add_light(path, blurred, scale(texel_light(environment, map, path->texel).radiance, share));
+        const MapLight light = texel_light(environment, map, path->texel);
+        Float share = share_of_map(path->density, map_density(scene, map, arrival));
+        if (HAS_CAUSTICS)
+            share = (narrow ? 1.0f : share) *
+                    left_by_photons(scene, path, true, bright_density(scene, light), path->density);
+        add_light(path, blurred, scale(light.radiance, share));
     }
 }
 
@@ -39,7 +45,9 @@ INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, Hit hit,
     if (!any_lane(lanes)) return;
     const Float density =
         HAS_LAMPS ? lamp_density(scene, map, (Arrival){path->ray, hit, surface->face_normal}) : (Float)0.0f;
-    add_light(path, lanes, scale(emission, material_share(path->density, density)));
+    const Float share =
+        material_share(path->density, density) * left_by_photons(scene, path, false, density, path->density);
+    add_light(path, lanes, scale(emission, share));
 }
 
 /// Russian roulette: ends dim paths at random and brightens the survivors to make up for them.
@@ -50,6 +58,15 @@ INLINE Mask survive(Path* path) {
     const Float odds = at_risk ? brightness * (1.0f / ROULETTE_BRIGHTNESS) : 1.0f;
     path->throughput = scale(path->throughput, 1.0f / odds);
     return (brightness > 0.0f) & (unit_float(bits_for(path, DIMENSION_ROULETTE)) < odds);
+}
+
+/// Keeps what `left_by_photons` needs, at a surface that scatters the path with `density`.
+INLINE void pass_photons(const Scene* scene, Path* path, const Surface* surface, Float density) {
+    const Mask has_gathered = path->merge_area > 0.0f;
+    path->merge_rate =
+        any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
+    path->merge_area =
+        !has_gathered & (density < WIDE_DENSITY) ? merge_area(scene, surface->position) : path->merge_area;
 }
 
 /// Gathers the light at the hits of `lanes` and turns their rays. Returns the lanes whose paths go on. The other
@@ -67,10 +84,14 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     choose_map_slots(scene, path, &vertex, choices.x, &map_choice);
     const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
     const Ray next_ray = scattered_ray(&vertex, next.light);
-    if (any_lane(bsdf_is_rough(&vertex.bsdf))) {
+    const bool any_rough = any_lane(bsdf_is_rough(&vertex.bsdf));
+    if (HAS_CAUSTICS) pass_photons(scene, path, &vertex.surface, next.density);
+    if (any_rough || (HAS_CAUSTICS && any_lane(path->merge_rate > 0.0f))) {
         // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
         path->texel = random_texel(&scene->settings->environment, next_ray.direction, bits_for(path, DIMENSION_BLUR));
         send_for_texel(map, path->texel);
+    }
+    if (any_rough) {
         add_map_light(scene, map, path, &vertex, &map_choice, choices.y);
         add_local_lights(scene, map, path, &vertex);
     }
@@ -83,9 +104,8 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     return going_on;
 }
 
-/// A finished path's colour. The clamp keeps its hue.
-INLINE Vec3 sample_color(const Scene* scene, const Path* path) {
+/// The clamp keeps the hue.
+INLINE Vec3 clamped_sample(const Scene* scene, Vec3 light) {
     const float clamp = scene->settings->clamp;
-    if (clamp == 0.0f) return path->radiance;
-    return scale(path->radiance, clamp / greater(largest(path->radiance), clamp));
+    return clamp == 0.0f ? light : scale(light, clamp / greater(largest(light), clamp));
 }

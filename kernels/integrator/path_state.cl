@@ -1,6 +1,7 @@
 #pragma once
 #include "camera/camera.cl"
 #include "camera/filter.cl"
+#include "caustics/share.cl"
 #include "integrator/vertex.cl"
 #include "sampling/sobol.cl"
 
@@ -14,6 +15,8 @@ typedef struct {
     Vec4 facing_weight;  ///< with which the map was sampled where the ray left
     TexelAddress texel;  ///< that the ray reads if it escapes, unless it is sharp
     Int bounces;
+    Float merge_area;  ///< of caustics/share.cl, from the first wide scattering on; 0 before
+    Float merge_rate;  ///< that times the photons' density at the last surface
 } Path;
 
 /// What each pair of random numbers is for. The camera's come first, then one set for each bounce.
@@ -64,6 +67,16 @@ INLINE void start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampl
     path->alpha = lanes ? (Float)1.0f : path->alpha;
     path->density = lanes ? (Float)INFINITY : path->density;
     path->bounces = lanes ? 0 : path->bounces;
+    path->merge_area = lanes ? 0.0f : path->merge_area;
+    path->merge_rate = lanes ? 0.0f : path->merge_rate;
+}
+
+/// What photons leave to this path of the light that its last surface takes from the map, or else from a lamp.
+INLINE Float left_by_photons(const Scene* scene, const Path* path, bool from_map, Float light_density,
+                             Float material_density) {
+    if (!HAS_CAUSTICS) return 1.0f;
+    const float map_odds = scene->settings->caustics.map_odds;
+    return camera_share(path->merge_rate * (from_map ? map_odds : 1.0f - map_odds), light_density, material_density);
 }
 
 /// Whether a ray that hit nothing now would leave its sample transparent.

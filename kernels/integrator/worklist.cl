@@ -10,11 +10,13 @@ typedef struct {
     global Tally* tallies;
     global uint* sample_counts;
     global const uint* unfinished;
+    global const float4* caustics;  ///< a plane for each set of photons
 } Film;
 
 typedef struct {
     UInt task, sample;
     UInt stream;
+    UInt pixel;
     Vec2 center;  ///< of the pixel
     Vec4 sum, excess;
     uint end_task;
@@ -49,6 +51,7 @@ INLINE void open_tasks(Worklist* work, Film film, Launch launch, constant Settin
         write_lane(&work->sum, lane, tally.sum);
         write_lane(&work->excess, lane, tally.excess);
     }
+    work->pixel = lanes ? pixels : work->pixel;
     work->stream = lanes ? sampler_stream(settings->seed, pixels, work->sample % SAMPLE_GROUPS) : work->stream;
 }
 
@@ -75,6 +78,13 @@ INLINE Worklist first_tasks(Film film, Launch launch, constant Settings* setting
 
 INLINE Sampler current_sampler(const Worklist* work) {
     return sampler_at(work->stream, work->sample >> SAMPLE_GROUP_BITS);
+}
+
+/// What photons bring to the current samples of `lanes`.
+INLINE Vec3 current_caustics(const Worklist* work, Film film, Launch launch, Mask lanes) {
+    const UInt set = work->sample / SAMPLES_IN_ROUND * SAMPLE_GROUPS + work->sample % SAMPLE_GROUPS;
+    const UInt index = (set & launch.set_mask) * launch.band.pixels + (work->pixel - launch.band.first_pixel);
+    return xyz(gather_row(film.caustics, lanes ? bits_as_int(index) : 0));
 }
 
 INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) {

@@ -9,6 +9,8 @@ typedef struct {
     Int shape, triangle;
     Vec3 point;        ///< on a triangle; the centre of a round lamp
     Vec3 face_normal;  ///< of a triangle
+    Vec2 weights;
+    Float margin;
 } LampTarget;
 
 INLINE Lamp lamp_with_ticket(const Scene* scene, uint ticket) {
@@ -39,24 +41,20 @@ INLINE EllipsoidLanes round_shape(const Scene* scene, Int shape) {
     return round;
 }
 
-/// 1 - cos of half the angle that the unit sphere covers, without cancelling for a tiny one. From inside it is all
-/// around.
-INLINE Float cone_depth(Vec3 to_center) {
-    const Float sine_squared = 1.0f / dot3(to_center, to_center);
-    return sine_squared < 0.999f ? sine_squared / (1.0f + safe_sqrt(1.0f - sine_squared)) : 2.0f;
+/// The inverse's own inverse, but for a factor. Its rows are scaled by `unit` to about 1, lest their products overflow.
+INLINE Frame scaled_adjugate(Frame m, Float unit) {
+    const Vec3 x = scale(m.tangent, unit), y = scale(m.bitangent, unit), z = scale(m.normal, unit);
+    return (Frame){cross3(y, z), cross3(z, x), cross3(x, y)};
 }
 
 /// Uniform over the cone that the lamp fills where it is the unit sphere.
 INLINE Vec3 round_lamp_direction(EllipsoidLanes lamp, Vec3 origin, Vec2 u) {
     const Frame m = lamp.inverse;
     const Vec3 to_center = to_frame(m, subtract(lamp.center, origin));
-    const Vec3 axis = choose(dot3(to_center, to_center) > 1e-12f, normalized(to_center), vec3(0.0f, 0.0f, 1.0f));
-    const Vec3 there = from_frame(frame_around(axis), spherical_cap(polar_from_square(u), cone_depth(to_center)));
-    // The inverse's own inverse, but for a factor. Its rows are scaled to about 1 first, lest their products overflow.
-    const Float unit = inverse_sqrt(dot3(m.tangent, m.tangent));
-    const Vec3 x = scale(m.tangent, unit), y = scale(m.bitangent, unit), z = scale(m.normal, unit);
-    const Frame adjugate = {cross3(y, z), cross3(z, x), cross3(x, y)};
-    return normalized(scale(from_frame(adjugate, there), times_sign(1.0f, dot3(x, adjugate.tangent))));
+    const Vec3 there =
+        from_frame(frame_around(cone_axis(to_center)), spherical_cap(polar_from_square(u), cone_depth(to_center)));
+    const Frame adjugate = scaled_adjugate(m, inverse_sqrt(dot3(m.tangent, m.tangent)));
+    return normalized(scale(from_frame(adjugate, there), times_sign(1.0f, dot3(m.tangent, adjugate.tangent))));
 }
 
 INLINE Float round_lamp_density(EllipsoidLanes lamp, Ray ray) {
@@ -68,8 +66,10 @@ INLINE Float round_lamp_density(EllipsoidLanes lamp, Ray ray) {
     return solid_angle_ratio / (2.0f * PI * cone_depth(to_frame(m, subtract(lamp.center, ray.origin))));
 }
 
-/// Picks a lamp by its power, and on a triangle a point by `u`.
-INLINE LampTarget pick_lamp(const Scene* scene, UInt ticket, Vec2 u, Mask lanes) {
+/// Picks a lamp by its power, and on a triangle a point.
+INLINE LampTarget pick_lamp(const Scene* scene, LightDraw draw, Mask lanes) {
+    UInt ticket = bits_as_uint(to_int(draw.pick * 0x1p24f)) << 8 | draw.bits >> 24;
+    Vec2 u = draw.point;
     LampTarget target = {(Int)NO_SHAPE};
     FOR_EACH_LANE(lane, lanes) {
         const Lamp lamp = lamp_with_ticket(scene, LANE(uint, ticket, lane));
@@ -81,6 +81,9 @@ INLINE LampTarget pick_lamp(const Scene* scene, UInt ticket, Vec2 u, Mask lanes)
         const float outwards = sqrt(LANE(float, u.x, lane)), across = LANE(float, u.y, lane);
         set_lane(&target.point, lane, triangle.origin + mix(triangle.edges[0], triangle.edges[1], across) * outwards);
         set_lane(&target.face_normal, lane, triangle.normal);
+        LANE(float, target.weights.x, lane) = outwards * (1.0f - across);
+        LANE(float, target.weights.y, lane) = outwards * across;
+        LANE(float, target.margin, lane) = 0x1p-20f * largest_single(triangle.magnitudes);
     }
     target.point = choose(target.shape < first_instance(scene), round_shape(scene, target.shape).center, target.point);
     return target;
@@ -88,8 +91,7 @@ INLINE LampTarget pick_lamp(const Scene* scene, UInt ticket, Vec2 u, Mask lanes)
 
 INLINE LightSample lamp_sample(const Scene* scene, MapTexels map, Receiver receiver, LightDraw draw, Mask lanes) {
     const Surface* surface = receiver.surface;
-    const UInt ticket = bits_as_uint(to_int(draw.pick * 0x1p24f)) << 8 | draw.bits >> 24;
-    const LampTarget target = pick_lamp(scene, ticket, draw.point, lanes);
+    const LampTarget target = pick_lamp(scene, draw, lanes);
 
     // The origin is settled before the direction, or a ray that is raised off a mesh could miss a tiny lamp.
     const Vec3 roughly = normalized(subtract(target.point, surface->position));
@@ -102,9 +104,13 @@ INLINE LightSample lamp_sample(const Scene* scene, MapTexels map, Receiver recei
     return (LightSample){ray, .shape = target.shape, .triangle = target.triangle, .face_normal = target.face_normal};
 }
 
+/// Of a shape's being picked: for a mesh, over a unit of its area. 0 if it is no lamp.
+INLINE Float odds_of_lamp(const Scene* scene, Int shape) {
+    return bits_as_float(gather_int((global const int*)scene->lamp_odds, max(shape, (Int)0)));
+}
+
 INLINE Float density_of_lamp(const Scene* scene, Ray ray, Hit hit, Vec3 face_normal) {
-    // The odds of a shape's being picked: for a mesh, over a unit of its area. 0 if it is no lamp.
-    const Float odds = bits_as_float(gather_int((global const int*)scene->lamp_odds, max(hit.shape, (Int)0)));
+    const Float odds = odds_of_lamp(scene, hit.shape);
     const Float of_triangle = square(hit.distance) / magnitude(dot3(ray.direction, face_normal));
     const Float of_lamp =
         hit.shape < first_instance(scene) ? round_lamp_density(round_shape(scene, hit.shape), ray) : of_triangle;
@@ -117,9 +123,30 @@ INLINE Float lamp_density(const Scene* scene, MapTexels map, Arrival arrival) {
 
 INLINE Mask lamp_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
     const Hit hit = nearest_hit(scene, sample->ray, lanes);
-    sample->density = density_of_lamp(scene, sample->ray, hit, sample->face_normal);
+    sample->photon_density = sample->density = density_of_lamp(scene, sample->ray, hit, sample->face_normal);
     lanes &= (hit.shape == sample->shape) & (hit.triangle == sample->triangle) & (sample->density > 0.0f);
     sample->solid_angle = 1.0f / sample->density;
     sample->radiance = emission_at(scene, hit, lanes);
     return lanes;
+}
+
+INLINE Emitter lamp_emit(const Scene* scene, MapTexels map, LightDraw draw, Mask lanes) {
+    const LampTarget target = pick_lamp(scene, draw, lanes);
+    const Mask is_round = target.shape < first_instance(scene);
+    const EllipsoidLanes lamp = round_shape(scene, target.shape);
+    const Vec3 on_sphere = spherical_cap(polar_from_square(draw.point), 2.0f);
+    const Float size = inverse_sqrt(dot3(lamp.inverse.tangent, lamp.inverse.tangent));
+    const Frame adjugate = scaled_adjugate(lamp.inverse, size);
+    const Float determinant = dot3(lamp.inverse.tangent, adjugate.tangent) * size;
+    const Vec3 across = scale(from_frame(lamp.inverse, on_sphere), size);
+    const Float round_area = 4.0f * PI * size * size * sqrt(dot3(across, across)) / magnitude(determinant);
+
+    const Vec3 radiance = emission_at(scene, (Hit){0.0f, target.shape, target.triangle, target.weights}, lanes);
+    const Vec3 on_round = add_scaled(lamp.center, from_frame(adjugate, on_sphere), size / determinant);
+    return (Emitter){NO_LANES,
+                     choose(is_round, on_round, target.point),
+                     scale(radiance, (is_round ? round_area : 1.0f) / odds_of_lamp(scene, target.shape)),
+                     .shape = target.shape,
+                     .normal = choose(is_round, normalized(across), target.face_normal),
+                     .margin = target.margin};
 }

@@ -1,8 +1,9 @@
-// What every light is. The light `name` is three functions, in a file of this folder:
+// What every light is. The light `name` is four functions, in a file of this folder:
 //
 //   LightSample name_sample(scene, map, Receiver, LightDraw, lanes)   a ray towards it
 //   Mask        name_is_seen(scene, LightSample*, lanes)              traces that ray, and completes the sample
 //   Float       name_density(scene, map, Arrival)                     of sampling a ray that met it by chance
+//   Emitter     name_emit(scene, map, LightDraw, lanes)              where a path from it starts
 #pragma once
 #include "geometry/queries.cl"
 
@@ -22,9 +23,10 @@ typedef struct {
 typedef struct {
     Ray ray;
     Vec3 radiance;
-    Float solid_angle;    ///< one over the true density
-    Float density;        ///< for MIS: the same as `name_density` gives
-    Int shape, triangle;  ///< of a lamp
+    Float solid_angle;     ///< one over the true density
+    Float density;         ///< for MIS: the same as `name_density` gives
+    Float photon_density;  ///< for MIS against photons
+    Int shape, triangle;   ///< of a lamp
     Vec3 face_normal;
 } LightSample;
 
@@ -36,6 +38,29 @@ typedef struct {
     Vec4 facing_weight;  ///< with which the map was sampled where the ray left
     TexelAddress texel;  ///< that it reads of the map
 } Arrival;
+
+/// A point of a light, or a direction from which light comes.
+typedef struct {
+    Mask distant;
+    Vec3 place;     ///< the point, or the direction to the light
+    Vec3 strength;  ///< the radiance over the density of that
+    Float density;  ///< of a distant light: as LightSample's `photon_density`
+    Int shape;
+    Vec3 normal;
+    Float margin;  ///< a bound on the point's rounding
+    Float odds;    ///< of its kind of light
+} Emitter;
+
+/// 1 - cos of half the angle that the unit sphere covers, without cancelling for a tiny one. From inside it is all
+/// around.
+INLINE Float cone_depth(Vec3 to_center) {
+    const Float sine_squared = 1.0f / dot3(to_center, to_center);
+    return sine_squared < 0.999f ? sine_squared / (1.0f + safe_sqrt(1.0f - sine_squared)) : 2.0f;
+}
+
+INLINE Vec3 cone_axis(Vec3 to_center) {
+    return choose(dot3(to_center, to_center) > 1e-12f, normalized(to_center), vec3(0.0f, 0.0f, 1.0f));
+}
 
 INLINE Ray leave_towards(const Surface* surface, Vec3 direction, UInt dice) {
     return leave_surface(surface, direction, dot3(direction, surface->normal) < 0.0f, dice);

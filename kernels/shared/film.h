@@ -29,7 +29,8 @@ typedef struct {
     uint first_sample, end_sample;
     uint group_bits;  ///< 2 ^ this many groups have a sample in the range
     uint tasks_per_lane;
+    uint set_mask;  ///< the film's caustics have a plane for each of this many sets of photons, less one
 } Launch;
-ASSERT_SIZE(Launch, 40);
+ASSERT_SIZE(Launch, 44);
 
 SHARED_END

@@ -1,5 +1,6 @@
 #pragma once
 #include "shared/camera.h"
+#include "shared/caustics.h"
 #include "shared/environment.h"
 #include "shared/geometry.h"
 SHARED_BEGIN
@@ -9,6 +10,7 @@ typedef struct {
     Camera camera;
     Environment environment;
     ShapeIndex shape_index;
+    Caustics caustics;
     int max_bounces;
     uint seed;
     int multiscatter;
@@ -16,6 +18,6 @@ typedef struct {
     int lamps;
     int unused[3];
 } Settings;
-ASSERT_SIZE(Settings, 240);
+ASSERT_SIZE(Settings, 288);
 
 SHARED_END

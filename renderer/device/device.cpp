@@ -108,9 +108,14 @@ Memory Device::allocate_for_random_reads(std::size_t bytes) {
 
 Memory Device::allocate_zeros(std::size_t bytes) {
     Memory memory = allocate(bytes);
-    if (bytes > 0)
-        check(state_->queue.enqueueFillBuffer(memory.handle_->buffer(), cl_uint{0}, 0, bytes), "clearing a buffer");
+    fill(memory, 0);
     return memory;
+}
+
+void Device::fill(const Memory& memory, int value) {
+    if (memory.bytes() == 0) return;
+    check(state_->queue.enqueueFillBuffer(memory.handle_->buffer(), cl_int{value}, 0, memory.bytes()),
+          "filling a buffer");
 }
 
 Memory Device::scratch(std::size_t bytes) {

@@ -133,6 +133,9 @@ public:
 
     void write(const Memory& memory, std::span<const std::byte> bytes, std::size_t first_byte = 0);
 
+    /// Queues setting every four bytes to `value`.
+    void fill(const Memory& memory, int value);
+
     /// Queues a copy of all of `from` to the start of `to`.
     void copy(const Memory& from, const Memory& to);
 

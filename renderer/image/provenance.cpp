@@ -27,10 +27,13 @@ void record_provenance(const Provenance& provenance, Image& image) {
     image.attributes["ibl:sceneSamples"] = std::to_string(provenance.scene_samples);
     image.attributes["ibl:sceneHash"] = provenance.scene_hash;
     image.attributes["ibl:mapHash"] = provenance.map_hash;
+    image.attributes["ibl:caustics"] = provenance.has_photons ? "auto" : "paths";
     if (provenance.denoised) image.attributes["ibl:denoised"] = "Intel Open Image Denoise";
 }
 
 bool is_denoised(const Image& image) { return image.attributes.contains("ibl:denoised"); }
+
+bool has_photons(const Image& image) { return text_attribute(image, "ibl:caustics") == "auto"; }
 
 std::optional<Provenance> read_provenance(const Image& image) {
     if (!image.attributes.contains("ibl:version")) return std::nullopt;
@@ -43,7 +46,8 @@ std::optional<Provenance> read_provenance(const Image& image) {
                       .scene_samples = number_attribute(image, "ibl:sceneSamples"),
                       .scene_hash = text_attribute(image, "ibl:sceneHash"),
                       .map_hash = text_attribute(image, "ibl:mapHash"),
-                      .denoised = is_denoised(image)};
+                      .denoised = is_denoised(image),
+                      .has_photons = has_photons(image)};
 }
 
 }  // namespace ibl

@@ -21,6 +21,7 @@ struct Provenance {
     std::string scene_hash;
     std::string map_hash;
     bool denoised = false;
+    bool has_photons = false;  ///< its caustics are `auto`, not `paths`
 };
 
 /// A hash of all that went into a batch's output, by which --skip-existing knows it.
@@ -32,5 +33,8 @@ void record_provenance(const Provenance& provenance, Image& image);
 std::optional<Provenance> read_provenance(const Image& image);
 
 bool is_denoised(const Image& image);
+
+/// False too for a file from before there were any.
+bool has_photons(const Image& image);
 
 }  // namespace ibl

@@ -7,6 +7,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "image/provenance.hpp"
 #include "job/outputs.hpp"
 #include "job/recipe.hpp"
 #include "loader/scene_loader.hpp"
@@ -134,7 +135,9 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     } else if (map_fault_) {
         std::rethrow_exception(map_fault_);
     }
-    const Shot shot(scene, *map_);
+    Shot shot(scene, *map_);
+    if (!scene.render.caustics && files.golden && read_provenance(*files.golden) && !has_photons(*files.golden))
+        shot.estimator = Estimator::paths;  // as the golden was made
 
     const std::vector<std::filesystem::path> outputs = outputs_of(job, options_);
     DevelopedJob developed{.result = {.output = outputs.front()},

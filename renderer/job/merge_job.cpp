@@ -61,6 +61,7 @@ public:
         blend(whole_.image.alpha, part.image.alpha, share);
         merge_variance(part, counts_before);
         whole_.image.attributes.erase(recipe_attribute);
+        whole_.made.has_photons |= part.made.has_photons;
         whole_.made.samples += part.made.samples;
         whole_.made.scene_samples = std::max(whole_.made.scene_samples, part.made.scene_samples);
         if (whole_.made.device != part.made.device) whole_.made.device = "several";

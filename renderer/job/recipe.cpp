@@ -42,7 +42,10 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
     const Scene& scene = shot.scene;
     Hasher hasher;
     hasher.add(version()).add(device.name).add_value(shot.map.form).add(shot.scene_hash).add(shot.map.hash);
-    hasher.add_value(scene.render.seed).add_value(scene.render.samples).add_value(scene.film.tonemap);
+    hasher.add_value(scene.render.seed)
+        .add_value(scene.render.samples)
+        .add_value(scene.film.tonemap)
+        .add_value(shot.estimator);
     add_option(hasher, scene.film.exposure);
     for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
 

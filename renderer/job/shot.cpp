@@ -38,6 +38,26 @@ Image blank_image(const Scene& scene, const RenderOptions& options) {
     return image;
 }
 
+std::uint64_t checkpoint_identity(const Shot& shot, const RenderOptions& options, bool has_photons) {
+    Hasher identity;
+    identity.add(shot.scene_hash)
+        .add(shot.map.hash)
+        .add_value(shot.scene.render.seed)
+        .add_value(options.noise.value_or(0));
+    return (has_photons ? identity.add("photons") : identity).value();
+}
+
+/// A checkpoint resumes as it began.
+Estimator estimator_for(const Shot& shot, const RenderOptions& options, const WarningSink& warn) {
+    const std::optional<Checkpoint::Label> label =
+        options.checkpoint ? Checkpoint::label_of(*options.checkpoint) : std::nullopt;
+    if (label && label->identity == checkpoint_identity(shot, options, false)) return Estimator::paths;
+    if (!label || label->identity != checkpoint_identity(shot, options, true)) return shot.estimator;
+    if (shot.estimator == Estimator::paths)
+        warn(fmt::format("{}: it began with render.caustics=auto, and goes on so", to_utf8(*options.checkpoint)));
+    return Estimator::automatic;
+}
+
 /// A corrected reader gives a model other values, and with them the scene another hash.
 void refuse_checkpoint_of_other_models(const std::filesystem::path& file, std::uint64_t identity, const Scene& scene) {
     const std::optional<Checkpoint::Label> label = Checkpoint::label_of(file);
@@ -50,18 +70,16 @@ void refuse_checkpoint_of_other_models(const std::filesystem::path& file, std::u
         to_utf8(file), scene.film.width, scene.film.height));
 }
 
-PassPlan plan_passes(const DeviceInfo& device, const Scene& scene, const Provenance& made,
-                     const RenderOptions& options) {
+PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenance& made, const RenderOptions& options) {
     const SampleRange range = made.sample_ranges.front();
     PassPlan plan{.samples = range,
                   .time_limit = options.time_limit,
                   .noise = options.noise,
                   .band_pixels = FilmBand::most_pixels(device)};
     if (options.checkpoint) {
-        Hasher identity;
-        identity.add(made.scene_hash).add(made.map_hash).add_value(made.seed).add_value(options.noise.value_or(0));
-        refuse_checkpoint_of_other_models(*options.checkpoint, identity.value(), scene);
-        plan.checkpoint.emplace(*options.checkpoint, identity.value(), range);
+        const std::uint64_t identity = checkpoint_identity(shot, options, made.has_photons);
+        refuse_checkpoint_of_other_models(*options.checkpoint, identity, shot.scene);
+        plan.checkpoint.emplace(*options.checkpoint, identity, range);
     }
     return plan;
 }
@@ -112,7 +130,11 @@ RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, con
 
 }  // namespace
 
-Shot::Shot(const Scene& of, LoadedMap& under) : scene(of), map(under), scene_hash(fingerprint(of)) {}
+Shot::Shot(const Scene& of, LoadedMap& under)
+    : scene(of),
+      map(under),
+      scene_hash(fingerprint(of)),
+      estimator(of.render.caustics.value_or(Estimator::automatic)) {}
 
 Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
     const Scene& scene = shot.scene;
@@ -120,7 +142,7 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
     Device& device = engine.device();
     Stopwatch watch;
     Stage& stage = engine.stage();
-    stage.set(scene, shot.map.on_device, shot.map.form);
+    stage.set(scene, shot.map.on_device, shot.map.form, estimator_for(shot, options, observer.warn));
     Rendered rendered{blank_image(scene, options),
                       facts_before_tracing(device.info(), shot, scene_bounds(device, stage.geometry()))};
     RenderFacts& facts = rendered.facts;
@@ -135,17 +157,19 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
                     .sample_ranges = {range},
                     .scene_samples = static_cast<unsigned>(scene.render.samples),
                     .scene_hash = shot.scene_hash,
-                    .map_hash = shot.map.hash};
+                    .map_hash = shot.map.hash,
+                    .has_photons = stage.has("HAS_CAUSTICS")};
+    facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
     if (raycast) {
         const Raycaster raycaster(stage);
         facts.seconds.build = watch.lap();
         facts.mean_samples = 1;
         rendered.interrupted = !raycaster.render(rendered.image, observer);
     } else {
-        const PathTracer tracer(stage);
+        PathTracer tracer(stage);
         facts.seconds.build = watch.lap();
         const PassOutcome outcome =
-            render_passes(tracer, plan_passes(device.info(), scene, made, options), rendered.image, observer);
+            render_passes(tracer, plan_passes(device.info(), shot, made, options), rendered.image, observer);
         rendered.interrupted = outcome.interrupted;
         facts.mean_samples = outcome.mean_samples;
         made.samples = outcome.samples;

@@ -14,6 +14,7 @@ struct Shot {
     const Scene& scene;
     LoadedMap& map;
     std::string scene_hash;
+    Estimator estimator;  ///< that is asked for
 };
 
 struct Rendered {

@@ -37,7 +37,8 @@ Features features_of_geometry(const Geometry& geometry) {
 }
 
 Features without_lighting(Features features) {
-    for (const char* name : {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_CATCHER"}) features.at(name) = 0;
+    for (const char* name : {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_CATCHER", "HAS_CAUSTICS"})
+        features.at(name) = 0;
     for (const ParameterRow& row : parameter_table) {
         if (!row.feature.empty() && row.feature != "HAS_CUTOUTS") features.at(std::string(row.feature)) = 0;
     }

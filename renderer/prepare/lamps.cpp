@@ -67,12 +67,12 @@ public:
         if (lamps_.list.empty()) return {};
         double before = 0;
         for (std::size_t i = 0; i < powers_.size(); ++i) {
-            lamps_.list[i].first_ticket = static_cast<unsigned>(std::min(before / total_ * 0x1p32, 0x1p32 - 1));
+            lamps_.list[i].first_ticket = static_cast<unsigned>(std::min(before / lamps_.power * 0x1p32, 0x1p32 - 1));
             before += powers_[i];
         }
         lamps_.odds.resize(weights_.size());
         std::ranges::transform(weights_, lamps_.odds.begin(),
-                               [&](double weight) { return static_cast<float>(weight / total_); });
+                               [&](double weight) { return static_cast<float>(weight / lamps_.power); });
         return std::move(lamps_);
     }
 
@@ -83,7 +83,8 @@ private:
         if (!(power > 0)) return false;
         lamps_.list.push_back({0, shape, triangle});
         powers_.push_back(power);
-        total_ += power;
+        lamps_.power += power;
+        lamps_.squared_power += power * brightness(shape);
         return true;
     }
 
@@ -92,7 +93,6 @@ private:
     std::span<const float> brightness_;
     std::vector<double> weights_;  ///< for each shape: its power, or for a mesh its power over a unit of area
     std::vector<double> powers_;
-    double total_ = 0;
     PreparedLamps lamps_;
 };
 

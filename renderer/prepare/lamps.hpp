@@ -11,6 +11,8 @@ namespace ibl {
 struct PreparedLamps {
     BulkVector<kernel::Lamp> list;
     BulkVector<float> odds;
+    double power = 0;          ///< the integral of their luminance over their area
+    double squared_power = 0;  ///< of its square
 };
 
 /// The luminance that each shape gives off. Empty if none does.

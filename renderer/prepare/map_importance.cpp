@@ -48,7 +48,9 @@ float importance_floor(const Image& map) {
 
 }  // namespace
 
-MapImportance::MapImportance(const Image& map, int rows) : map_(map), rows_(rows), floor_(importance_floor(map)) {
+MapImportance::MapImportance(const Image& map, int rows) : MapImportance(map, rows, importance_floor(map)) {}
+
+MapImportance::MapImportance(const Image& map, int rows, float floor) : map_(map), rows_(rows), floor_(floor) {
     texels_per_cell_ = (texels() + most_cells - 1) / most_cells;
     cells_ = (texels() + texels_per_cell_ - 1) / texels_per_cell_;
     sums_.assign(static_cast<std::size_t>(cells_.x + 1) * (cells_.y + 1), glm::dvec2(0));

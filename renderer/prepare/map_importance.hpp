@@ -22,6 +22,7 @@ class MapImportance {
 public:
     /// Keeps a reference to `map`. Only its first `rows` have any importance.
     MapImportance(const Image& map, int rows);
+    MapImportance(const Image& map, int rows, float floor);
 
     float floor() const { return floor_; }
     glm::ivec2 texels() const { return {map_.width, map_.height}; }

@@ -76,14 +76,13 @@ glm::vec4 cut_for_facing(std::span<const MapSlot> slots, std::span<const glm::ve
 }  // namespace
 
 MapSampling build_map_sampling(const Image& map, bool above_ground) {
-    // Lookups just over the horizon still see the first row under it.
-    const int rows = above_ground ? map.height / 2 + 1 : map.height;
+    const int rows = rows_in_sight(map, above_ground);
     const MapImportance importance(map, rows);
     MapSampling sampling{.tables = std::make_unique<kernel::MapTables>(), .importance_floor = importance.floor()};
     if (importance.moments(importance.all_cells()).x == 0) return sampling;
     sampling.sampled_rows = rows;
 
-    const std::vector<MapSlot> slots = cut_into_slots(importance);
+    const std::vector<MapSlot> slots = cut_into_slots(importance, kernel::MAP_SLOTS);
     std::vector<glm::vec4> cones(slots.size());
     kernel::MapTables& tables = *sampling.tables;
     for (std::size_t i = 0; i < slots.size(); ++i) {

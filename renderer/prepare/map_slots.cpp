@@ -7,7 +7,6 @@
 #include <span>
 
 #include "prepare/even_cut.hpp"
-#include "shared/environment.h"
 
 namespace ibl {
 namespace {
@@ -103,17 +102,17 @@ void fill_slots(const MapImportance& importance, const Rectangle& area, bool det
 
 }  // namespace
 
-std::vector<MapSlot> cut_into_slots(const MapImportance& importance) {
+std::vector<MapSlot> cut_into_slots(const MapImportance& importance, std::size_t count) {
     const std::vector<Region> regions =
-        cut_into_even_regions(make_region(importance, importance.all_cells()), kernel::MAP_SLOTS,
+        cut_into_even_regions(make_region(importance, importance.all_cells()), count,
                               [&](const Region& region) { return best_halves(importance, region); });
-    const std::vector<std::size_t> counts = share_out_slots(regions, kernel::MAP_SLOTS);
+    const std::vector<std::size_t> counts = share_out_slots(regions, count);
     std::vector<MapSlot> slots;
-    slots.reserve(kernel::MAP_SLOTS);
+    slots.reserve(count);
     for (std::size_t i = 0; i < regions.size(); ++i) {
         const Region& region = regions[i];
-        const auto count = static_cast<double>(counts[i]);
-        slots.insert(slots.end(), counts[i], {.weight = region.weight / count, .integral = region.integral / count});
+        const auto parts = static_cast<double>(counts[i]);
+        slots.insert(slots.end(), counts[i], {.weight = region.weight / parts, .integral = region.integral / parts});
         const bool detailed = region.is_one_cell() && region.integral > 0 && !importance.cells_are_texels();
         fill_slots(importance, region.uv, detailed, std::span(slots).last(counts[i]));
     }

@@ -45,6 +45,7 @@ public:
         prepared_.of_mesh.resize(uses.size());
         for (std::size_t i = 0; i < uses.size(); ++i) {
             if (uses[i] > 0) prepared_.of_mesh[i].attributes = add_attributes(*scene_.meshes[i]);
+            for (const glm::vec3& position : scene_.meshes[i]->positions) prepared_.of_mesh[i].box.grow(position);
             if (uses[i] > 1)
                 prepared_.of_mesh[i].tree = add_tree(std::array{tree_part(*scene_.meshes[i], glm::dmat4(1), 0)});
         }

@@ -22,6 +22,7 @@ struct MeshTrees {
     struct OfMesh {
         std::optional<MeshTree> tree;  ///< if it is used more than once
         std::array<int, kernel::VERTEX_ATTRIBUTES> attributes{};
+        Box box;  ///< in its own axes
     };
 
     BulkVector<kernel::BvhNode> nodes;

@@ -23,6 +23,18 @@ const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool above_ground
     return *kept;
 }
 
+const BrightPart& DeviceMap::bright_part(bool above_ground) {
+    std::optional<BrightPart>& kept = bright_parts_.at(above_ground ? 1 : 0);
+    return kept ? *kept : kept.emplace(find_bright_part(map_, rows_in_sight(map_, above_ground)));
+}
+
+const Memory& DeviceMap::bright_slots(Device& device, bool above_ground) {
+    std::optional<Memory>& kept = bright_slots_.at(above_ground ? 1 : 0);
+    return kept ? *kept
+                : kept.emplace(
+                      device.upload(slots_of(bright_part(above_ground), map_, rows_in_sight(map_, above_ground))));
+}
+
 void DeviceMap::prepare_irradiance(Device& device) {
     if (irradiance_.bytes() == 0) irradiance_ = device.upload(tabulate_irradiance(map_));
 }

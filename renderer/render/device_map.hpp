@@ -5,6 +5,7 @@
 
 #include "device/device.hpp"
 #include "image/image.hpp"
+#include "prepare/bright_part.hpp"
 #include "render/kernel_form.hpp"
 #include "shared/environment.h"
 
@@ -26,6 +27,10 @@ public:
     /// Built when it is first asked for, since only path tracing needs it.
     const Sampling& sampling(Device& device, bool above_ground);
 
+    /// Likewise what only photons need. The slots are built apart, since most maps turn out to need none.
+    const BrightPart& bright_part(bool above_ground);
+    const Memory& bright_slots(Device& device, bool above_ground);
+
     /// Likewise its irradiance, which only a shadow catcher needs.
     void prepare_irradiance(Device& device);
 
@@ -40,6 +45,8 @@ private:
     Memory texels_;
     Memory irradiance_;
     std::array<std::optional<Sampling>, 2> samplings_;  ///< of the whole map, and of its upper half
+    std::array<std::optional<BrightPart>, 2> bright_parts_;
+    std::array<std::optional<Memory>, 2> bright_slots_;
 };
 
 }  // namespace ibl

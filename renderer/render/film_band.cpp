@@ -12,13 +12,28 @@ FilmBand::FilmBand(Device& device, const kernel::Band& band)
       band_(band),
       tallies_(device.allocate(bytes_per_pixel * band.pixels)),
       sample_counts_(device.allocate_zeros(sizeof(unsigned) * band.pixels)),
-      unfinished_(device.allocate(0)) {}
+      unfinished_(device.allocate(0)),
+      caustics_{device.allocate(0)} {}
 
 unsigned FilmBand::most_pixels(const DeviceInfo& device) {
     // The host's memory has the picture to hold too. 1 GiB takes 3840 x 2160 in one band.
     const std::uint64_t share = device.shares_host_memory ? 1ULL << 30 : 8ULL << 30;
     return static_cast<unsigned>(std::min({share, device.largest_buffer_bytes, device.memory_bytes / 4}) /
                                  bytes_per_pixel);
+}
+
+kernel::Launch FilmBand::launch_over_unfinished() const {
+    const auto listed = static_cast<unsigned>(unfinished_.bytes() / sizeof(unsigned));
+    return {.band = band_,
+            .first_pixel = listed > 0 ? 0 : band_.first_pixel,
+            .end_pixel = listed > 0 ? listed : band_.first_pixel + band_.pixels,
+            .listed = listed > 0 ? 1U : 0U,
+            .set_mask = std::max(caustics_.sets, 1U) - 1};
+}
+
+CausticPlanes& FilmBand::caustics(unsigned sets) {
+    if (sets > caustics_.sets) caustics_ = {device_.allocate_zeros(sizeof(glm::vec4) * sets * band_.pixels), sets};
+    return caustics_;
 }
 
 void FilmBand::clear() { tallies_ = device_.allocate_zeros(tallies_.bytes()); }

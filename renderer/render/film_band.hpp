@@ -11,6 +11,13 @@ namespace ibl {
 
 constexpr unsigned sample_groups = kernel::SAMPLE_GROUPS;
 
+/// What photons bring to each pixel, a plane for each of the latest sets.
+struct CausticPlanes {
+    Memory light;
+    unsigned sets = 0;     ///< a power of two: a set's plane is its number modulo this
+    unsigned end_set = 0;  ///< those before it have been gathered
+};
+
 /// The running sums of a run of pixels, on the device.
 class FilmBand {
 public:
@@ -32,6 +39,13 @@ public:
     void restrict_to(const std::vector<unsigned>& pixels) { unfinished_ = device_.upload(pixels); }
     const Memory& unfinished() const { return unfinished_; }
 
+    /// With all pixels that are unfinished, and no samples yet.
+    kernel::Launch launch_over_unfinished() const;
+
+    const CausticPlanes& caustics() const { return caustics_; }
+    /// With room for at least so many sets. New planes are dark.
+    CausticPlanes& caustics(unsigned sets);
+
     std::vector<unsigned> read_sample_counts() const;
 
     /// All that a checkpoint must keep.
@@ -48,6 +62,7 @@ private:
     Memory tallies_;
     Memory sample_counts_;
     Memory unfinished_;
+    CausticPlanes caustics_;
 };
 
 }  // namespace ibl

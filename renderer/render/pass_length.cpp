@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/limits.hpp"
 #include "render/film_band.hpp"
 
 namespace ibl {
@@ -10,7 +11,7 @@ namespace ibl {
 unsigned next_pass_length(const PassProspect& prospect) {
     constexpr double aimed_seconds = 2;
     constexpr double most_in_first_pass = 1 << 22;  // samples: a few seconds of a heavy scene on a CPU
-    const auto bounded = [&](double length) { return std::clamp<double>(length, sample_groups, prospect.longest); };
+    const auto bounded = [&](double length) { return std::clamp<double>(length, sample_groups, limits::samples); };
     double length = prospect.seconds_left ? 1 : bounded(most_in_first_pass / prospect.pixels);
     if (prospect.samples_a_second) {
         const double for_each_pixel = *prospect.samples_a_second / prospect.pixels;

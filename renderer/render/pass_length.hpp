@@ -6,9 +6,8 @@ namespace ibl {
 
 /// What the length of the next pass is chosen by.
 struct PassProspect {
-    unsigned done = 0;     ///< samples that each pixel has
-    unsigned most = 0;     ///< that it may have after the pass
-    unsigned longest = 0;  ///< of a pass
+    unsigned done = 0;  ///< samples that each pixel has
+    unsigned most = 0;  ///< that it may have after the pass
     unsigned pixels = 0;
     std::optional<double> samples_a_second;  ///< of all pixels together; nothing before the first launch
     std::optional<double> seconds_left;

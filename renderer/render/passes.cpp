@@ -14,7 +14,7 @@ namespace {
 
 class Passes {
 public:
-    Passes(const PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer)
+    Passes(PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer)
         : tracer_(tracer),
           plan_(std::move(plan)),
           image_(image),
@@ -97,7 +97,7 @@ private:
                 at_.next_pixel = pass_begin();
             }
             if (at_.pass_length == 0) return true;
-            interrupted_ = observer_.cancelled();
+            interrupted_ = observer_.cancelled() || !prepare_pass();
             if (interrupted_) return false;
             launch();
             if (at_.next_pixel == pass_begin() + pass_size()) at_.done += std::exchange(at_.pass_length, 0);
@@ -105,21 +105,32 @@ private:
     }
 
     PassProspect prospect() const {
+        const unsigned longest = tracer_.longest_pass(*film_, plan_.samples.first + at_.done);
+        const unsigned next_stop = plan_.noise ? next_verdict_after(at_.done) : plan_.samples.count();
         return {
             .done = at_.done,
-            .most = std::min(plan_.samples.count(), plan_.noise ? next_verdict_after(at_.done) : plan_.samples.count()),
-            .longest = tracer_.longest_pass(),
+            .most = std::min({plan_.samples.count(), next_stop, at_.done + longest}),
             .pixels = pass_size(),
             .samples_a_second = traced_ > 0 ? std::optional(traced_ / tracing_seconds_) : std::nullopt,
             .seconds_left = plan_.time_limit ? std::optional(*plan_.time_limit - elapsed_.seconds()) : std::nullopt};
     }
 
+    SampleRange pass_samples() const {
+        return {plan_.samples.first + at_.done, plan_.samples.first + at_.done + at_.pass_length};
+    }
+
+    bool prepare_pass() {
+        const Stopwatch watch;
+        const bool is_ready = tracer_.prepare_pass(*film_, pass_samples(), observer_);
+        tracing_seconds_ += watch.seconds();
+        return is_ready;
+    }
+
     void launch() {
         const auto count = static_cast<unsigned>(
             std::clamp<double>(pacer_.next_launch() / at_.pass_length, 1, pass_begin() + pass_size() - at_.next_pixel));
-        const unsigned first_sample = plan_.samples.first + at_.done;
         const Stopwatch watch;
-        tracer_.trace(*film_, at_.next_pixel, at_.next_pixel + count, {first_sample, first_sample + at_.pass_length});
+        tracer_.trace(*film_, at_.next_pixel, at_.next_pixel + count, pass_samples());
         const double samples = static_cast<double>(count) * at_.pass_length;
         pacer_.record(samples, watch.seconds());
         traced_ += samples;
@@ -135,7 +146,7 @@ private:
         return plan_.time_limit ? std::clamp(elapsed_.seconds() / *plan_.time_limit, of_samples, 1.0) : of_samples;
     }
 
-    const PathTracer& tracer_;
+    PathTracer& tracer_;
     PassPlan plan_;
     Image& image_;
     const Observer& observer_;
@@ -154,7 +165,7 @@ private:
 
 }  // namespace
 
-PassOutcome render_passes(const PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer) {
+PassOutcome render_passes(PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer) {
     return Passes(tracer, std::move(plan), image, observer).run();
 }
 

@@ -24,6 +24,6 @@ struct PassOutcome {
 
 /// Fills `image` and the variance layers that it has. A pass adds a range of samples to every pixel of a band, in as
 /// many launches as keep each one short. The pixels do not depend on how any of that is cut.
-PassOutcome render_passes(const PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer);
+PassOutcome render_passes(PathTracer& tracer, PassPlan plan, Image& image, const Observer& observer);
 
 }  // namespace ibl

@@ -6,7 +6,8 @@
 
 namespace ibl {
 
-PathTracer::PathTracer(const Stage& stage) : stage_(stage) {
+PathTracer::PathTracer(Stage& stage) : stage_(stage) {
+    if (stage.has("HAS_CAUSTICS")) caustics_.emplace(stage);
     Device& device = stage.device();
     trace_ = device.kernel(tracer_program("path.cl", stage.form(), stage.features()), "trace_paths");
     // Some drivers finish a build only at the first launch.
@@ -14,6 +15,17 @@ PathTracer::PathTracer(const Stage& stage) : stage_(stage) {
     trace(one_pixel, 0, 0, {0, 1});
     Image ignored{.width = 1, .height = 1, .rgb = {0, 0, 0}, .alpha = {0}};
     one_pixel.develop(ignored);
+}
+
+unsigned PathTracer::longest_pass(const FilmBand& film, unsigned first_sample) const {
+    const unsigned longest = stage_.has("HAS_TREE") ? 256 : 1024;
+    if (!caustics_) return longest;
+    const unsigned lit = caustics_->sets_at_hand(film.band().pixels) << kernel::SET_SAMPLE_BITS;
+    return std::min(longest, lit - first_sample % kernel::SAMPLES_IN_ROUND);
+}
+
+bool PathTracer::prepare_pass(FilmBand& film, SampleRange samples, const Observer& observer) {
+    return !caustics_ || caustics_->light(film, samples, observer);
 }
 
 void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const {
@@ -24,27 +36,29 @@ void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_
     // The more tasks a lane has, the less of its time it waits for the others at the end. But every core needs work.
     const std::size_t tasks_per_lane =
         device.type == DeviceType::cpu ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
-    const kernel::Launch launch{.band = film.band(),
-                                .first_pixel = first_pixel,
-                                .end_pixel = end_pixel,
-                                .listed = film.unfinished().bytes() > 0 ? 1U : 0U,
-                                .first_sample = samples.first,
-                                .end_sample = samples.end,
-                                .group_bits = group_bits,
-                                .tasks_per_lane = static_cast<unsigned>(tasks_per_lane)};
+    kernel::Launch launch = film.launch_over_unfinished();
+    launch.first_pixel = first_pixel;
+    launch.end_pixel = end_pixel;
+    launch.first_sample = samples.first;
+    launch.end_sample = samples.end;
+    launch.group_bits = group_bits;
+    launch.tasks_per_lane = static_cast<unsigned>(tasks_per_lane);
     const std::size_t items = std::max<std::size_t>((lane_tasks + tasks_per_lane - 1) / tasks_per_lane, 1);
-    stage_.run(trace_, items, {launch, film.tallies(), film.sample_counts(), film.unfinished()});
+    stage_.run(trace_, items, {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light});
 }
 
-double PathTracer::seconds_for_one_sample(unsigned pixels) const {
+double PathTracer::seconds_for_one_sample(unsigned pixels) {
     constexpr unsigned spots = 64;
     const unsigned spot_pixels = std::max(pixels / spots / 64, 1U);
     const Stopwatch watch;
     for (unsigned spot = 0; spot < spots; ++spot) {
         const unsigned first = pixels / spots * spot;
-        trace(FilmBand(device(), {first, spot_pixels, 0}), first, first + spot_pixels, {0, sample_groups});
+        FilmBand film(device(), {first, spot_pixels, 0});
+        if (caustics_) film.caustics(1);
+        trace(film, first, first + spot_pixels, {0, sample_groups});
     }
-    return watch.seconds() / sample_groups * pixels / (spots * spot_pixels);
+    const double with_photons = caustics_ ? 1.6 : 1;  // which a spot cannot time, since they serve the whole picture
+    return with_photons * watch.seconds() / sample_groups * pixels / (spots * spot_pixels);
 }
 
 }  // namespace ibl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/sample_range.hpp"
+#include "render/caustic_tracer.hpp"
 #include "render/film_band.hpp"
 #include "render/stage.hpp"
 
@@ -10,21 +11,26 @@ namespace ibl {
 class PathTracer {
 public:
     /// Builds the kernels.
-    explicit PathTracer(const Stage& stage);
+    explicit PathTracer(Stage& stage);
 
     Device& device() const { return stage_.device(); }
 
-    /// In samples. A work-item traces a quarter of a pass in turn, and that alone must not make a launch too long.
-    unsigned longest_pass() const { return stage_.has("HAS_TREE") ? 256 : 1024; }
+    /// For a pass from `first_sample` on. A work-item traces a quarter of it in turn, and that alone must not make a
+    /// launch too long; nor may it need more photons than the film has room for.
+    unsigned longest_pass(const FilmBand& film, unsigned first_sample) const;
+
+    /// To be called before the launches of a pass. False if it was interrupted.
+    bool prepare_pass(FilmBand& film, SampleRange samples, const Observer& observer);
 
     /// One launch: adds `samples`, of which there are 1, 2, or 4 and more, to pixels [first_pixel, end_pixel).
     void trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const;
 
     /// An estimate for a picture of so many pixels, from timing spots all over it.
-    double seconds_for_one_sample(unsigned pixels) const;
+    double seconds_for_one_sample(unsigned pixels);
 
 private:
     const Stage& stage_;
+    std::optional<CausticTracer> caustics_;
     Kernel trace_;
 };
 

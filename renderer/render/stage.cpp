@@ -1,6 +1,11 @@
 #include "render/stage.hpp"
 
+#include <utility>
+
+#include <glm/geometric.hpp>
+
 #include "core/hash.hpp"
+#include "prepare/caustic_sources.hpp"
 #include "prepare/pixel_filter.hpp"
 #include "prepare/view.hpp"
 #include "render/bulk_geometry.hpp"
@@ -37,7 +42,7 @@ void Stage::update(std::string_view name, Part<Made>& part, std::uint64_t inputs
     remade_.push_back(name);
 }
 
-void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form) {
+void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator) {
     remade_.clear();
     form_ = form;
     integrator_ = scene.render.integrator;
@@ -48,6 +53,8 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form) {
     set_materials(scene);
     set_lights(scene);
     set_view(scene, viewpoint, map);
+    set_caustics(scene, map, estimator);
+    upload_settings();
 }
 
 void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
@@ -107,9 +114,9 @@ void Stage::set_lights(const Scene& scene) {
 void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
     const bool traces_paths = integrator_ == Integrator::path;
     const std::vector<kernel::Ground> grounds = prepare_grounds(scene, viewpoint);
-    const bool above_ground = is_above_ground(scene, std::span(grounds).last(scene.planes.size()), viewpoint.origin);
+    above_ground_ = is_above_ground(scene, std::span(grounds).last(scene.planes.size()), viewpoint.origin);
     const DeviceMap::Sampling sampling =
-        traces_paths ? map.sampling(device_, above_ground) : DeviceMap::Sampling{device_.allocate(0)};
+        traces_paths ? map.sampling(device_, above_ground_) : DeviceMap::Sampling{device_.allocate(0)};
     if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
     features_["HAS_LENS"] =
         traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama ? 1 : 0;
@@ -126,7 +133,41 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
     buffers_.map_tables = sampling.tables;
     buffers_.irradiance = map.irradiance();
     buffers_.map = map.texels();
-    buffers_.settings = device_.upload(std::span(&settings_, 1));
+}
+
+void Stage::set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator) {
+    buffers_.bright_slots = buffers_.photon_targets = buffers_.photon_densities = device_.allocate(0);
+    const bool may_gain = estimator == Estimator::automatic && may_have_caustics(scene, shape_materials_.made);
+    const BrightPart bright = may_gain ? map.bright_part(above_ground_) : BrightPart();
+    const CausticSources sources = may_gain ? weigh_sources(scene, bright, lamps_.made) : CausticSources();
+    features_["HAS_CAUSTICS"] = sources.worthwhile ? 1 : 0;
+    if (!sources.worthwhile) return;
+    settings_.caustics = {.map_odds = sources.map_odds,
+                          .bright_excess = std::max(bright.floor - settings_.environment.importance_floor, 0.0F),
+                          .per_bright = sources.map_odds > 0 ? static_cast<float>(1 / bright.light) : 0,
+                          .typical_light = sources.typical_light};
+    if (sources.map_odds > 0) buffers_.bright_slots = map.bright_slots(device_, above_ground_);
+    casters_ = find_casters(scene, geometry(), trees_.made, shape_materials_.made);
+}
+
+void Stage::set_photon_size(float pixel_size, float merge_factor) {
+    settings_.caustics.pixel_size = pixel_size;
+    settings_.caustics.merge_factor = merge_factor;
+    upload_settings();
+}
+
+void Stage::aim_photons_near(std::span<const glm::vec3> receivers) {
+    kernel::Caustics& caustics = settings_.caustics;
+    const bool is_flat = settings_.camera.projection == kernel::PROJECTION_ORTHOGRAPHIC || receivers.empty();
+    const float pixel =
+        caustics.pixel_size * (is_flat ? 1 : glm::distance(receivers.front(), glm::vec3(settings_.camera.position)));
+    targets_ = aim_photons(std::exchange(casters_, {}), shape_materials_.made.size(), receivers, pixel);
+    caustics.view = targets_.view;
+    caustics.targets = static_cast<int>(targets_.list.size());
+    caustics.large_odds = targets_.large_odds;
+    buffers_.photon_targets = device_.borrow(targets_.list);
+    buffers_.photon_densities = device_.borrow(targets_.densities);
+    upload_settings();
 }
 
 void Stage::run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const {

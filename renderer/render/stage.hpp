@@ -7,6 +7,7 @@
 #include "prepare/features.hpp"
 #include "prepare/lamps.hpp"
 #include "prepare/materials.hpp"
+#include "prepare/photon_targets.hpp"
 #include "render/device_map.hpp"
 #include "render/kernel_form.hpp"
 #include "render/scene_buffers.hpp"
@@ -19,7 +20,11 @@ public:
     explicit Stage(Device& device);
 
     /// `map` must outlive the launches that follow. The scene need not.
-    void set(const Scene& scene, DeviceMap& map, const KernelForm& form);
+    void set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator = Estimator::paths);
+
+    /// For a scene that HAS_CAUSTICS, in this order. kernels/shared/caustics.h has the meanings.
+    void set_photon_size(float pixel_size, float merge_factor);
+    void aim_photons_near(std::span<const glm::vec3> receivers);
 
     /// The parts that the last `set` had to make.
     const std::vector<std::string_view>& remade() const { return remade_; }
@@ -52,6 +57,8 @@ private:
     void set_materials(const Scene& scene);
     void set_lights(const Scene& scene);
     void set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
+    void set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator);
+    void upload_settings() { buffers_.settings = device_.upload(std::span(&settings_, 1)); }
 
     Device& device_;
     KernelForm form_;
@@ -65,6 +72,9 @@ private:
     Part<BulkVector<std::uint32_t>> shape_materials_;
     Part<PreparedLamps> lamps_;
     BulkVector<std::uint32_t> shape_ids_;
+    bool above_ground_ = false;
+    std::vector<Caster> casters_;
+    PhotonTargets targets_;
     SceneBuffers buffers_;
     std::vector<std::string_view> remade_;
 };

@@ -69,7 +69,7 @@ void add_later_settings(Hasher& /*hasher*/, const Scene& scene) {
                                   meshes, models, model_files, names, pose] = scene;
     [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap] = film;
-    [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter] = render;
+    [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;
     [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible] = environment;
 }
 

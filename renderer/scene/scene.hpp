@@ -44,6 +44,12 @@ struct Film {
 
 enum class Integrator { path, raycast };
 
+/// How caustics are found. It changes the noise but not the converged picture, so it is not in the scene's hash.
+enum class Estimator { automatic, paths };
+constexpr auto estimator_names = std::to_array<std::string_view>({"auto", "paths"});
+
+inline std::string_view to_string(Estimator estimator) { return estimator_names[static_cast<std::size_t>(estimator)]; }
+
 struct RenderSettings {
     Integrator integrator = Integrator::path;
     int samples = 64;
@@ -51,6 +57,7 @@ struct RenderSettings {
     std::uint32_t seed = 0;
     std::optional<double> clamp;  ///< the most that one sample may hold
     bool multiscatter = true;
+    std::optional<Estimator> caustics;  ///< nothing: automatic, unless a golden or a checkpoint was made otherwise
 };
 
 enum class MapLayout { blender, mitsuba };

@@ -28,6 +28,7 @@ Json as_json(const RenderReport& report, const std::vector<std::string>& outputs
             {"samples", report.samples},
             {"mean_samples", report.mean_samples},
             {"biased", report.clamp || report.denoised},
+            {"caustics", report.caustics},
             {"denoised", report.denoised},
             {"bounds", as_json(report.bounds)},
             {"luminance", {{"min", report.exposure.min}, {"max", report.exposure.max}}},

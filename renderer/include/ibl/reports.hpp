@@ -40,6 +40,7 @@ struct RenderFacts {
     std::optional<BoundingBox> bounds;  ///< of all shapes but the grounds
     std::optional<double> clamp;
     bool denoised = false;
+    std::string caustics;  ///< the estimator that ran: `auto` or `paths`
     Seconds seconds;
 };
 

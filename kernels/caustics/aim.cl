@@ -1,0 +1,86 @@
+// Only shapes that can cast a caustic are worth a photon. Each photon is aimed at one, and counts only if that is what
+// it meets first, so targets may overlap.
+#pragma once
+#include "caustics/share.cl"
+#include "light/light.cl"
+#include "math/frame.cl"
+#include "sampling/warp.cl"
+
+typedef struct {
+    Int shape;
+    Vec4 sphere, reach;
+    Float odds;
+    Vec2 point;  ///< random, and still stratified
+} Aim;
+
+INLINE Aim pick_target(const Scene* scene, Vec2 u, UInt bits) {
+    UInt ticket = bits_as_uint(to_int(u.x * 0x1p24f)) << 8 | bits >> 24;
+    Int index = 0;
+    global const int* tickets = (global const int*)&scene->photon_targets->first_ticket;
+    enum { WORDS = sizeof(PhotonTarget) / sizeof(int), ROWS = WORDS / 4 };
+    for (int count = scene->settings->caustics.targets; count > 1; count -= count / 2) {
+        const Int middle = index + count / 2;
+        index = bits_as_uint(gather_int(tickets, middle * WORDS)) <= ticket ? middle : index;
+    }
+    global const float4* rows = &scene->photon_targets->sphere;
+    const Vec4 words = gather_row(rows + 2, index * ROWS);
+    const Float share = to_float(bits_as_uint(words.y)) + 1.0f;
+    const Float within = lesser((to_float(ticket - bits_as_uint(words.x)) + 0.5f) / share, 1.0f - 0x1p-24f);
+    return (Aim){bits_as_int(words.z), gather_row(rows, index * ROWS), gather_row(rows + 1, index * ROWS),
+                 share * 0x1p-32f, vec2(within, u.y)};
+}
+
+/// A point on the three faces of a box that a direction sees, from its centre. `area` receives theirs, as it sees them.
+INLINE Vec3 point_on_lit_faces(Vec3 reach, Vec3 to_light, Vec2 u, Float* area) {
+    const Vec3 faces = vec3(magnitude(to_light.x) * reach.y * reach.z, magnitude(to_light.y) * reach.z * reach.x,
+                            magnitude(to_light.z) * reach.x * reach.y);
+    const Float total = faces.x + faces.y + faces.z, place = u.x * total;
+    const Mask on_x = place < faces.x, on_z = place >= faces.x + faces.y;
+    const Float s = 2.0f * (on_x   ? place / faces.x
+                            : on_z ? (total - place) / faces.z
+                                   : (place - faces.x) / faces.y) -
+                    1.0f;
+    const Float t = 2.0f * u.y - 1.0f;
+    const Vec3 side = vec3(times_sign(1.0f, to_light.x), times_sign(1.0f, to_light.y), times_sign(1.0f, to_light.z));
+    *area = 4.0f * total;
+    return multiply(reach, choose(on_x, vec3(side.x, s, t), choose(on_z, vec3(s, t, side.z), vec3(s, side.y, t))));
+}
+
+/// Where light from far away starts. `area` receives one over the density of that, across the light.
+INLINE Vec3 start_from_afar(const Scene* scene, Aim aim, Vec3 to_light, Float* area) {
+    const Mask is_large = aim.shape == LARGE_SHAPES, is_box = aim.reach.w > 0.0f;
+    const Vec2 circle = unit_circle(aim.point.x);
+    const Float spread = is_large ? aim.point.y / (1.0f - aim.point.y) : aim.point.y,
+                radius = aim.sphere.w * sqrt(spread);
+    const Float back = aim.sphere.w * (is_large ? (Float)LARGE_SHAPES_REACH : 1.01f);
+    const Vec3 on_disc = from_frame(frame_around(to_light), vec3(circle.x * radius, circle.y * radius, back));
+    Float box_area;
+    const Vec3 on_box =
+        add_scaled(point_on_lit_faces(xyz(aim.reach), to_light, aim.point, &box_area), to_light, 0.01f * aim.sphere.w);
+    const Float disc_area = is_large ? 1.0f / density_around_view(scene->settings->caustics.view, radius * radius)
+                                     : PI * square(aim.sphere.w);
+    *area = is_box ? box_area : disc_area;
+    return add(xyz(aim.sphere), choose(is_box, on_box, on_disc));
+}
+
+/// Where light from a point goes. `solid_angle` receives one over the density of that.
+INLINE Vec3 direction_from(Aim aim, Vec3 origin, Float* solid_angle) {
+    const Mask is_large = aim.shape == LARGE_SHAPES;
+    const Vec3 to_center = scale(subtract(xyz(aim.sphere), origin), 1.0f / aim.sphere.w);
+    const Float depth = cone_depth(to_center);
+    // For large shapes, half of the photons go anywhere.
+    const Mask anywhere = is_large & (aim.point.y >= 0.5f);
+    const Float radial = is_large ? 2.0f * aim.point.y - (anywhere ? (Float)1.0f : 0.0f) : aim.point.y;
+    const Float own_depth = anywhere ? 2.0f : depth;
+    const Float in_cone = radial * own_depth <= depth ? 1.0f / depth : 0.0f;
+    *solid_angle = 2.0f * PI / (is_large ? 0.5f * in_cone + 0.25f : in_cone);
+    return from_frame(frame_around(cone_axis(to_center)),
+                      spherical_cap(polar_from_square(vec2(aim.point.x, radial)), own_depth));
+}
+
+/// Whether the first thing that a photon met is what it was aimed at.
+INLINE Mask is_on_target(const Scene* scene, Aim aim, Int shape) {
+    const Mask is_large =
+        bits_as_float(gather_int((global const int*)scene->photon_densities, max(shape, (Int)0))) < 0.0f;
+    return (shape != NO_SHAPE) & (aim.shape == (is_large ? (Int)LARGE_SHAPES : shape));
+}

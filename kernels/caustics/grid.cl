@@ -1,0 +1,40 @@
+// Photons are as large as a pixel, so they are sorted by where the camera sees them: into a grid of linked lists, which
+// wraps round. Threads link them in any order, so whoever reads a list must not depend on that.
+#pragma once
+#include "caustics/share.cl"
+
+INLINE float photon_radius(uint set) {
+    return FIRST_PHOTON_RADIUS * native_powr(set / SAMPLE_GROUPS + 1.0f, PHOTON_RADIUS_POWER);
+}
+
+/// In cells, each at least as wide as a photon.
+INLINE Vec2 place_in_grid(const Scene* scene, PhotonSets sets, Vec3 position) {
+    constant Camera* camera = &scene->settings->camera;
+    Vec3 offset = subtract(position, broadcast(camera->position));
+    // Neither step makes neighbours any less near.
+    if (camera->projection != PROJECTION_ORTHOGRAPHIC) offset = normalized(offset);
+    const float per_cell = 1.0f / (sets.cell_size * scene->settings->caustics.pixel_size);
+    const float middle = 0x1p15f;  // beyond, all lies in the cells at the edge
+    return vec2(clamped(dot3(offset, broadcast(camera->right)) * per_cell + middle, 1.0f, 2.0f * middle),
+                clamped(middle - dot3(offset, broadcast(camera->up)) * per_cell, 1.0f, 2.0f * middle));
+}
+
+/// `set` is counted from the launch's first.
+INLINE Int cell_at(PhotonSets sets, uint set, Int column, Int row) {
+    const int columns = 1 << sets.column_bits, rows = 1 << sets.row_bits;
+    return ((int)set * rows + (row & (rows - 1))) * columns + (column & (columns - 1));
+}
+
+INLINE Float packed_facts(Vec3 normal, Int bounces) {
+    const Int x = to_int(normal.x * 63.0f + 64.5f), y = to_int(normal.y * 63.0f + 64.5f),
+              z = to_int(normal.z * 63.0f + 64.5f);
+    return bits_as_float(bounces << 21 | z << 14 | y << 7 | x);
+}
+
+/// Not of unit length.
+INLINE Vec3 unpacked_normal(Float facts) {
+    const Int bits = bits_as_int(facts);
+    return vec3(to_float((bits & 127) - 64), to_float((bits >> 7 & 127) - 64), to_float((bits >> 14 & 127) - 64));
+}
+
+INLINE Int unpacked_bounces(Float facts) { return bits_as_int(facts) >> 21; }

@@ -1,0 +1,115 @@
+// A path from a bright light, and the photons that it leaves.
+#pragma once
+#include "caustics/aim.cl"
+#include "caustics/grid.cl"
+#include "integrator/path_state.cl"
+#include "light/lights.cl"
+#include "material/adjoint.cl"
+
+/// A photon for each lane, before it is stored.
+typedef struct {
+    Vec3 position, to_light, flux;
+    Float facts;
+    Float worth;
+} Deposit;
+
+INLINE Deposit choose_deposit(Mask mask, Deposit a, Deposit b) {
+    return (Deposit){choose(mask, a.position, b.position), choose(mask, a.to_light, b.to_light),
+                     choose(mask, a.flux, b.flux), mask ? a.facts : b.facts, mask ? a.worth : b.worth};
+}
+
+/// A path has room for two, so that memory is bounded and none is lost: the worthiest, and one that stands for the
+/// rest.
+typedef struct {
+    Deposit best, other;
+    Float others_worth;
+} Deposits;
+
+INLINE void keep(Deposits* kept, Deposit fresh, Float chance) {
+    const Mask is_best = fresh.worth > kept->best.worth;
+    const Deposit beaten = choose_deposit(is_best, kept->best, fresh);
+    kept->best = choose_deposit(is_best, fresh, kept->best);
+    kept->others_worth += beaten.worth;
+    kept->other = choose_deposit(chance * kept->others_worth < beaten.worth, beaten, kept->other);
+}
+
+/// Sets the path's ray, and its throughput to the flux. Returns the lanes that carry any.
+INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim aim, Emitter* emitter) {
+    const Vec2 pick = stratified_pair(path->sampler, DIMENSION_LENS);
+    const LightDraw draw = {pick.x, bits_for(path, DIMENSION_JITTER), pair_for(path, DIMENSION_LAMP_POINT)};
+    *emitter = any_emitter(scene, map, draw, pick.y);
+    Float area, solid_angle;
+    const Vec3 from_afar = start_from_afar(scene, aim, emitter->place, &area);
+    const Vec3 from_near = direction_from(aim, emitter->place, &solid_angle);
+    const Mask distant = HAS_LAMPS ? emitter->distant : ALL_LANES;
+    const Float cosine = dot3(from_near, emitter->normal);
+    const Vec3 off_lamp = add_scaled(emitter->place, emitter->normal, times_sign(emitter->margin, cosine));
+    path->ray =
+        (Ray){choose(distant, from_afar, off_lamp), choose(distant, negate(emitter->place), from_near), emitter->shape};
+    path->throughput = scale(emitter->strength, (distant ? area : solid_angle * magnitude(cosine)) / aim.odds);
+
+    const Mask lit = largest(path->throughput) > 0.0f;
+    const Ray backwards = {path->ray.origin, emitter->place, (Int)NO_SHAPE, roll_dice(path, DIMENSION_SHADOW_DICE)};
+    return any_lane(lit & distant) ? lit & !(distant & is_blocked(scene, backwards, lit & distant)) : lit;
+}
+
+/// What a tilted normal does to light but not to a view (Veach's thesis, 5.3).
+INLINE Float shading_normal_factor(const Surface* surface, Vec3 in, Vec3 out) {
+    if (!HAS_MESHES) return 1.0f;
+    const Float above = dot3(in, surface->normal) * dot3(out, surface->face_normal);
+    const Float below = dot3(in, surface->face_normal) * dot3(out, surface->normal);
+    return magnitude(above) / greater(magnitude(below), 1e-12f);
+}
+
+INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sampler) {
+    Path path = {sampler};
+    const Aim aim = pick_target(scene, stratified_pair(sampler, DIMENSION_FILTER), bits_for(&path, DIMENSION_LAMP));
+    Emitter emitter;
+    Mask alive = launch_photons(scene, map, &path, aim, &emitter);
+    const Float first_flux = largest(path.throughput);
+    Deposits kept = {0};
+    Float rate = 0.0f, light_density = 0.0f, material_density = 0.0f;  // of the first surface, for `camera_share`
+
+    // The surface that gathers a photon takes one bounce.
+    for (int bounce = 0; bounce < scene->settings->max_bounces && any_lane(alive); path.bounces = ++bounce) {
+        path.ray.dice = roll_dice(&path, DIMENSION_DICE);
+        const Hit hit = nearest_hit(scene, path.ray, alive);
+        alive &= bounce == 0 ? is_on_target(scene, aim, hit.shape) : hit.shape != NO_SHAPE;
+        if (!any_lane(alive)) break;
+        Vertex vertex;
+        const Material material = begin_vertex(scene, path.ray, hit, alive, alive, &vertex);
+        const Surface* surface = &vertex.surface;
+        const Adjoint next =
+            sample_from_light(&material, energy_tables(scene), &vertex.bsdf, surface->from_outside,
+                              pair_for(&path, DIMENSION_DIRECTION), pair_for(&path, DIMENSION_LIGHT_AND_LOBE).y);
+        const Vec3 to_light = negate(path.ray.direction);
+        if (bounce == 0) {
+            rate = photon_density(scene, hit.shape, surface->position) * emitter.odds;
+            light_density = emitter_density(scene, emitter, (Ray){surface->position, to_light}, hit.distance);
+            material_density = next.camera_density;
+        }
+        const Float share =
+            1.0f - camera_share(rate * merge_area(scene, surface->position), light_density, material_density);
+        const Mask rough = alive & bsdf_is_rough(&vertex.bsdf);
+        if (bounce > 0 && any_lane(rough)) {
+            const Vec3 flux = scale(path.throughput, share);
+            const Vec3 outwards = choose(surface->from_outside, surface->face_normal, negate(surface->face_normal));
+            // A polished surface gathers little.
+            const Float worth = largest(flux) * (next.onwards.density < WIDE_DENSITY ? (Float)1.0f : 0.1f);
+            keep(&kept,
+                 (Deposit){surface->position, to_light, flux, packed_facts(outwards, bounce), rough ? worth : 0.0f},
+                 unit_float(bits_for(&path, DIMENSION_BLUR)));
+        }
+
+        path.ray = scattered_ray(&vertex, next.onwards.light);
+        path.throughput = scale(multiply(path.throughput, next.onwards.weight),
+                                shading_normal_factor(surface, to_light, path.ray.direction));
+        // Roulette keeps photons about equally bright. Only a rough surface is gambled on, lest a caustic be speckled.
+        const Float brightness = largest(path.throughput) / first_flux;
+        const Float odds = rough ? lesser(brightness * (bounce == 0 ? 4.0f * share + 0.02f : (Float)1.0f), 1.0f) : 1.0f;
+        alive &= (brightness > 0.0f) & (unit_float(bits_for(&path, DIMENSION_ROULETTE)) < odds);
+        path.throughput = scale(path.throughput, 1.0f / odds);
+    }
+    kept.other.flux = scale(kept.other.flux, kept.others_worth / kept.other.worth);
+    return kept;
+}

@@ -1,0 +1,58 @@
+// A path from the camera that has scattered widely at x, then bounced and reached a bright light, can be found in two
+// ways: by going on from x, or as a photon that landed near x. This file shares it out between them.
+//
+// It is the power heuristic on the ratio of the two densities (Georgiev et al., "Light Transport Simulation with Vertex
+// Connection and Merging", 2012). In projected solid angle a bounce is about as likely one way as the other, so only
+// the two ends of the path remain: the photons' density at x and at the first surface that they meet, and the light's.
+// Shares need only sum to 1, so all of these may be rough.
+#pragma once
+#include "math/gather.cl"
+#include "scene/scene.cl"
+
+/// A direction that is sampled less densely than this is a wide scattering. Photons are gathered at a path's first: on
+/// a narrower lobe each would be a speck.
+#define WIDE_DENSITY 8.0f
+
+/// The size of a pixel at a point. It does not know of mirrors and lenses between, so that a photon can know it too.
+INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {
+    constant Camera* camera = &scene->settings->camera;
+    const float size = scene->settings->caustics.pixel_size;
+    if (camera->projection == PROJECTION_ORTHOGRAPHIC) return size;
+    const Vec3 offset = subtract(position, broadcast(camera->position));
+    const Float distance = sqrt(dot3(offset, offset));
+    if (camera->projection == PROJECTION_PANORAMA) return size * distance;
+    return size * greater(dot3(offset, broadcast(camera->forward)), 0.5f * distance);
+}
+
+/// The end at x.
+INLINE Float merge_area(const Scene* scene, Vec3 position) {
+    return scene->settings->caustics.merge_factor * square(pixel_size_at(scene, position));
+}
+
+/// Photons for large shapes start this many of the view's radii away from it.
+#define LARGE_SHAPES_REACH 64.0f
+
+/// Over the area across the light, for photons aimed at large shapes that pass `distance_squared` from the view.
+INLINE Float density_around_view(float4 view, Float distance_squared) {
+    return (1.0f / PI) / square(view.w + distance_squared / view.w);
+}
+
+/// The end at the first surface: how densely one photon falls there.
+INLINE Float photon_density(const Scene* scene, Int shape, Vec3 position) {
+    constant Caustics* caustics = &scene->settings->caustics;
+    const Float own = bits_as_float(gather_int((global const int*)scene->photon_densities, max(shape, (Int)0)));
+    if (caustics->large_odds == 0.0f) return own;
+    const Vec3 offset = subtract(position, broadcast(caustics->view));
+    const Float distance_squared = dot3(offset, offset), reach = 0.9f * LARGE_SHAPES_REACH * caustics->view.w;
+    const Float as_large = distance_squared < reach * reach
+                               ? caustics->large_odds * density_around_view(caustics->view, distance_squared)
+                               : 0.0f;
+    return own < 0.0f ? as_large : own;
+}
+
+/// The camera's share. `rate` is the product of the two ends and the odds of this kind of light. The densities are
+/// those of the direction to the light from the last surface, by the light and by the material.
+INLINE Float camera_share(Float rate, Float light_density, Float material_density) {
+    const Float ratio = rate / (1.0f / light_density + 1.0f / material_density);
+    return rate > 0.0f ? 1.0f / (1.0f + ratio * ratio) : 1.0f;
+}

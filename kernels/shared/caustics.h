@@ -1,0 +1,65 @@
+// docs/caustics.md says how these fit together.
+#pragma once
+#include "shared/film.h"
+SHARED_BEGIN
+
+/// A set of photons lights 2 ^ this many samples of one group, of every pixel. Sets are numbered like samples: the
+/// groups take turns.
+enum { SET_SAMPLE_BITS = 3, SAMPLES_IN_ROUND = SAMPLE_GROUPS << SET_SAMPLE_BITS };
+
+/// The map's bright part is cut into this many slots, as the whole is for shadow rays.
+enum { BRIGHT_SLOTS = 1 << 13 };
+
+/// For a target's shape: all that are too large to be aimed at as a whole.
+enum { LARGE_SHAPES = -2 };
+
+/// A shape that photons are aimed at.
+typedef struct {
+    float4 sphere;      ///< around it
+    float4 reach;       ///< half the size of a box about the same centre; w is 0 if the sphere is the tighter
+    uint first_ticket;  ///< of 2^32
+    uint tickets;       ///< less one
+    int shape;
+    int unused;
+} PhotonTarget;
+ASSERT_SIZE(PhotonTarget, 48);
+
+typedef struct {
+    float4 place;     ///< w: the bits of the next photon's index in its cell, or of -1
+    float4 to_light;  ///< w: 1 / radius^2
+    float4 light;     ///< its flux over the area of its disc; w: bits of the surface's normal and of its bounces
+} Photon;
+ASSERT_SIZE(Photon, 48);
+
+/// A path from a light leaves at most this many.
+enum { PHOTONS_OF_PATH = 2 };
+
+/// In pixels, for the first sets. It shrinks from round to round, slowly enough that the noise vanishes as well as the
+/// blur (Knaus and Zwicker, "Progressive Photon Mapping: A Probabilistic Approach", 2011).
+#define FIRST_PHOTON_RADIUS 1.2f
+#define PHOTON_RADIUS_POWER (-0.2f)
+
+typedef struct {
+    float4 view;  ///< a sphere around most of what the camera sees
+    int targets;
+    float large_odds;     ///< of aiming at LARGE_SHAPES
+    float map_odds;       ///< of a photon's coming from the map
+    float bright_excess;  ///< where the map's bright part begins, above the floor of its importance
+    float per_bright;     ///< makes the luminance above that a density
+    float pixel_size;     ///< as Camera's, for all projections
+    float merge_factor;   ///< see caustics/share.cl
+    float typical_light;  ///< the scale of the radiance that photons bring
+} Caustics;
+ASSERT_SIZE(Caustics, 48);
+
+/// The sets that one launch works on, which lie side by side in the arrays of photons and of cells.
+typedef struct {
+    uint first_set;
+    uint paths;                  ///< in each set; a multiple of any number of lanes
+    uint column_bits, row_bits;  ///< of each set's grid
+    float cell_size;             ///< in pixels
+    uint first_item, end_item;
+} PhotonSets;
+ASSERT_SIZE(PhotonSets, 28);
+
+SHARED_END

@@ -1,0 +1,53 @@
+#include "prepare/caustic_sources.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <glm/geometric.hpp>
+
+namespace ibl {
+
+bool casts_caustics(const Material& material) {
+    constexpr float glossy = 0.45F;
+    const auto is_glossy = [&](Parameter roughness) {
+        return material.number(roughness) < glossy || material.texture(roughness) != nullptr;
+    };
+    switch (material.type()) {
+    case MaterialType::mirror:
+    case MaterialType::glass:
+        return true;
+    case MaterialType::pbr:
+        return is_glossy("roughness") || (material.number("clearcoat") > 0 && is_glossy("clearcoat_roughness"));
+    default:
+        return false;
+    }
+}
+
+bool may_have_caustics(const Scene& scene, std::span<const std::uint32_t> shape_materials) {
+    return scene.render.integrator == Integrator::path && scene.render.max_bounces > 0 &&
+           std::ranges::any_of(shape_materials,
+                               [&](std::uint32_t material) { return casts_caustics(scene.materials[material]); });
+}
+
+CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const PreparedLamps& lamps) {
+    // Lamps are taken to be as far away as the camera.
+    const double per_area = 1 / (4 * std::pow(glm::distance(scene.camera.position, scene.camera.target), 2));
+    const double intensity = scene.environment.intensity;
+    const double all_light = map.all_light * intensity + lamps.power * per_area;
+    if (!(all_light > 0)) return {};
+    // A light's share of all the light, squared, over the solid angle that it fills: the noise of finding it by chance.
+    const auto spikiness = [&](double squared_light) {
+        constexpr double least_worthwhile = 10;
+        const double value = squared_light / (all_light * all_light);
+        return value < least_worthwhile ? 0 : value;
+    };
+    const double of_map = std::sqrt(spikiness(map.squared_light * intensity * intensity));
+    const double of_lamps = std::sqrt(spikiness(lamps.squared_power * per_area));
+    if (of_map + of_lamps == 0) return {};
+    const double map_odds =
+        of_map > 0 && of_lamps > 0 ? std::clamp(of_map / (of_map + of_lamps), 0.2, 0.8) : of_map / (of_map + of_lamps);
+    return {true, static_cast<float>(map_odds), static_cast<float>(all_light / std::numbers::pi)};
+}
+
+}  // namespace ibl

@@ -1,0 +1,132 @@
+#include "prepare/photon_targets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include <glm/geometric.hpp>
+
+#include "prepare/caustic_sources.hpp"
+
+namespace ibl {
+namespace {
+
+/// A shape that is this many times the view's size is aimed at only where it is near the view.
+constexpr double large_in_views = 3;
+
+float quantile(std::vector<float> values, double share) {
+    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+    std::ranges::nth_element(values, nth);
+    return *nth;
+}
+
+/// Around most of them: a floor that runs to the horizon must not count.
+glm::vec4 sphere_around(std::span<const glm::vec3> points, float least_radius) {
+    std::vector<float> values(points.size());
+    glm::vec3 center;
+    for (int axis = 0; axis < 3; ++axis) {
+        std::ranges::transform(points, values.begin(), [&](const glm::vec3& point) { return point[axis]; });
+        center[axis] = quantile(values, 0.5);
+    }
+    std::ranges::transform(points, values.begin(),
+                           [&](const glm::vec3& point) { return glm::distance(point, center); });
+    return {center, std::max(quantile(values, 0.6), least_radius)};
+}
+
+/// How much the camera sees of the surroundings of a sphere: 1 if all that it sees is right there.
+double nearness(const glm::vec4& sphere, std::span<const glm::vec3> receivers, std::size_t step, double view_radius) {
+    double sum = 0;
+    double count = 0;
+    for (std::size_t i = 0; i < receivers.size(); i += step, ++count) {
+        const double gap =
+            std::max(glm::distance(receivers[i], glm::vec3(sphere)) - sphere.w, 0.0F) / (view_radius / 2);
+        sum += 1 / (1 + gap * gap);
+    }
+    return sum / count;
+}
+
+/// With the area that it shows to a light, on average.
+std::pair<kernel::PhotonTarget, double> target_of(const Caster& caster) {
+    const glm::dvec3 reach = (glm::dvec3(caster.box->high) - glm::dvec3(caster.box->low)) / 2.0;
+    const double radius = caster.is_sphere ? reach.x : glm::length(reach);
+    const double area =
+        caster.is_sphere ? std::numbers::pi * radius * radius : 2 * glm::dot(reach, {reach.y, reach.z, reach.x});
+    return {
+        {.sphere = {caster.box->center(), radius}, .reach = {reach, caster.is_sphere ? 0 : 1}, .shape = caster.shape},
+        area};
+}
+
+}  // namespace
+
+std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
+                                 std::span<const std::uint32_t> shape_materials) {
+    const glm::dmat4 to_origin(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -geometry.origin.x, -geometry.origin.y,
+                               -geometry.origin.z, 1);
+    std::vector<Caster> casters;
+    for (int shape = 0; shape < std::ssize(shape_materials); ++shape) {
+        if (!casts_caustics(scene.materials[shape_materials[shape]])) continue;
+        Caster& caster = casters.emplace_back(Caster{.shape = shape, .is_sphere = shape < geometry.index.spheres});
+        if (caster.is_sphere) {
+            caster.box = box_around(glm::vec3(geometry.spheres[shape]), glm::dvec3(geometry.spheres[shape].w));
+        } else if (shape < geometry.first_ground()) {
+            caster.box = box_around_ellipsoid(geometry.ellipsoids[shape - geometry.index.spheres]);
+        } else if (shape >= geometry.first_instance()) {
+            const MeshInstance& use = scene.instances[shape - geometry.first_instance()];
+            caster.box =
+                moved_box(to_origin * scene.posed(scene.transforms[use.transform]), trees.of_mesh[use.mesh].box);
+        }
+    }
+    return casters;
+}
+
+PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, std::span<const glm::vec3> receivers,
+                          float least_radius) {
+    PhotonTargets targets{.densities = BulkVector<float>(shapes, 0)};
+    if (receivers.empty()) return targets;
+    targets.view = sphere_around(receivers, least_radius);
+    const std::size_t step = 1 + std::min(receivers.size() / 8, casters.size() * receivers.size() >> 22);
+    std::vector<double> areas;
+    std::vector<double> weights;
+    const auto add = [&](const kernel::PhotonTarget& target, double area) {
+        targets.list.push_back(target);
+        areas.push_back(area);
+        weights.push_back(area * nearness(target.sphere, receivers, step, targets.view.w));
+    };
+    for (const Caster& caster : casters) {
+        const auto [target, area] = caster.box ? target_of(caster) : std::pair<kernel::PhotonTarget, double>();
+        if (caster.box && target.sphere.w <= large_in_views * targets.view.w) {
+            add(target, area);
+        } else {
+            targets.densities[caster.shape] = -1;
+        }
+    }
+    const bool has_large = targets.list.size() < casters.size();
+    if (has_large) {
+        // Large shapes take at most half of the photons, or they would starve the small ones before them.
+        const double of_small = std::accumulate(weights.begin(), weights.end(), 0.0);
+        add({.sphere = targets.view, .shape = kernel::LARGE_SHAPES},
+            std::numbers::pi * targets.view.w * targets.view.w);
+        if (of_small > 0) weights.back() = std::min(weights.back(), of_small);
+    }
+
+    // Each has at least one ticket.
+    const double per_weight =
+        (0x1p32 - static_cast<double>(weights.size())) / std::accumulate(weights.begin(), weights.end(), 0.0);
+    std::uint64_t first = 0;
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        const std::uint64_t count = i + 1 < weights.size()
+                                        ? 1 + static_cast<std::uint64_t>(weights[i] * per_weight * (1 - 1e-9))
+                                        : (1ULL << 32) - first;
+        kernel::PhotonTarget& target = targets.list[i];
+        target.first_ticket = static_cast<unsigned>(first);
+        target.tickets = static_cast<unsigned>(count - 1);
+        first += count;
+        const double odds = static_cast<double>(count) * 0x1p-32;
+        (target.shape == kernel::LARGE_SHAPES ? targets.large_odds : targets.densities[target.shape]) =
+            static_cast<float>(target.shape == kernel::LARGE_SHAPES ? odds : odds / areas[i]);
+    }
+    return targets;
+}
+
+}  // namespace ibl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+
+#include "prepare/geometry.hpp"
+#include "shared/caustics.h"
+
+namespace ibl {
+
+/// See kernels/caustics/aim.cl.
+struct PhotonTargets {
+    BulkVector<kernel::PhotonTarget> list;
+    BulkVector<float> densities;  ///< for each shape, of one photon over the area that it shows; -1 for a large one
+    glm::vec4 view{0, 0, 0, 1};
+    float large_odds = 0;
+};
+
+/// A shape that can cast a caustic. A ground has no box.
+struct Caster {
+    int shape = 0;
+    std::optional<Box> box;
+    bool is_sphere = false;
+};
+
+std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
+                                 std::span<const std::uint32_t> shape_materials);
+
+/// Shares the photons out by how near each caster is to `receivers`, which are points that the camera sees.
+PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, std::span<const glm::vec3> receivers,
+                          float least_radius);
+
+}  // namespace ibl
