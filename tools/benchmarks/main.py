@@ -32,6 +32,17 @@ def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
     parser.add_argument("--program", type=Path, help="the ibl-render to measure; default: build this checkout's")
     parser.add_argument("--device", help="as for ibl-render; other renderers stay on the CPU")
     parser.add_argument("--repeats", type=int, default=3, help="runs of which each figure is the median; default: 3")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="keep built kernels there for the next run")
+    parser.add_argument(
+        "--scenes", nargs="+", metavar="NAME", help="for efficiency, equal_time and caustics, such as matte or sun/trio"
+    )
+    parser.add_argument(
+        "--shrink",
+        type=int,
+        choices=(1, 2, 4, 5, 10),
+        default=1,
+        help="for the errors of equal_time and caustics: divide the picture's sides by this; default: 1",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON document instead")
     for suite in known.values():
         if hasattr(suite, "add_options"):
@@ -45,7 +56,8 @@ def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
 
 
 def run(arguments: argparse.Namespace, known: dict[str, ModuleType], scratch: Path) -> None:
-    product = Product(arguments.program or build(), arguments.device, cache=scratch / "cache")
+    cache = (arguments.cache or scratch).absolute() / "cache"
+    product = Product(arguments.program or build(), arguments.device, cache)
     context = Context(product, arguments.scene, scratch, arguments.repeats, arguments)
     machine = hardware.describe()
     if not arguments.json:

@@ -1,1 +1,1 @@
-"""The parts of the efficiency suite. score.py and plot.py run in the environment that packages.py installs."""
+"""The parts of the suites that measure error. score.py and plot.py run in the environment of packages.py."""

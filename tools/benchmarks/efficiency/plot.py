@@ -15,14 +15,14 @@ def main(as_json: str, picture: str) -> None:
     figure = Figure(figsize=(1 + 2.4 * len(scenes), 3.6), layout="constrained")
     panels = figure.subplots(1, len(scenes), sharex=True, sharey=True, squeeze=False)[0]
     for panel, (scene, curves) in zip(panels, scenes.items(), strict=True):
-        for (renderer, points), marker in zip(curves.items(), "os^D", strict=False):
+        for (renderer, points), marker in zip(curves.items(), "os^Dv*", strict=False):
             panel.loglog(*zip(*points, strict=True), marker=marker, markersize=4, label=renderer)
         panel.set(title=scene, xlabel="render seconds")
         panel.xaxis.set_minor_formatter(NullFormatter())
         panel.grid(alpha=0.3)
     panels[0].set_ylabel("relative MSE")
     figure.legend(
-        *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2 * len(scenes), frameon=False
+        *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=min(6, len(scenes) + 1), frameon=False
     )
     figure.savefig(picture, dpi=100)
     print(json.dumps({"picture": picture}))

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 from benchmarks import packages
-from benchmarks.efficiency.renderers import OURS, Renderer
+from benchmarks.efficiency.renderers import Renderer
 from benchmarks.efficiency.scenes import reseeded
 from benchmarks.job import Job, Timing
 
@@ -19,7 +19,7 @@ class Point:
     timing: Timing
     seconds: float
     error: float
-    untrimmed_error: float
+    trimmed_error: float
 
     @property
     def efficiency(self) -> float:
@@ -49,12 +49,12 @@ def score(renderer: Renderer, renders: dict[Path, Timing], converged: Path) -> R
     groups = [[run for run in runs if run[0].samples == samples] for samples in SAMPLE_COUNTS]
     timings = [group[len(group) // 2][0] for group in groups]
     # A small picture must not flatter us, so a peer is forgiven its fixed cost.
-    forgiven = 0 if renderer.key == OURS else fixed_cost(timings[0], timings[-1])
+    forgiven = fixed_cost(timings[0], timings[-1]) if renderer.is_peer else 0
     points = []
     for timing, group in zip(timings, groups, strict=True):
         seconds = median(run[0].render_seconds for run in group) - forgiven
         points.append(
-            Point(timing, seconds, *(fmean(run[1][key] for run in group) for key in ("trimmed", "untrimmed")))
+            Point(timing, seconds, *(fmean(run[1][key] for run in group) for key in ("error", "trimmed")))
         )
     return Result(renderer, points, report["mean"])
 

@@ -5,16 +5,19 @@ import hashlib
 import shutil
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from benchmarks import packages
 from benchmarks.efficiency.scenes import reseeded
 from benchmarks.job import Job, Timing
 from benchmarks.peers import cycles, luxcore, mitsuba
 from benchmarks.product import ROOT, Product
 
 OURS = "ibl-render"
-KEYS = (OURS, "cycles", "mitsuba", "luxcore")
+PATHS = "paths"
+RIVALS = (PATHS, "cycles", "mitsuba", "luxcore", "luxcore-bidir")
 CACHE = ROOT / "build" / "bench" / "converged"
 CONVERGED_SEED = 1000
 
@@ -27,6 +30,10 @@ class Renderer:
     #: Changes whenever its pictures may.
     fingerprint: str
 
+    @property
+    def is_peer(self) -> bool:
+        return self.key not in (OURS, PATHS)
+
 
 def digest(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
@@ -38,13 +45,23 @@ def code_digest(*patterns: str) -> str:
     return digest(ast.unparse(ast.parse(file.read_bytes())).encode() for file in files)
 
 
-def installed(product: Product) -> list[Renderer]:
-    found = [Renderer(OURS, OURS, product.render, digest([product.program.read_bytes()]))]
+def entrants(product: Product, rivals: list[str]) -> tuple[list[Renderer], list[str]]:
+    """Ours, then those of the rivals that can be had; and a note for any that cannot."""
+    packages.install()
+    program = digest([product.program.read_bytes()])
+    paths = replace(product, options=(*product.options, "--set", "render.caustics=paths"))
+    found = [Renderer(OURS, OURS, product.render, program), Renderer(PATHS, f"{OURS}, paths", paths.render, program)]
+    notes = []
     if name := cycles.version():
         found.append(Renderer("cycles", name, cycles.render, code_digest("blender/*.py")))
-    for key, peer in ("mitsuba", mitsuba), ("luxcore", luxcore):
-        found.append(Renderer(key, peer.version(), peer.render, code_digest("python/scene.py", f"python/{key}_*.py")))
-    return found
+    elif "cycles" in rivals:
+        notes.append(cycles.MISSING)
+    code = code_digest("python/scene.py", "python/mitsuba_*.py")
+    found.append(Renderer("mitsuba", mitsuba.version(), mitsuba.render, code))
+    code = code_digest("python/scene.py", "python/luxcore_*.py")
+    for key, engine in ("luxcore", "PATHCPU"), ("luxcore-bidir", "BIDIRCPU"):
+        found.append(Renderer(key, f"{luxcore.version()}, {engine}", partial(luxcore.render, engine=engine), code))
+    return [renderer for renderer in found if renderer.key in (OURS, *rivals)], notes
 
 
 def converged(renderer: Renderer, scene: Path, samples: int) -> Path:

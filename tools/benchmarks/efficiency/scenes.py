@@ -14,7 +14,9 @@ Section = dict[str, Any]
 
 SHARED = ROOT.parent / "shared"
 SHARED_SCENES = ("balls", "plain", "matte")
-NAMES = (*SHARED_SCENES, "chart", "mesh")
+#: Each has a converged reference beside it.
+SUN_SCENES = ("sun/trio", "sun/balls", "sun/chart", "sun/tableware")
+NAMES = (*SHARED_SCENES, "chart", "mesh", *SUN_SCENES)
 FILM = {"width": 320, "height": 180}
 RING_ROWS, RING_COLUMNS = 384, 192
 TEXTURE_SIZE = 1024
@@ -84,22 +86,40 @@ def mesh(folder: Path) -> Section:
     return on_a_floor([{"type": "mesh", "file": "ring.obj"}], camera, "forest.exr")
 
 
-def is_available(name: str) -> bool:
-    return name not in SHARED_SCENES or (SHARED / "scenes" / f"{name}.json").exists()
+def optional_file(name: str) -> Path:
+    return SHARED / (f"{name}.json" if "/" in name else f"scenes/{name}.json")
 
 
-def stage(name: str, folder: Path) -> Path:
+def reference(name: str) -> Path:
+    return optional_file(name).with_suffix(".reference.exr")
+
+
+def available(names: list[str]) -> tuple[list[str], list[str]]:
+    """The scenes that are there, and a note for each of the others."""
+    found = [name for name in names if name in ("chart", "mesh") or optional_file(name).exists()]
+    return found, [f"`{name}` is skipped, because it needs ../shared." for name in names if name not in found]
+
+
+def film(shrink: int) -> dict[str, int]:
+    return {side: pixels // shrink for side, pixels in FILM.items()}
+
+
+def stage(name: str, parent: Path, shrink: int = 1) -> Path:
     """No path of this machine is in what it writes, so a hash of the folder names the scene."""
+    folder = parent / name.replace("/", "-")
     folder.mkdir(parents=True)
-    if name in SHARED_SCENES:
-        scene = json.loads((SHARED / "scenes" / f"{name}.json").read_text(encoding="utf-8"))
-    else:
+    if name in ("chart", "mesh"):
         scene = chart() if name == "chart" else mesh(folder)
-    environment = SHARED / "scenes" / scene["environment"]["file"]
-    shutil.copyfile(environment, folder / environment.name)
-    scene["environment"]["file"] = environment.name
-    scene["film"] = scene.get("film", {}) | FILM
-    file = folder / f"{name}.json"
+        borrowed = [scene["environment"]]
+    else:
+        scene = json.loads(optional_file(name).read_text(encoding="utf-8"))
+        borrowed = [section for section in (scene["environment"], *scene["objects"]) if "file" in section]
+    for section in borrowed:
+        source = optional_file(name).parent / section["file"]
+        shutil.copyfile(source, folder / source.name)
+        section["file"] = source.name
+    scene["film"] = scene.get("film", {}) | film(shrink)
+    file = folder / f"{folder.name}.json"
     file.write_text(json.dumps(scene), encoding="utf-8")
     return file
 

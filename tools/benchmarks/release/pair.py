@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.context import Context
 from benchmarks.process import measure
 from benchmarks.product import ROOT, Product
+from benchmarks.release.earlier import build
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,13 @@ class Pair:
                 [sys.executable, "-m", "benchmarks.release.generate", *arguments], {"PYTHONPATH": str(ROOT / "tools")}
             )
         return scene
+
+
+def make_pair(context: Context) -> Pair:
+    options, product = context.options, context.product
+    program = options.earlier or build(options.commit)
+    return Pair(
+        context,
+        earlier=replace(product, program=program, cache=product.cache.with_name("earlier-cache")),
+        new=replace(product, options=tuple(options.new_options)),
+    )

@@ -1,10 +1,11 @@
 """Samples a second of the two programs, and their time to build kernels."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from benchmarks.job import Job
+from benchmarks.job import Job, Timing
 from benchmarks.product import ROOT, Product
 from benchmarks.release.pair import Pair
 from benchmarks.suites.speed import job_of_about
@@ -28,11 +29,12 @@ def balls(pair: Pair) -> Path:
     return optional_or_example(pair, "scenes/balls.json", "reference-balls.json")
 
 
-def rates(pair: Pair, scene: Path) -> list[Cell]:
+def measure(pair: Pair, scene: Path, figure: Callable[[Timing], float]) -> list[Cell]:
+    """The samples of a run of about `--seconds`, then the RATIOS of a figure."""
     context = replace(pair.context, scene=scene)
     job = job_of_about(context.options.seconds, context, lambda trial: pair.earlier.render(trial, context.output))
     pair.new.render(Job(scene, samples=4), context.output)
-    figures = pair.in_turns(lambda product: product.render(job, context.output).megasamples_per_second)
+    figures = pair.in_turns(lambda product: figure(product.render(job, context.output)))
     return [job.samples, *ratios(*figures)]
 
 
@@ -50,7 +52,8 @@ def run(pair: Pair) -> Table:
     sized = pair.with_options("--size", options.speed_size)
     for lanes in options.lanes or [None]:
         for scene in scenes:
-            row = rates(sized.with_options("--lanes", lanes) if lanes else sized, scene)
+            sides = sized.with_options("--lanes", lanes) if lanes else sized
+            row = measure(sides, scene, lambda timing: timing.megasamples_per_second)
             table.add(scene.stem, lanes or "default", *row)
     return table
 

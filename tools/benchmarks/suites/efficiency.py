@@ -1,4 +1,4 @@
-"""Time to equal error, beside Cycles, Mitsuba 3 and LuxCore. The first run takes about an hour."""
+"""Time to equal error, beside Cycles, Mitsuba 3 and LuxCore. The first run takes over an hour."""
 
 import argparse
 import json
@@ -8,9 +8,8 @@ from benchmarks import packages
 from benchmarks.context import Context
 from benchmarks.efficiency import renderers, scenes
 from benchmarks.efficiency.race import SAMPLE_COUNTS, Result, race
-from benchmarks.efficiency.renderers import OURS
+from benchmarks.efficiency.renderers import RIVALS
 from benchmarks.job import Job
-from benchmarks.peers import cycles
 from benchmarks.table import Cell, Table, format_cell
 
 Results = dict[str, list[Result]]
@@ -18,10 +17,7 @@ Results = dict[str, list[Result]]
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("efficiency")
-    group.add_argument("--scenes", nargs="+", choices=scenes.NAMES, default=scenes.NAMES, help="default: all")
-    group.add_argument(
-        "--peers", nargs="*", choices=renderers.KEYS[1:], default=renderers.KEYS[1:], help="default: all"
-    )
+    group.add_argument("--peers", nargs="*", choices=RIVALS, default=RIVALS, help="for equal_time too; default: all")
     group.add_argument("--converged", type=int, default=4096, metavar="N", help="our samples; default: 4096")
     group.add_argument("--peers-converged", type=int, default=1024, metavar="N", help="theirs; default: 1024")
     group.add_argument("--plot", type=Path, metavar="FILE", help="plot error against time to this .svg or .png")
@@ -29,14 +25,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def race_on(name: str, entrants: list[renderers.Renderer], context: Context) -> list[Result]:
     options = context.options
-    scene = scenes.stage(name, context.scratch / "efficiency" / name)
-    context.product.render(Job(scene, samples=1), context.output)  # compiles this scene's kernels
-    pictures = {
-        entrant: renderers.converged(
-            entrant, scene, options.converged if entrant.key == OURS else options.peers_converged
-        )
-        for entrant in entrants
-    }
+    scene = scenes.stage(name, context.scratch / "efficiency")
+    pictures = {}
+    for entrant in entrants:
+        if not entrant.is_peer:
+            entrant.render(Job(scene, samples=1), context.output)  # compiles this scene's kernels
+        samples = options.peers_converged if entrant.is_peer else options.converged
+        given = name in scenes.SUN_SCENES
+        pictures[entrant] = scenes.reference(name) if given else renderers.converged(entrant, scene, samples)
     return race(scene, pictures, context.repeats)
 
 
@@ -47,17 +43,17 @@ def lead(ours: Result, theirs: Result) -> Cell:
 
 def tabulate(results: Results, notes: list[str]) -> list[Table]:
     caption = f"{scenes.FILM['width']} × {scenes.FILM['height']} at {SAMPLE_COUNTS[-1]} samples."
-    columns = ["relative MSE", "render seconds", "efficiency", "ours ÷ this"]
+    columns = ["relative MSE", "trimmed", "render seconds", "efficiency", "ours ÷ this"]
     main = Table("Time to equal error", " ".join([caption, *notes]), ["scene", "renderer", *columns])
-    columns = ["untrimmed MSE", "converged mean, % from ours", "million samples a second", "seconds to the file"]
+    columns = ["converged mean, % from ours", "million samples a second", "seconds to the file"]
     details = Table("The same renders", caption, ["scene", "renderer", *columns, "peak MiB"])
     for scene, (ours, *peers) in results.items():
         for result in ours, *peers:
             names, last = (scene, result.renderer.name), result.points[-1]
-            main.add(*names, last.error, last.seconds, last.efficiency, lead(ours, result))
+            main.add(*names, last.error, last.trimmed_error, last.seconds, last.efficiency, lead(ours, result))
             offset = f"{100 * (result.converged_mean / ours.converged_mean - 1):+.2f}"
             usage = last.timing.usage.wall_seconds, last.timing.usage.peak_mebibytes
-            details.add(*names, last.untrimmed_error, offset, last.megasamples_per_second, *usage)
+            details.add(*names, None if scene in scenes.SUN_SCENES else offset, last.megasamples_per_second, *usage)
     return [main, details]
 
 
@@ -71,13 +67,9 @@ def plot(results: Results, picture: Path) -> None:
 
 def run(context: Context) -> list[Table]:
     options = context.options
-    packages.install()
-    entrants = [entrant for entrant in renderers.installed(context.product) if entrant.key in (OURS, *options.peers)]
-    names = [name for name in dict.fromkeys(options.scenes) if scenes.is_available(name)]
-    notes = [f"`{name}` is skipped, because it needs ../shared." for name in options.scenes if name not in names]
-    if "cycles" in options.peers and not cycles.version():
-        notes.append(cycles.MISSING)
+    names, skipped = scenes.available(context.chosen_scenes(scenes.NAMES))
+    entrants, missing = renderers.entrants(context.product, options.peers)
     results = {name: race_on(name, entrants, context) for name in names}
     if options.plot and results:
         plot(results, options.plot)
-    return tabulate(results, notes)
+    return tabulate(results, skipped + missing)

@@ -2,13 +2,12 @@
 
 import shlex
 from argparse import ArgumentParser
-from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.context import Context
 from benchmarks.product import ROOT
-from benchmarks.release import earlier, pixels, resources, speed
-from benchmarks.release.pair import Pair
+from benchmarks.release import pixels, resources, speed
+from benchmarks.release.pair import make_pair
 from benchmarks.table import Table
 
 RELEASE_1_0_0 = "c8cdc70"
@@ -22,7 +21,7 @@ PARTS = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("release").add_argument
+    add = parser.add_argument_group("release, and caustics where they apply").add_argument
     add("--parts", nargs="+", choices=PARTS, default=list(PARTS), help="default: all")
     add("--commit", default=RELEASE_1_0_0, help="the earlier commit, which is built; default: that of 1.0.0")
     add("--earlier", type=Path, metavar="PROGRAM", help="an earlier ibl-render that is built already")
@@ -39,11 +38,5 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(context: Context) -> list[Table]:
-    options = context.options
-    program = options.earlier or earlier.build(options.commit)
-    pair = Pair(
-        context,
-        earlier=replace(context.product, program=program, cache=context.scratch / "earlier-cache"),
-        new=replace(context.product, options=tuple(options.new_options)),
-    )
-    return [PARTS[name](pair) for name in options.parts]
+    pair = make_pair(context)
+    return [PARTS[name](pair) for name in context.options.parts]

@@ -1,7 +1,8 @@
-"""Renders one of our scenes with LuxCore's path tracer for the CPU."""
+"""Renders one of our scenes with LuxCore's engine PATHCPU or BIDIRCPU."""
 
 import math
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,15 @@ POLL_SECONDS = 0.03
 SPHERE_RINGS = 48
 #: Every scene has a floor, so aiming no samples below it loses no light. It takes up to a tenth off the error.
 UPPER_HEMISPHERE = 1
+#: BIDIRCPU spreads light over the scene's bounds, so on an endless floor none would reach the objects. Its floor
+#: ends at this many times the camera's distance, and the map's lower half stands in for the rest.
+#: It dims a map that it sees directly by 4 %, so the floor must still fill the view.
+BIDIRECTIONAL_FLOOR = 2.0
+#: For PATHCPU the default; none at all is no better. In BIDIRCPU, roulette adds up to 19 % to what glass shows.
+ROULETTE_DEPTHS = {"PATHCPU": 3, "BIDIRCPU": 1000}
 SETTINGS = {
-    "renderengine.type": "PATHCPU",
     "sampler.type": "SOBOL",
     "sampler.sobol.adaptive.strength": 0,
-    "path.russianroulette.depth": 3,  # the default; none at all is no better
     "path.clamping.variance.maxvalue": 0,
     "film.imagepipelines.0.0.type": "NOP",
     "film.opencl.enable": 0,
@@ -51,18 +56,26 @@ def sphere(shape: Section) -> Section:
     return {"points": normals * shape["radius"] + shape["center"], "normals": normals, "triangles": triangles}
 
 
-def plane(_: Section) -> Section:
+def plane(shape: Section) -> Section:
     corners = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, -1], [-1, 0, 1]])
-    return {"points": corners * PLANE_HALF_WIDTH, "triangles": np.array([[0, 1, 2], [0, 2, 3]])}
+    return {"points": corners * shape.get("half_width", PLANE_HALF_WIDTH), "triangles": np.array([[0, 1, 2], [0, 2, 3]])}
 
 
 def model(shape: Section) -> Section:
-    """LuxCore reads no OBJ. This reads one whose corners have one index for position, UV and normal."""
+    """LuxCore reads no OBJ. This reads one of triangles with normals."""
     rows: dict[str, list[list[str]]] = {}
     for word, *values in map(str.split, Path(shape["file"]).read_text(encoding="utf-8").splitlines()):
-        rows.setdefault(word, []).append([value.partition("/")[0] for value in values])
-    points, normals, uvs, corners = (np.array(rows[word], np.float32) for word in ("v", "vn", "vt", "f"))
-    return {"points": points, "normals": normals, "uvs": (uvs * (1, -1) + (0, 1))[np.newaxis], "triangles": corners - 1}
+        rows.setdefault(word, []).append(values)
+    corners = [[int(index or 0) - 1 for index in corner.split("/")] for face in rows["f"] for corner in face]
+    vertices, triangles = np.unique(corners, axis=0, return_inverse=True)
+    mesh = {
+        "points": np.array(rows["v"], np.float32)[vertices[:, 0]] + shape["translate"],
+        "normals": np.array(rows["vn"], np.float32)[vertices[:, 2]],
+        "triangles": triangles.reshape(-1, 3),
+    }
+    if "vt" in rows:
+        mesh["uvs"] = (np.array(rows["vt"], np.float32)[vertices[:, 1]] * (1, -1) + (0, 1))[np.newaxis]
+    return mesh
 
 
 def surface(material: Section, color: str | list[float]) -> Section:
@@ -131,7 +144,21 @@ def add_light(world: Any, environment: Section) -> None:
     world.Parse(properties(light, "scene.lights.map."))
 
 
-def settings(scene: Scene) -> Section:
+def with_small_floor(scene: Scene) -> Scene:
+    """Below the horizon, the map gets the radiance of the open floor."""
+    floor, *others = scene.objects
+    if floor["type"] != "plane" or floor["material"]["type"] != "diffuse":
+        raise ValueError("BIDIRCPU needs a diffuse floor as the first object")
+    texels = scene.environment["texels"].copy()
+    horizon = len(texels) // 2
+    weights = np.sin((np.arange(horizon) + 0.5) * math.pi / horizon)  # a row's solid angle times its cosine
+    texels[horizon:] = np.average(texels[:horizon].mean(axis=1), axis=0, weights=weights) * floor["material"]["color"]
+    half_width = BIDIRECTIONAL_FLOOR * math.dist(scene.camera["position"], scene.camera["target"])
+    objects = [floor | {"half_width": half_width}, *others]
+    return replace(scene, objects=objects, environment=scene.environment | {"texels": texels})
+
+
+def settings(scene: Scene, engine: str) -> Section:
     # LuxCore's depth counts the camera's ray too.
     depths = dict.fromkeys(("total", "diffuse", "glossy", "specular"), scene.settings["max_bounces"] + 1)
     return {
@@ -139,6 +166,9 @@ def settings(scene: Scene) -> Section:
         **FILTERS[scene.film["filter"]],
         **{f"film.{key}": scene.film[key] for key in ("width", "height")},
         **{f"path.pathdepth.{kind}": depth for kind, depth in depths.items()},
+        **dict.fromkeys(("path.maxdepth", "light.maxdepth"), depths["total"]),  # BIDIRCPU's
+        "path.russianroulette.depth": ROULETTE_DEPTHS[engine],
+        "renderengine.type": engine,
         "renderengine.seed": scene.settings["seed"] + 1,
     }
 
@@ -149,15 +179,17 @@ def samples_taken(session: Any, scene: Scene) -> float:
     return float(session.GetStats().Get("stats.renderengine.total.samplecount").GetFloat() / pixels)
 
 
-def render(scene: Scene, samples: int, output: str) -> float:
+def render(scene: Scene, samples: int, output: str, engine: str) -> float:
     """The time is from when the threads have been started until they end."""
+    if engine == "BIDIRCPU":
+        scene = with_small_floor(scene)
     pyluxcore.Init()
     world = pyluxcore.Scene()
     world.Parse(properties(camera(scene), "scene.camera."))
     add_light(world, scene.environment)
     for index, shape in enumerate(scene.objects):
         add_object(world, f"shape{index}", shape)
-    options = properties(settings(scene))  # must outlive the configuration
+    options = properties(settings(scene, engine))  # must outlive the configuration
     config = pyluxcore.RenderConfig(options, world)
     session = pyluxcore.RenderSession(config)
     session.Start()

@@ -40,7 +40,7 @@ def geometry(shape: Section) -> Section:
         return {"type": "sphere", "center": shape["center"], "radius": shape["radius"]}
     if shape["type"] == "plane":
         return {"type": "rectangle", "to_world": mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(PLANE_HALF_WIDTH)}
-    return {"type": "obj", "filename": shape["file"]}
+    return {"type": "obj", "filename": shape["file"], "to_world": mi.ScalarTransform4f().translate(shape["translate"])}
 
 
 def sensor(scene: Scene, samples: int) -> Section:

@@ -40,11 +40,16 @@ def material_beside(model: Path) -> Section:
 
 
 def complete_object(shape: Section, folder: Path) -> Section:
-    if unknown := shape.keys() - {"type", "center", "radius", "file", "material"}:
+    if unknown := shape.keys() - {"type", "center", "radius", "file", "material", "transform"}:
         raise ValueError(f"an object's {', '.join(unknown)} cannot be given to this renderer")
+    transform = shape.get("transform", {})
+    if transform and (shape["type"] != "mesh" or transform.keys() != {"translate"}):
+        raise ValueError("of transforms, only a mesh's translation can be given to this renderer")
     if shape["type"] == "mesh":
-        shape = shape | {"file": str(folder / shape["file"]), "material": material_beside(folder / shape["file"])}
-    return {"center": [0, 0, 0], "radius": 1} | shape | {"material": complete_material(shape["material"])}
+        file = folder / shape["file"]
+        shape = shape | {"file": str(file), "material": shape.get("material") or material_beside(file)}
+    defaults = {"center": [0, 0, 0], "radius": 1, "translate": [0, 0, 0]}
+    return defaults | transform | shape | {"material": complete_material(shape["material"])}
 
 
 def read_map(file: Path) -> NDArray[np.float32]:
@@ -56,18 +61,20 @@ def read_map(file: Path) -> NDArray[np.float32]:
 def read(file: Path) -> Scene:
     document = json.loads(file.read_text(encoding="utf-8"))
     environment = document["environment"]
+    texels = read_map(file.parent / environment["file"]) * environment.get("intensity", 1)
     return Scene(
         camera=document["camera"],
         film={"filter": "blackman_harris"} | document["film"],
         settings={"max_bounces": 12, "seed": 0} | document["render"],
-        environment={"rotation": 0} | environment | {"texels": read_map(file.parent / environment["file"])},
+        environment={"rotation": 0} | environment | {"texels": texels},
         objects=[complete_object(shape, file.parent) for shape in document["objects"]],
     )
 
 
-def serve(render: Callable[[Scene, int, str], float]) -> None:
-    """Answers the command line SCENE SAMPLES OUTPUT.exr. `render` gives the seconds that tracing took."""
-    file, samples, output = sys.argv[1:]
+def serve(render: Callable[..., float]) -> None:
+    """Answers the command line SCENE SAMPLES OUTPUT.exr [WORD...]. `render` gives the seconds that tracing took."""
+    file, samples, output, *words = sys.argv[1:]
     scene = read(Path(file))
-    seconds = render(scene, int(samples), output)
+    seconds = render(scene, int(samples), output, *words)
+    print()  # ends whatever the renderer logged
     print(json.dumps({"width": scene.film["width"], "height": scene.film["height"], "render_seconds": seconds}))
