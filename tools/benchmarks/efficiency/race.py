@@ -53,9 +53,7 @@ def score(renderer: Renderer, renders: dict[Path, Timing], converged: Path) -> R
     points = []
     for timing, group in zip(timings, groups, strict=True):
         seconds = median(run[0].render_seconds for run in group) - forgiven
-        points.append(
-            Point(timing, seconds, *(fmean(run[1][key] for run in group) for key in ("error", "trimmed")))
-        )
+        points.append(Point(timing, seconds, *(fmean(run[1][key] for run in group) for key in ("error", "trimmed"))))
     return Result(renderer, points, report["mean"])
 
 

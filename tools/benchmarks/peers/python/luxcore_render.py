@@ -58,7 +58,8 @@ def sphere(shape: Section) -> Section:
 
 def plane(shape: Section) -> Section:
     corners = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, -1], [-1, 0, 1]])
-    return {"points": corners * shape.get("half_width", PLANE_HALF_WIDTH), "triangles": np.array([[0, 1, 2], [0, 2, 3]])}
+    half_width = shape.get("half_width", PLANE_HALF_WIDTH)
+    return {"points": corners * half_width, "triangles": np.array([[0, 1, 2], [0, 2, 3]])}
 
 
 def model(shape: Section) -> Section:

@@ -42,13 +42,13 @@ def material_beside(model: Path) -> Section:
 def complete_object(shape: Section, folder: Path) -> Section:
     if unknown := shape.keys() - {"type", "center", "radius", "file", "material", "transform"}:
         raise ValueError(f"an object's {', '.join(unknown)} cannot be given to this renderer")
-    transform = shape.get("transform", {})
+    transform: Section = shape.get("transform", {})
     if transform and (shape["type"] != "mesh" or transform.keys() != {"translate"}):
         raise ValueError("of transforms, only a mesh's translation can be given to this renderer")
     if shape["type"] == "mesh":
         file = folder / shape["file"]
         shape = shape | {"file": str(file), "material": shape.get("material") or material_beside(file)}
-    defaults = {"center": [0, 0, 0], "radius": 1, "translate": [0, 0, 0]}
+    defaults: Section = {"center": [0, 0, 0], "radius": 1, "translate": [0, 0, 0]}
     return defaults | transform | shape | {"material": complete_material(shape["material"])}
 
 
