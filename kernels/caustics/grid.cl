@@ -3,10 +3,6 @@
 #pragma once
 #include "caustics/share.cl"
 
-INLINE float photon_radius(uint set) {
-    return FIRST_PHOTON_RADIUS * native_powr(set / SAMPLE_GROUPS + 1.0f, PHOTON_RADIUS_POWER);
-}
-
 /// In cells, each at least as wide as a photon.
 INLINE Vec2 place_in_grid(const Scene* scene, PhotonSets sets, Vec3 position) {
     constant Camera* camera = &scene->settings->camera;

@@ -11,7 +11,7 @@
 
 /// A direction that is sampled less densely than this is a wide scattering. Photons are gathered at a path's first: on
 /// a narrower lobe each would be a speck.
-#define WIDE_DENSITY 8.0f
+#define WIDE_DENSITY 4.0f
 
 /// The size of a pixel at a point. It does not know of mirrors and lenses between, so that a photon can know it too.
 INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {

@@ -22,8 +22,7 @@ KERNEL_BODY void gather_item(const Scene* scene, PhotonMap map, Launch launch, u
         if (is_survey) {
             caustics[first_place + lane] = read_lane(&landing, lane);
         } else {
-            caustics[(set & launch.set_mask) * launch.band.pixels + LANE(uint, pixel, lane) - launch.band.first_pixel] =
-                (float4)(lane_of(light, lane), 0.0f);
+            caustics[caustics_index(launch, set, LANE(uint, pixel, lane))] = (float4)(lane_of(light, lane), 0.0f);
         }
     }
 }

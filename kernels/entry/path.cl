@@ -17,7 +17,11 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
     for (bool camera_turn = true; any_lane(has_work(&work)); camera_turn = !camera_turn) {
         if (camera_turn) {
             in_flight = has_work(&work) & !landed;
-            if (any_lane(in_flight)) start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
+            if (any_lane(in_flight)) {
+                const Vec2 in_pixel = start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
+                if (HAS_CAUSTICS)
+                    begin_with_caustics(&path, in_flight, in_pixel, current_caustics(&work, film, launch, in_flight));
+            }
         }
         if (any_lane(in_flight)) {
             const Hit found = trace(&scene, map, &path, in_flight);
@@ -26,11 +30,8 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             landed |= in_flight & !escaped;
             ended |= escaped;
         }
-        if (any_lane(ended)) {
-            const Vec3 light =
-                HAS_CAUSTICS ? add(path.radiance, current_caustics(&work, film, launch, ended)) : path.radiance;
-            record_samples(&work, film, launch, settings, ended, clamped_sample(&scene, light), path.alpha);
-        }
+        if (any_lane(ended))
+            record_samples(&work, film, launch, settings, ended, clamped_sample(&scene, path.radiance), path.alpha);
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
             in_flight = scatter(&scene, map, &path, hit, landed);

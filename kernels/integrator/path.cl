@@ -1,5 +1,6 @@
 // The steps of a path tracer. entry/path.cl runs them in a loop that keeps the lanes busy.
 #pragma once
+#include "caustics/glint.cl"
 #include "integrator/catcher.cl"
 #include "integrator/direct_light.cl"
 #include "integrator/map_light.cl"
@@ -7,6 +8,12 @@
 /// Earlier or brighter paths carry too much of the picture, its caustics above all, to be gambled with.
 #define BOUNCES_BEFORE_ROULETTE 2
 #define ROULETTE_BRIGHTNESS 0.25f
+
+/// Gives new paths what was found apart from them.
+INLINE void begin_with_caustics(Path* path, Mask lanes, Vec2 in_pixel, Vec4 caustics) {
+    path->radiance = choose(lanes, xyz(caustics), path->radiance);
+    path->leaves_glints = lanes ? (to_int(caustics.w) >> glint_cell(in_pixel) & 1) != 0 : path->leaves_glints;
+}
 
 /// The light of the map, for `lanes` whose rays hit nothing.
 INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
@@ -16,7 +23,8 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
     const Mask sharp = lanes & narrow & (HAS_CAUSTICS ? path->merge_rate == 0.0f : ALL_LANES), blurred = lanes & !sharp;
     if (any_lane(sharp)) {
         // The other lanes all look one way, lest they wait for texels that nobody wants.
-        add_light(path, sharp, environment_radiance(environment, map, choose(sharp, path->ray.direction, grey(1.0f))));
+        const Vec3 radiance = environment_radiance(environment, map, choose(sharp, path->ray.direction, grey(1.0f)));
+        add_light(path, HAS_CAUSTICS ? sharp & !(path->leaves_glints & is_bright(scene, radiance)) : sharp, radiance);
     }
     if (any_lane(blurred)) {
         const Arrival arrival = {path->ray, .facing_weight = path->facing_weight, .texel = path->texel};
@@ -60,13 +68,14 @@ INLINE Mask survive(Path* path) {
     return (brightness > 0.0f) & (unit_float(bits_for(path, DIMENSION_ROULETTE)) < odds);
 }
 
-/// Keeps what `left_by_photons` needs, at a surface that scatters the path with `density`.
-INLINE void pass_photons(const Scene* scene, Path* path, const Surface* surface, Float density) {
+/// Keeps what it takes to share light with photons and glints, at a surface that scatters the path with `density`.
+INLINE void note_scattering(const Scene* scene, Path* path, const Surface* surface, Float density) {
     const Mask has_gathered = path->merge_area > 0.0f;
     path->merge_rate =
         any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
     path->merge_area =
         !has_gathered & (density < WIDE_DENSITY) ? merge_area(scene, surface->position) : path->merge_area;
+    path->leaves_glints &= density >= GLINT_DENSITY;
 }
 
 /// Gathers the light at the hits of `lanes` and turns their rays. Returns the lanes whose paths go on. The other
@@ -85,7 +94,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
     const Ray next_ray = scattered_ray(&vertex, next.light);
     const bool any_rough = any_lane(bsdf_is_rough(&vertex.bsdf));
-    if (HAS_CAUSTICS) pass_photons(scene, path, &vertex.surface, next.density);
+    if (HAS_CAUSTICS) note_scattering(scene, path, &vertex.surface, next.density);
     if (any_rough || (HAS_CAUSTICS && any_lane(path->merge_rate > 0.0f))) {
         // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
         path->texel = random_texel(&scene->settings->environment, next_ray.direction, bits_for(path, DIMENSION_BLUR));

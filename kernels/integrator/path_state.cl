@@ -15,8 +15,9 @@ typedef struct {
     Vec4 facing_weight;  ///< with which the map was sampled where the ray left
     TexelAddress texel;  ///< that the ray reads if it escapes, unless it is sharp
     Int bounces;
-    Float merge_area;  ///< of caustics/share.cl, from the first wide scattering on; 0 before
-    Float merge_rate;  ///< that times the photons' density at the last surface
+    Float merge_area;    ///< of caustics/share.cl, from the first wide scattering on; 0 before
+    Float merge_rate;    ///< that times the photons' density at the last surface
+    Mask leaves_glints;  ///< they are searched for apart in its cell, and it has scattered only smoothly
 } Path;
 
 /// What each pair of random numbers is for. The camera's come first, then one set for each bounce.
@@ -51,10 +52,9 @@ INLINE void add_light(Path* path, Mask lanes, Vec3 light) {
     path->radiance = choose(lanes, add(path->radiance, multiply(path->throughput, light)), path->radiance);
 }
 
-/// Gives `lanes` a new path from the camera, through the pixel whose centre is `center`.
-INLINE void start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampler, Vec2 center) {
+/// Gives `lanes` a new path from the camera, through the pixel whose centre is `center`. `u` places it there.
+INLINE void start_path_at(const Scene* scene, Path* path, Mask lanes, Sampler sampler, Vec2 center, Vec2 u) {
     constant Camera* camera = &scene->settings->camera;
-    const Vec2 u = stratified_pair(sampler, DIMENSION_FILTER);
     Ray ray = camera_ray(
         camera, vec2(center.x + filter_offset(scene->filter, u.x), center.y + filter_offset(scene->filter, u.y)));
     if (HAS_LENS) ray = through_lens(camera, ray, stratified_pair(sampler, DIMENSION_LENS));
@@ -69,6 +69,13 @@ INLINE void start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampl
     path->bounces = lanes ? 0 : path->bounces;
     path->merge_area = lanes ? 0.0f : path->merge_area;
     path->merge_rate = lanes ? 0.0f : path->merge_rate;
+}
+
+/// Anywhere in the pixel. Returns the `u` that it took.
+INLINE Vec2 start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampler, Vec2 center) {
+    const Vec2 u = stratified_pair(sampler, DIMENSION_FILTER);
+    start_path_at(scene, path, lanes, sampler, center, u);
+    return u;
 }
 
 /// What photons leave to this path of the light that its last surface takes from the map, or else from a lamp.

@@ -80,11 +80,10 @@ INLINE Sampler current_sampler(const Worklist* work) {
     return sampler_at(work->stream, work->sample >> SAMPLE_GROUP_BITS);
 }
 
-/// What photons bring to the current samples of `lanes`.
-INLINE Vec3 current_caustics(const Worklist* work, Film film, Launch launch, Mask lanes) {
+/// The light that was found apart for the current samples of `lanes`, and in w the cells that were searched for glints.
+INLINE Vec4 current_caustics(const Worklist* work, Film film, Launch launch, Mask lanes) {
     const UInt set = work->sample / SAMPLES_IN_ROUND * SAMPLE_GROUPS + work->sample % SAMPLE_GROUPS;
-    const UInt index = (set & launch.set_mask) * launch.band.pixels + (work->pixel - launch.band.first_pixel);
-    return xyz(gather_row(film.caustics, lanes ? bits_as_int(index) : 0));
+    return gather_row(film.caustics, lanes ? bits_as_int(caustics_index(launch, set, work->pixel)) : 0);
 }
 
 INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) {

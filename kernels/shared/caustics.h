@@ -34,23 +34,28 @@ ASSERT_SIZE(Photon, 48);
 /// A path from a light leaves at most this many.
 enum { PHOTONS_OF_PATH = 2 };
 
-/// In pixels, for the first sets. It shrinks from round to round, slowly enough that the noise vanishes as well as the
+/// In pixels. It shrinks from round to round, slowly enough that the noise vanishes as well as the
 /// blur (Knaus and Zwicker, "Progressive Photon Mapping: A Probabilistic Approach", 2011).
-#define FIRST_PHOTON_RADIUS 1.2f
-#define PHOTON_RADIUS_POWER (-0.2f)
+SHARED_FUNCTION float photon_radius(uint set) {
+    const uint round = set / SAMPLE_GROUPS;
+    const float eighth_root = sqrt(sqrt(sqrt((float)(round + 1))));
+    return 1.4f / (eighth_root * sqrt(eighth_root));
+}
 
 typedef struct {
     float4 view;  ///< a sphere around most of what the camera sees
     int targets;
-    float large_odds;     ///< of aiming at LARGE_SHAPES
-    float map_odds;       ///< of a photon's coming from the map
-    float bright_excess;  ///< where the map's bright part begins, above the floor of its importance
-    float per_bright;     ///< makes the luminance above that a density
-    float pixel_size;     ///< as Camera's, for all projections
-    float merge_factor;   ///< see caustics/share.cl
+    float large_odds;       ///< of aiming at LARGE_SHAPES
+    float map_odds;         ///< of a photon's coming from the map
+    float bright_excess;    ///< where the map's bright part begins, above the floor of its importance
+    float per_bright;       ///< makes the luminance above that a density
+    float pixel_size;       ///< as Camera's, for all projections
+    float merge_factor;     ///< see caustics/share.cl
+    float bright_radiance;  ///< where it begins as a ray sees it
+    float unused[3];
     float typical_light;  ///< the scale of the radiance that photons bring
 } Caustics;
-ASSERT_SIZE(Caustics, 48);
+ASSERT_SIZE(Caustics, 64);
 
 /// The sets that one launch works on, which lie side by side in the arrays of photons and of cells.
 typedef struct {
@@ -61,5 +66,30 @@ typedef struct {
     uint first_item, end_item;
 } PhotonSets;
 ASSERT_SIZE(PhotonSets, 28);
+
+/// A pixel has this many cells along each side, in the random numbers that place its samples (caustics/glint.cl).
+enum { GLINT_SIDE = 4, WHOLE_PIXEL = -1 };
+
+typedef struct {
+    uint pixel;
+    int cell;
+} GlintCell;
+
+/// A survey gives the distance between a path's last direction and the bright part. These are for paths that end
+/// otherwise: after scattering smoothly, or at once.
+enum { GAP_IF_SMOOTH = 2, GAP_IF_ROUGH = 3 };
+
+/// Paths are numbered by set, then by cell of a list, and then within the cell.
+typedef struct {
+    uint first_set;
+    uint cells;
+    uint path_bits;  ///< a cell has 2 ^ this many paths in each set
+    uint end_path;
+    uint is_survey;
+} GlintSearch;
+
+/// Of a pixel's place in the film's caustics. It works on lanes too.
+#define caustics_index(launch, set, pixel) \
+    (((set) & (launch).set_mask) * (launch).band.pixels + ((pixel) - (launch).band.first_pixel))
 
 SHARED_END

@@ -166,7 +166,7 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
         facts.mean_samples = 1;
         rendered.interrupted = !raycaster.render(rendered.image, observer);
     } else {
-        PathTracer tracer(stage);
+        PathTracer tracer(stage, observer);
         facts.seconds.build = watch.lap();
         const PassOutcome outcome =
             render_passes(tracer, plan_passes(device.info(), shot, made, options), rendered.image, observer);

@@ -5,24 +5,19 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/stopwatch.hpp"
-
 namespace ibl {
 namespace {
 
 /// A tiny picture is lit as if it had this many rows, or its photons would be few and as large as its objects.
 constexpr unsigned fewest_rows = 96;
 constexpr double most_paths_in_set = 1 << 21;
-double tune(const char* n, double v) {
-    const char* e = getenv(n);
-    return e ? atof(e) : v;
-}
+constexpr double paths_for_each_pixel = 0.4;
 
 kernel::PhotonSets layout_for(const kernel::Camera& camera) {
     const double enlarged = std::max(1.0, double{fewest_rows} / std::max(camera.height, camera.width / 4));
     const double width = camera.width * enlarged;
     const double height = camera.height * enlarged;
-    const double paths = std::clamp<double>(width * height * tune("PP", 0.5), 1 << 12, most_paths_in_set);
+    const double paths = std::clamp<double>(width * height * paths_for_each_pixel, 1 << 12, most_paths_in_set);
     const auto bits_for = [](double pixels) {
         return static_cast<unsigned>(std::clamp(std::ceil(std::log2(pixels / 1.5)), 3.0, 11.0));
     };
@@ -45,25 +40,27 @@ unsigned set_of(unsigned sample) { return sample / kernel::SAMPLES_IN_ROUND * sa
 
 }  // namespace
 
-CausticTracer::CausticTracer(Stage& stage)
+CausticTracer::CausticTracer(Stage& stage, const Observer& observer)
     : stage_(stage),
       layout_(layout_for(stage.settings().camera)),
       tracing_{stage.device().kernel(tracer_program("photons.cl", stage.form(), stage.features()), "trace_photons"),
                Pacer(stage.device().info())},
       gathering_{stage.device().kernel(tracer_program("gather.cl", stage.form(), stage.features()), "gather_caustics"),
-                 tracing_.pacer} {
+                 tracing_.pacer},
+      glints_(stage, observer) {
     Device& device = stage.device();
-    // A GPU needs much work at once, whereas a CPU is fastest while a set fits its caches.
+    // Launches must not be too small: a GPU needs millions of paths at once.
     const std::size_t photon_bytes = sizeof(kernel::Photon) * kernel::PHOTONS_OF_PATH * layout_.paths;
-    const std::size_t room = std::min<std::size_t>(device.info().memory_bytes / 16, 1 << 29);
-    if (device.info().type != DeviceType::cpu)
-        sets_at_once_ = static_cast<unsigned>(std::clamp<std::size_t>(room / photon_bytes, 1, 32));
+    const bool is_cpu = device.info().type == DeviceType::cpu;
+    const std::size_t room = std::min<std::size_t>(device.info().memory_bytes / 16, is_cpu ? 1 << 24 : 1 << 29);
+    sets_at_once_ = static_cast<unsigned>(std::clamp<std::size_t>(room / photon_bytes, 1, is_cpu ? sample_groups : 32));
     photons_ = device.allocate_for_random_reads(photon_bytes * sets_at_once_);
     cells_ = device.allocate((sizeof(int) * sets_at_once_) << (layout_.column_bits + layout_.row_bits));
 
-    // One gathering stands for several samples, and a photon blurs: so paths are favoured where both would do.
+    // The true ratio of densities has (pi radius)^2 too. Leaving it out favours paths, which blur nothing and cost
+    // less.
     const double photons_a_sample = static_cast<double>(layout_.paths) / (1 << kernel::SET_SAMPLE_BITS);
-    stage.set_photon_size(pixel_size_of(stage.settings().camera), static_cast<float>(photons_a_sample * tune("KK", 1)));
+    stage.set_photon_size(pixel_size_of(stage.settings().camera), static_cast<float>(photons_a_sample));
     stage.aim_photons_near(survey());
     stage.run(tracing_.kernel, 1, {layout_, photons_, cells_});  // some drivers finish a build only at the first launch
 }
@@ -111,50 +108,38 @@ bool CausticTracer::light(FilmBand& film, SampleRange samples, const Observer& o
     const unsigned end =
         1 + (last % kernel::SAMPLES_IN_ROUND < sample_groups ? set_of(last) : set_of(last) | (sample_groups - 1));
     CausticPlanes& planes = film.caustics(std::max(sets_at_hand(film.band().pixels), std::bit_ceil(end - first)));
-    if (stage_.settings().caustics.targets == 0) return true;
-    for (planes.end_set = std::max(planes.end_set, first); planes.end_set < end;) {
-        const unsigned sets = std::min(sets_at_once_, end - planes.end_set);
-        if (!light_by(film, planes.end_set, sets, observer)) return false;
-        planes.end_set += sets;
+    const unsigned first_lacking = std::max(planes.end_set, first);
+    for (unsigned set = first_lacking; set < end; set += sets_at_once_) {
+        if (!light_by(film, set, std::min(sets_at_once_, end - set), observer)) return false;
     }
-    return true;
-}
-
-template <class Launch>
-bool CausticTracer::run_paced(Pacer& pacer, kernel::PhotonSets sets, std::size_t items, const Observer& observer,
-                              const Launch& launch) {
-    const int lanes = stage_.form().lanes;
-    while (sets.end_item < items) {
-        if (observer.cancelled()) return false;
-        sets.first_item = sets.end_item;
-        sets.end_item += static_cast<unsigned>(
-            std::clamp<double>(pacer.next_launch() / lanes, 1, static_cast<double>(items - sets.first_item)));
-        const Stopwatch watch;
-        launch(sets, sets.end_item - sets.first_item);
-        pacer.record(static_cast<double>(sets.end_item - sets.first_item) * lanes, watch.seconds());
-    }
+    if (first_lacking < end && !glints_.add_to(film, first_lacking, end - first_lacking, observer)) return false;
+    planes.end_set = std::max(planes.end_set, end);
     return true;
 }
 
 bool CausticTracer::light_by(FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer) {
     kernel::PhotonSets layout = layout_;
     layout.first_set = first_set;
-    const unsigned round = first_set / sample_groups;
-    layout.cell_size =
-        std::max(2.2F * FIRST_PHOTON_RADIUS * std::pow(static_cast<float>(round + 1), PHOTON_RADIUS_POWER), 1.5F);
+    layout.cell_size = std::max(2.2F * kernel::photon_radius(first_set), 1.5F);
     const kernel::Launch pixels = film.launch_over_unfinished();
-    const std::size_t lanes = stage_.form().lanes;
+    const unsigned lanes = stage_.form().lanes;
     stage_.device().fill(cells_, -1);
-    const auto trace = [&](const kernel::PhotonSets& part, std::size_t items) {
-        stage_.run(tracing_.kernel, items, {part, photons_, cells_});
+    const auto part = [&](unsigned first, unsigned end) {
+        layout.first_item = first;
+        layout.end_item = end;
+        return layout;
     };
-    const auto gather = [&](const kernel::PhotonSets& part, std::size_t items) {
-        stage_.run(gathering_.kernel, items,
-                   {part, photons_, cells_, pixels, film.unfinished(), film.caustics().light, 0});
+    const auto trace = [&](unsigned first, unsigned end) {
+        stage_.run(tracing_.kernel, end - first, {part(first, end), photons_, cells_});
     };
-    return run_paced(tracing_.pacer, layout, std::size_t{sets} * layout.paths / lanes, observer, trace) &&
-           run_paced(gathering_.pacer, layout, sets * ((pixels.end_pixel - pixels.first_pixel + lanes - 1) / lanes),
-                     observer, gather);
+    const auto gather = [&](unsigned first, unsigned end) {
+        stage_.run(gathering_.kernel, end - first,
+                   {part(first, end), photons_, cells_, pixels, film.unfinished(), film.caustics().light, 0});
+    };
+    const std::size_t paths = stage_.settings().caustics.targets > 0 ? std::size_t{sets} * layout.paths : 0;
+    return tracing_.pacer.run(paths / lanes, lanes, observer, trace) &&
+           gathering_.pacer.run(sets * std::size_t{(pixels.end_pixel - pixels.first_pixel + lanes - 1) / lanes}, lanes,
+                                observer, gather);
 }
 
 }  // namespace ibl

@@ -3,6 +3,7 @@
 #include "ibl/observer.hpp"
 #include "image/sample_range.hpp"
 #include "render/film_band.hpp"
+#include "render/glint_searcher.hpp"
 #include "render/pacer.hpp"
 #include "render/stage.hpp"
 
@@ -12,7 +13,7 @@ namespace ibl {
 class CausticTracer {
 public:
     /// Builds the kernels, looks where the camera's paths land, and has the stage aim its photons there.
-    explicit CausticTracer(Stage& stage);
+    CausticTracer(Stage& stage, const Observer& observer);
 
     /// How many sets' light a film of so many pixels should hold: a power of two.
     unsigned sets_at_hand(unsigned pixels) const;
@@ -29,10 +30,6 @@ private:
     std::vector<glm::vec3> survey();
     bool light_by(FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer);
 
-    template <class Launch>
-    bool run_paced(Pacer& pacer, kernel::PhotonSets sets, std::size_t items, const Observer& observer,
-                   const Launch& launch);
-
     Stage& stage_;
     kernel::PhotonSets layout_{};
     unsigned sets_at_once_ = 1;
@@ -40,6 +37,7 @@ private:
     Paced gathering_;
     Memory photons_;
     Memory cells_;
+    GlintSearcher glints_;
 };
 
 }  // namespace ibl

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/stopwatch.hpp"
 #include "device/device_info.hpp"
+#include "ibl/observer.hpp"
 
 namespace ibl {
 
@@ -22,6 +24,22 @@ public:
         // A short launch at the end of a pass says little unless it was slow.
         if (samples < samples_ / 2 && seconds < aimed_seconds_) return;
         samples_ = std::clamp(fitting, fewest_samples, samples_ * largest_growth);
+    }
+
+    /// Calls `launch(first, end)` for runs of items that cover [0, count), each item of so many samples. False if the
+    /// observer cancelled first.
+    template <class Launch>
+    bool run(std::size_t count, double samples_in_item, const Observer& observer, const Launch& launch) {
+        for (std::size_t first = 0; first < count;) {
+            if (observer.cancelled()) return false;
+            const auto items = static_cast<std::size_t>(
+                std::clamp(samples_ / samples_in_item, 1.0, static_cast<double>(count - first)));
+            const Stopwatch watch;
+            launch(static_cast<unsigned>(first), static_cast<unsigned>(first + items));
+            record(static_cast<double>(items) * samples_in_item, watch.seconds());
+            first += items;
+        }
+        return true;
     }
 
 private:

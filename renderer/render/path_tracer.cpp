@@ -6,8 +6,8 @@
 
 namespace ibl {
 
-PathTracer::PathTracer(Stage& stage) : stage_(stage) {
-    if (stage.has("HAS_CAUSTICS")) caustics_.emplace(stage);
+PathTracer::PathTracer(Stage& stage, const Observer& observer) : stage_(stage) {
+    if (stage.has("HAS_CAUSTICS")) caustics_.emplace(stage, observer);
     Device& device = stage.device();
     trace_ = device.kernel(tracer_program("path.cl", stage.form(), stage.features()), "trace_paths");
     // Some drivers finish a build only at the first launch.

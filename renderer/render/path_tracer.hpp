@@ -11,7 +11,7 @@ namespace ibl {
 class PathTracer {
 public:
     /// Builds the kernels.
-    explicit PathTracer(Stage& stage);
+    PathTracer(Stage& stage, const Observer& observer);
 
     Device& device() const { return stage_.device(); }
 

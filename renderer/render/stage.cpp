@@ -145,6 +145,7 @@ void Stage::set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator
     settings_.caustics = {.map_odds = sources.map_odds,
                           .bright_excess = std::max(bright.floor - settings_.environment.importance_floor, 0.0F),
                           .per_bright = sources.map_odds > 0 ? static_cast<float>(1 / bright.light) : 0,
+                          .bright_radiance = bright.floor * settings_.environment.intensity,
                           .typical_light = sources.typical_light};
     if (sources.map_odds > 0) buffers_.bright_slots = map.bright_slots(device_, above_ground_);
     casters_ = find_casters(scene, geometry(), trees_.made, shape_materials_.made);

@@ -1,0 +1,119 @@
+#include "caustics/glint.cl"
+#include "integrator/path_state.cl"
+#include "light/map.cl"
+
+/// Glass reflects a few per cent, and that is where most glints are. This makes it four times as likely.
+INLINE Float favouring_reflection(Float choice, Mask lanes, Path* path) {
+    const Mask low = choice < 0.25f;
+    path->throughput = scale(path->throughput, lanes ? (low ? (Float)0.25f : 1.25f) : 1.0f);
+    return lanes ? (low ? 0.25f * choice : 1.25f * choice - 0.25f) : choice;
+}
+
+/// Follows `lanes` for as long as they scatter smoothly. Returns those that then reach the map with a sharp ray.
+INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* has_scattered) {
+    Mask escaped = NO_LANES;
+    Vec3 last_direction = path->ray.direction, last_throughput = path->throughput;
+    for (int bounce = 0; any_lane(lanes); path->bounces = ++bounce) {
+        path->ray.dice = roll_dice(path, DIMENSION_DICE);
+        const Hit hit = nearest_hit(scene, path->ray, lanes);
+        const Mask escapes = lanes & (hit.shape == NO_SHAPE) & !map_is_hidden(scene, path) &
+                             is_sharp(&scene->settings->environment, path->density);
+        last_direction = choose(escapes, path->ray.direction, last_direction);
+        last_throughput = choose(escapes, path->throughput, last_throughput);
+        escaped |= escapes;
+        lanes &= hit.shape != NO_SHAPE;
+        if (bounce == scene->settings->max_bounces || !any_lane(lanes)) break;
+
+        Vertex vertex;
+        begin_vertex(scene, path->ray, hit, lanes, lanes, &vertex);
+        const Float choice = favouring_reflection(pair_for(path, DIMENSION_LIGHT_AND_LOBE).y,
+                                                  vertex.bsdf.kind == MATERIAL_SMOOTH_GLASS, path);
+        const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
+        path->ray = scattered_ray(&vertex, next.light);
+        path->throughput = multiply(path->throughput, next.weight);
+        path->density = next.density;
+        lanes &= (next.density >= GLINT_DENSITY) & (largest(path->throughput) > 0.0f);
+        *has_scattered |= lanes;
+    }
+    path->ray.direction = last_direction;
+    path->throughput = last_throughput;
+    return escaped;
+}
+
+/// The distance from a unit vector to the nearest of some that point at the bright part.
+INLINE Float gap_to_bright_part(const Scene* scene, MapTexels map, Vec3 direction) {
+    enum { PROBES = 8 };
+    Float least = 4.0f;
+    for (int i = 0; i < PROBES; ++i) {
+        const Emitter bright = map_emit(scene, map, (LightDraw){(i + 0.5f) / PROBES, 0x80000000u}, ALL_LANES);
+        const Vec3 gap = subtract(direction, bright.place);
+        least = lesser(dot3(gap, gap), least);
+    }
+    return sqrt(least);
+}
+
+KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch search, uint item,
+                             global const GlintCell* cells, global float4* found) {
+    const UInt number = item * LANES + bits_as_uint(lane_numbers());
+    const Mask wanted = number < search.end_path;
+    UInt pixel = 0, set = 0;
+    Int cell = 0;
+    Vec2 center = vec2(0.0f, 0.0f);
+    FOR_EACH_LANE(lane, wanted) {
+        const uint place = LANE(uint, number, lane) >> search.path_bits, width = scene->settings->camera.width;
+        const GlintCell own = cells[place % search.cells];
+        LANE(uint, set, lane) = search.first_set + place / search.cells;
+        LANE(uint, pixel, lane) = own.pixel;
+        LANE(int, cell, lane) = own.cell;
+        LANE(float, center.x, lane) = own.pixel % width + 0.5f;
+        LANE(float, center.y, lane) = own.pixel / width + 0.5f;
+    }
+    const uint seed = search.is_survey ? 0 : scene->settings->seed ^ 0x20000000u;
+    const UInt stream = hash(sampler_stream(seed, pixel, set % SAMPLE_GROUPS) + bits_as_uint(cell));
+    const Sampler sampler =
+        sampler_at(stream, set / SAMPLE_GROUPS << search.path_bits | (number & ((1u << search.path_bits) - 1)));
+    const Vec2 anywhere = stratified_pair(sampler, DIMENSION_FILTER), in_cell = within_glint_cell(cell, anywhere);
+    Path path = {.bounces = 0};
+    start_path_at(scene, &path, ALL_LANES, sampler, center,
+                  vec2(cell < 0 ? anywhere.x : in_cell.x, cell < 0 ? anywhere.y : in_cell.y));
+
+    Mask has_scattered = NO_LANES;
+    const Mask escaped = follow_smoothly(scene, &path, wanted, &has_scattered);
+    Vec3 light = grey(0.0f);
+    Float gap = has_scattered ? (Float)GAP_IF_SMOOTH : (Float)GAP_IF_ROUGH;
+    if (any_lane(escaped)) {
+        const Vec3 radiance = environment_radiance(&scene->settings->environment, map, path.ray.direction);
+        light = choose(escaped & is_bright(scene, radiance), multiply(path.throughput, radiance), light);
+        if (search.is_survey) {
+            const Float missed_by = gap_to_bright_part(scene, map, path.ray.direction);
+            // The sky itself is of interest only beside the sun.
+            gap = escaped & (has_scattered | (missed_by < 0.05f)) ? missed_by : gap;
+        }
+    }
+    FOR_EACH_LANE(lane, wanted) found[item * LANES + lane] = (float4)(lane_of(light, lane), LANE(float, gap, lane));
+}
+
+/// An item is LANES paths. Each gives its glint's light, and in a survey also by how far it missed one.
+kernel void search_glints(SCENE_PARAMETERS, GlintSearch search, uint first_item, uint end_item,
+                          global const GlintCell* cells, global float4* found) {
+    const Scene scene = SCENE_FROM_PARAMETERS;
+    const uint item = first_item + get_global_id(0);
+    if (item < end_item) search_item(&scene, map, search, item, cells, found);
+}
+
+/// Adds what was found to the film's caustics, and notes in w which cells it stands for. The cells are sorted, and the
+/// first of each pixel does the work of all.
+kernel void add_glints(GlintSearch search, global const GlintCell* cells, global const float4* found, Launch launch,
+                       global float4* caustics) {
+    const uint place = get_global_id(0), first = place % search.cells, pixel = cells[first].pixel;
+    if (place << search.path_bits >= search.end_path || (first > 0 && cells[first - 1].pixel == pixel)) return;
+    float3 sum = 0.0f;
+    uint searched = 0;
+    for (uint i = 0; first + i < search.cells && cells[first + i].pixel == pixel; ++i) {
+        for (uint path = 0; path < 1u << search.path_bits; ++path)
+            sum += found[((place + i) << search.path_bits) + path].xyz;
+        searched |= 1u << cells[first + i].cell;
+    }
+    global float4* own = caustics + caustics_index(launch, search.first_set + place / search.cells, pixel);
+    *own = (float4)(own->xyz + sum / (float)(GLINT_SIDE * GLINT_SIDE << search.path_bits), (float)searched);
+}
