@@ -32,8 +32,7 @@ float pixel_size_of(const kernel::Camera& camera) {
     const float shrunk =
         size * std::min(1.0F, static_cast<float>(std::max(camera.height, camera.width / 4)) / fewest_rows);
     constexpr float widest_angle = 0.03F;  // the kernels take a photon for small beside its distance
-    return (camera.projection == kernel::PROJECTION_ORTHOGRAPHIC ? shrunk : std::min(shrunk, widest_angle)) *
-           tune("RR", 1);
+    return camera.projection == kernel::PROJECTION_ORTHOGRAPHIC ? shrunk : std::min(shrunk, widest_angle);
 }
 
 unsigned set_of(unsigned sample) { return sample / kernel::SAMPLES_IN_ROUND * sample_groups + sample % sample_groups; }
