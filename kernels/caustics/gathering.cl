@@ -41,7 +41,7 @@ INLINE int next_photon(CellWalk* walk, global const Photon* photons, uint lane, 
 
 INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Vertex* vertex, Int bounces_left, Mask lanes) {
     const Surface* surface = &vertex->surface;
-    const Vec2 place = place_in_grid(scene, map.sets, surface->position);
+    const Vec2 place = place_in_grid(scene, map.sets.first_set + map.set, surface->position);
     const Int column = to_int(place.x - 0.5f), row = to_int(place.y - 0.5f);
     CellWalk walk = {.list = 0};
 #pragma unroll

@@ -4,12 +4,12 @@
 #include "caustics/share.cl"
 
 /// In cells, each at least as wide as a photon.
-INLINE Vec2 place_in_grid(const Scene* scene, PhotonSets sets, Vec3 position) {
+INLINE Vec2 place_in_grid(const Scene* scene, uint set, Vec3 position) {
     constant Camera* camera = &scene->settings->camera;
     Vec3 offset = subtract(position, broadcast(camera->position));
     // Neither step makes neighbours any less near.
     if (camera->projection != PROJECTION_ORTHOGRAPHIC) offset = normalized(offset);
-    const float per_cell = 1.0f / (sets.cell_size * scene->settings->caustics.pixel_size);
+    const float per_cell = 1.0f / (max(2.2f * photon_radius(set), 1.5f) * scene->settings->caustics.pixel_size);
     const float middle = 0x1p15f;  // beyond, all lies in the cells at the edge
     return vec2(clamped(dot3(offset, broadcast(camera->right)) * per_cell + middle, 1.0f, 2.0f * middle),
                 clamped(middle - dot3(offset, broadcast(camera->up)) * per_cell, 1.0f, 2.0f * middle));

@@ -34,6 +34,9 @@ ASSERT_SIZE(Photon, 48);
 /// A path from a light leaves at most this many.
 enum { PHOTONS_OF_PATH = 2 };
 
+/// On average, once a crowded cell has been thinned.
+enum { MOST_PHOTONS_IN_CELL = 256 };
+
 /// In pixels. It shrinks from round to round, slowly enough that the noise vanishes as well as the
 /// blur (Knaus and Zwicker, "Progressive Photon Mapping: A Probabilistic Approach", 2011).
 SHARED_FUNCTION float photon_radius(uint set) {
@@ -62,10 +65,9 @@ typedef struct {
     uint first_set;
     uint paths;                  ///< in each set; a multiple of any number of lanes
     uint column_bits, row_bits;  ///< of each set's grid
-    float cell_size;             ///< in pixels
     uint first_item, end_item;
 } PhotonSets;
-ASSERT_SIZE(PhotonSets, 28);
+ASSERT_SIZE(PhotonSets, 24);
 
 /// A pixel has this many cells along each side, in the random numbers that place its samples (caustics/glint.cl).
 enum { GLINT_SIDE = 4, WHOLE_PIXEL = -1 };

@@ -55,13 +55,17 @@ CausticTracer::CausticTracer(Stage& stage, const Observer& observer)
     sets_at_once_ = static_cast<unsigned>(std::clamp<std::size_t>(room / photon_bytes, 1, is_cpu ? sample_groups : 32));
     photons_ = device.allocate_for_random_reads(photon_bytes * sets_at_once_);
     cells_ = device.allocate((sizeof(int) * sets_at_once_) << (layout_.column_bits + layout_.row_bits));
+    crowds_ = device.allocate(cells_.bytes());
+    homes_ = device.allocate(photons_.bytes() / sizeof(kernel::Photon) * sizeof(int));
+    link_ = device.kernel(tracer_program("photons.cl", stage.form(), stage.features()), "link_photons");
 
     // The true ratio of densities has (pi radius)^2 too. Leaving it out favours paths, which blur nothing and cost
     // less.
     const double photons_a_sample = static_cast<double>(layout_.paths) / (1 << kernel::SET_SAMPLE_BITS);
     stage.set_photon_size(pixel_size_of(stage.settings().camera), static_cast<float>(photons_a_sample));
     stage.aim_photons_near(survey());
-    stage.run(tracing_.kernel, 1, {layout_, photons_, cells_});  // some drivers finish a build only at the first launch
+    stage.run(tracing_.kernel, 1,
+              {layout_, photons_, homes_, crowds_});  // some drivers finish a build only at the first launch
 }
 
 std::vector<glm::vec3> CausticTracer::survey() {
@@ -76,7 +80,6 @@ std::vector<glm::vec3> CausticTracer::survey() {
     std::vector<glm::vec4> landings(pixels.size());
     const Memory results = device.upload(landings);
     kernel::PhotonSets sets = layout_;
-    sets.cell_size = 1;
     sets.end_item = side * side / stage_.form().lanes;
     device.fill(cells_, -1);
     stage_.run(gathering_.kernel, sets.end_item,
@@ -119,25 +122,27 @@ bool CausticTracer::light(FilmBand& film, SampleRange samples, const Observer& o
 bool CausticTracer::light_by(FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer) {
     kernel::PhotonSets layout = layout_;
     layout.first_set = first_set;
-    layout.cell_size = std::max(2.2F * kernel::photon_radius(first_set), 1.5F);
     const kernel::Launch pixels = film.launch_over_unfinished();
     const unsigned lanes = stage_.form().lanes;
     stage_.device().fill(cells_, -1);
+    stage_.device().fill(crowds_, 0);
     const auto part = [&](unsigned first, unsigned end) {
         layout.first_item = first;
         layout.end_item = end;
         return layout;
     };
     const auto trace = [&](unsigned first, unsigned end) {
-        stage_.run(tracing_.kernel, end - first, {part(first, end), photons_, cells_});
+        stage_.run(tracing_.kernel, end - first, {part(first, end), photons_, homes_, crowds_});
     };
     const auto gather = [&](unsigned first, unsigned end) {
         stage_.run(gathering_.kernel, end - first,
                    {part(first, end), photons_, cells_, pixels, film.unfinished(), film.caustics().light, 0});
     };
     const std::size_t paths = stage_.settings().caustics.targets > 0 ? std::size_t{sets} * layout.paths : 0;
-    return tracing_.pacer.run(paths / lanes, lanes, observer, trace) &&
-           gathering_.pacer.run(sets * std::size_t{(pixels.end_pixel - pixels.first_pixel + lanes - 1) / lanes}, lanes,
+    if (!tracing_.pacer.run(paths / lanes, lanes, observer, trace)) return false;
+    const auto slots = static_cast<unsigned>(paths * kernel::PHOTONS_OF_PATH);
+    stage_.device().launch(link_, slots, plain_group_size(link_), {slots, photons_, homes_, crowds_, cells_});
+    return gathering_.pacer.run(sets * std::size_t{(pixels.end_pixel - pixels.first_pixel + lanes - 1) / lanes}, lanes,
                                 observer, gather);
 }
 

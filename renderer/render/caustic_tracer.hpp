@@ -36,6 +36,9 @@ private:
     Paced tracing_;
     Paced gathering_;
     Memory photons_;
+    Kernel link_;
+    Memory homes_;
+    Memory crowds_;
     Memory cells_;
     GlintSearcher glints_;
 };
