@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -30,6 +31,10 @@ SCENE = {
 # One cut-out, textured card placed twice, and one that glows and is merged into the scene's own tree.
 MODEL = Path(__file__).resolve().parents[1] / "stored" / "1.0-models" / "cards.gltf"
 MESH_SCENE = SCENE | {"objects": [{"type": "plane", "point": [0, -1, 0]}, {"type": "mesh", "file": str(MODEL)}]}
+
+# Glass and a mirror under a sun, and a small lamp.
+SUNLIT = Path(__file__).resolve().parents[1] / "stored" / "1.0-sun"
+LAMP = {"type": "sphere", "center": [0.5, 1, 0], "radius": 0.02, "material": {"emission": 1000}}
 
 
 class OclgrindTest(unittest.TestCase):
@@ -72,6 +77,18 @@ class OclgrindTest(unittest.TestCase):
 
     def test_a_textured_model_is_clean(self) -> None:
         self.check_renders(MESH_SCENE)
+
+    def test_photons_and_glints_are_clean(self) -> None:
+        shutil.copytree(SUNLIT, self.folder, dirs_exist_ok=True)
+        scene = json.loads((SUNLIT / "scene.json").read_text())
+        scene["objects"].append(LAMP)
+        (self.folder / "scene.json").write_text(json.dumps(scene))
+        tiny = ["--size", "3x3", "--samples", "1", "--set", "render.max_bounces=3", "--json"]
+        for options in "--lanes 1 --texture image", "--lanes 8 --texture buffer":
+            with self.subTest(options):
+                report, findings = self.simulate(os.environ["IBL_RENDER"], "scene.json", *tiny, *options.split())
+                self.assertEqual(json.loads(report)["caustics"], "auto")
+                self.assertFalse(findings, findings)
 
     def check_renders(self, scene: dict[str, object]) -> None:
         (self.folder / "scene.json").write_text(json.dumps(scene))

@@ -1,0 +1,105 @@
+"""Caustics and glints against their closed forms."""
+
+import numpy as np
+
+from closed_forms import fresnel, unit
+from sunlit import ALBEDO, FLOOR, MIRROR, PANEL, PATHS, TINT, WALL, SunlitTest, looking_down
+
+SLAB = [
+    {"type": "plane", "point": [0, 1, 0], "normal": [0, -1, 0], "material": {"type": "glass"}},
+    {"type": "plane", "point": [0, 1.1, 0], "material": {"type": "glass"}},
+]
+# It sees the floor around the origin in the wall.
+FACING_WALL = {"type": "orthographic", "position": [-0.7, 0.65, 0], "target": [-1, 0.5, 0], "view_height": 0.3}
+LAMP = np.array([0, 2, 0])
+
+
+def bounces(count):
+    return "--set", f"render.max_bounces={count}"
+
+
+def mirrored_light(colors):
+    """Red and green less the direct light, as if the mirror were white."""
+    return (colors[..., :2] - colors[..., 2:]) / TINT[:2]
+
+
+class SunTest(SunlitTest):
+    def sunlit_floor(self):
+        return ALBEDO / np.pi * self.sun[1]
+
+    def through_slab(self):
+        """With no bounce to spare for reflections inside it."""
+        return self.sunlit_floor() * (1 - fresnel(self.sun[1], 1.5)) ** 2
+
+    def test_an_endless_mirror_lights_the_floor_as_a_second_sun(self):
+        self.stage(FLOOR, WALL)
+        for lanes in "1", "8", "16":
+            with self.subTest(lanes=lanes):
+                caustic = mirrored_light(self.colors("--lanes", lanes))
+                self.assert_within(caustic.mean(axis=(0, 1)), self.sunlit_floor(), 0.01)
+                self.assert_within(caustic, self.sunlit_floor(), 0.25)
+
+    def test_a_panel_throws_all_that_it_catches_on_its_patch(self):
+        self.stage(FLOOR, PANEL, camera=looking_down(2, x=-0.5, y=2))
+        for lanes in "1", "8", "16":
+            with self.subTest(lanes=lanes):
+                caustic = mirrored_light(self.colors("--lanes", lanes))
+                self.assert_within(caustic.mean(axis=(0, 1)) * 2**2, ALBEDO / np.pi * self.sun[0], 0.01)
+                self.assert_within(caustic[10:22, 10:22].mean(axis=(0, 1)), self.sunlit_floor(), 0.01)
+                caustic[7:25, 7:26] = 0  # the patch, and a pixel around it
+                self.assert_close(caustic, 0)
+
+    def test_a_slab_passes_what_fresnel_leaves(self):
+        self.stage(FLOOR, *SLAB)
+        self.assert_within(self.colors(*bounces(3)).mean(axis=(0, 1)), self.through_slab(), 0.01)
+
+    def test_a_caustic_shows_in_a_mirror(self):
+        self.stage(FLOOR, WALL, *SLAB, camera=FACING_WALL)
+        self.assert_within(self.colors(*bounces(4)).mean(axis=(0, 1))[:2], TINT[:2] * self.through_slab(), 0.01)
+
+    def test_max_bounces_cuts_a_caustic_where_it_does_for_paths(self):
+        self.use_sun(64)  # large enough for paths to find
+        for objects, camera, needed, caustic_in in (
+            ([WALL], looking_down(1), 2, mirrored_light),
+            (SLAB, looking_down(1), 3, np.asarray),
+            ([WALL, *SLAB], FACING_WALL, 4, np.asarray),
+        ):
+            self.stage(FLOOR, *objects, camera=camera)
+            for estimator, options in ("auto", ()), ("paths", PATHS):
+                with self.subTest(needed=needed, estimator=estimator):
+                    cut, whole = (self.render_by(estimator, *options, *bounces(n)) for n in (needed - 1, needed))
+                    self.assert_close(caustic_in(cut[..., :3]), 0)
+                    self.assertGreater(caustic_in(whole[..., :3]).mean(), self.sunlit_floor() / 4)
+
+    def test_a_glint_keeps_its_energy_in_its_own_pixels(self):
+        camera = {"type": "orthographic", "position": [0, 5, 0], "view_height": 2}
+        self.stage({"type": "sphere", "material": MIRROR}, camera=camera)
+        colors = self.colors("--samples", "256")
+        # A mirror ball sends what it catches, pi r^2, evenly in all directions.
+        self.assert_within(colors.mean(axis=(0, 1))[:2] * 2**2, TINT[:2] / 4, 0.02)
+        x, _, z = (unit(self.sun + np.array([0, 1, 0])) + 1) * 16
+        reach = 16 * np.pi / 256 / 2 * 1.1  # a texel's angle, halved by the reflection, with room for the curve
+        colors[int(z - reach) : int(z + reach) + 1, int(x - reach) : int(x + reach) + 1] = 0
+        self.assert_same(colors, 0)
+
+
+class LampTest(SunlitTest):
+    def check(self, lamp, irradiance):
+        """`irradiance(distance, cosine)` is what the lamp's image in the wall gives the floor."""
+        glowing = {"material": {"type": "diffuse", "color": 0, "emission": 1000}}
+        self.stage(FLOOR, WALL, lamp | glowing, environment={"color": 0})
+        x, z = np.meshgrid(*[(np.arange(32) + 0.5) / 32 - 0.5] * 2)
+        distance = np.sqrt((x + 2) ** 2 + LAMP[1] ** 2 + z**2)
+        expected = ALBEDO / np.pi * 1000 * irradiance(distance, LAMP[1] / distance)
+        ratio = mirrored_light(self.colors("--samples", "256")) / expected[..., None]
+        self.assert_close(ratio.mean(axis=(0, 1)), 1, 0.01)
+        self.assert_close(ratio, 1, 0.25)
+
+    def test_a_mirror_doubles_a_small_ball(self):
+        lamp = {"type": "sphere", "center": LAMP.tolist(), "radius": 0.02}
+        self.check(lamp, lambda distance, cosine: np.pi * 0.02**2 * cosine / distance**2)
+
+    def test_a_mirror_doubles_a_small_triangle(self):
+        (self.folder / "lamp.obj").write_text("v -.01 0 -.01\nv .02 0 -.01\nv -.01 0 .02\nf 1 2 3\n")
+        lamp = {"type": "mesh", "file": "lamp.obj", "transform": {"translate": LAMP.tolist()}}
+        self.check(lamp, lambda distance, cosine: 0.03**2 / 2 * cosine**2 / distance**2)

@@ -1,0 +1,40 @@
+"""What 1.0.0 stored of a scene with a caustic: a golden of 64 samples, and a part and a checkpoint with the first 32."""
+
+import shutil
+from pathlib import Path
+
+from sunlit import PATHS, SunlitTest
+
+AUTO = ("--set", "render.caustics=auto")
+
+
+class StoredTest(SunlitTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(Path(__file__).parents[1] / "stored" / "1.0-sun", self.folder, dirs_exist_ok=True)
+
+    def test_a_checkpoint_resumes_as_it_began(self):
+        resumed = self.render_by("paths", "--checkpoint", "render.checkpoint")
+        rest = self.render(*PATHS, "--sample-range", "32:64")[..., :4]
+        self.assert_close(resumed, (self.read_image("part.exr")[..., :4] + rest) / 2, 1e-5)
+
+    def test_a_part_merges_with_one_that_has_photons(self):
+        new = self.render_by("auto", "--sample-range", "32:64", "--layers", "variance", output="new.exr")
+        self.assertEqual(self.run_json("merge", "part.exr", "new.exr", "-o", "whole.exr")["samples"], 64)
+        self.assert_close(self.read_image("whole.exr")[..., :4], (self.read_image("part.exr") + new)[..., :4] / 2)
+
+    def batch_estimator(self, output, *options):
+        self.run_program("batch", "scene.json", "-o", output, "--golden", "golden", *options)
+        return self.estimator_of(f"{output}/scene.exr")
+
+    def test_batch_renders_as_the_golden_was_made(self):
+        self.assertEqual(self.batch_estimator("old"), "paths")
+        self.batch_estimator("updated", *AUTO, "--update-golden")
+        self.assertEqual(self.estimator_of("golden/scene.exr"), "auto")
+        self.assertEqual(self.batch_estimator("new"), "auto")
+
+    def test_an_override_or_the_scene_outranks_the_golden(self):
+        self.assertEqual(self.batch_estimator("overridden", *AUTO), "auto")
+        scene = self.folder / "scene.json"
+        scene.write_text(scene.read_text().replace('"samples"', '"caustics": "auto", "samples"'))
+        self.assertEqual(self.batch_estimator("written"), "auto")
