@@ -144,8 +144,9 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
                            .recipe = recipe_of(shot, options_.job, device_) + backplate_hash_,
                            .golden = std::move(files.golden),
                            .golden_fault = std::move(files.golden_fault)};
-    if (std::optional<Image> existing =
-            options_.skip_existing ? existing_output(job, developed.recipe) : std::nullopt) {
+    std::optional<Image> existing = options_.skip_existing ? existing_output(job, developed.recipe) : std::nullopt;
+    // The recipe leaves out what the golden asks for, which changes nothing in a scene without caustics.
+    if (existing && !(shot.estimator == Estimator::paths && has_photons(*existing))) {
         developed.image = std::move(*existing);
         developed.result.status = JobStatus::skipped;
         developed.result.message = "up to date";

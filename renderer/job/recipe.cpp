@@ -45,7 +45,7 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
     hasher.add_value(scene.render.seed)
         .add_value(scene.render.samples)
         .add_value(scene.film.tonemap)
-        .add_value(shot.estimator);
+        .add_value(scene.render.caustics.value_or(Estimator::automatic));
     add_option(hasher, scene.film.exposure);
     for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
 
