@@ -1,5 +1,7 @@
 """Caustics and glints against their closed forms."""
 
+import unittest
+
 import numpy as np
 
 from closed_forms import fresnel, unit
@@ -9,9 +11,11 @@ SLAB = [
     {"type": "plane", "point": [0, 1, 0], "normal": [0, -1, 0], "material": {"type": "glass"}},
     {"type": "plane", "point": [0, 1.1, 0], "material": {"type": "glass"}},
 ]
-# It sees the floor around the origin in the wall.
-FACING_WALL = {"type": "orthographic", "position": [-0.7, 0.65, 0], "target": [-1, 0.5, 0], "view_height": 0.3}
-LAMP = np.array([0, 2, 0])
+# Both see nothing but the floor, in the mirror.
+FACING_WALL = {"position": [-0.9, 0.9, 0], "target": [-1, 0.85, 0]}
+FACING_PANEL = {"type": "orthographic", "position": [-0.8, 0.6, 0], "target": [-1, 0.4, 0], "view_height": 0.5}
+LAMP = np.array([0, 1, 0])
+MANY = ("--samples", "2048")
 
 
 def bounces(count):
@@ -23,6 +27,11 @@ def mirrored_light(colors):
     return (colors[..., :2] - colors[..., 2:]) / TINT[:2]
 
 
+def blocks(values):
+    """The means of 8 x 8 pixels."""
+    return values.reshape(len(values) // 8, 8, values.shape[1] // 8, 8, -1).mean(axis=(1, 3))
+
+
 class SunTest(SunlitTest):
     def sunlit_floor(self):
         return ALBEDO / np.pi * self.sun[1]
@@ -32,30 +41,39 @@ class SunTest(SunlitTest):
         return self.sunlit_floor() * (1 - fresnel(self.sun[1], 1.5)) ** 2
 
     def test_an_endless_mirror_lights_the_floor_as_a_second_sun(self):
-        self.stage(FLOOR, WALL)
+        self.stage(FLOOR, WALL, camera=looking_down(4, x=-0.5), film={"width": 8, "height": 64, "filter": "box"})
         for lanes in "1", "8", "16":
             with self.subTest(lanes=lanes):
-                caustic = mirrored_light(self.colors("--lanes", lanes))
+                caustic = mirrored_light(self.colors(*MANY, "--lanes", lanes))
                 self.assert_within(caustic.mean(axis=(0, 1)), self.sunlit_floor(), 0.01)
-                self.assert_within(caustic, self.sunlit_floor(), 0.25)
+                self.assert_within(blocks(caustic), self.sunlit_floor(), 0.25)
 
     def test_a_panel_throws_all_that_it_catches_on_its_patch(self):
         self.stage(FLOOR, PANEL, camera=looking_down(2, x=-0.5, y=2))
         for lanes in "1", "8", "16":
             with self.subTest(lanes=lanes):
-                caustic = mirrored_light(self.colors("--lanes", lanes))
+                caustic = mirrored_light(self.colors(*MANY, "--lanes", lanes))
                 self.assert_within(caustic.mean(axis=(0, 1)) * 2**2, ALBEDO / np.pi * self.sun[0], 0.01)
                 self.assert_within(caustic[10:22, 10:22].mean(axis=(0, 1)), self.sunlit_floor(), 0.01)
                 caustic[7:25, 7:26] = 0  # the patch, and a pixel around it
                 self.assert_close(caustic, 0)
 
     def test_a_slab_passes_what_fresnel_leaves(self):
-        self.stage(FLOOR, *SLAB)
-        self.assert_within(self.colors(*bounces(3)).mean(axis=(0, 1)), self.through_slab(), 0.01)
+        self.stage(FLOOR, *SLAB, camera=looking_down(8))
+        self.assert_within(self.colors("--samples", "8192", *bounces(3)).mean(axis=(0, 1)), self.through_slab(), 0.01)
 
-    def test_a_caustic_shows_in_a_mirror(self):
-        self.stage(FLOOR, WALL, *SLAB, camera=FACING_WALL)
-        self.assert_within(self.colors(*bounces(4)).mean(axis=(0, 1))[:2], TINT[:2] * self.through_slab(), 0.01)
+    def test_a_panel_shows_its_own_caustic(self):
+        self.stage(FLOOR, PANEL, camera=FACING_PANEL)
+        seen = self.colors(*MANY).mean(axis=(0, 1))
+        self.assert_within(seen[:2], (TINT * (1 + TINT))[:2] * self.sunlit_floor(), 0.01)
+
+    def test_a_slabs_caustic_shows_in_a_mirror(self):
+        # It covers the sun from all the floor in view, and leaves the panel in the light.
+        corners = "".join(f"v {x} {y} {z}\n" for y in (2, 2.05) for x, z in ((1, -0.3), (2, -0.3), (2, 0.3), (1, 0.3)))
+        (self.folder / "slab.obj").write_text(corners + "f 1 2 3 4\nf 8 7 6 5\n")
+        self.stage(FLOOR, PANEL, {"type": "mesh", "file": "slab.obj", "material": {"type": "glass"}}, camera=FACING_PANEL)
+        seen = self.colors(*MANY, *bounces(4)).mean(axis=(0, 1))
+        self.assert_within(seen[:2], (TINT * (self.through_slab() + TINT * self.sunlit_floor()))[:2], 0.01)
 
     def test_max_bounces_cuts_a_caustic_where_it_does_for_paths(self):
         self.use_sun(64)  # large enough for paths to find
@@ -71,6 +89,24 @@ class SunTest(SunlitTest):
                     self.assert_close(caustic_in(cut[..., :3]), 0)
                     self.assertGreater(caustic_in(whole[..., :3]).mean(), self.sunlit_floor() / 4)
 
+    def assert_cleaner_than_paths(self, *options):
+        noise = [self.render(*MANY, *options, *estimator)[..., 0].std() for estimator in ((), PATHS)]
+        self.assertLess(noise[0], noise[1] / 10)
+
+    def test_a_close_up_of_a_panels_caustic_is_clean(self):
+        self.stage(FLOOR, PANEL, camera=looking_down(0.75, x=-0.5))
+        self.assert_cleaner_than_paths()
+
+    @unittest.expectedFailure  # photons for large shapes are aimed at the view, and not at its mirror image
+    def test_a_close_up_of_an_endless_mirrors_caustic_is_clean(self):
+        self.stage(FLOOR, WALL)
+        self.assert_cleaner_than_paths()
+
+    @unittest.expectedFailure  # photon_density() counts the distance along the light too, and so leaves it to paths
+    def test_a_close_up_of_a_slabs_caustic_is_clean(self):
+        self.stage(FLOOR, *SLAB)
+        self.assert_cleaner_than_paths(*bounces(3))
+
     def test_a_glint_keeps_its_energy_in_its_own_pixels(self):
         camera = {"type": "orthographic", "position": [0, 5, 0], "view_height": 2}
         self.stage({"type": "sphere", "material": MIRROR}, camera=camera)
@@ -85,15 +121,15 @@ class SunTest(SunlitTest):
 
 class LampTest(SunlitTest):
     def check(self, lamp, irradiance):
-        """`irradiance(distance, cosine)` is what the lamp's image in the wall gives the floor."""
+        """`irradiance(distance, cosine)` is what the lamp's image in the panel gives the floor."""
         glowing = {"material": {"type": "diffuse", "color": 0, "emission": 1000}}
-        self.stage(FLOOR, WALL, lamp | glowing, environment={"color": 0})
+        self.stage(FLOOR, PANEL, lamp | glowing, camera=looking_down(1, x=-0.4), environment={"color": 0})
         x, z = np.meshgrid(*[(np.arange(32) + 0.5) / 32 - 0.5] * 2)
-        distance = np.sqrt((x + 2) ** 2 + LAMP[1] ** 2 + z**2)
+        distance = np.sqrt((x - 0.4 + 2) ** 2 + LAMP[1] ** 2 + z**2)
         expected = ALBEDO / np.pi * 1000 * irradiance(distance, LAMP[1] / distance)
-        ratio = mirrored_light(self.colors("--samples", "256")) / expected[..., None]
-        self.assert_close(ratio.mean(axis=(0, 1)), 1, 0.01)
-        self.assert_close(ratio, 1, 0.25)
+        caustic = mirrored_light(self.colors(*MANY))
+        self.assert_within(caustic.mean(axis=(0, 1)), expected.mean(), 0.01)
+        self.assert_within(blocks(caustic), blocks(expected), 0.25)
 
     def test_a_mirror_doubles_a_small_ball(self):
         lamp = {"type": "sphere", "center": LAMP.tolist(), "radius": 0.02}

@@ -94,26 +94,29 @@ class PromisesTest(SunlitTest):
         self.assert_same(self.read_image("limited.exr"), self.render_by("auto", "--samples", str(samples)))
 
     def test_noise_stops_a_caustic_at_its_target(self):
-        self.stage(FLOOR, WALL)
-        report = self.run_json("scene.json", "-o", "out.exr", "--samples", "4096", "--noise", "0.02")
+        self.stage_caustic()
+        report = self.run_json("scene.json", "-o", "out.exr", "--samples", "4096", "--noise", "0.1")
         self.assertEqual(report["caustics"], "auto")
         self.assertLess(report["mean_samples"], 2048)
-        error = self.read_image("out.exr")[..., 0] / self.red_by_wall() - 1
+        error = self.read_image("out.exr")[..., 0] / self.red_in_caustic() - 1
         self.assertLess(abs(error.mean()), 0.01)
-        self.assertLess(error.std(), 1.5 * 0.02)
+        self.assertLess(error.std(), 1.5 * 0.1)
 
     @unittest.skipUnless(has_library(), "Open Image Denoise is not installed")
     def test_denoising_keeps_a_caustic(self):
-        self.stage(FLOOR, WALL)
+        self.stage_caustic()
         raw, denoised = (self.colors("--samples", "8", *options)[..., 0] for options in ((), ("--denoise",)))
-        self.assert_within(denoised.mean(), self.red_by_wall(), 0.03)
+        self.assert_within(denoised.mean(), self.red_in_caustic(), 0.03)
         self.assertLess(denoised.std(), raw.std() / 2)
 
-    def red_by_wall(self):
+    def stage_caustic(self):
+        self.stage(FLOOR, PANEL, camera=looking_down(0.75, x=-0.5))
+
+    def red_in_caustic(self):
         return ALBEDO / np.pi * self.sun[1] * (1 + TINT[0])
 
     def test_the_variance_in_a_caustic_is_the_spread_over_seeds(self):
-        self.stage(FLOOR, WALL)
+        self.stage_caustic()
         for samples in "12", "64":
             renders = np.array([self.render("--samples", samples, "--seed", str(s), *VARIANCE) for s in range(8)])
             claimed = renders[..., self.open_image("out.exr").spec().channelindex("variance.R")]

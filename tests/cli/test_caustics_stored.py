@@ -1,8 +1,10 @@
 """What 1.0.0 stored of a scene with a caustic: a golden of 64 samples, and a part and a checkpoint with the first 32."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
+from program import PROGRAM
 from sunlit import PATHS, SunlitTest
 
 AUTO = ("--set", "render.caustics=auto")
@@ -24,14 +26,23 @@ class StoredTest(SunlitTest):
         self.assert_close(self.read_image("whole.exr")[..., :4], (self.read_image("part.exr") + new)[..., :4] / 2)
 
     def batch_estimator(self, output, *options):
-        self.run_program("batch", "scene.json", "-o", output, "--golden", "golden", *options)
+        """Whatever the verdict."""
+        command = [PROGRAM, "batch", "scene.json", "-o", output, "--golden", "golden", *options]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+        self.assertIn(done.returncode, (0, 1), done.stderr)
         return self.estimator_of(f"{output}/scene.exr")
 
     def test_batch_renders_as_the_golden_was_made(self):
-        self.assertEqual(self.batch_estimator("old"), "paths")
+        self.run_program("batch", "scene.json", "-o", "old", "--golden", "golden")
+        self.assertEqual(self.estimator_of("old/scene.exr"), "paths")
         self.batch_estimator("updated", *AUTO, "--update-golden")
         self.assertEqual(self.estimator_of("golden/scene.exr"), "auto")
         self.assertEqual(self.batch_estimator("new"), "auto")
+
+    def test_an_output_with_photons_is_not_up_to_date_for_an_old_golden(self):
+        self.run_program("batch", "scene.json", "-o", "out")
+        self.assertEqual(self.estimator_of("out/scene.exr"), "auto")
+        self.assertEqual(self.batch_estimator("out", "--skip-existing"), "paths")
 
     def test_an_override_or_the_scene_outranks_the_golden(self):
         self.assertEqual(self.batch_estimator("overridden", *AUTO), "auto")

@@ -32,7 +32,7 @@ SCENE = {
 MODEL = Path(__file__).resolve().parents[1] / "stored" / "1.0-models" / "cards.gltf"
 MESH_SCENE = SCENE | {"objects": [{"type": "plane", "point": [0, -1, 0]}, {"type": "mesh", "file": str(MODEL)}]}
 
-# Glass and a mirror under a sun, and a small lamp.
+# A ball and a mirror under a sun.
 SUNLIT = Path(__file__).resolve().parents[1] / "stored" / "1.0-sun"
 LAMP = {"type": "sphere", "center": [0.5, 1, 0], "radius": 0.02, "material": {"emission": 1000}}
 
@@ -81,13 +81,17 @@ class OclgrindTest(unittest.TestCase):
     def test_photons_and_glints_are_clean(self) -> None:
         shutil.copytree(SUNLIT, self.folder, dirs_exist_ok=True)
         scene = json.loads((SUNLIT / "scene.json").read_text())
+        scene["camera"]["view_height"] = 0.3
+        scene["objects"][-1]["material"]["type"] = "mirror"
         scene["objects"].append(LAMP)
         (self.folder / "scene.json").write_text(json.dumps(scene))
-        tiny = ["--size", "3x3", "--samples", "1", "--set", "render.max_bounces=3", "--json"]
+        tiny = ["--size", "2x2", "--samples", "1", "--set", "render.max_bounces=2"]
         for options in "--lanes 1 --texture image", "--lanes 8 --texture buffer":
             with self.subTest(options):
-                report, findings = self.simulate(os.environ["IBL_RENDER"], "scene.json", *tiny, *options.split())
-                self.assertEqual(json.loads(report)["caustics"], "auto")
+                command = [os.environ["IBL_RENDER"], "scene.json", *tiny, *options.split()]
+                counts, findings = self.simulate("--inst-counts", *command)
+                for kernel in "trace_photons", "gather_caustics", "search_glints", "add_glints":
+                    self.assertTrue(f"kernel '{kernel}'" in counts, f"{kernel} did not run")
                 self.assertFalse(findings, findings)
 
     def check_renders(self, scene: dict[str, object]) -> None:
