@@ -71,7 +71,9 @@ class SunTest(SunlitTest):
         # It covers the sun from all the floor in view, and leaves the panel in the light.
         corners = "".join(f"v {x} {y} {z}\n" for y in (2, 2.05) for x, z in ((1, -0.3), (2, -0.3), (2, 0.3), (1, 0.3)))
         (self.folder / "slab.obj").write_text(corners + "f 1 2 3 4\nf 8 7 6 5\n")
-        self.stage(FLOOR, PANEL, {"type": "mesh", "file": "slab.obj", "material": {"type": "glass"}}, camera=FACING_PANEL)
+        self.stage(
+            FLOOR, PANEL, {"type": "mesh", "file": "slab.obj", "material": {"type": "glass"}}, camera=FACING_PANEL
+        )
         seen = self.colors(*MANY, *bounces(4)).mean(axis=(0, 1))
         self.assert_within(seen[:2], (TINT * (self.through_slab() + TINT * self.sunlit_floor()))[:2], 0.01)
 

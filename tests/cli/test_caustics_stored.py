@@ -1,4 +1,4 @@
-"""What 1.0.0 stored of a scene with a caustic: a golden of 64 samples, and a part and a checkpoint with the first 32."""
+"""What 1.0.0 stored of a sunlit scene: a golden of 64 samples, and a part and a checkpoint with the first 32."""
 
 import shutil
 import subprocess
