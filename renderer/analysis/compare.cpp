@@ -5,6 +5,7 @@
 #include "analysis/likely_cause.hpp"
 #include "analysis/noise_comparison.hpp"
 #include "analysis/threshold_comparison.hpp"
+#include "image/provenance.hpp"
 
 namespace ibl {
 namespace {
@@ -99,6 +100,20 @@ std::string denoising_note(const ImagePair& pair) {
                        is_denoised(pair.image) ? "image" : "golden");
 }
 
+/// A sentence to follow a failure, or nothing unless both are path-traced and only one has photons.
+std::string estimator_note(const ImagePair& pair) {
+    const auto image = read_provenance(pair.image);
+    const auto golden = read_provenance(pair.golden);
+    if (!image || !golden || image->integrator != golden->integrator || image->has_photons == golden->has_photons) {
+        return "";
+    }
+    const auto name = [](const Provenance& made) { return made.has_photons ? "auto" : "paths"; };
+    return fmt::format(
+        " They were made by different estimators, the image by `{0}` and the golden by `{1}`. To compare like with "
+        "like, render the image with --set render.caustics={1}.",
+        name(*image), name(*golden));
+}
+
 }  // namespace
 
 Comparison compare_images(const Image& image, const Image& golden, const CompareOptions& options) {
@@ -117,6 +132,7 @@ Comparison compare_images(const Image& image, const Image& golden, const Compare
     }
     if (!result.agree) result.likely_cause = find_likely_cause(pair, result.mode);
     if (!result.likely_cause.empty()) result.message += fmt::format(" Likely cause: {}.", result.likely_cause);
+    if (!result.agree) result.message += estimator_note(pair);
     result.message += denoising_note(pair);
     return result;
 }

@@ -14,9 +14,8 @@ namespace {
 constexpr std::array channels{Channel::luminance, Channel::red, Channel::green, Channel::blue, Channel::alpha};
 // For a pair of images, if all wide windows were independent. They overlap and channels agree, so it is far less.
 constexpr double false_alarm_rate = 1e-3;
-constexpr double window_sizes = 19;  // that share this rate; enough for 4,096 pixels across
-constexpr double narrow_alarm = 8;   // deviations; far out, because a few pixels' noise is not Gaussian
-constexpr double largest_vote = 2;   // deviations that one pixel can count for in a wide window
+constexpr double window_sizes = 19;    // that share this rate; enough for 4,096 pixels across
+constexpr double caustic_area = 0.08;  // the share of an image that unfound caustics may fill
 
 std::size_t index(int x, int y, int width) {
     return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) + static_cast<std::size_t>(x);
@@ -27,24 +26,31 @@ struct Evidence {
     double difference = 0;
     double beyond_rounding = 0;
     double variance = 0;
+    double unfound = 0;
 
     Evidence& operator+=(const Evidence& other) {
         difference += other.difference;
         beyond_rounding += other.beyond_rounding;
         variance += other.variance;
+        unfound += other.unfound;
         return *this;
     }
 
     /// A change must show in both sums: the first takes rounding for one, and skewed noise biases the second.
-    double deviations() const {
-        return variance > 0 ? std::min(std::abs(difference), std::abs(beyond_rounding)) / std::sqrt(variance) : 0;
+    double deviations(double share_of_image) const {
+        const double excused = unfound * std::min(1.0, caustic_area / share_of_image);
+        const auto unexplained = [&](double sum) {
+            return std::abs(sum - std::clamp(sum, std::min(excused, 0.0), std::max(excused, 0.0)));
+        };
+        return variance > 0 ? std::min(unexplained(difference), unexplained(beyond_rounding)) / std::sqrt(variance) : 0;
     }
 };
 
 Evidence weigh(const PixelPair& pixel, double weight, double variance) {
     const double difference = pixel.image - pixel.golden;
     const double beyond_rounding = difference - std::clamp(difference, -pixel.rounding, pixel.rounding);
-    return {weight * difference, weight * beyond_rounding, weight * weight * variance};
+    return {weight * difference, weight * beyond_rounding, weight * weight * variance * pixel.correlation,
+            weight * pixel.unfound};
 }
 
 Evidence narrow_evidence(const PixelPair& pixel) {
@@ -58,9 +64,7 @@ Evidence narrow_evidence(const PixelPair& pixel) {
 Evidence wide_evidence(const PixelPair& pixel, bool symmetric) {
     const double squared = (pixel.image - pixel.golden) * (pixel.image - pixel.golden);
     const double scale = pixel.nearby_variance + pixel.rounding * pixel.rounding;
-    if (symmetric) {
-        return weigh(pixel, 1 / std::sqrt(scale + squared / (largest_vote * largest_vote)), squared);
-    }
+    if (symmetric) return weigh(pixel, pixel.capped_weight(), squared);
     return weigh(pixel, 1 / std::sqrt(scale), std::max(pixel.variance, squared));
 }
 
@@ -141,15 +145,20 @@ void test_windows(const NoiseModel& model, const Blocks& blocks, int span, doubl
             const int x = column * blocks.size;
             const int y = row * blocks.size;
             const PixelRegion region{x, y, std::min(size, model.width - x), std::min(size, model.height - y)};
-            record(model, region, blocks.window(column, row, span).deviations() / alarm, verdict);
+            const double share = 1.0 * region.width * region.height / static_cast<double>(model.pixels.size());
+            record(model, region, blocks.window(column, row, span).deviations(share) / alarm, verdict);
         }
     }
 }
 
 /// Single pixels, and windows of 2, 4 and 8.
 void test_narrow_windows(const NoiseModel& model, NoiseVerdict& verdict) {
+    const auto alone = [](PixelPair pixel) {
+        pixel.correlation = 1;
+        return narrow_evidence(pixel);
+    };
+    test_windows(model, gather(model, alone), 1, narrow_alarm, verdict);
     const Blocks pixels = gather(model, narrow_evidence);
-    test_windows(model, pixels, 1, narrow_alarm, verdict);
     test_windows(model, pixels, 2, narrow_alarm, verdict);
     const Blocks pairs = pixels.doubled();
     test_windows(model, pairs, 2, narrow_alarm, verdict);
@@ -175,7 +184,7 @@ bool whole_image_fails(const NoiseModel& model, double factor) {
         pixel.image *= factor;
         sum += wide_evidence(pixel, model.symmetric);
     }
-    return sum.deviations() > wide_alarm(1);
+    return sum.deviations(1) > wide_alarm(1);
 }
 
 /// Found by trying gains, up and down. Nothing if even a doubling would pass, as in a black image.

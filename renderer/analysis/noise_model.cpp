@@ -6,7 +6,9 @@
 #include <limits>
 
 #include "analysis/image_pair.hpp"
+#include "analysis/noise_correlation.hpp"
 #include "image/provenance.hpp"
+#include "shared/caustics.h"
 
 namespace ibl {
 namespace {
@@ -17,6 +19,10 @@ constexpr double contrast_rounding = 1e-2;  // a GPU blends texels with 8-bit we
 constexpr double sliver_samples = 1.5;      // an edge is uncertain by this many samples, even if all groups agree
 constexpr double largest_sliver = 0.2;      // enough for a pixel to fall wholly on the other side of an edge
 constexpr double groups = 4;                // with fewer samples than this a variance says little
+constexpr double lucky_groups = 3;          // how many times too small a lone pixel's deviation may come out
+constexpr double broad_caustic = 0.5;    // in deviations of one sample: what photons can add without showing as noise
+constexpr double sharp_caustic = 4;      // a lone peak is 3.2 times the scatter of the 3 × 3 pixels around it
+constexpr double least_deviation = 0.1;  // of one sample, as a share of its value, wherever a caustic can fall
 
 double square(double value) { return value * value; }
 
@@ -26,6 +32,7 @@ struct Side {
     std::vector<double> variances;
     double samples = 0;  ///< 0 if it is not known, or if the image has no noise
     bool has_variance = false;
+    bool has_photons = false;
 
     bool borrows_from(const Side& other) const {
         return !has_variance && samples > 0 && other.has_variance && other.samples > 0;
@@ -57,7 +64,8 @@ Side read_side(const Image& image, Channel channel) {
     Side side{.values = std::vector<double>(image.pixel_count()),
               .variances = std::vector<double>(image.pixel_count()),
               .samples = is_raw ? provenance->samples : 0.0,
-              .has_variance = color_variance != nullptr};
+              .has_variance = color_variance != nullptr,
+              .has_photons = has_photons(image)};
     for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
         const double value = channel == Channel::alpha ? image.opacity(pixel) : pick(image.color(pixel), channel);
         side.values[pixel] = value;
@@ -89,6 +97,24 @@ double sliver_share(const Side& image, const Side& golden) {
     return larger > 0 ? std::min(larger, largest_sliver) : largest_sliver;
 }
 
+/// The variance along one axis, in pixels, of the blur in an image's caustics.
+double blur_of(const Side& side) {
+    if (!side.has_photons || side.samples == 0) return 0;
+    constexpr int steps = 64;
+    double sum = 0;
+    for (int step = 0; step < steps; ++step) {
+        const auto sample = static_cast<unsigned>(side.samples * (step + 0.5) / steps);
+        sum += square(kernel::photon_radius(sample >> kernel::SET_SAMPLE_BITS));
+    }
+    return sum / steps / 6;  // of an Epanechnikov disc
+}
+
+/// What unequal blur adds to a pixel's deviation, as a share of the contrast there. A blur moves a pixel by half
+/// its variance times the Laplacian, which is at most four times the contrast.
+double blur_share(const Side& image, const Side& golden) {
+    return 2 * std::abs(blur_of(image) - blur_of(golden)) / narrow_alarm;
+}
+
 struct Range {
     double low = std::numeric_limits<double>::infinity();
     double high = -std::numeric_limits<double>::infinity();
@@ -101,11 +127,8 @@ struct Range {
 };
 
 /// Fills in what depends on the 3 × 3 pixels around (x, y).
-void consult_neighbours(NoiseModel& model, int x, int y, double sliver) {
-    const auto at = [&](int column, int row) -> PixelPair& {
-        return model.pixels[static_cast<std::size_t>(row) * static_cast<std::size_t>(model.width) +
-                            static_cast<std::size_t>(column)];
-    };
+void consult_neighbours(NoiseModel& model, int x, int y, double sliver, double glint) {
+    const auto at = [&](int column, int row) -> PixelPair& { return model.pixels[model.index(column, row)]; };
     Range image;
     Range golden;
     Range variance;
@@ -129,6 +152,53 @@ void consult_neighbours(NoiseModel& model, int x, int y, double sliver) {
                      contrast_rounding * contrast + absolute_rounding;
     pixel.nearby_variance = sum / std::max(count, 1);
     pixel.worst_variance += variance.high + square(sliver * contrast);
+    // A faint glint is a few hits in one pixel, with no neighbour to pool with, and its four groups may agree by luck.
+    const double lone_variance = std::max(pixel.variance - pixel.nearby_variance, 0.0);
+    pixel.worst_variance +=
+        std::min(square(lucky_groups) * lone_variance, square(glint * std::max(image.size(), golden.size())));
+}
+
+/// One image in the 3 × 3 pixels around a place. The variances are those of a single sample.
+struct Patch {
+    double value = 0;
+    double variance = 0;   ///< by the layer
+    double roughness = 0;  ///< by the scatter of the pixels, which counts edges too
+};
+
+Patch patch_around(const Side& side, const NoiseModel& model, int x, int y) {
+    double values = 0;
+    double squares = 0;
+    double variances = 0;
+    int count = 0;
+    for (int row = std::max(y - 1, 0); row <= std::min(y + 1, model.height - 1); ++row) {
+        for (int column = std::max(x - 1, 0); column <= std::min(x + 1, model.width - 1); ++column) {
+            const std::size_t pixel = model.index(column, row);
+            values += side.values[pixel];
+            squares += square(side.values[pixel]);
+            variances += side.variances[pixel];
+            ++count;
+        }
+    }
+    const double value = values / count;
+    return {value, side.samples * variances / count, side.samples * std::max(squares / count - square(value), 0.0)};
+}
+
+/// The light that photons may have brought to a pixel, and paths alone not yet. A broad caustic shows in the
+/// photons' noise, and a sharp one as a peak. Where paths have found it theirs is far more, and this fades.
+double unfound_light(const Side& photons, const Side& paths, const NoiseModel& model, int x, int y) {
+    Patch with = patch_around(photons, model, x, y);
+    Patch without = patch_around(paths, model, x, y);
+    const double least = square(least_deviation * without.value + absolute_rounding);
+    const double rougher = (with.roughness + least) / (without.roughness + least);
+    if (!photons.has_variance) with.variance = (without.variance + least) * rougher;
+    if (!paths.has_variance) without.variance = with.variance / std::max(rougher, 1.0);
+    const double broad =
+        broad_caustic * std::sqrt(with.variance) * std::pow(with.variance / (without.variance + least), 0.25);
+    // Only the layer tells a speck, which says nothing against a peak beside it, from an edge that both have.
+    const double edge = paths.has_variance ? std::sqrt(without.roughness / paths.samples) : 0;
+    const double peak = std::sqrt(with.roughness / photons.samples) - 2 * edge;
+    const double light = broad + sharp_caustic * std::max(peak, 0.0);
+    return std::min(light, std::max(photons.values[model.index(x, y)], 0.0));
 }
 
 }  // namespace
@@ -137,9 +207,13 @@ NoiseModel model_noise(const Image& image, const Image& golden, Channel channel)
     const Side ours = read_side(image, channel);
     const Side theirs = read_side(golden, channel);
     const bool both_noise_free = !ours.has_variance && !theirs.has_variance;
+    const bool any_photons = channel != Channel::alpha && (ours.has_photons || theirs.has_photons);
+    // Paths' specks break the symmetry as fewer samples do.
+    const bool mixed = any_photons && !both_noise_free && ours.samples > 0 && theirs.samples > 0 &&
+                       ours.has_photons != theirs.has_photons;
     NoiseModel model{.width = image.width,
                      .height = image.height,
-                     .symmetric = both_noise_free || (ours.samples > 0 && ours.samples == theirs.samples),
+                     .symmetric = both_noise_free || (ours.samples > 0 && ours.samples == theirs.samples && !mixed),
                      .pixels = std::vector<PixelPair>(image.pixel_count())};
     for (std::size_t pixel = 0; pixel < model.pixels.size(); ++pixel) {
         model.pixels[pixel] = {
@@ -148,10 +222,17 @@ NoiseModel model_noise(const Image& image, const Image& golden, Channel channel)
             .variance = variance_of(ours, theirs, pixel) + variance_of(theirs, ours, pixel),
             .worst_variance = firefly_variance(ours, theirs, pixel) + firefly_variance(theirs, ours, pixel)};
     }
-    const double sliver = sliver_share(ours, theirs);
+    const double sliver = sliver_share(ours, theirs) + (any_photons ? blur_share(ours, theirs) : 0);
+    const double glint = any_photons ? 2 * sliver_share(ours, theirs) : 0;
     for (int y = 0; y < model.height; ++y) {
-        for (int x = 0; x < model.width; ++x) consult_neighbours(model, x, y, sliver);
+        for (int x = 0; x < model.width; ++x) {
+            consult_neighbours(model, x, y, sliver, glint);
+            if (!mixed) continue;
+            model.pixels[model.index(x, y)].unfound =
+                ours.has_photons ? unfound_light(ours, theirs, model, x, y) : -unfound_light(theirs, ours, model, x, y);
+        }
     }
+    if (any_photons) measure_correlation(model);
     return model;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
 #include <vector>
 
 #include "image/image.hpp"
@@ -7,6 +9,9 @@
 namespace ibl {
 
 enum class Channel { luminance, red, green, blue, alpha };
+
+/// In deviations, for windows of a few pixels. It is far out, because their noise is not Gaussian.
+constexpr double narrow_alarm = 8;
 
 /// One channel of a pixel in two images, and what may make them differ although nothing has changed.
 struct PixelPair {
@@ -16,6 +21,14 @@ struct PixelPair {
     double variance = 0;         ///< of the difference; from this pixel alone, so very rough
     double nearby_variance = 0;  ///< the mean of the neighbours', and so independent of this pixel's own luck
     double worst_variance = 0;   ///< a cautious figure, which allows for fireflies and for slivers of an edge
+    double unfound = 0;          ///< the difference, with its sign, that caustics found by one side alone may make
+    double correlation = 1;      ///< how much noise that it shares with its neighbours multiplies the variance of a sum
+
+    /// One over the deviation nearby, or less, so that the difference counts for at most two deviations.
+    double capped_weight() const {
+        const double half = (image - golden) / 2;
+        return 1 / std::sqrt(nearby_variance + rounding * rounding + half * half);
+    }
 };
 
 struct NoiseModel {
@@ -23,6 +36,10 @@ struct NoiseModel {
     int height = 0;
     bool symmetric = false;  ///< both were made alike, so either is as likely as the other to be the brighter
     std::vector<PixelPair> pixels;
+
+    std::size_t index(int x, int y) const {
+        return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) + static_cast<std::size_t>(x);
+    }
 };
 
 NoiseModel model_noise(const Image& image, const Image& golden, Channel channel);

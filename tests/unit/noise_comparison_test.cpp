@@ -1,5 +1,6 @@
 #include "analysis/noise_comparison.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
@@ -128,6 +129,46 @@ TEST_CASE("noise-free pixels may differ by rounding, or fall across an edge, and
     const Image edge = scaled(exact(), 100, {0, 0, 32, side});
     CHECK(compare_with_noise(scaled(edge, 100, {32, 9, 1, 1}), edge).agree);
     CHECK_FALSE(compare_with_noise(scaled(edge, 100, {32, 0, 1, side}), edge).agree);
+}
+
+Image with_photons(Image image) {
+    Provenance provenance = read_provenance(image).value();
+    provenance.has_photons = true;
+    record_provenance(provenance, image);
+    return image;
+}
+
+/// As if each pixel's noise came from photons that light 2 × 2 pixels. Its variance is still true.
+Image with_shared_noise(Image image) {
+    const Image apart = image;
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            float noise = 0;
+            for (const int corner : {0, 1, 2, 3}) {
+                noise += apart.rgb[first_value((x + corner % 2) % side, (y + corner / 2) % side)] - 1;
+            }
+            std::fill_n(&image.rgb[first_value(x, y)], 3, 1 + noise / 2);
+        }
+    }
+    return with_photons(image);
+}
+
+TEST_CASE("noise that neighbours share is no change, and hides none") {
+    const Image golden = with_shared_noise(simulate(even_light, 16, 0));
+    for (std::uint32_t seed = 1; seed < 30; ++seed) {
+        CHECK(compare_with_noise(with_shared_noise(simulate(even_light, 16, seed)), golden).agree);
+    }
+    CHECK_FALSE(compare_with_noise(scaled(with_shared_noise(simulate(even_light, 16, 1)), 1.03), golden).agree);
+}
+
+TEST_CASE("a peak may be lower by the blur of fewer samples, but not lost") {
+    const auto peak = [](unsigned samples, std::uint32_t seed, double height) {
+        return with_photons(scaled(simulate(even_light, samples, seed), height, {20, 30, 1, 1}));
+    };
+    const Image golden = peak(1024, 1, 100);
+    CHECK(compare_with_noise(peak(128, 2, 85), golden).agree);
+    CHECK_FALSE(compare_with_noise(peak(1024, 2, 85), golden).agree);
+    CHECK_FALSE(compare_with_noise(peak(128, 2, 1), golden).agree);
 }
 
 TEST_CASE("alpha counts, and a missing alpha is 1") {

@@ -87,9 +87,11 @@ def false_alarms(context: Context) -> Table:
     for case in CASES:
         renders = [case.render(context, f"seed-{seed}", seed) for seed in SEEDS]
         converged = case.render(context, "converged", SEEDS.stop, "--samples", str(min(64 * case.samples, 1024)))
+        paths = case.render(context, "paths", SEEDS.stop + 1, "--set", "render.caustics=paths")
         pairs = {
             "only in seed": list(combinations(renders, 2)),
             "in seed, and the golden has 4 to 64 times the samples": list(product(renders, [converged])),
+            "in seed, and the golden's caustics are `paths`": list(product(renders, [paths])),
         }
         for name, some in pairs.items():
             counts.setdefault(name, []).append(count_alarms(context, some))
