@@ -19,6 +19,7 @@ constexpr double contrast_rounding = 1e-2;  // a GPU blends texels with 8-bit we
 constexpr double sliver_samples = 1.5;      // an edge is uncertain by this many samples, even if all groups agree
 constexpr double largest_sliver = 0.2;      // enough for a pixel to fall wholly on the other side of an edge
 constexpr double groups = 4;                // with fewer samples than this a variance says little
+constexpr double dark_samples = 4;          // that a pixel may have without a variance to tell of them
 constexpr double lucky_groups = 3;          // how many times too small a lone pixel's deviation may come out
 constexpr double broad_caustic = 0.5;    // in deviations of one sample: what photons can add without showing as noise
 constexpr double sharp_caustic = 4;      // a lone peak is 3.2 times the scatter of the 3 × 3 pixels around it
@@ -85,9 +86,13 @@ double variance_of(const Side& side, const Side& other, std::size_t pixel) {
     return std::max(side.variances[pixel], ratio > 1 ? other.variances[pixel] * ratio : 0);
 }
 
-/// A borrowed variance knows nothing of the borrower's fireflies, and any excess may be one.
+/// A borrowed variance knows nothing of the borrower's fireflies, and any excess may be one. Nor does it know of
+/// the rare sample that finds no light, where nearly all find the sun.
 double firefly_variance(const Side& side, const Side& other, std::size_t pixel) {
-    return side.borrows_from(other) ? square(std::max(side.values[pixel] - other.values[pixel], 0.0)) : 0;
+    if (!side.borrows_from(other)) return 0;
+    const double excess = side.values[pixel] - other.values[pixel];
+    if (excess > 0) return square(excess);
+    return square(std::min(dark_samples / side.samples, 0.5) * other.values[pixel] / narrow_alarm);
 }
 
 /// The deviation of a pixel on an edge, as a share of the contrast there.

@@ -26,13 +26,13 @@ class SunlitCompareTest(ProgramTest):
         self.write_sunlit_scene()
 
     def write_sunlit_scene(self, **sections):
-        balls = ({"type": "diffuse", "color": 0.3}, {"type": "mirror"}, {"type": "glass"})
+        materials = {-2.4: {"type": "diffuse", "color": 0.3}, 0: {"type": "mirror"}, 2.4: {"type": "glass"}}
+        balls = [{"type": "sphere", "center": [x, 1, 0], "radius": 1, "material": m} for x, m in materials.items()]
         scene = {
             "camera": {"position": [0, 4.5, 8], "target": [0, 0.6, 0.3], "fov": 32},
             "film": {"width": 128, "height": 72, "filter": "box"},
             "environment": {"file": "map.exr"},
-            "objects": [{"type": "plane", "material": {"type": "diffuse", "color": 0.4}}]
-            + [{"type": "sphere", "center": [2.4 * (i - 1), 1, 0], "radius": 1, "material": balls[i]} for i in range(3)],
+            "objects": [{"type": "plane", "material": {"type": "diffuse", "color": 0.4}}, *balls],
         }
         self.write_scene("scene.json", **scene | sections)
 
