@@ -70,7 +70,7 @@ private:
     Value value_;
     std::size_t earlier_failures_;
     bool has_content_;
-    std::array<std::string_view, 16> asked_;
+    std::array<std::string_view, 64> asked_;
     std::size_t asked_count_ = 0;
     std::size_t found_count_ = 0;
 };
