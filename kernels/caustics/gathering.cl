@@ -1,7 +1,7 @@
 // The light that photons bring to a path from the camera.
 #pragma once
 #include "caustics/grid.cl"
-#include "integrator/path_state.cl"
+#include "integrator/travel.cl"
 
 typedef struct {
     PhotonSets sets;
@@ -88,12 +88,11 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Vertex* vert
 INLINE Vec3 gather_along(const Scene* scene, PhotonMap map, Path* path, Mask lanes, Vec4* landing) {
     const int max_bounces = scene->settings->max_bounces;
     for (int bounce = 0; bounce + 1 < max_bounces && any_lane(lanes); path->bounces = ++bounce) {
-        path->ray.dice = roll_dice(path, DIMENSION_DICE);
-        const Hit hit = nearest_hit(scene, path->ray, lanes);
+        const Hit hit = next_hit(scene, path, lanes);
         lanes &= hit.shape != NO_SHAPE;
         if (!any_lane(lanes)) break;
         Vertex vertex;
-        begin_vertex(scene, path->ray, hit, lanes, lanes, &vertex);
+        arrive(scene, path, hit, lanes, lanes, &vertex);
         const Mask rough = lanes & bsdf_is_rough(&vertex.bsdf), first = rough & (landing->w == 0.0f);
         const Vec3 place = choose(first, vertex.surface.position, xyz(*landing));
         *landing = (Vec4){place.x, place.y, place.z, first ? (Float)1.0f : landing->w};
@@ -103,6 +102,7 @@ INLINE Vec3 gather_along(const Scene* scene, PhotonMap map, Path* path, Mask lan
         const Scattering next =
             bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), pair_for(path, DIMENSION_LIGHT_AND_LOBE).y);
         path->ray = scattered_ray(&vertex, next.light);
+        depart(path, &vertex, next.light, next.density);
         path->throughput = multiply(path->throughput, next.weight);
         lanes &= (next.density >= WIDE_DENSITY) & (largest(path->throughput) > 0.0f);
     }

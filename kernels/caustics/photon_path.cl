@@ -2,7 +2,7 @@
 #pragma once
 #include "caustics/aim.cl"
 #include "caustics/grid.cl"
-#include "integrator/path_state.cl"
+#include "integrator/travel.cl"
 #include "light/lights.cl"
 #include "material/adjoint.cl"
 
@@ -67,17 +67,17 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
     Emitter emitter;
     Mask alive = launch_photons(scene, map, &path, aim, &emitter);
     const Float first_flux = largest(path.throughput);
+    if (HAS_VOLUMES) path.medium.nest = nest_around(scene, path.ray, alive & !emitter.distant);
     Deposits kept = {0};
     Float rate = 0.0f, light_density = 0.0f, material_density = 0.0f;  // of the first surface, for `camera_share`
 
     // The surface that gathers a photon takes one bounce.
     for (int bounce = 0; bounce < scene->settings->max_bounces && any_lane(alive); path.bounces = ++bounce) {
-        path.ray.dice = roll_dice(&path, DIMENSION_DICE);
-        const Hit hit = nearest_hit(scene, path.ray, alive);
+        const Hit hit = next_hit(scene, &path, alive);
         alive &= bounce == 0 ? is_on_target(scene, aim, hit.shape) : hit.shape != NO_SHAPE;
         if (!any_lane(alive)) break;
         Vertex vertex;
-        const Material material = begin_vertex(scene, path.ray, hit, alive, alive, &vertex);
+        const Material material = arrive(scene, &path, hit, alive, alive, &vertex);
         const Surface* surface = &vertex.surface;
         const Adjoint next =
             sample_from_light(&material, energy_tables(scene), &vertex.bsdf, surface->from_outside,
@@ -102,6 +102,7 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
         }
 
         path.ray = scattered_ray(&vertex, next.onwards.light);
+        depart(&path, &vertex, next.onwards.light, next.camera_density);
         path.throughput = scale(multiply(path.throughput, next.onwards.weight),
                                 shading_normal_factor(surface, to_light, path.ray.direction));
         // Roulette keeps photons about equally bright. Only a rough surface is gambled on, lest a caustic be speckled.

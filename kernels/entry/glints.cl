@@ -1,5 +1,5 @@
 #include "caustics/glint.cl"
-#include "integrator/path_state.cl"
+#include "integrator/travel.cl"
 #include "light/map.cl"
 
 /// Glass reflects a few per cent, and that is where most glints are. This makes it four times as likely.
@@ -14,8 +14,7 @@ INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* ha
     Mask escaped = NO_LANES;
     Vec3 last_direction = path->ray.direction, last_throughput = path->throughput;
     for (int bounce = 0; any_lane(lanes); path->bounces = ++bounce) {
-        path->ray.dice = roll_dice(path, DIMENSION_DICE);
-        const Hit hit = nearest_hit(scene, path->ray, lanes);
+        const Hit hit = next_hit(scene, path, lanes);
         const Mask escapes = lanes & (hit.shape == NO_SHAPE) & !map_is_hidden(scene, path) &
                              is_sharp(&scene->settings->environment, path->density);
         last_direction = choose(escapes, path->ray.direction, last_direction);
@@ -25,11 +24,12 @@ INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* ha
         if (bounce == scene->settings->max_bounces || !any_lane(lanes)) break;
 
         Vertex vertex;
-        begin_vertex(scene, path->ray, hit, lanes, lanes, &vertex);
+        arrive(scene, path, hit, lanes, lanes, &vertex);
         const Float choice = favouring_reflection(pair_for(path, DIMENSION_LIGHT_AND_LOBE).y,
                                                   vertex.bsdf.kind == MATERIAL_SMOOTH_GLASS, path);
         const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
         path->ray = scattered_ray(&vertex, next.light);
+        depart(path, &vertex, next.light, next.density);
         path->throughput = multiply(path->throughput, next.weight);
         path->density = next.density;
         lanes &= (next.density >= GLINT_DENSITY) & (largest(path->throughput) > 0.0f);

@@ -6,12 +6,14 @@
 #include "geometry/tree.cl"
 
 INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_will_do, Hit* hit) {
+    const Hit before = *hit;
     if (any_will_do && !(HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))) {
         const Approach approach = closest_approach(ray, broadcast(scene->spheres[shape]), scene->spheres[shape].w);
         hit->shape = crosses_ahead(approach, ray.from_shape == shape) ? (Int)shape : hit->shape;
     } else {
         keep_nearer(hit, round_shape_distance(scene, ray, shape), shape);
     }
+    *hit = unless_outranked(scene, ray, shape, before, *hit);
 }
 
 /// With `any_will_do`, only whether the hit has a shape counts.
@@ -25,7 +27,9 @@ INLINE Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
     }
     for (int i = 0; i < scene->index.grounds; ++i) {
         const int shape = first_ground(scene) + i;
+        const Hit before = hit;
         keep_nearer(&hit, ground_distance(ray, scene->grounds[i], ray.from_shape == shape), shape);
+        hit = unless_outranked(scene, ray, shape, before, hit);
     }
     if (any_will_do) lanes &= hit.shape == NO_SHAPE;
     return HAS_TREE ? hit_tree(scene, ray, lanes, any_will_do, hit) : hit;

@@ -10,6 +10,7 @@ typedef struct {
     float3 origin, direction, inverse_direction;
     int from_shape;
     uint dice;
+    int holder;
 } SingleRay;
 
 typedef struct {
@@ -37,9 +38,11 @@ INLINE void hit_instance(const Scene* scene, SingleRay ray, int index, bool any_
             const float distance = component(found.distance, place);
             if (distance >= hit->distance) continue;
             const float2 weights = (float2)(component(found.second, place), component(found.third, place));
-            // A shadow ray need not know whose triangle it is, unless that may have holes.
-            const int owner = merged && (HAS_CUTOUTS || !any_will_do) ? scene->sources[triangle].instance : index;
+            // A shadow ray need not know whose triangle it is, unless it may pass through.
+            const bool may_pass = HAS_CUTOUTS || (HAS_NESTING && ray.holder != 0);
+            const int owner = merged && (may_pass || !any_will_do) ? scene->sources[triangle].instance : index;
             const int shape = first_instance(scene) + owner;
+            if (is_outranked(scene, shape, ray.holder)) continue;
             if (HAS_CUTOUTS && is_cut_out(scene, spot_on_mesh(scene, shape, triangle, weights), ray.dice)) continue;
             *hit = (SingleHit){distance, shape, triangle, weights};
             if (any_will_do) return;
@@ -63,7 +66,7 @@ INLINE SingleHit walk_tree(const Scene* scene, SingleRay ray, float limit, bool 
     for (int shape; (shape = next_leaf(&walk, stack, scene->shape_nodes, hit.distance)) != NO_LEAF;) {
         if (HAS_MESHES && shape >= first_instance(scene)) {
             hit_instance(scene, ray, shape - first_instance(scene), any_will_do, &hit);
-        } else {
+        } else if (!is_outranked(scene, shape, ray.holder)) {
             hit_one_round_shape(scene, ray, shape, &hit);
         }
         if (any_will_do && hit.shape != NO_SHAPE) break;
@@ -78,8 +81,9 @@ KERNEL_BODY Hit hit_tree(const Scene* scene, Ray ray, Mask lanes, bool any_will_
     lanes &= dot3(ray.direction, ray.direction) + dot3(ray.origin, ray.origin) < INFINITY;
     lanes &= enters_box(ray.origin, per_length, scene->index.tree_low, scene->index.tree_high, hit.distance);
     FOR_EACH_LANE(lane, lanes) {
-        const SingleRay single = {lane_of(ray.origin, lane), lane_of(ray.direction, lane), lane_of(per_length, lane),
-                                  LANE(int, ray.from_shape, lane), LANE(uint, ray.dice, lane)};
+        const SingleRay single = {lane_of(ray.origin, lane),  lane_of(ray.direction, lane),
+                                  lane_of(per_length, lane),  LANE(int, ray.from_shape, lane),
+                                  LANE(uint, ray.dice, lane), LANE(int, ray.holder, lane)};
         const SingleHit found = walk_tree(scene, single, LANE(float, hit.distance, lane), any_will_do);
         if (found.shape == NO_SHAPE) continue;
         LANE(float, hit.distance, lane) = found.distance;

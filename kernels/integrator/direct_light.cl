@@ -1,6 +1,6 @@
 // Next-event estimation for all lights but the map: a ray to each kind, weighed against the material's own sample.
 #pragma once
-#include "integrator/path_state.cl"
+#include "integrator/travel.cl"
 #include "light/lights.cl"
 #include "sampling/mis.cl"
 
@@ -14,10 +14,12 @@ INLINE void add_local_lights(const Scene* scene, MapTexels map, Path* path, cons
         const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.ray.direction));    \
         Mask lit = rough & (response.density > 0.0f);                                                             \
         if (any_lane(lit)) {                                                                                      \
+            pass_outranked(vertex, &sample.ray);                                                                  \
             lit = name##_is_seen(scene, &sample, lit);                                                            \
             const Float weight = (1.0f - material_share(response.density, sample.density)) * sample.solid_angle * \
                                  left_by_photons(scene, path, false, sample.photon_density, response.density);    \
-            add_light(path, lit, multiply(response.value, scale(sample.radiance, weight)));                       \
+            add_light(path, lit,                                                                                  \
+                      multiply(response.value, scale(arriving_radiance(scene, vertex, &sample, lit), weight)));   \
         }                                                                                                         \
     }
     LOCAL_LIGHTS(ADD_LIGHT_OF)

@@ -1,6 +1,6 @@
 // Next-event estimation for the map: asks it for a direction, and looks whether the surface sees it.
 #pragma once
-#include "integrator/path_state.cl"
+#include "integrator/travel.cl"
 #include "light/map.cl"
 #include "sampling/mis.cl"
 
@@ -86,5 +86,6 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
     const Mask lit = largest(picked.light) > 0.0f;
     if (!any_lane(lit)) return;
     LightSample shadow = {leave_towards(&vertex->surface, picked.direction, roll_dice(path, DIMENSION_SHADOW_DICE))};
+    pass_outranked(vertex, &shadow.ray);
     add_light(path, map_is_seen(scene, &shadow, lit), picked.light);
 }

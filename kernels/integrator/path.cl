@@ -39,8 +39,7 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
 
 /// Traces the rays of `lanes`, and ends those that hit nothing in the map.
 INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
-    path->ray.dice = roll_dice(path, DIMENSION_DICE);
-    const Hit hit = nearest_hit(scene, path->ray, lanes);
+    const Hit hit = next_hit(scene, path, lanes);
     const Mask escaped = lanes & (hit.shape == NO_SHAPE), hidden = map_is_hidden(scene, path);
     path->alpha = escaped & hidden ? (Float)0.0f : path->alpha;
     add_escaped_light(scene, map, path, escaped & !hidden);
@@ -84,7 +83,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Mask caught = HAS_CATCHER ? lanes & is_catcher(scene, hit) : NO_LANES;
     const Mask scattering = lanes & !caught & (path->bounces < scene->settings->max_bounces);
     Vertex vertex;
-    begin_vertex(scene, path->ray, hit, lanes, scattering, &vertex);
+    arrive(scene, path, hit, lanes, scattering, &vertex);
     if (HAS_EMISSION) add_emission(scene, map, path, hit, &vertex.surface, lanes);
     if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, caught);
 
@@ -106,6 +105,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     }
 
     path->ray = next_ray;
+    depart(path, &vertex, next.light, next.density);
     path->throughput = multiply(path->throughput, next.weight);
     path->density = next.density;
     const Mask going_on = scattering & survive(path);

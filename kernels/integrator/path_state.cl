@@ -18,6 +18,7 @@ typedef struct {
     Float merge_area;    ///< of caustics/share.cl, from the first wide scattering on; 0 before
     Float merge_rate;    ///< that times the photons' density at the last surface
     Mask leaves_glints;  ///< they are searched for apart in its cell, and it has scattered only smoothly
+    Medium medium;
 } Path;
 
 /// What each pair of random numbers is for. The camera's come first, then one set for each bounce.
@@ -69,6 +70,10 @@ INLINE void start_path_at(const Scene* scene, Path* path, Mask lanes, Sampler sa
     path->bounces = lanes ? 0 : path->bounces;
     path->merge_area = lanes ? 0.0f : path->merge_area;
     path->merge_rate = lanes ? 0.0f : path->merge_rate;
+    if (HAS_VOLUMES) {
+        path->medium.nest = choose_nest(lanes, (Nest){0}, path->medium.nest);
+        path->medium.wavelength = lanes ? 0.0f : path->medium.wavelength;
+    }
 }
 
 /// Anywhere in the pixel. Returns the `u` that it took.

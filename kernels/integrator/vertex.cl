@@ -3,12 +3,14 @@
 #include "material/bsdf.cl"
 #include "material/shading_point.cl"
 #include "math/frame.cl"
+#include "volume/medium.cl"
 
 /// A hit, ready to be lit.
 typedef struct {
     Surface surface;
     Frame frame;
     Bsdf bsdf;
+    Boundary boundary;
 } Vertex;
 
 INLINE EnergyTables energy_tables(const Scene* scene) {
@@ -16,12 +18,14 @@ INLINE EnergyTables energy_tables(const Scene* scene) {
 }
 
 /// Only the `scattering` lanes get a BSDF. Returns the material that it is made of.
-INLINE Material begin_vertex(const Scene* scene, Ray ray, Hit hit, Mask lanes, Mask scattering, Vertex* vertex) {
+INLINE Material begin_vertex(const Scene* scene, Ray ray, const Medium* medium, Hit hit, Mask lanes, Mask scattering,
+                             Vertex* vertex) {
     Material material;
     vertex->surface = shading_point(scene, ray, hit, lanes, &material);
     vertex->frame = frame_around(vertex->surface.normal);
     Vec3 view = to_frame(vertex->frame, negate(ray.direction));
     view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
+    if (HAS_VOLUMES) vertex->boundary = meet_boundary(scene, medium, &vertex->surface, lanes, &material);
     vertex->bsdf = bsdf_at(&material, energy_tables(scene), view, vertex->surface.from_outside, scattering);
     return material;
 }

@@ -126,6 +126,7 @@ INLINE Mask lamp_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
     sample->photon_density = sample->density = density_of_lamp(scene, sample->ray, hit, sample->face_normal);
     lanes &= (hit.shape == sample->shape) & (hit.triangle == sample->triangle) & (sample->density > 0.0f);
     sample->solid_angle = 1.0f / sample->density;
+    sample->distance = hit.distance;
     sample->radiance = emission_at(scene, hit, lanes);
     return lanes;
 }

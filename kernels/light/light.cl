@@ -28,6 +28,7 @@ typedef struct {
     Float photon_density;  ///< for MIS against photons
     Int shape, triangle;   ///< of a lamp
     Vec3 face_normal;
+    Float distance;  ///< of a lamp or a punctual light
 } LightSample;
 
 /// A ray at its end.

@@ -5,6 +5,7 @@
 #include "material/lobes/mirror.cl"
 #include "material/lobes/rough_glass.cl"
 #include "material/lobes/smooth_glass.cl"
+#include "material/lobes/solid.cl"
 #include "material/lobes/specular.cl"
 #include "material/lobes/thin_wall.cl"
 
@@ -23,4 +24,5 @@
     LOBE(coat, Coat, HAS_COAT)                  \
     LOBE(specular, Specular, ALWAYS)            \
     LOBE(thin_wall, ThinWall, HAS_TRANSMISSION) \
+    LOBE(solid, Solid, HAS_SOLID)               \
     LOBE(diffuse, Diffuse, ALWAYS)

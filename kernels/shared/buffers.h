@@ -6,6 +6,7 @@
 #include "shared/mesh.h"
 #include "shared/settings.h"
 #include "shared/texture.h"
+#include "shared/volume.h"
 
 #define SCENE_BUFFERS(BUFFER)            \
     BUFFER(Cluster, clusters)            \
@@ -20,6 +21,8 @@
     BUFFER(float, attributes)            \
     BUFFER(int, shape_materials)         \
     BUFFER(float4, materials)            \
+    BUFFER(int, shape_ranks)             \
+    BUFFER(Volume, volumes)              \
     BUFFER(Texture, textures)            \
     BUFFER(uint, texels)                 \
     BUFFER(float, energy)                \

@@ -9,6 +9,7 @@
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "model/gltf_volume.hpp"
 #include "model/texture_file.hpp"
 
 namespace ibl::gltf {
@@ -97,6 +98,7 @@ Material MaterialTranslator::translate(const tinygltf::Material& source) {
     attach("emission", source.emissiveTexture, 0);
     cut_out_by_color(material, alpha_mode_of(document_, source.alphaMode));
     read_extensions(source.extensions, material);
+    read_volume(source.extensions, material);
     return material;
 }
 

@@ -18,6 +18,7 @@ bool casts_caustics(const Material& material) {
     case MaterialType::glass:
         return true;
     case MaterialType::pbr:
+        if (material.number("solid") != 0 && material.number("transmission") > 0) return true;
         return is_glossy("roughness") || (material.number("clearcoat") > 0 && is_glossy("clearcoat_roughness"));
     default:
         return false;

@@ -86,7 +86,8 @@ int kind_of(const Material& material) {
     if (material.type() == MaterialType::shadow_catcher) return kernel::MATERIAL_CATCHER;
     if (material.type() == MaterialType::pbr) return kernel::MATERIAL_PBR;
     // Either blurs by less than a hundredth of a degree, and leaves the rough formulas no digits to work with.
-    const bool smooth = material.number("roughness") < 0.01F || std::abs(material.number("ior") - 1) < 1e-3F;
+    const bool like_outside = std::abs(material.number("ior") - 1) < 1e-3F && material.is_initial("priority");
+    const bool smooth = material.number("roughness") < 0.01F || like_outside;
     return smooth ? kernel::MATERIAL_SMOOTH_GLASS : kernel::MATERIAL_ROUGH_GLASS;
 }
 

@@ -12,8 +12,11 @@ FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, Surface
     constexpr unsigned enough_for_edges = 64;
     Device& device = stage.device();
     const unsigned rays = stage.integrator() == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
-    const Kernel kernel =
-        device.kernel(tracer_program("layers.cl", stage.form(), without_lighting(stage.features())), "first_surfaces");
+    Features features = without_lighting(stage.features());
+    // Guides look through volumes. Dispersion would only make them noisy.
+    for (const char* name : {"HAS_SOLID", "HAS_ATTENUATION", "HAS_NESTING"})
+        features.at(name) = stage.features().at(name);
+    const Kernel kernel = device.kernel(tracer_program("layers.cl", stage.form(), features), "first_surfaces");
     const unsigned pixels = stage.settings().camera.width * stage.settings().camera.height;
     const auto lanes = static_cast<unsigned>(stage.form().lanes);
 

@@ -51,6 +51,7 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     features_ = features_of_materials(scene.materials);
     features_.merge(features_of_geometry(geometry()));
     set_materials(scene);
+    set_volumes(scene);
     set_lights(scene);
     set_view(scene, viewpoint, map);
     set_caustics(scene, map, estimator);
@@ -97,6 +98,15 @@ void Stage::set_materials(const Scene& scene) {
         kept = std::move(of_shapes);
         buffers_.shape_materials = device_.borrow(kept);
     });
+}
+
+void Stage::set_volumes(const Scene& scene) {
+    buffers_.shape_ranks = buffers_.volumes = device_.allocate(0);
+    volumes_ = {};
+    if (!has("HAS_NESTING") && !has("HAS_ATTENUATION") && !has("HAS_DISPERSION")) return;
+    volumes_ = prepare_volumes(scene, geometry(), trees_.made);
+    buffers_.shape_ranks = device_.borrow(volumes_.shape_ranks);
+    buffers_.volumes = device_.borrow(volumes_.list);
 }
 
 void Stage::set_lights(const Scene& scene) {

@@ -8,6 +8,7 @@
 #include "prepare/lamps.hpp"
 #include "prepare/materials.hpp"
 #include "prepare/photon_targets.hpp"
+#include "prepare/volumes.hpp"
 #include "render/device_map.hpp"
 #include "render/kernel_form.hpp"
 #include "render/scene_buffers.hpp"
@@ -55,6 +56,7 @@ private:
 
     void set_geometry(const Scene& scene, const Viewpoint& viewpoint);
     void set_materials(const Scene& scene);
+    void set_volumes(const Scene& scene);
     void set_lights(const Scene& scene);
     void set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
     void set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator);
@@ -72,6 +74,7 @@ private:
     Part<BulkVector<std::uint32_t>> shape_materials_;
     Part<PreparedLamps> lamps_;
     BulkVector<std::uint32_t> shape_ids_;
+    PreparedVolumes volumes_;
     bool above_ground_ = false;
     std::vector<Caster> casters_;
     PhotonTargets targets_;

@@ -59,7 +59,7 @@ Material busy_material(float color) {
         if (row.kind == ParameterKind::number && row.high == 1) material.set(row, 0.55F);
         if (row.kind == ParameterKind::color) material.set(row, color);
     }
-    return material;
+    return material.set("solid", 0.55F);  // so that both the thin wall and the solid have a share
 }
 
 /// Some lobes with a material.

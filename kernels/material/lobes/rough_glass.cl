@@ -9,6 +9,26 @@ typedef struct {
     Float compensation;
 } RoughGlass;
 
+/// Nearer to 1, an index leaves the formulas no digits to work with.
+INLINE Float apart_from_one(Float ior) { return magnitude(ior - 1.0f) < 1e-3f ? 1.001f : ior; }
+
+/// The facet that reflects or refracts `view` into `light`.
+typedef struct {
+    Vec3 normal;
+    Float view_cosine;
+    Float spread;  ///< the change of variables from the facet to a refracted `light`
+    Mask is_possible;
+} GlassFacet;
+
+INLINE GlassFacet glass_facet(Float eta, Vec3 view, Vec3 light) {
+    const Vec3 halfway = normalized(add_scaled(view, light, light.z > 0.0f ? 1.0f : eta));
+    const Vec3 normal = scale(halfway, times_sign(1.0f, halfway.z));
+    const Float view_cosine = dot3(view, normal), light_cosine = dot3(light, normal);
+    return (GlassFacet){normal, view_cosine,
+                        -light_cosine * view_cosine * square(eta / (view_cosine + eta * light_cosine)),
+                        (view_cosine > 0.0f) & (light_cosine * light.z > 0.0f)};
+}
+
 INLINE RoughGlass rough_glass_begin(const Material* material, Layers* layers) {
     const SmoothGlass facet = smooth_glass_begin(material, layers);
     const Float roughness = material_number(material, PARAMETER_ROUGHNESS);
@@ -23,19 +43,16 @@ INLINE LobeTraits rough_glass_traits(RoughGlass lobe) {
 INLINE Response rough_glass_evaluate(RoughGlass lobe, Vec3 view, Vec3 light) {
     const Float eta = lobe.facet.eta;
     const Mask reflected = light.z > 0.0f;
-    const Vec3 halfway = normalized(add_scaled(view, light, reflected ? 1.0f : eta));
-    const Vec3 facet = scale(halfway, times_sign(1.0f, halfway.z));
-    const Float view_cosine = dot3(view, facet), light_cosine = dot3(light, facet);
+    const GlassFacet facet = glass_facet(eta, view, light);
 
     // Fresnel's odds, times the change of variables from the facet to `light`.
-    const Float reflectance = dielectric_reflectance(view_cosine, eta);
-    const Float spread = -light_cosine * view_cosine * square(eta / (view_cosine + eta * light_cosine));
-    const Float turn = reflected ? 0.25f * reflectance : (1.0f - reflectance) * spread;
+    const Float reflectance = dielectric_reflectance(facet.view_cosine, eta);
+    const Float turn = reflected ? 0.25f * reflectance : (1.0f - reflectance) * facet.spread;
 
-    const Float density = ggx_visible_density(lobe.alpha, view, facet) * turn;
+    const Float density = ggx_visible_density(lobe.alpha, view, facet.normal) * turn;
     const Float value = density * ggx_unshadowed(lobe.alpha, view, light) * lobe.compensation;
     const Response response = {choose(reflected, grey(value), scale(lobe.facet.color, value)), density};
-    return only_where((view_cosine > 0.0f) & (light_cosine * light.z > 0.0f), response);
+    return only_where(facet.is_possible, response);
 }
 
 INLINE Turn rough_glass_sample(RoughGlass lobe, Vec3 view, LobeDraw draw) {

@@ -8,7 +8,8 @@ typedef struct {
 } ThinWall;
 
 INLINE ThinWall thin_wall_begin(const Material* material, Layers* layers) {
-    const Float share = layers->left * material_number(material, PARAMETER_TRANSMISSION);
+    Float share = layers->left * material_number(material, PARAMETER_TRANSMISSION);
+    if (HAS_SOLID) share *= 1.0f - material_constant(material, PARAMETER_SOLID);
     const Float roughness = material_number(material, PARAMETER_ROUGHNESS);
     layers->left -= share;
     return (ThinWall){scale(material_color(material, PARAMETER_COLOR), share),
