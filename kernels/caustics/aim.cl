@@ -10,7 +10,8 @@ typedef struct {
     Int shape;
     Vec4 sphere, reach;
     Float odds;
-    Vec2 point;  ///< random, and still stratified
+    Vec2 point;     ///< random, and still stratified
+    Mask at_image;  ///< of the view, and not at the view
 } Aim;
 
 INLINE Aim pick_target(const Scene* scene, Vec2 u, UInt bits) {
@@ -26,8 +27,14 @@ INLINE Aim pick_target(const Scene* scene, Vec2 u, UInt bits) {
     const Vec4 words = gather_row(rows + 2, index * ROWS);
     const Float share = to_float(bits_as_uint(words.y)) + 1.0f;
     const Float within = lesser((to_float(ticket - bits_as_uint(words.x)) + 0.5f) / share, 1.0f - 0x1p-24f);
-    return (Aim){bits_as_int(words.z), gather_row(rows, index * ROWS), gather_row(rows + 1, index * ROWS),
-                 share * 0x1p-32f, vec2(within, u.y)};
+    const Mask is_large = bits_as_int(words.z) == LARGE_SHAPES, at_image = is_large & (within >= 0.5f);
+    const Float across = is_large ? 2.0f * within - (at_image ? (Float)1.0f : 0.0f) : within;
+    return (Aim){bits_as_int(words.z),
+                 gather_row(rows, index * ROWS),
+                 gather_row(rows + 1, index * ROWS),
+                 share * 0x1p-32f,
+                 vec2(across, u.y),
+                 at_image};
 }
 
 /// A point on the three faces of a box that a direction sees, from its centre. `area` receives theirs, as it sees them.
@@ -48,34 +55,49 @@ INLINE Vec3 point_on_lit_faces(Vec3 reach, Vec3 to_light, Vec2 u, Float* area) {
 
 /// Where light from far away starts. `area` receives one over the density of that, across the light.
 INLINE Vec3 start_from_afar(const Scene* scene, Aim aim, Vec3 to_light, Float* area) {
+    constant Caustics* caustics = &scene->settings->caustics;
     const Mask is_large = aim.shape == LARGE_SHAPES, is_box = aim.reach.w > 0.0f;
     const Vec2 circle = unit_circle(aim.point.x);
     const Float spread = is_large ? aim.point.y / (1.0f - aim.point.y) : aim.point.y,
                 radius = aim.sphere.w * sqrt(spread);
-    const Float back = aim.sphere.w * (is_large ? (Float)LARGE_SHAPES_REACH : 1.01f);
-    const Vec3 on_disc = from_frame(frame_around(to_light), vec3(circle.x * radius, circle.y * radius, back));
+    const Vec3 shift =
+        choose(aim.at_image, subtract(broadcast(caustics->image), xyz(aim.sphere)), vec3(0.0f, 0.0f, 0.0f));
+    const Float back = aim.sphere.w * (is_large ? (Float)LARGE_SHAPES_REACH : 1.01f) - dot3(shift, to_light);
+    const Vec3 on_disc =
+        add(shift, from_frame(frame_around(to_light), vec3(circle.x * radius, circle.y * radius, back)));
     Float box_area;
     const Vec3 on_box =
         add_scaled(point_on_lit_faces(xyz(aim.reach), to_light, aim.point, &box_area), to_light, 0.01f * aim.sphere.w);
-    const Float disc_area = is_large ? 1.0f / density_around_view(scene->settings->caustics.view, radius * radius)
-                                     : PI * square(aim.sphere.w);
+    const Vec3 start = add(xyz(aim.sphere), choose(is_box, on_box, on_disc));
+    const Float disc_area = is_large ? 1.0f / density_for_large(caustics, start, to_light) : PI * square(aim.sphere.w);
     *area = is_box ? box_area : disc_area;
-    return add(xyz(aim.sphere), choose(is_box, on_box, on_disc));
+    return start;
+}
+
+/// 2 pi times the density of `direction`, where it is drawn evenly from the cone of a sphere.
+INLINE Float density_in_cone(float4 sphere, Vec3 origin, Vec3 direction) {
+    const Vec3 to_center = scale(subtract(broadcast(sphere), origin), 1.0f / sphere.w);
+    const Vec3 off_axis = subtract(direction, cone_axis(to_center));
+    const Float depth = cone_depth(to_center);
+    return 0.5f * dot3(off_axis, off_axis) <= depth * 1.001f ? 1.0f / depth : 0.0f;
 }
 
 /// Where light from a point goes. `solid_angle` receives one over the density of that.
-INLINE Vec3 direction_from(Aim aim, Vec3 origin, Float* solid_angle) {
+INLINE Vec3 direction_from(const Scene* scene, Aim aim, Vec3 origin, Float* solid_angle) {
+    constant Caustics* caustics = &scene->settings->caustics;
     const Mask is_large = aim.shape == LARGE_SHAPES;
-    const Vec3 to_center = scale(subtract(xyz(aim.sphere), origin), 1.0f / aim.sphere.w);
-    const Float depth = cone_depth(to_center);
+    const Vec3 center = choose(aim.at_image, broadcast(caustics->image), xyz(aim.sphere));
+    const Vec3 to_center = scale(subtract(center, origin), 1.0f / aim.sphere.w);
     // For large shapes, half of the photons go anywhere.
     const Mask anywhere = is_large & (aim.point.y >= 0.5f);
     const Float radial = is_large ? 2.0f * aim.point.y - (anywhere ? (Float)1.0f : 0.0f) : aim.point.y;
-    const Float own_depth = anywhere ? 2.0f : depth;
-    const Float in_cone = radial * own_depth <= depth ? 1.0f / depth : 0.0f;
-    *solid_angle = 2.0f * PI / (is_large ? 0.5f * in_cone + 0.25f : in_cone);
-    return from_frame(frame_around(cone_axis(to_center)),
-                      spherical_cap(polar_from_square(vec2(aim.point.x, radial)), own_depth));
+    const Float depth = anywhere ? 2.0f : cone_depth(to_center);
+    const Vec3 direction = from_frame(frame_around(cone_axis(to_center)),
+                                      spherical_cap(polar_from_square(vec2(aim.point.x, radial)), depth));
+    const Float in_cones =
+        density_in_cone(caustics->view, origin, direction) + density_in_cone(caustics->image, origin, direction);
+    *solid_angle = 2.0f * PI * (is_large ? 4.0f / (in_cones + 1.0f) : depth);
+    return direction;
 }
 
 /// Whether the first thing that a photon met is what it was aimed at.

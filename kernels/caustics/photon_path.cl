@@ -33,14 +33,18 @@ INLINE void keep(Deposits* kept, Deposit fresh, Float chance) {
     kept->other = choose_deposit(chance * kept->others_worth < beaten.worth, beaten, kept->other);
 }
 
-/// Sets the path's ray, and its throughput to the flux. Returns the lanes that carry any.
-INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim aim, Emitter* emitter) {
+INLINE Emitter emitter_for(const Scene* scene, MapTexels map, const Path* path) {
     const Vec2 pick = stratified_pair(path->sampler, DIMENSION_LENS);
     const LightDraw draw = {pick.x, bits_for(path, DIMENSION_JITTER), pair_for(path, DIMENSION_LAMP_POINT)};
-    *emitter = any_emitter(scene, map, draw, pick.y);
+    return any_emitter(scene, map, draw, pick.y);
+}
+
+/// Sets the path's ray, and its throughput to the flux. Returns the lanes that carry any.
+INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim aim, Emitter* emitter) {
+    *emitter = emitter_for(scene, map, path);
     Float area, solid_angle;
     const Vec3 from_afar = start_from_afar(scene, aim, emitter->place, &area);
-    const Vec3 from_near = direction_from(aim, emitter->place, &solid_angle);
+    const Vec3 from_near = direction_from(scene, aim, emitter->place, &solid_angle);
     const Mask distant = HAS_LAMPS ? emitter->distant : ALL_LANES;
     const Float cosine = dot3(from_near, emitter->normal);
     const Vec3 off_lamp = add_scaled(emitter->place, emitter->normal, times_sign(emitter->margin, cosine));

@@ -30,11 +30,16 @@ INLINE Float merge_area(const Scene* scene, Vec3 position) {
 }
 
 /// Photons for large shapes start this many of the view's radii away from it.
-#define LARGE_SHAPES_REACH 64.0f
+#define LARGE_SHAPES_REACH 256.0f
 
-/// Over the area across the light, for photons aimed at large shapes that pass `distance_squared` from the view.
-INLINE Float density_around_view(float4 view, Float distance_squared) {
-    return (1.0f / PI) / square(view.w + distance_squared / view.w);
+/// Over the area across the light, for photons aimed at large shapes. Half are spread around the view, for a pane or a
+/// floor, and half around its image, for a mirror.
+INLINE Float density_for_large(constant Caustics* caustics, Vec3 position, Vec3 to_light) {
+    const float radius = caustics->view.w;
+    const Vec3 from_view = cross3(subtract(position, broadcast(caustics->view)), to_light);
+    const Vec3 from_image = cross3(subtract(position, broadcast(caustics->image)), to_light);
+    return (0.5f / PI) / square(radius + dot3(from_view, from_view) / radius) +
+           (0.5f / PI) / square(radius + dot3(from_image, from_image) / radius);
 }
 
 /// The end at the first surface: how densely one photon falls there.
@@ -43,9 +48,9 @@ INLINE Float photon_density(const Scene* scene, Int shape, Vec3 position) {
     const Float own = bits_as_float(gather_int((global const int*)scene->photon_densities, max(shape, (Int)0)));
     if (caustics->large_odds == 0.0f) return own;
     const Vec3 offset = subtract(position, broadcast(caustics->view));
-    const Float distance_squared = dot3(offset, offset), reach = 0.9f * LARGE_SHAPES_REACH * caustics->view.w;
-    const Float as_large = distance_squared < reach * reach
-                               ? caustics->large_odds * density_around_view(caustics->view, distance_squared)
+    const Vec3 to_light = normalized(add_scaled(broadcast(caustics->source), position, -caustics->source.w));
+    const Float as_large = dot3(offset, offset) < square(0.9f * LARGE_SHAPES_REACH * caustics->view.w)
+                               ? caustics->large_odds * density_for_large(caustics, position, to_light)
                                : 0.0f;
     return own < 0.0f ? as_large : own;
 }

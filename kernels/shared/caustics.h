@@ -46,7 +46,9 @@ SHARED_FUNCTION float photon_radius(uint set) {
 }
 
 typedef struct {
-    float4 view;  ///< a sphere around most of what the camera sees
+    float4 view;    ///< a sphere around most of what the camera sees
+    float4 image;   ///< of that sphere, in the nearest large shape that it does not touch; or else itself
+    float4 source;  ///< where most photons come from: a point, or a direction if w is 0
     int targets;
     float large_odds;       ///< of aiming at LARGE_SHAPES
     float map_odds;         ///< of a photon's coming from the map
@@ -58,7 +60,7 @@ typedef struct {
     float unused[3];
     float typical_light;  ///< the scale of the radiance that photons bring
 } Caustics;
-ASSERT_SIZE(Caustics, 64);
+ASSERT_SIZE(Caustics, 96);
 
 /// The sets that one launch works on, which lie side by side in the arrays of photons and of cells.
 typedef struct {

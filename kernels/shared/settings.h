@@ -18,6 +18,6 @@ typedef struct {
     int lamps;
     int unused[3];
 } Settings;
-ASSERT_SIZE(Settings, 304);
+ASSERT_SIZE(Settings, 336);
 
 SHARED_END

@@ -38,7 +38,7 @@ CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const Pr
     if (!(all_light > 0)) return {};
     // A light's share of all the light, squared, over the solid angle that it fills: the noise of finding it by chance.
     const auto spikiness = [&](double squared_light) {
-        constexpr double least_worthwhile = 10;
+        constexpr double least_worthwhile = 1.5;  // an overcast sky has 0.2, a sun through leaves 5, a clear one 500
         const double value = squared_light / (all_light * all_light);
         return value < least_worthwhile ? 0 : value;
     };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <numeric>
 
@@ -57,9 +58,23 @@ std::pair<kernel::PhotonTarget, double> target_of(const Caster& caster) {
         area};
 }
 
+/// From a point to the nearest of a large shape, taken for flat.
+glm::vec3 way_to(const Caster& caster, const glm::vec3& point) {
+    if (caster.box) return glm::clamp(point, glm::vec3(caster.box->low), glm::vec3(caster.box->high)) - point;
+    const glm::vec3 normal(caster.ground.normal);
+    return normal * glm::dot(glm::vec3(caster.ground.anchor) - point, normal);
+}
+
 }  // namespace
 
+glm::vec4 typical_source(std::span<const glm::vec4> sources) {
+    std::vector<glm::vec3> points(sources.begin(), sources.end());
+    const glm::vec3 median(sphere_around(points, 0));
+    return std::ranges::min(sources, {}, [&](const glm::vec4& one) { return glm::distance(glm::vec3(one), median); });
+}
+
 std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
+                                 std::span<const kernel::Ground> grounds,
                                  std::span<const std::uint32_t> shape_materials) {
     const glm::dmat4 to_origin(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -geometry.origin.x, -geometry.origin.y,
                                -geometry.origin.z, 1);
@@ -71,7 +86,9 @@ std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, c
             caster.box = box_around(glm::vec3(geometry.spheres[shape]), glm::dvec3(geometry.spheres[shape].w));
         } else if (shape < geometry.first_ground()) {
             caster.box = box_around_ellipsoid(geometry.ellipsoids[shape - geometry.index.spheres]);
-        } else if (shape >= geometry.first_instance()) {
+        } else if (shape < geometry.first_instance()) {
+            caster.ground = grounds[shape - geometry.first_ground()];
+        } else {
             const MeshInstance& use = scene.instances[shape - geometry.first_instance()];
             caster.box =
                 moved_box(to_origin * scene.posed(scene.transforms[use.transform]), trees.of_mesh[use.mesh].box);
@@ -84,7 +101,8 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
                           float least_radius) {
     PhotonTargets targets{.densities = BulkVector<float>(shapes, 0)};
     if (receivers.empty()) return targets;
-    targets.view = sphere_around(receivers, least_radius);
+    targets.image = targets.view = sphere_around(receivers, least_radius);
+    float nearest_mirror = std::numeric_limits<float>::infinity();
     const std::size_t step = 1 + std::min(receivers.size() / 8, casters.size() * receivers.size() >> 22);
     std::vector<double> areas;
     std::vector<double> weights;
@@ -99,6 +117,11 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
             add(target, area);
         } else {
             targets.densities[caster.shape] = -1;
+            const glm::vec3 way = way_to(caster, targets.view);
+            if (const float gap = glm::length(way); gap > targets.view.w / 2 && gap < nearest_mirror) {
+                nearest_mirror = gap;
+                targets.image = targets.view + glm::vec4(2.0F * way, 0);
+            }
         }
     }
     const bool has_large = targets.list.size() < casters.size();

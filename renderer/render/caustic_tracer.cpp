@@ -64,6 +64,7 @@ CausticTracer::CausticTracer(Stage& stage, const Observer& observer)
     const double photons_a_sample = static_cast<double>(layout_.paths) / (1 << kernel::SET_SAMPLE_BITS);
     stage.set_photon_size(pixel_size_of(stage.settings().camera), static_cast<float>(photons_a_sample));
     stage.aim_photons_near(survey());
+    if (stage.settings().caustics.large_odds > 0) stage.set_photon_source(typical_source(survey_sources()));
     stage.run(tracing_.kernel, 1,
               {layout_, photons_, homes_, crowds_});  // some drivers finish a build only at the first launch
 }
@@ -91,6 +92,17 @@ std::vector<glm::vec3> CausticTracer::survey() {
         if (landing.w > 0) receivers.emplace_back(landing);
     }
     return receivers;
+}
+
+std::vector<glm::vec4> CausticTracer::survey_sources() {
+    constexpr unsigned count = 256;
+    Device& device = stage_.device();
+    Kernel kernel = device.kernel(tracer_program("photons.cl", stage_.form(), stage_.features()), "survey_sources");
+    std::vector<glm::vec4> sources(count);
+    const Memory results = device.upload(sources);
+    stage_.run(kernel, count / stage_.form().lanes, {count, results});
+    device.download(results, sources);
+    return sources;
 }
 
 unsigned CausticTracer::sets_at_hand(unsigned pixels) const {

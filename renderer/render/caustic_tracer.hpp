@@ -28,6 +28,7 @@ private:
     };
 
     std::vector<glm::vec3> survey();
+    std::vector<glm::vec4> survey_sources();
     bool light_by(FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer);
 
     Stage& stage_;

@@ -113,8 +113,8 @@ void Stage::set_lights(const Scene& scene) {
 
 void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
     const bool traces_paths = integrator_ == Integrator::path;
-    const std::vector<kernel::Ground> grounds = prepare_grounds(scene, viewpoint);
-    above_ground_ = is_above_ground(scene, std::span(grounds).last(scene.planes.size()), viewpoint.origin);
+    grounds_ = prepare_grounds(scene, viewpoint);
+    above_ground_ = is_above_ground(scene, std::span(grounds_).last(scene.planes.size()), viewpoint.origin);
     const DeviceMap::Sampling sampling =
         traces_paths ? map.sampling(device_, above_ground_) : DeviceMap::Sampling{device_.allocate(0)};
     if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
@@ -128,7 +128,7 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
                  .multiscatter = scene.render.multiscatter ? 1 : 0,
                  .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
                  .lamps = static_cast<int>(lamps_.made.list.size())};
-    buffers_.grounds = device_.upload(grounds);
+    buffers_.grounds = device_.upload(grounds_);
     buffers_.filter = device_.upload(inverse_filter_distribution(scene.film.filter));
     buffers_.map_tables = sampling.tables;
     buffers_.irradiance = map.irradiance();
@@ -148,12 +148,17 @@ void Stage::set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator
                           .bright_radiance = bright.floor * settings_.environment.intensity,
                           .typical_light = sources.typical_light};
     if (sources.map_odds > 0) buffers_.bright_slots = map.bright_slots(device_, above_ground_);
-    casters_ = find_casters(scene, geometry(), trees_.made, shape_materials_.made);
+    casters_ = find_casters(scene, geometry(), trees_.made, grounds_, shape_materials_.made);
 }
 
 void Stage::set_photon_size(float pixel_size, float merge_factor) {
     settings_.caustics.pixel_size = pixel_size;
     settings_.caustics.merge_factor = merge_factor;
+    upload_settings();
+}
+
+void Stage::set_photon_source(const glm::vec4& source) {
+    settings_.caustics.source = source;
     upload_settings();
 }
 
@@ -164,6 +169,7 @@ void Stage::aim_photons_near(std::span<const glm::vec3> receivers) {
         caustics.pixel_size * (is_flat ? 1 : glm::distance(receivers.front(), glm::vec3(settings_.camera.position)));
     targets_ = aim_photons(std::exchange(casters_, {}), shape_materials_.made.size(), receivers, pixel);
     caustics.view = targets_.view;
+    caustics.image = targets_.image;
     caustics.targets = static_cast<int>(targets_.list.size());
     caustics.large_odds = targets_.large_odds;
     buffers_.photon_targets = device_.borrow(targets_.list);

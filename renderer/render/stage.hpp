@@ -25,6 +25,7 @@ public:
     /// For a scene that HAS_CAUSTICS, in this order. kernels/shared/caustics.h has the meanings.
     void set_photon_size(float pixel_size, float merge_factor);
     void aim_photons_near(std::span<const glm::vec3> receivers);
+    void set_photon_source(const glm::vec4& source);
 
     /// The parts that the last `set` had to make.
     const std::vector<std::string_view>& remade() const { return remade_; }
@@ -73,6 +74,7 @@ private:
     Part<PreparedLamps> lamps_;
     BulkVector<std::uint32_t> shape_ids_;
     bool above_ground_ = false;
+    std::vector<kernel::Ground> grounds_;
     std::vector<Caster> casters_;
     PhotonTargets targets_;
     SceneBuffers buffers_;

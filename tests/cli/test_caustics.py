@@ -1,7 +1,5 @@
 """Caustics and glints against their closed forms."""
 
-import unittest
-
 import numpy as np
 
 from closed_forms import fresnel, unit
@@ -99,12 +97,10 @@ class SunTest(SunlitTest):
         self.stage(FLOOR, PANEL, camera=looking_down(0.75, x=-0.5))
         self.assert_cleaner_than_paths()
 
-    @unittest.expectedFailure  # photons for large shapes are aimed at the view, and not at its mirror image
     def test_a_close_up_of_an_endless_mirrors_caustic_is_clean(self):
         self.stage(FLOOR, WALL)
         self.assert_cleaner_than_paths()
 
-    @unittest.expectedFailure  # photon_density() counts the distance along the light too, and so leaves it to paths
     def test_a_close_up_of_a_slabs_caustic_is_clean(self):
         self.stage(FLOOR, *SLAB)
         self.assert_cleaner_than_paths(*bounces(3))
