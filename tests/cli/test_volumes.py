@@ -62,14 +62,14 @@ class VolumeTest(PlaneTest):
                 self.assert_close(self.seen(water, ball, environment={"color": 1}, max_bounces=256), 1, 0.015)
 
     def test_each_colour_bends_by_its_own_indices(self):
-        def bent_upwards(ior):
+        def along_x(ior):
             reflected = fresnel(VIEW[1], ior)
-            return reflected * (1 + VIEW[1]) + (1 - reflected) * (1 - cosine_within(VIEW[1], ior))
+            return 1 - VIEW[0] * (reflected + (1 - reflected) / ior)
 
-        self.use_map(compass_map()[..., [1, 1, 1]])
+        self.use_map(compass_map()[..., [0, 0, 0]])
         plane = {"type": "plane", "material": GLASS | {"dispersion": 10}}
-        seen = self.seen(plane, environment={"file": "map.exr"}, samples=4096)
-        self.assert_close(seen, channel_means(bent_upwards, 1.5, 10), 2e-3)
+        seen = self.seen(plane, environment={"file": "map.exr"}, samples=16384)
+        self.assert_close(seen, channel_means(along_x, 1.5, 10), 2e-3)
 
     def test_a_crossing_uses_the_ratio_of_the_indices_and_the_smaller_of_equals_holds(self):
         glass, water = GLASS | {"ior": 2, "priority": 1}, GLASS | TINTED | {"ior": 1.2, "priority": 1}
