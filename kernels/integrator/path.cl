@@ -84,7 +84,8 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Mask caught = HAS_CATCHER ? lanes & is_catcher(scene, hit) : NO_LANES;
     const Mask scattering = lanes & !caught & (path->bounces < scene->settings->max_bounces);
     Vertex vertex;
-    begin_vertex(scene, path->ray, hit, lanes, scattering, &vertex);
+    const Material material = begin_vertex(scene, path->ray, hit, lanes, scattering, &vertex);
+    if (HAS_UNLIT) add_light(path, lanes & is_unlit(material_kind(&material)), unlit_radiance(&material));
     if (HAS_EMISSION) add_emission(scene, map, path, hit, &vertex.surface, lanes);
     if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, caught);
 

@@ -1,7 +1,7 @@
 #pragma once
 #include "light/light.cl"
 #include "material/bsdf.cl"
-#include "material/shading_point.cl"
+#include "material/orientation.cl"
 #include "math/frame.cl"
 
 /// A hit, ready to be lit.
@@ -20,6 +20,8 @@ INLINE Material begin_vertex(const Scene* scene, Ray ray, Hit hit, Mask lanes, M
     Material material;
     vertex->surface = shading_point(scene, ray, hit, lanes, &material);
     vertex->frame = frame_around(vertex->surface.normal);
+    orient_material(scene, ray, hit, &vertex->surface, vertex->frame, scattering, &material);
+    if (HAS_GLOSSINESS) apply_glossiness(&material);
     Vec3 view = to_frame(vertex->frame, negate(ray.direction));
     view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
     vertex->bsdf = bsdf_at(&material, energy_tables(scene), view, vertex->surface.from_outside, scattering);

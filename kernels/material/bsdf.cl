@@ -102,5 +102,6 @@ INLINE Scattering bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
         result = choose_scattering(
             pbr, scattering_of((LobeTraits){0}, turn, pbr_evaluate(&bsdf->pbr, view, turn.light)), result);
     }
+    if (HAS_UNLIT) result.weight = choose(is_unlit(bsdf->kind), grey(0.0f), result.weight);
     return result;
 }

@@ -34,6 +34,33 @@ INLINE ReflectionEnergy reflection_energy(EnergyTables tables, Float cosine, Flo
     return (ReflectionEnergy){total, grazing, tables.multiscatter ? 1.0f / total - 1.0f : (Float)0.0f};
 }
 
+/// The same for stretched facets. `view` is in axes whose x is the long one.
+INLINE ReflectionEnergy stretched_energy(EnergyTables tables, Vec3 view, Float roughness, Float anisotropy) {
+    const Float along = magnitude(view.x) * inverse_sqrt(greater(square(view.x) + square(view.y), FLT_MIN));
+    const Between x = between_nodes(cosine_coordinate(view.z), STRETCHED_COSINES),
+                  y = between_nodes(cosine_coordinate(along), STRETCHED_AZIMUTHS),
+                  z = between_nodes(roughness, STRETCHED_STEPS), w = between_nodes(anisotropy, STRETCHED_STEPS);
+    Float total = 0.0f, grazing = 0.0f;
+#pragma unroll 1
+    for (int corner = 0; corner < 8; ++corner) {
+        const int dy = corner & 1, dz = corner >> 1 & 1, dw = corner >> 2;
+        const Int row = ((w.node + dw) * STRETCHED_STEPS + z.node + dz) * STRETCHED_AZIMUTHS + y.node + dy;
+        const Vec4 pairs = gather_four(tables.values + ENERGY_STRETCHED_START, 2 * (row * STRETCHED_COSINES + x.node));
+        const Float weight = (dy ? y.fraction : 1.0f - y.fraction) * (dz ? z.fraction : 1.0f - z.fraction) *
+                             (dw ? w.fraction : 1.0f - w.fraction);
+        total += weight * lerp(pairs.x, pairs.z, x.fraction);
+        grazing += weight * lerp(pairs.y, pairs.w, x.fraction);
+    }
+    return (ReflectionEnergy){total, grazing, tables.multiscatter ? 1.0f / total - 1.0f : (Float)0.0f};
+}
+
+/// Of white fibres. `place` runs from 0 at their least roughness to 1.
+INLINE Float sheen_albedo(EnergyTables tables, Float cosine, Float place) {
+    return table_bilinear(tables.values, (Int)ENERGY_SHEEN_START, ENERGY_NODES,
+                          between_nodes(sqrt(cosine_coordinate(cosine)), ENERGY_NODES),
+                          between_nodes(sqrt(place), ENERGY_NODES));
+}
+
 /// What rough glass is scaled by, so that reflection and refraction together return all light.
 INLINE Float glass_compensation(EnergyTables tables, Float cosine, Float roughness, Float eta) {
     if (!tables.multiscatter) return 1.0f;

@@ -17,7 +17,8 @@ typedef struct {
     Vec3 view;
     Mask from_outside;
     EnergyTables tables;
-    Float left;  ///< the share of the light that no lobe has taken yet
+    Float left;        ///< the share of the light that no lobe has taken yet
+    Float under_film;  ///< a further share, for the lobes below the specular one
 } Layers;
 
 enum {

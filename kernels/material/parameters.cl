@@ -11,6 +11,10 @@ typedef struct {
     global const float4* rows;
     Int first_row;
     Float factors[MATERIAL_FLOATS];  ///< from textures and vertex colours
+
+    // In the lobes' frame; material/orientation.cl finds them.
+    Vec2 grain;      ///< the unit vector along which anisotropy roughens
+    Vec2 coat_lean;  ///< x and y of the coat's normal, as seen from outside
 } Material;
 
 /// Without any texture.
@@ -37,3 +41,8 @@ INLINE Vec3 material_color(const Material* material, int place) {
 }
 
 INLINE Int material_kind(const Material* material) { return bits_as_int(material_constant(material, PLACE_OF_KIND)); }
+
+/// A model's texture of glossiness runs against the roughness.
+INLINE void apply_glossiness(Material* material) {
+    material->factors[PARAMETER_ROUGHNESS] *= 1.0f - material_number(material, PARAMETER_GLOSSINESS);
+}

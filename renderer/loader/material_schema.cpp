@@ -11,8 +11,12 @@ namespace ibl::loader {
 namespace {
 
 constexpr std::array<std::string_view, material_type_names.size()> type_descriptions{
-    "Lambertian.", "Reflects alike at all angles.", "A dielectric that reflects and refracts.",
-    "glTF's metallic-roughness, with its extensions.", "Stands for the ground that the map already shows."};
+    "Lambertian.",
+    "Reflects alike at all angles.",
+    "A dielectric that reflects and refracts.",
+    "glTF's metallic-roughness, with its extensions.",
+    "Stands for the ground that the map already shows.",
+    "Shows its colour, whatever the light."};
 
 std::string values_of(const ParameterRow& row) {
     if (row.kind == ParameterKind::color)

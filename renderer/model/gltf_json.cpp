@@ -14,7 +14,9 @@ namespace {
 
 constexpr auto known_extensions = std::to_array<std::string_view>(
     {"EXT_mesh_gpu_instancing", "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-     "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform"});
+     "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_anisotropy",
+     "KHR_materials_diffuse_transmission", "KHR_materials_iridescence", "KHR_materials_pbrSpecularGlossiness",
+     "KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_unlit"});
 
 void fill_buffer(const JsonObject& json, BufferEntry& buffer) {
     json.require("byteLength", buffer.length);

@@ -14,6 +14,9 @@
 namespace ibl::gltf {
 namespace {
 
+/// For glTF's ior of 0, which stands for infinity: it reflects all light.
+constexpr float endless_ior = 1e6F;
+
 float clamped_factor(double value, double low = 0, double high = 1) {
     return static_cast<float>(std::clamp(value, low, high));
 }
@@ -26,6 +29,32 @@ float clamped_either_sign(double value) {
 Color clamped_color(const std::vector<double>& channels) {
     if (channels.size() < 3) return Color(0);
     return {clamped_factor(channels[0]), clamped_factor(channels[1]), clamped_factor(channels[2])};
+}
+
+/// A factor that is a number, or for a colour a list.
+Color factor_of(const ParameterRow& row, const tinygltf::Value& value, double fallback) {
+    const bool is_list = row.kind == ParameterKind::color && value.ArrayLen() >= 3;
+    const bool is_angle = row.gltf.unit != 1;
+    Color factor(0);
+    for (int i = 0; i < width_of(row); ++i) {
+        const double number = number_or(is_list ? value.Get(i) : value, fallback) * row.gltf.unit;
+        factor[i] =
+            clamped_factor(is_angle && std::isfinite(number) ? std::fmod(number, 360) : number, row.low, row.high);
+    }
+    return factor;
+}
+
+/// What rows of the table cannot say of their extensions.
+void read_texture_ranges(const tinygltf::ExtensionMap& extensions, Material& material) {
+    if (material.texture("clearcoat_normal") != nullptr) {
+        const tinygltf::Value& use = member(extension(extensions, "KHR_materials_clearcoat"), "clearcoatNormalTexture");
+        material.set("clearcoat_normal", clamped_either_sign(number_or(member(use, "scale"), 1)));
+    }
+    if (material.texture("iridescence_thickness") != nullptr) {
+        const Parameter least("iridescence_least_thickness");
+        const tinygltf::Value& film = extension(extensions, "KHR_materials_iridescence");
+        material.set(least, factor_of(least.row(), member(film, "iridescenceThicknessMinimum"), 100));
+    }
 }
 
 glm::vec2 pair_or(const tinygltf::Value& list, float fallback) {
@@ -75,9 +104,11 @@ void MaterialTranslator::add_to_model() {
 
 Material MaterialTranslator::translate(const tinygltf::Material& source) {
     const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-    Material material(MaterialType::pbr);
+    const bool is_unlit = source.extensions.contains("KHR_materials_unlit");
+    const bool has_glossiness = !is_unlit && source.extensions.contains("KHR_materials_pbrSpecularGlossiness");
+    Material material(is_unlit ? MaterialType::unlit : MaterialType::pbr);
     material.set("color", clamped_color(pbr.baseColorFactor))
-        .set("emission", clamped_color(source.emissiveFactor))
+        .set("emission", is_unlit ? Color(0) : clamped_color(source.emissiveFactor))
         .set("metallic", clamped_factor(pbr.metallicFactor))
         .set("roughness", clamped_factor(pbr.roughnessFactor))
         .set("normal", clamped_either_sign(source.normalTexture.scale))
@@ -90,13 +121,19 @@ Material MaterialTranslator::translate(const tinygltf::Material& source) {
         material.set_texture(parameter,
                              as_texture_of(parameter, read_texture(use.index, use.texCoord, transform), channel));
     };
-    attach("color", pbr.baseColorTexture, 0);
-    attach("roughness", pbr.metallicRoughnessTexture, 1);
-    attach("metallic", pbr.metallicRoughnessTexture, 2);
-    attach("normal", source.normalTexture, 0);
-    attach("emission", source.emissiveTexture, 0);
+    if (!has_glossiness) attach("color", pbr.baseColorTexture, 0);
+    if (!has_glossiness && !is_unlit) {
+        attach("roughness", pbr.metallicRoughnessTexture, 1);
+        attach("metallic", pbr.metallicRoughnessTexture, 2);
+    }
+    if (!is_unlit) {
+        attach("normal", source.normalTexture, 0);
+        attach("emission", source.emissiveTexture, 0);
+        read_extensions(source.extensions, material);
+    }
+    if (has_glossiness)
+        read_specular_glossiness(extension(source.extensions, "KHR_materials_pbrSpecularGlossiness"), material);
     cut_out_by_color(material, alpha_mode_of(document_, source.alphaMode));
-    read_extensions(source.extensions, material);
     return material;
 }
 
@@ -104,22 +141,44 @@ void MaterialTranslator::read_extensions(const tinygltf::ExtensionMap& extension
     for (const ParameterRow& row : parameter_table) {
         if (row.gltf.extension.empty()) continue;
         const tinygltf::Value& owner = extension(extensions, fmt::format("KHR_materials_{}", row.gltf.extension));
-        const double factor = number_or(member(owner, std::string(row.gltf.factor)), row.gltf.initial);
-        material.set(row, clamped_factor(factor, row.low, row.high));
-        const tinygltf::Value& use = member(owner, std::string(row.gltf.texture));
-        const std::optional<Texture> texture =
-            read_texture(index_in(member(use, "index")), std::max(index_in(member(use, "texCoord")), 0),
-                         member(member(use, "extensions"), "KHR_texture_transform"));
-        material.set_texture(row, as_texture_of(row, texture, row.gltf.channel));
+        material.set(row, factor_of(row, member(owner, std::string(row.gltf.factor)), row.gltf.initial));
+        attach_texture(row, member(owner, std::string(row.gltf.texture)), row.gltf.channel, material);
     }
+    read_texture_ranges(extensions, material);
 
     constexpr float highest_ior = 4;
     const double ior = number_or(member(extension(extensions, "KHR_materials_ior"), "ior"), material.number("ior"));
-    material.set("ior", ior == 0 ? highest_ior : clamped_factor(ior, 1, highest_ior));  // 0 stands for infinity
+    material.set("ior", ior == 0 ? endless_ior : clamped_factor(ior, 1, highest_ior));
 
     const tinygltf::Value& glow = extension(extensions, "KHR_materials_emissive_strength");
     const float strength = clamped_factor(number_or(member(glow, "emissiveStrength"), 1), 0, limits::largest_radiance);
     material.set("emission", material.color("emission") * strength);
+}
+
+/// A dielectric whose f0 is the specular colour, as KHR_materials_specular converts it.
+void MaterialTranslator::read_specular_glossiness(const tinygltf::Value& owner, Material& material) {
+    const tinygltf::Value& diffuse = member(owner, "diffuseFactor");
+    const ParameterRow& color = Parameter("color").row();
+    material.set("color", factor_of(color, diffuse, 1))
+        .set("alpha", diffuse.ArrayLen() == 4 ? clamped_factor(number_or(diffuse.Get(3), 1)) : 1)
+        .set("specular_color", factor_of(color, member(owner, "specularFactor"), 1))
+        .set("metallic", 0)
+        .set("ior", endless_ior);
+    attach_texture("color", member(owner, "diffuseTexture"), 0, material);
+    attach_texture("specular_color", member(owner, "specularGlossinessTexture"), 0, material);
+    attach_texture("glossiness", member(owner, "specularGlossinessTexture"), 3, material);
+
+    const float glossiness = clamped_factor(number_or(member(owner, "glossinessFactor"), 1));
+    const bool is_textured = material.texture("glossiness") != nullptr;
+    material.set("roughness", is_textured ? 1 : 1 - glossiness).set("glossiness", is_textured ? glossiness : 0);
+}
+
+void MaterialTranslator::attach_texture(Parameter parameter, const tinygltf::Value& use, int channel,
+                                        Material& material) {
+    const std::optional<Texture> texture =
+        read_texture(index_in(member(use, "index")), std::max(index_in(member(use, "texCoord")), 0),
+                     member(member(use, "extensions"), "KHR_texture_transform"));
+    material.set_texture(parameter, as_texture_of(parameter, texture, channel));
 }
 
 std::optional<Texture> MaterialTranslator::read_texture(int index, int uv_set, const tinygltf::Value& transform) {

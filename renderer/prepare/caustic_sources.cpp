@@ -7,6 +7,15 @@
 #include <glm/geometric.hpp>
 
 namespace ibl {
+namespace {
+
+/// Whether any light meets the facets of pbr's base.
+bool has_facets(const Material& material) {
+    return std::ranges::any_of(std::to_array<Parameter>({"specular", "metallic", "transmission", "iridescence"}),
+                               [&](Parameter share) { return material.number(share) > 0; });
+}
+
+}  // namespace
 
 bool casts_caustics(const Material& material) {
     constexpr float glossy = 0.45F;
@@ -18,7 +27,8 @@ bool casts_caustics(const Material& material) {
     case MaterialType::glass:
         return true;
     case MaterialType::pbr:
-        return is_glossy("roughness") || (material.number("clearcoat") > 0 && is_glossy("clearcoat_roughness"));
+        return (has_facets(material) && (is_glossy("roughness") || material.number("glossiness") > 0)) ||
+               (material.number("clearcoat") > 0 && is_glossy("clearcoat_roughness"));
     default:
         return false;
     }

@@ -82,6 +82,7 @@ int add_lookups(const Material& material, int floats, const TexelLayout& texels,
 
 int kind_of(const Material& material) {
     if (material.type() == MaterialType::diffuse) return kernel::MATERIAL_DIFFUSE;
+    if (material.type() == MaterialType::unlit) return kernel::MATERIAL_UNLIT;
     if (material.type() == MaterialType::mirror) return kernel::MATERIAL_MIRROR;
     if (material.type() == MaterialType::shadow_catcher) return kernel::MATERIAL_CATCHER;
     if (material.type() == MaterialType::pbr) return kernel::MATERIAL_PBR;

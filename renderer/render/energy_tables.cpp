@@ -26,6 +26,9 @@ std::vector<float> compute_energy_tables(Device& device, unsigned samples) {
     device.launch(device.kernel(program, "tabulate_reflection"), slice_items, 1, {memory, samples});
     device.launch(device.kernel(program, "tabulate_glass"), slice_items * 2 * kernel::ENERGY_IOR_NODES, 1,
                   {memory, samples});
+    device.launch(device.kernel(program, "tabulate_sheen"), slice_items, 1, {memory, samples});
+    device.launch(device.kernel(program, "tabulate_stretched"), kernel::STRETCHED_NODES / lanes, 1,
+                  {memory, samples / 4});
     device.download(memory, tables);
     return tables;
 }

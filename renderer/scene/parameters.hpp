@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numbers>
 #include <string_view>
 
 #include "core/limits.hpp"
@@ -10,9 +11,9 @@
 /// device and the kernels' names for it all come from here.
 namespace ibl {
 
-enum class MaterialType : std::uint32_t { diffuse, mirror, glass, pbr, shadow_catcher };
+enum class MaterialType : std::uint32_t { diffuse, mirror, glass, pbr, shadow_catcher, unlit };
 constexpr auto material_type_names =
-    std::to_array<std::string_view>({"diffuse", "mirror", "glass", "pbr", "shadow_catcher"});
+    std::to_array<std::string_view>({"diffuse", "mirror", "glass", "pbr", "shadow_catcher", "unlit"});
 
 /// A set of types.
 namespace types {
@@ -39,6 +40,7 @@ struct GltfSource {
     std::string_view texture;
     int channel = 0;
     float initial = 0;
+    double unit = 1;  ///< its factor is multiplied by this
 };
 
 struct ParameterRow {
@@ -78,6 +80,45 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
     {.key = "alpha", .place = 16, .types = types::none, .initial = 1, .on_demand = true},
     {.key = "alpha_mode", .kind = ParameterKind::whole, .place = 17, .types = types::none, .feature = "HAS_CUTOUTS"},
     {.key = "alpha_cutoff", .place = 18, .types = types::none, .initial = 0.5F},
+    {.key = "specular", .place = 23, .initial = 1, .feature = "HAS_SPECULAR",
+     .gltf = {"specular", "specularFactor", "specularTexture", 3, 1},
+     .description = "The strength of the dielectric's reflection."},
+    {.key = "specular_color", .kind = ParameterKind::color, .place = 20, .initial = 1, .high = limits::largest_radiance,
+     .feature = "HAS_SPECULAR", .gltf = {"specular", "specularColorFactor", "specularColorTexture", 0, 1},
+     .description = "Multiplies what the dielectric reflects head on."},
+    {.key = "sheen_color", .kind = ParameterKind::color, .place = 24, .feature = "HAS_SHEEN",
+     .gltf = {"sheen", "sheenColorFactor", "sheenColorTexture"}, .description = "The colour of a cloth's fibres."},
+    {.key = "sheen_roughness", .place = 27, .feature = "HAS_SHEEN",
+     .gltf = {"sheen", "sheenRoughnessFactor", "sheenRoughnessTexture", 3},
+     .description = "0 keeps the sheen to the rim, and 1 spreads it."},
+    {.key = "diffuse_transmission", .place = 31, .feature = "HAS_DIFFUSE_TRANSMISSION",
+     .gltf = {"diffuse_transmission", "diffuseTransmissionFactor", "diffuseTransmissionTexture", 3},
+     .description = "The share of the diffuse light that leaves on the far side."},
+    {.key = "diffuse_transmission_color", .kind = ParameterKind::color, .place = 28, .initial = 1,
+     .feature = "HAS_DIFFUSE_TRANSMISSION",
+     .gltf = {"diffuse_transmission", "diffuseTransmissionColorFactor", "diffuseTransmissionColorTexture", 0, 1},
+     .description = "Tints that share, in place of the colour."},
+    {.key = "iridescence", .place = 32, .feature = "HAS_IRIDESCENCE",
+     .gltf = {"iridescence", "iridescenceFactor", "iridescenceTexture"},
+     .description = "The share of the surface that a thin film covers."},
+    {.key = "iridescence_ior", .place = 33, .initial = 1.3F, .low = 1, .high = 100, .feature = "HAS_IRIDESCENCE",
+     .gltf = {"iridescence", "iridescenceIor", "", 0, 1.3F}, .description = "The film's index of refraction."},
+    {.key = "iridescence_thickness", .place = 34, .initial = 400, .high = 1e6, .feature = "HAS_IRIDESCENCE",
+     .gltf = {"iridescence", "iridescenceThicknessMaximum", "iridescenceThicknessTexture", 1, 400},
+     .description = "The film's thickness in nanometres."},
+    {.key = "iridescence_least_thickness", .place = 35, .types = types::none, .high = 1e6, .feature = "HAS_IRIDESCENCE"},
+    {.key = "anisotropy", .place = 36, .feature = "HAS_ANISOTROPY",
+     .gltf = {"anisotropy", "anisotropyStrength", "anisotropyTexture", 2},
+     .description = "Roughens the reflection along the tangent, as brushing does."},
+    {.key = "anisotropy_rotation", .place = 37, .low = -360, .high = 360, .feature = "HAS_ANISOTROPY",
+     .gltf = {"anisotropy", "anisotropyRotation", "", 0, 0, 180 / std::numbers::pi},
+     .description = "Turns that direction towards the bitangent, in degrees."},
+    {.key = "anisotropy_direction", .kind = ParameterKind::normal, .place = 38, .types = types::none,
+     .feature = "HAS_ANISOTROPY", .on_demand = true, .gltf = {"anisotropy", "", "anisotropyTexture"}},
+    {.key = "clearcoat_normal", .kind = ParameterKind::normal, .place = 39, .initial = 1, .feature = "HAS_COAT_NORMAL",
+     .on_demand = true, .gltf = {"clearcoat", "", "clearcoatNormalTexture", 0, 1},
+     .description = "The coat's own normal map."},
+    {.key = "glossiness", .place = 40, .types = types::none, .feature = "HAS_GLOSSINESS"},
 });
 // clang-format on
 
@@ -95,6 +136,7 @@ constexpr auto type_exceptions = std::to_array<TypeException>({
     {MaterialType::glass, "ior", 1.5F, 0.25},
     {MaterialType::pbr, "roughness", 0.5F},
     {MaterialType::shadow_catcher, "color", 0},
+    {MaterialType::unlit, "color", 1},
 });
 
 constexpr int width_of(const ParameterRow& row) { return row.kind == ParameterKind::color ? 3 : 1; }

@@ -35,7 +35,9 @@ float4 probe(float4 in, Data data) {
     const uint bits = hash(as_uint(in.w) ^ hash(as_uint(in.x)));
     const Vec3 first = is_integral ? cosine_hemisphere(polar_from_square(vec2(in.w, unit_float(bits)))) : broadcast(given[0]);
     const bool outside = is_integral ? (bits & 1) != 0 : given[0].w > 0;
-    const Material material = plain_material(data.first, 0);
+    Material material = plain_material(data.first, 0);
+    material.grain = vec2(0.96f, 0.28f);
+    material.coat_lean = vec2(0.15f, -0.05f);
     const EnergyTables tables = {data.second, true};
     const Bsdf bsdf = bsdf_at(&material, tables, first, outside, 1);
     if (ask == 1) {
@@ -104,6 +106,21 @@ public:
         return sum / static_cast<double>(count);
     }
 
+    /// Of the channel that has most.
+    double brightest_mean(Ask ask, std::size_t count) {
+        glm::dvec4 sum(0);
+        for (const glm::vec4& value : (*this)(ask, random_inputs(count))) sum += value;
+        return std::max({sum.r, sum.g, sum.b}) / static_cast<double>(count);
+    }
+
+    /// Leaves out the features that change other lobes, which then run their plain code.
+    LobeUnderTest& make_plain() {
+        for (const char* feature : {"HAS_SPECULAR", "HAS_ANISOTROPY", "HAS_COAT_NORMAL", "HAS_IRIDESCENCE"})
+            probe_.defines.at(feature) = 0;
+        name += ", plain";
+        return *this;
+    }
+
     bool is_smooth() { return std::isinf((*this)(Ask::sample, random_inputs(1)).front().w); }
 
     std::string name;
@@ -116,7 +133,8 @@ private:
 std::vector<LobeUnderTest> every_lobe(const Material& material) {
     std::vector<LobeUnderTest> lobes{{std::nullopt, material}};
     for (const ListEntry& entry : entries_in("material/lobes.cl", "LOBE")) lobes.emplace_back(entry, material);
-    REQUIRE(lobes.size() > 8);
+    lobes.emplace_back(std::nullopt, material).make_plain();
+    REQUIRE(lobes.size() > 12);
     return lobes;
 }
 
@@ -157,8 +175,35 @@ TEST_CASE("in a furnace each white lobe returns some light and never more than a
 }
 
 TEST_CASE("white layers together return all light") {
-    LobeUnderTest layers(std::nullopt, busy_material(1));
+    LobeUnderTest layers(std::nullopt, busy_material(1).set("iridescence", 0));  // a film has colours
     from_several_views(layers, [&] { CHECK(std::abs(layers.mean(Ask::weight, 100'000) - 1) < 0.01); });
+    layers.make_plain();
+    from_several_views(layers, [&] { CHECK(std::abs(layers.mean(Ask::weight, 100'000) - 1) < 0.01); });
+}
+
+/// In the brightest channel, from head on to grazing.
+void check_returns_all(const Material& material, const std::string& name) {
+    LobeUnderTest layers(std::nullopt, material);
+    for (const float cosine : {1.0F, 0.75F, 0.45F, 0.2F, 0.05F}) {
+        INFO(name, " at a cosine of ", cosine);
+        layers.look_from(cosine, true);
+        CHECK(std::abs(layers.brightest_mean(Ask::weight, 100'000) - 1) < 0.015);
+    }
+}
+
+TEST_CASE("over white, sheen, anisotropy, a tinted reflection and a film lose no light at any roughness") {
+    const auto white = [] { return Material(MaterialType::pbr).set("color", 1); };
+    for (const float roughness : {0.0F, 0.13F, 0.32F, 0.6F, 1.0F}) {
+        INFO("roughness ", roughness);
+        const Material base = white().set("roughness", roughness);
+        check_returns_all(white().set("sheen_color", 1).set("sheen_roughness", roughness), "sheen");
+        check_returns_all(Material(base).set("specular", 0.7F).set("specular_color", Color{30, 9, 2}), "specular");
+        check_returns_all(Material(base).set("iridescence", 1).set("iridescence_ior", 1.8F), "film");
+        for (const float anisotropy : {0.3F, 0.68F, 1.0F}) {
+            INFO("anisotropy ", anisotropy);
+            check_returns_all(Material(base).set("metallic", 1).set("anisotropy", anisotropy), "brushed metal");
+        }
+    }
 }
 
 TEST_CASE("each lobe carries the same from the light as from the camera") {

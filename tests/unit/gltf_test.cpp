@@ -213,7 +213,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: materials have their extensions, within our ran
         "pbrMetallicRoughness": {"baseColorFactor": [2, 0.5, 0, 0.75], "metallicFactor": 0},
         "extensions": {"KHR_materials_ior": {"ior": 9}, "KHR_materials_transmission": {"transmissionFactor": 0.5},
         "KHR_materials_clearcoat": {"clearcoatFactor": 1}, "KHR_materials_emissive_strength": {"emissiveStrength": 4}}})");
-    set("/extensionsUsed", R"(["KHR_materials_ior", "KHR_materials_sheen", "KHR_materials_sheen"])");
+    set("/extensionsUsed", R"(["KHR_materials_ior", "EXT_unheard_of", "EXT_unheard_of"])");
     const Model::NamedMaterial look = read().materials.at(0);
     CHECK(look.name == "paint");
     CHECK(look.material == test::material_of(MaterialType::pbr, {{"color", Color{1, 0.5, 0}},

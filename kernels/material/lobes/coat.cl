@@ -1,28 +1,40 @@
 // A clear coat. It passes on exactly the light that it does not reflect towards the view.
 #pragma once
+#include "material/lobes/coat_normal.cl"
 #include "material/reflection.cl"
 
 #define COAT_REFLECTANCE 0.04f
 
 typedef struct {
     Float strength, albedo, alpha;
+    Vec3 normal;
 } Coat;
 
 INLINE Coat coat_begin(const Material* material, Layers* layers) {
-    const Float amount = material_number(material, PARAMETER_CLEARCOAT) * layers->left;
+    const Vec3 normal = coat_normal_of(material, layers->from_outside);
+    const Float cosine = swap_normals(normal, layers->view).z;
+    Float amount = material_number(material, PARAMETER_CLEARCOAT) * layers->left;
+    if (HAS_COAT_NORMAL) amount = cosine > 0.0f ? amount : 0.0f;
     const Float roughness = material_number(material, PARAMETER_CLEARCOAT_ROUGHNESS);
-    const ReflectionEnergy energy = reflection_energy(layers->tables, layers->view.z, roughness);
+    const ReflectionEnergy energy = reflection_energy(layers->tables, cosine, roughness);
     const Float albedo = amount * compensated_albedo(energy, COAT_REFLECTANCE);
     layers->left -= albedo;
-    return (Coat){amount * (1.0f + COAT_REFLECTANCE * energy.missing), albedo, ggx_alpha(roughness)};
+    return (Coat){amount * (1.0f + COAT_REFLECTANCE * energy.missing), albedo, ggx_alpha(roughness), normal};
 }
 
 INLINE LobeTraits coat_traits(Coat lobe) { return (LobeTraits){LOBE_HIGHLIGHT, grey(lobe.albedo), lobe.alpha}; }
 
 INLINE Response coat_evaluate(Coat lobe, Vec3 view, Vec3 light) {
-    const Reflection reflection = ggx_reflection(lobe.alpha, view, light);
+    const Vec3 own_light = swap_normals(lobe.normal, light);
+    const Reflection reflection = ggx_reflection(lobe.alpha, view_of_coat(lobe.normal, view), own_light);
     const Float value = lobe.strength * lerp(COAT_REFLECTANCE, 1.0f, reflection.schlick) * reflection.value;
-    return only_where(light.z > 0.0f, (Response){grey(value), reflection.density});
+    return only_where((light.z > 0.0f) & (own_light.z > 0.0f), (Response){grey(value), reflection.density});
 }
 
-INLINE Turn coat_sample(Coat lobe, Vec3 view, LobeDraw draw) { return reflect_at(view, draw.facet); }
+INLINE Turn coat_sample(Coat lobe, Vec3 view, LobeDraw draw) {
+    if (!HAS_COAT_NORMAL) return reflect_at(view, draw.facet);
+    const Vec3 own_view = view_of_coat(lobe.normal, view);
+    const Turn own = reflect_at(own_view, ggx_sample_facet(lobe.alpha, own_view, draw.point));
+    const Vec3 light = swap_normals(lobe.normal, own.light);
+    return (Turn){light, own.found & (light.z > 0.0f)};
+}

@@ -1,0 +1,50 @@
+// The facets of pbr's base, which anisotropy draws out along a grain. Without it they are plain GGX.
+#pragma once
+#include "material/reflection.cl"
+#include "material/stretched_ggx.cl"
+
+typedef struct {
+    Vec2 alpha;  ///< along the grain and across it
+    Vec2 grain;
+} Facets;
+
+INLINE Float anisotropy_of(const Material* material) {
+    return HAS_ANISOTROPY ? material_number(material, PARAMETER_ANISOTROPY) : (Float)0.0f;
+}
+
+INLINE Facets facets_of(const Material* material) {
+    return (Facets){stretched_alpha(material_number(material, PARAMETER_ROUGHNESS), anisotropy_of(material)),
+                    material->grain};
+}
+
+/// To axes whose x is the grain, and back again: a mirroring is its own inverse.
+INLINE Vec3 swap_axes(Vec2 grain, Vec3 w) {
+    return vec3(w.x * grain.x + w.y * grain.y, w.x * grain.y - w.y * grain.x, w.z);
+}
+
+INLINE ReflectionEnergy facets_energy(const Material* material, const Layers* layers) {
+    const Float roughness = material_number(material, PARAMETER_ROUGHNESS), anisotropy = anisotropy_of(material);
+    const ReflectionEnergy plain = reflection_energy(layers->tables, layers->view.z, roughness);
+    const Mask has_grain = anisotropy > 0.0f;
+    if (!HAS_ANISOTROPY || !any_lane(has_grain)) return plain;
+    const ReflectionEnergy own =
+        stretched_energy(layers->tables, swap_axes(material->grain, layers->view), roughness, anisotropy);
+    return (ReflectionEnergy){has_grain ? own.total : plain.total, has_grain ? own.grazing : plain.grazing,
+                              has_grain ? own.missing : plain.missing};
+}
+
+INLINE Reflection facets_reflection(Facets facets, Vec3 view, Vec3 light) {
+    if (!HAS_ANISOTROPY) return ggx_reflection(facets.alpha.y, view, light);
+    view = swap_axes(facets.grain, view);
+    light = swap_axes(facets.grain, light);
+    const Vec3 facet = normalized(add(view, light));
+    const Float density = stretched_reflection_density(facets.alpha, view, facet);
+    return (Reflection){density, density * stretched_unshadowed(facets.alpha, view, light),
+                        schlick_weight(dot3(view, facet))};
+}
+
+INLINE Turn facets_sample(Facets facets, Vec3 view, LobeDraw draw) {
+    if (!HAS_ANISOTROPY) return reflect_at(view, draw.facet);
+    const Vec3 facet = stretched_sample_facet(facets.alpha, swap_axes(facets.grain, view), draw.point);
+    return reflect_at(view, swap_axes(facets.grain, facet));
+}
