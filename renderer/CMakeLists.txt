@@ -10,6 +10,7 @@ target_link_libraries(ibl_engine
     PRIVATE ibl_warnings OpenCL::OpenCL OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY}
             ${CMAKE_DL_LIBS})
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ibl_engine PRIVATE ${IBL_WEBP_LIBRARY})
 
 # The kernels and their tables are compiled into the library, so the program needs no files beside it.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/*)

@@ -55,7 +55,7 @@ INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim ai
 
 /// What a tilted normal does to light but not to a view (Veach's thesis, 5.3).
 INLINE Float shading_normal_factor(const Surface* surface, Vec3 in, Vec3 out) {
-    if (!HAS_MESHES) return 1.0f;
+    if (!HAS_MESHES && !HAS_CHARTS) return 1.0f;
     const Float above = dot3(in, surface->normal) * dot3(out, surface->face_normal);
     const Float below = dot3(in, surface->face_normal) * dot3(out, surface->normal);
     return magnitude(above) / greater(magnitude(below), 1e-12f);

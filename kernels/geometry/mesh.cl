@@ -14,7 +14,9 @@ INLINE MeshPoint mesh_point(const Scene* scene, int shape, int triangle, float2 
                        (float3)(1.0f - weights.x - weights.y, weights)};
 }
 
-INLINE bool has_attribute(MeshPoint at, int attribute) { return at.instance->attributes[attribute] >= 0; }
+INLINE bool has_attribute(MeshPoint at, int attribute) {
+    return (!HAS_CHARTS || at.instance) && at.instance->attributes[attribute] >= 0;
+}
 
 INLINE global const float* attribute_values(const Scene* scene, MeshPoint at, int attribute) {
     return scene->attributes + at.instance->attributes[attribute];

@@ -6,7 +6,9 @@
 #include "geometry/tree.cl"
 
 INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_will_do, Hit* hit) {
-    if (any_will_do && !(HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))) {
+    if (has_holes(scene, shape)) {
+        keep_nearer(hit, distance_past_holes(scene, ray, shape, hit->distance), shape);
+    } else if (any_will_do && !(HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))) {
         const Approach approach = closest_approach(ray, broadcast(scene->spheres[shape]), scene->spheres[shape].w);
         hit->shape = crosses_ahead(approach, ray.from_shape == shape) ? (Int)shape : hit->shape;
     } else {
@@ -25,7 +27,10 @@ INLINE Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
     }
     for (int i = 0; i < scene->index.grounds; ++i) {
         const int shape = first_ground(scene) + i;
-        keep_nearer(&hit, ground_distance(ray, scene->grounds[i], ray.from_shape == shape), shape);
+        keep_nearer(&hit,
+                    has_holes(scene, shape) ? distance_past_holes(scene, ray, shape, hit.distance)
+                                            : ground_distance(ray, scene->grounds[i], ray.from_shape == shape),
+                    shape);
     }
     if (any_will_do) lanes &= hit.shape == NO_SHAPE;
     return HAS_TREE ? hit_tree(scene, ray, lanes, any_will_do, hit) : hit;
@@ -36,27 +41,6 @@ INLINE Hit nearest_hit(const Scene* scene, Ray ray, Mask lanes) { return find_hi
 /// Whether anything lies between the ray's origin and the map.
 INLINE Mask is_blocked(const Scene* scene, Ray ray, Mask lanes) {
     return find_hit(scene, ray, lanes, true).shape != NO_SHAPE;
-}
-
-INLINE SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
-    SurfacePoint point = {ray.origin, vec3(0.0f, 0.0f, 1.0f)};
-    const Mask on_sphere = (hit.shape >= 0) & (hit.shape < first_ellipsoid(scene));
-    if (any_lane(on_sphere)) {
-        const Vec4 sphere = gather_row(scene->spheres, on_sphere ? hit.shape : 0);
-        point = choose_point(on_sphere, sphere_point(ray, hit.distance, xyz(sphere), sphere.w), point);
-    }
-    const Mask on_ellipsoid = (hit.shape >= first_ellipsoid(scene)) & (hit.shape < first_ground(scene));
-    if (HAS_ELLIPSOIDS && any_lane(on_ellipsoid)) {
-        const EllipsoidLanes ellipsoid =
-            gather_ellipsoid(scene->ellipsoids, on_ellipsoid ? hit.shape - first_ellipsoid(scene) : 0);
-        point = choose_point(on_ellipsoid, ellipsoid_point(ray, hit.distance, ellipsoid), point);
-    }
-    for (int i = 0; i < scene->index.grounds; ++i) {
-        const Mask on_ground = hit.shape == first_ground(scene) + i;
-        if (any_lane(on_ground))
-            point = choose_point(on_ground, ground_point(ray, hit.distance, scene->grounds[i]), point);
-    }
-    return point;
 }
 
 /// Lanes on a mesh are left to `set_mesh_surface`.

@@ -1,5 +1,6 @@
 #pragma once
 #include "geometry/ellipsoid.cl"
+#include "geometry/ground.cl"
 #include "scene/scene.cl"
 
 /// To a sphere or an ellipsoid; negative if the ray misses it.
@@ -8,4 +9,25 @@ INLINE Float round_shape_distance(const Scene* scene, Ray ray, int shape) {
     if (HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))
         return ellipsoid_distance(ray, broadcast_ellipsoid(scene->ellipsoids[shape - first_ellipsoid(scene)]), leaving);
     return sphere_distance(ray, broadcast(scene->spheres[shape]), scene->spheres[shape].w, leaving);
+}
+
+INLINE SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
+    SurfacePoint point = {ray.origin, vec3(0.0f, 0.0f, 1.0f)};
+    const Mask on_sphere = (hit.shape >= 0) & (hit.shape < first_ellipsoid(scene));
+    if (any_lane(on_sphere)) {
+        const Vec4 sphere = gather_row(scene->spheres, on_sphere ? hit.shape : 0);
+        point = choose_point(on_sphere, sphere_point(ray, hit.distance, xyz(sphere), sphere.w), point);
+    }
+    const Mask on_ellipsoid = (hit.shape >= first_ellipsoid(scene)) & (hit.shape < first_ground(scene));
+    if (HAS_ELLIPSOIDS && any_lane(on_ellipsoid)) {
+        const EllipsoidLanes ellipsoid =
+            gather_ellipsoid(scene->ellipsoids, on_ellipsoid ? hit.shape - first_ellipsoid(scene) : 0);
+        point = choose_point(on_ellipsoid, ellipsoid_point(ray, hit.distance, ellipsoid), point);
+    }
+    for (int i = 0; i < scene->index.grounds; ++i) {
+        const Mask on_ground = hit.shape == first_ground(scene) + i;
+        if (any_lane(on_ground))
+            point = choose_point(on_ground, ground_point(ray, hit.distance, scene->grounds[i]), point);
+    }
+    return point;
 }

@@ -49,8 +49,10 @@ INLINE void hit_instance(const Scene* scene, SingleRay ray, int index, bool any_
 
 /// Spheres are written for lanes. With the same ray in each, that costs what one ray would.
 INLINE void hit_one_round_shape(const Scene* scene, SingleRay ray, int shape, SingleHit* hit) {
-    const Ray same = {broadcast(ray.origin.xyzz), broadcast(ray.direction.xyzz), (Int)ray.from_shape};
-    Float distances = round_shape_distance(scene, same, shape);
+    const Ray same = {broadcast(ray.origin.xyzz), broadcast(ray.direction.xyzz), (Int)ray.from_shape, (UInt)ray.dice};
+    Float distances = has_holes(scene, shape)
+                          ? distance_past_holes(scene, same, shape, lane_numbers() == 0 ? (Float)hit->distance : 0.0f)
+                          : round_shape_distance(scene, same, shape);
     const float distance = LANE(float, distances, 0);
     if (distance > 0.0f && distance < hit->distance) *hit = (SingleHit){distance, shape};
 }

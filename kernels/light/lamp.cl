@@ -126,7 +126,7 @@ INLINE Mask lamp_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
     sample->photon_density = sample->density = density_of_lamp(scene, sample->ray, hit, sample->face_normal);
     lanes &= (hit.shape == sample->shape) & (hit.triangle == sample->triangle) & (sample->density > 0.0f);
     sample->solid_angle = 1.0f / sample->density;
-    sample->radiance = emission_at(scene, hit, lanes);
+    sample->radiance = emission_at(scene, hit, analytic_point(scene, sample->ray, hit), lanes);
     return lanes;
 }
 
@@ -141,8 +141,9 @@ INLINE Emitter lamp_emit(const Scene* scene, MapTexels map, LightDraw draw, Mask
     const Vec3 across = scale(from_frame(lamp.inverse, on_sphere), size);
     const Float round_area = 4.0f * PI * size * size * sqrt(dot3(across, across)) / magnitude(determinant);
 
-    const Vec3 radiance = emission_at(scene, (Hit){0.0f, target.shape, target.triangle, target.weights}, lanes);
     const Vec3 on_round = add_scaled(lamp.center, from_frame(adjugate, on_sphere), size / determinant);
+    const Vec3 radiance = emission_at(scene, (Hit){0.0f, target.shape, target.triangle, target.weights},
+                                      (SurfacePoint){on_round, normalized(across)}, lanes);
     return (Emitter){NO_LANES,
                      choose(is_round, on_round, target.point),
                      scale(radiance, (is_round ? round_area : 1.0f) / odds_of_lamp(scene, target.shape)),

@@ -1,5 +1,6 @@
 // Alpha makes holes in a surface, so the search for a hit has to ask for it.
 #pragma once
+#include "geometry/shapes.cl"
 #include "material/textures.cl"
 #include "sampling/random.cl"
 
@@ -18,4 +19,35 @@ INLINE bool is_cut_out(const Scene* scene, Spot spot, uint dice) {
     const float alpha = constants[PARAMETER_ALPHA] * factor;
     if (constants[PARAMETER_ALPHA_MODE] == ALPHA_MASK) return alpha < constants[PARAMETER_ALPHA_CUTOFF];
     return alpha <= cut_out_chance(dice, spot.shape - first_instance(scene), spot.triangle);
+}
+
+/// Of a sphere, an ellipsoid or a ground.
+INLINE bool has_holes(const Scene* scene, int shape) {
+    return HAS_CUTOUTS && HAS_CHARTS && constants_of(scene, shape)[PARAMETER_ALPHA_MODE] != ALPHA_OPAQUE;
+}
+
+/// To the first crossing of such a shape that is not in a hole. Not positive if there is none before `limit`.
+KERNEL_BODY Float distance_past_holes(const Scene* scene, Ray ray, int shape, Float limit) {
+    Float found = -1.0f, passed = 0.0f;
+    Mask searching = ALL_LANES;
+    for (int crossing = 0; crossing < 2; ++crossing) {
+        const Float step =
+            shape < first_ground(scene)
+                ? round_shape_distance(scene, ray, shape)
+                : ground_distance(ray, scene->grounds[shape - first_ground(scene)], ray.from_shape == shape);
+        passed += step;
+        searching &= (step > 0.0f) & (passed < limit);
+        if (!any_lane(searching)) break;
+        const SurfacePoint point = analytic_point(scene, ray, (Hit){step, (Int)shape});
+        FOR_EACH_LANE(lane, searching) {
+            Spot spot = spot_on_chart(scene, shape, lane_of(point.position, lane), lane_of(point.normal, lane));
+            spot.triangle = crossing;  // each has a chance of its own
+            if (!is_cut_out(scene, spot, LANE(uint, ray.dice, lane)))
+                LANE(float, found, lane) = LANE(float, passed, lane);
+        }
+        searching &= found < 0.0f;
+        ray.origin = point.position;
+        ray.from_shape = shape;
+    }
+    return found;
 }

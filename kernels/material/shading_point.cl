@@ -1,6 +1,7 @@
 // From a hit to the surface there, and its material with all textures applied.
 #pragma once
 #include "geometry/queries.cl"
+#include "material/bump.cl"
 #include "material/textures.cl"
 
 INLINE void scale_parameter(Material* material, int place, uint lane, float factor) {
@@ -24,14 +25,14 @@ INLINE float3 tilted(float3 normal, Tangents axes, float3 texel, float strength)
 INLINE float3 apply_textures(const Scene* scene, global const float* constants, const Patch* patch, Material* material,
                              uint lane) {
     float3 normal_texel;
-    int normal_set = -1;
+    global const Texture* normal_map = 0;
     global const Texture* texture = first_texture(scene, constants);
     for (; texture && !(texture->flags & TEXTURE_ON_DEMAND); texture = next_texture(texture)) {
         const float4 value = texture_at(scene, texture, patch->spot);
         const int4 places = places_of(texture);
         if (places.x == PARAMETER_NORMAL) {
             normal_texel = value.xyz;
-            normal_set = texture->uv_set;
+            normal_map = texture;
             continue;
         }
         scale_parameter(material, places.x, lane, value.x);
@@ -39,18 +40,31 @@ INLINE float3 apply_textures(const Scene* scene, global const float* constants, 
         scale_parameter(material, places.z, lane, value.z);
         scale_parameter(material, places.w, lane, value.w);
     }
-    if (normal_set < 0) return patch->normal;
-    return tilted(patch->normal, tangents_at(scene, patch, normal_set), normal_texel, constants[PARAMETER_NORMAL]);
+    float3 normal = patch->normal;
+    if (normal_map)
+        normal = tilted(normal, tangents_of(scene, patch, normal_map), normal_texel, constants[PARAMETER_NORMAL]);
+    return HAS_BUMP ? bumped(scene, constants, patch, normal) : normal;
+}
+
+/// Completes one lane of an `analytic_surface`, but for its normal. Without charts, it must be on a mesh.
+INLINE Patch set_surface(const Scene* scene, Ray ray, Hit hit, Surface* surface, uint lane) {
+    const int shape = LANE(int, hit.shape, lane);
+    if (!HAS_CHARTS || (HAS_MESHES && shape >= first_instance(scene)))
+        return set_mesh_surface(scene, spot_of_lane(scene, hit, lane), -lane_of(ray.direction, lane), surface, lane);
+    const float side = LANE(int, surface->from_outside, lane) ? 1.0f : -1.0f;
+    const float3 position = lane_of(surface->position, lane);
+    LANE(float, surface->margin, lane) = chart_margin(scene, shape, position);
+    return patch_on_chart(scene, shape, position, lane_of(surface->face_normal, lane) * side, side);
 }
 
 INLINE Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, Material* material) {
     Surface surface = analytic_surface(scene, ray, hit);
     *material = material_of(scene, hit.shape);
-#if HAS_MESHES
-    const Mask on_mesh = lanes & (hit.shape >= first_instance(scene));
-    FOR_EACH_LANE(lane, on_mesh) {
-        const float3 view = -lane_of(ray.direction, lane);
-        const Patch patch = set_mesh_surface(scene, spot_of_lane(scene, hit, lane), view, &surface, lane);
+#if HAS_MESHES || HAS_CHARTS
+    const Mask on_patch = lanes & (hit.shape >= (HAS_CHARTS ? 0 : first_instance(scene)));
+    Mask may_lean = on_patch & (hit.shape >= first_instance(scene));
+    FOR_EACH_LANE(lane, on_patch) {
+        const Patch patch = set_surface(scene, ray, hit, &surface, lane);
         global const float* constants = constants_of(scene, patch.spot.shape);
         if (has_attribute(patch.spot.on_mesh, VERTEX_COLOR) && constants[PARAMETER_VERTEX_COLORS] > 0.0f) {
             const float4 color = interpolated(scene, patch.spot.on_mesh, VERTEX_COLOR);
@@ -60,7 +74,12 @@ INLINE Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, M
         }
         set_lane(&surface.normal, lane, apply_textures(scene, constants, &patch, material, lane) * patch.side);
     }
-    surface.normal = reflecting_outwards(surface.normal, surface.face_normal, negate(ray.direction), on_mesh);
+    if (HAS_CHARTS) {
+        // Where no texture tilts its normal, a ray leaves a sphere or a plane exactly.
+        may_lean |= on_patch & (dot3(surface.normal, surface.face_normal) < 1.0f - 1e-6f);
+        surface.margin = may_lean ? surface.margin : 0.0f;
+    }
+    surface.normal = reflecting_outwards(surface.normal, surface.face_normal, negate(ray.direction), may_lean);
 #endif
     return surface;
 }

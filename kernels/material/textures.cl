@@ -49,8 +49,8 @@ INLINE Mask is_catcher(const Scene* scene, Hit hit) {
     return material_kind(&material) == MATERIAL_CATCHER;
 }
 
-/// The radiance that the hits of `lanes` give off.
-INLINE Vec3 emission_at(const Scene* scene, Hit hit, Mask lanes) {
+/// The radiance that the hits of `lanes` give off. `point` is for those that are on no mesh.
+INLINE Vec3 emission_at(const Scene* scene, Hit hit, SurfacePoint point, Mask lanes) {
     const Material material = material_of(scene, hit.shape);
     Vec3 emission = material_color(&material, PARAMETER_EMISSION);
 #if HAS_TEXTURES
@@ -59,7 +59,7 @@ INLINE Vec3 emission_at(const Scene* scene, Hit hit, Mask lanes) {
             texture_for(scene, constants_of(scene, LANE(int, hit.shape, lane)), PARAMETER_EMISSION);
         if (texture)
             set_lane(&emission, lane,
-                     lane_of(emission, lane) * texture_at(scene, texture, spot_of_lane(scene, hit, lane)).xyz);
+                     lane_of(emission, lane) * texture_at(scene, texture, spot_of_hit(scene, hit, point, lane)).xyz);
     }
 #endif
     return emission;

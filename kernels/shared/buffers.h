@@ -12,6 +12,7 @@
     BUFFER(float4, spheres)              \
     BUFFER(Placement, ellipsoids)        \
     BUFFER(Ground, grounds)              \
+    BUFFER(Chart, charts)                \
     BUFFER(BvhNode, shape_nodes)         \
     BUFFER(BvhNode, mesh_nodes)          \
     BUFFER(TrianglePacket, packets)      \

@@ -15,6 +15,13 @@ typedef struct {
 } Placement;
 ASSERT_SIZE(Placement, 48);
 
+/// How textures lie on a shape that is no mesh. For a round one the rows are its own axes in the scene, each as long as
+/// its radius, and the last w is 1. For a plane the first two, times (x, y, z, 1), are u and v, and the last is 0.
+typedef struct {
+    float4 rows[3];
+} Chart;
+ASSERT_SIZE(Chart, 48);
+
 /// A few hundred spheres and ellipsoids are found faster in a list of clusters than in a tree (geometry/sieve.cl).
 enum { CLUSTER_CAPACITY = 20, MOST_CLUSTERS = 32 };
 

@@ -24,7 +24,9 @@ enum { INSTANCE_TRACED, INSTANCE_MERGED, INSTANCE_MERGED_MESH };
 
 typedef struct {
     Placement placement;
-    float4 axes[3];  ///< the mesh's own, in the scene; the first w is -1 if they are mirrored, else 1
+    /// The mesh's own, in the scene. The first w is -1 if they are mirrored, else 1. The second is 0, or 1 + the set of
+    /// coordinates that its tangents were made from: those are two a vertex, of three floats (prepare/tangents.hpp).
+    float4 axes[3];
     int root;
     int kind;
     int stored_in;                      ///< the instance in whose axes its triangles are stored, or -1 for the scene's

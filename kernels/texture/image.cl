@@ -1,4 +1,4 @@
-// Textures: four bytes a texel in one array. There are no mip maps, since a pixel's many samples filter them.
+// Textures: four channels a texel, all in one array. There are no mip maps, since a pixel's many samples filter them.
 #pragma once
 #include "math/single.cl"
 #include "shared/texture.h"
@@ -17,8 +17,20 @@ INLINE int wrapped_index(int index, int size, int wrap) {
     return index;
 }
 
-INLINE float4 decoded_texel(global const uint* texels, uint index, bool srgb) {
-    const uchar4 bytes = as_uchar4(texels[index]);
+static float4 deep_texel(global const uint* first, int depth, uint index, bool srgb) {
+    const float4 texel = depth == DEPTH_WORD   ? convert_float4(((global const ushort4*)first)[index]) * (1.0f / 65535)
+                         : depth == DEPTH_HALF ? vload_half4(index, (global const half*)first)
+                                               : ((global const float4*)first)[index];
+    if (!srgb) return texel;
+    const float4 curved = pow((greater4(texel, 0.0f) + 0.055f) * (1.0f / 1.055f), (float4)2.4f);
+    return (float4)((texel <= 0.04045f ? texel * (1.0f / 12.92f) : curved).xyz, texel.w);
+}
+
+INLINE float4 decoded_texel(global const uint* texels, global const Texture* texture, uint index) {
+    const bool srgb = texture->flags & TEXTURE_SRGB;
+    if (HAS_DEEP_TEXTURES && texture->depth != DEPTH_BYTE)
+        return deep_texel(texels + texture->first_texel, texture->depth, index, srgb);
+    const uchar4 bytes = as_uchar4(texels[texture->first_texel + index]);
     if (!srgb) return convert_float4(bytes) * (1.0f / 255);
     global const float* linear = (global const float*)texels;
     return (float4)(linear[bytes.x], linear[bytes.y], linear[bytes.z], bytes.w * (1.0f / 255));
@@ -29,24 +41,25 @@ INLINE float2 texture_position(global const Texture* texture, float2 uv) {
                     dot_single(texture->to_v.xyz, (float3)(uv, 1.0f)));
 }
 
-/// Colours are made linear before they are blended.
-static float4 texture_lookup(global const uint* texels, global const Texture* texture, float2 uv) {
-    const bool srgb = texture->flags & TEXTURE_SRGB;
+/// `at` runs from 0 to 1 over the image. Colours are made linear before they are blended.
+static float4 image_lookup(global const uint* texels, global const Texture* texture, float2 at) {
     const int width = texture->width, height = texture->height;
-    const float2 at = texture_position(texture, uv);
     const float x = wrapped_coordinate(at.x, width, texture->wrap_u),
                 y = wrapped_coordinate(at.y, height, texture->wrap_v);
-    if (texture->flags & TEXTURE_NEAREST) {
-        return decoded_texel(texels, texture->first_texel + min((int)y, height - 1) * width + min((int)x, width - 1),
-                             srgb);
-    }
+    if (texture->flags & TEXTURE_NEAREST)
+        return decoded_texel(texels, texture, min((int)y, height - 1) * width + min((int)x, width - 1));
     const int column = (int)(x + 0.5f), row = (int)(y + 0.5f);
     const float across = x + 0.5f - column, down = y + 0.5f - row;
     const uint left = wrapped_index(column - 1, width, texture->wrap_u),
                right = wrapped_index(column, width, texture->wrap_u);
-    const uint upper = texture->first_texel + wrapped_index(row - 1, height, texture->wrap_v) * width;
-    const uint lower = texture->first_texel + wrapped_index(row, height, texture->wrap_v) * width;
-    return mix(mix(decoded_texel(texels, upper + left, srgb), decoded_texel(texels, upper + right, srgb), across),
-               mix(decoded_texel(texels, lower + left, srgb), decoded_texel(texels, lower + right, srgb), across),
+    const uint upper = wrapped_index(row - 1, height, texture->wrap_v) * width;
+    const uint lower = wrapped_index(row, height, texture->wrap_v) * width;
+    return mix(mix(decoded_texel(texels, texture, upper + left), decoded_texel(texels, texture, upper + right), across),
+               mix(decoded_texel(texels, texture, lower + left), decoded_texel(texels, texture, lower + right), across),
                down);
+}
+
+INLINE float4 texture_lookup(global const uint* texels, global const Texture* texture, float2 uv) {
+    const float4 value = image_lookup(texels, texture, texture_position(texture, uv));
+    return lesser4(greater4(value, texture->lowest), texture->highest);
 }

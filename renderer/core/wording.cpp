@@ -68,7 +68,7 @@ std::string alternatives(std::span<const std::string_view> words) {
     return list;
 }
 
-std::string suggestion(std::string_view unknown, std::span<const std::string_view> known) {
+std::string suggestion(std::string_view unknown, std::span<const std::string_view> known, bool lists_many) {
     constexpr double near = 0.45;
     std::string_view nearest;
     double least = 2;
@@ -79,7 +79,9 @@ std::string suggestion(std::string_view unknown, std::span<const std::string_vie
         }
     }
     if (known.empty()) return {};
-    if (least < near || known.size() > most_alternatives) return fmt::format("; did you mean {}?", in_quotes(nearest));
+    const bool are_many = known.size() > most_alternatives;
+    if (least < near || (are_many && !lists_many)) return fmt::format("; did you mean {}?", in_quotes(nearest));
+    if (are_many) return fmt::format("; the nearest is {}; expected {}", in_quotes(nearest), alternatives(known));
     return fmt::format("; expected {}", alternatives(known));
 }
 

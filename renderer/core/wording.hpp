@@ -17,6 +17,7 @@ std::string in_quotes(std::string_view text);
 std::string alternatives(std::span<const std::string_view> words);
 
 /// Follows "unknown key": `; did you mean "fov"?`, or what is known if nothing is near, or nothing if nothing is known.
-std::string suggestion(std::string_view unknown, std::span<const std::string_view> known);
+/// With `lists_many`, many words are listed too, after the nearest.
+std::string suggestion(std::string_view unknown, std::span<const std::string_view> known, bool lists_many = false);
 
 }  // namespace ibl

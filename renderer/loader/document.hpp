@@ -43,6 +43,8 @@ public:
     void throw_if_failed() const;
 
     void warn(std::uint32_t place, std::string key_path, std::string cause) const;
+    /// For warnings about other files.
+    const WarningSink& warning_sink() const { return warn_; }
 
 private:
     struct Fault {

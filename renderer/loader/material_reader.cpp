@@ -6,28 +6,16 @@
 #include <fmt/core.h>
 
 #include "core/wording.hpp"
-#include "loader/section.hpp"
 
 namespace ibl::loader {
 namespace {
 
-Material read_type(std::size_t type, Section& section) {
-    Material material(static_cast<MaterialType>(type));
-    for (const ParameterRow& row : parameter_table) {
-        const bool has_key = (row.types & types::of(material.type())) != 0;
-        const std::optional<Value> value = has_key ? section.find(row.key) : std::nullopt;
-        if (!value) continue;
-        const Range range{for_type(row, material.type()).low, row.high};
-        if (row.kind == ParameterKind::color) {
-            material.set(row, value->color(range).value_or(Color(0)));
-        } else {
-            material.set(row, static_cast<float>(value->number(range).value_or(0)));
-        }
-    }
-    return material;
-}
-
-Material read_material(const Value& value) {
+Material read_material(const Value& value, TextureReader& textures) {
+    const auto read_type = [&](std::size_t type, Section& keys) {
+        Material material(static_cast<MaterialType>(type));
+        read_material_keys(keys, textures, material);
+        return material;
+    };
     Section section(value);
     const std::optional<Value> type_name = section.find("type");
     const std::optional<std::size_t> type = type_name ? type_name->choice(material_type_names) : 0;
@@ -43,7 +31,7 @@ void MaterialReader::read_named(const Value& section) {
     if (!section.expect(Kind::map)) return;
     for (std::uint32_t index = 0; index < section.size(); ++index) {
         const Value member = section[index];
-        if (named_.emplace(member.key(), read_material(member)).second) {
+        if (named_.emplace(member.key(), read_material(member, textures_)).second) {
             names_.push_back(member.key());
         } else {
             member.fail("duplicate key; two materials have this name");
@@ -53,7 +41,7 @@ void MaterialReader::read_named(const Value& section) {
 
 Material MaterialReader::read(const Value& value) {
     if (value.node().kind == Kind::text) return look_up(value);
-    if (value.node().kind == Kind::map) return read_material(value);
+    if (value.node().kind == Kind::map) return read_material(value, textures_);
     value.fail_as_not("a material's name in quotes, or its keys and values in { }");
     return Material();
 }

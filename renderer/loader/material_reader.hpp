@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "loader/value.hpp"
+#include "loader/material_keys.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl::loader {
@@ -27,11 +27,13 @@ public:
     std::uint32_t intern(const Material& material);
 
     std::vector<Material> take_used() { return std::move(used_); }
+    const std::vector<std::filesystem::path>& texture_files() const { return textures_.files(); }
 
 private:
     Material look_up(const Value& name);
     std::uint32_t& slot_of(const Material& material);
 
+    TextureReader textures_;
     std::vector<std::string_view> names_;
     std::unordered_map<std::string_view, Material> named_;
     std::unordered_map<std::string_view, std::string> suggestions_;  ///< by unknown name: each searches all names

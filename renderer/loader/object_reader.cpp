@@ -128,6 +128,7 @@ void read_objects(const std::optional<Value>& objects, const std::optional<Value
     if (materials) material_reader.read_named(*materials);
     if (objects) ObjectReader(scene, material_reader, models).read_list(*objects, {});
     scene.materials = material_reader.take_used();
+    for (const std::filesystem::path& file : material_reader.texture_files()) scene.model_files.push_back(file);
 }
 
 }  // namespace ibl::loader

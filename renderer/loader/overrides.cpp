@@ -29,7 +29,7 @@ Node parse_value(JsonTree& tree, const Override& change, std::uint32_t place) {
     const std::variant<Node, SyntaxFault> parsed = parse_json(change.value, tree, place);
     const Node* json = std::get_if<Node>(&parsed);
     const std::string key = lower_case(change.path.substr(change.path.rfind('.') + 1));
-    const bool wants_text = key == "file" || key == "name" || key == "material";
+    const bool wants_text = key == "file" || key == "folder" || key == "textures" || key == "name" || key == "material";
     if (json == nullptr || (wants_text && json->kind == Kind::number)) return tree.make_text(change.value, place);
     return *json;
 }

@@ -80,7 +80,7 @@ void Section::reject(const Value& member, Names types, std::size_t type, const T
     }
     if (owners.empty()) {
         member.fail("unknown key" +
-                    (document.would_list(member.node().place) ? suggestion(member.key(), asked()) : ""));
+                    (document.would_list(member.node().place) ? suggestion(member.key(), asked(), true) : ""));
         return;
     }
     // `objects.*.radius` passes over planes. It is a fault only once it has fitted none of its targets.

@@ -109,18 +109,12 @@ std::optional<std::size_t> Value::choice(std::span<const std::string_view> names
 }
 
 std::optional<std::filesystem::path> Value::file() const {
-    std::string name(as_text());
+    const std::string_view name = as_text();
     if (name.empty()) return fail_as_not("the name of a file");
     if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
         return fail_as_not("the name of a file", R"(a backslash starts an escape, so write / or \\)");
     }
-    const bool is_overridden = document_->origin(node_->place) != nullptr;
-    const std::filesystem::path folder = is_overridden ? "" : document_->file().parent_path();
-    // A backslash is Windows' separator, unless a file really has one in its name.
-    if (std::error_code ignored; !std::filesystem::exists(folder / path_from_utf8(name), ignored)) {
-        std::ranges::replace(name, '\\', '/');
-    }
-    const std::filesystem::path path = folder / path_from_utf8(name);
+    const std::filesystem::path path = as_path();
     try {
         readable_size(path);
     } catch (const InputError& error) {
@@ -128,6 +122,22 @@ std::optional<std::filesystem::path> Value::file() const {
         return {};
     }
     return path;
+}
+
+std::optional<std::filesystem::path> Value::folder() const {
+    if (as_text().empty()) return fail_as_not("the name of a folder");
+    const std::filesystem::path path = as_path();
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return path;
+    fail(fmt::format("{}: there is no such folder", printable(to_utf8(path))));
+    return {};
+}
+
+bool Value::names_file() const {
+    if (as_text().empty() || as_number() || has_decimal_comma(as_text())) return false;
+    if (const std::string_view code = trimmed(as_text()); code.starts_with('#') && parse_hex_color(code)) return false;
+    // A word such as "red" is more likely a mistaken value than a missing file.
+    std::error_code ignored;
+    return as_text().find_first_of("./") != std::string_view::npos || std::filesystem::exists(as_path(), ignored);
 }
 
 bool Value::expect(Kind kind) const {
@@ -158,6 +168,17 @@ std::optional<double> Value::as_number() const {
 }
 
 std::string_view Value::as_text() const { return node_->kind == Kind::text ? document_->tree().text(*node_) : ""; }
+
+std::filesystem::path Value::as_path() const {
+    std::string name(as_text());
+    const bool is_overridden = document_->origin(node_->place) != nullptr;
+    const std::filesystem::path folder = is_overridden ? "" : document_->file().parent_path();
+    // A backslash is Windows' separator, unless a file really has one in its name.
+    if (std::error_code ignored; !std::filesystem::exists(folder / path_from_utf8(name), ignored)) {
+        std::ranges::replace(name, '\\', '/');
+    }
+    return folder / path_from_utf8(name);
+}
 
 std::string Value::description() const {
     switch (node_->kind) {

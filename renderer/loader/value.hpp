@@ -50,6 +50,10 @@ public:
     std::optional<std::size_t> choice(std::span<const std::string_view> names) const;
     /// A file that can be read. Its name is relative to the scene, or in an override to the current folder.
     std::optional<std::filesystem::path> file() const;
+    /// The same for a folder.
+    std::optional<std::filesystem::path> folder() const;
+    /// Whether this is a text that is meant as a file's name, and not as a number or a colour. Notes no fault.
+    bool names_file() const;
 
     /// Whether this is a list or a map, as `kind` says.
     bool expect(Kind kind) const;
@@ -71,6 +75,7 @@ private:
     /// From a number, or a text that holds one. Notes no fault.
     std::optional<double> as_number() const;
     std::string_view as_text() const;
+    std::filesystem::path as_path() const;
     std::string description() const;
     std::nullopt_t fail_as_number(std::string_view noun, Range range) const;
 

@@ -42,6 +42,19 @@ glm::mat3x2 uv_transform(const tinygltf::Value& transform) {
             scale.y * glm::vec2(std::sin(angle), std::cos(angle)), pair_or(member(transform, "offset"), 0)};
 }
 
+/// The WebP one if there is one, and else the one of core glTF, which is also a Basis texture's fallback.
+int image_of(const GltfDocument& document, const tinygltf::Texture& texture, int index) {
+    const int webp = index_in(member(extension(texture.extensions, "EXT_texture_webp"), "source"));
+    if (webp != -1) return webp;
+    if (texture.source != -1) return texture.source;
+    if (!texture.extensions.contains("KHR_texture_basisu"))
+        document.fail(fmt::format("texture {} has no image that can be read", index));
+    document.fail(
+        fmt::format("texture {} is only in Basis Universal (KHR_texture_basisu), which is not read; convert the model "
+                    "with `gltf-transform ktxdecompress IN.glb OUT.glb`",
+                    index));
+}
+
 Wrap wrap_of(int mode) {
     if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::clamp;
     return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
@@ -131,9 +144,8 @@ std::optional<Texture> MaterialTranslator::read_texture(int index, int uv_set, c
         document_.warn("textures on other coordinates than TEXCOORD_0 and TEXCOORD_1 are ignored");
         return std::nullopt;
     }
-    if (source.source == -1) document_.fail(fmt::format("texture {} has no image that can be read", index));
 
-    const std::size_t slot = images_.try_emplace(source.source, images_.size()).first->second;
+    const std::size_t slot = images_.try_emplace(image_of(document_, source, index), images_.size()).first->second;
     Texture texture{.image = slot < model_.images.size() ? model_.images[slot] : nullptr,
                     .uv_set = static_cast<std::uint32_t>(uv_set),
                     .transform = uv_transform(transform)};

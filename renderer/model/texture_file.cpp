@@ -1,9 +1,17 @@
 #include "model/texture_file.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <sstream>
 
+#include <glm/gtc/packing.hpp>
+
+#include "core/file_memory.hpp"
+#include "core/text.hpp"
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
+#include "image/webp.hpp"
 
 namespace ibl {
 namespace {
@@ -18,16 +26,28 @@ public:
 
     std::int64_t texels() const { return claim_.width * claim_.height; }
     std::shared_ptr<const TextureImage> decode() const {
-        return std::make_shared<TextureImage>(static_cast<int>(claim_.width), static_cast<int>(claim_.height),
-                                              stb::decode_rgba(bytes_, source_, claim_));
+        const auto image_of = [&](BulkVector<std::uint8_t> texels, TexelDepth depth) {
+            return std::make_shared<TextureImage>(static_cast<int>(claim_.width), static_cast<int>(claim_.height),
+                                                  std::move(texels), depth);
+        };
+        if (webp::is_webp(bytes_)) return image_of(webp::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
+        if (auto deep = stb::decode_deep_rgba(bytes_, source_, claim_))
+            return image_of(std::move(*deep), TexelDepth::word);
+        return image_of(stb::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
     }
 
 private:
     ImageClaim survey() {
         if (bytes_.starts_with("\x89PNG")) return survey_png(source_);
         if (bytes_.starts_with("\xff\xd8")) return survey_jpeg(source_);
+        if (webp::is_webp(bytes_)) return webp::survey(bytes_, source_);
+        if (bytes_.starts_with("\xabKTX"))
+            source_.fail(
+                "KTX and Basis textures are not read; convert it with `ktx extract --transcode rgba8 IN OUT.png`");
         if (const std::optional<ImageClaim> claim = stb::survey_bitmap(bytes_)) return *claim;
-        source_.fail("a texture must be a PNG, JPEG, BMP or TGA image, and this is none");
+        source_.fail(
+            "a texture must be a PNG, JPEG, BMP or TGA image, a WebP, or in a scene file an EXR, Radiance or PFM, and "
+            "this is none");
     }
 
     std::string_view bytes_;
@@ -36,7 +56,48 @@ private:
     ImageClaim claim_;
 };
 
+bool is_float_format(std::string_view bytes) {
+    return bytes.starts_with("v/1\1") || bytes.starts_with("#?") || bytes.starts_with("PF") || bytes.starts_with("Pf");
+}
+
+/// What is not finite counts as 0.
+glm::vec4 float_texel(const Image& image, std::size_t pixel) {
+    glm::vec4 texel(image.color(pixel), image.opacity(pixel));
+    for (int c = 0; c < 4; ++c) texel[c] = std::isfinite(texel[c]) ? texel[c] : 0;
+    return texel;
+}
+
+template <class Pack>
+std::shared_ptr<const TextureImage> packed_texture(const Image& image, TexelDepth depth, const Pack& pack) {
+    constexpr std::size_t size = sizeof(pack(glm::vec4()));
+    BulkVector<std::uint8_t> texels(size * image.pixel_count());
+    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
+        const auto texel = pack(float_texel(image, pixel));
+        std::memcpy(&texels[size * pixel], &texel, size);
+    }
+    return std::make_shared<TextureImage>(image.width, image.height, std::move(texels), depth);
+}
+
+/// In halves, where those lose nothing.
+std::shared_ptr<const TextureImage> float_texture(const Image& image) {
+    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
+        const glm::vec4 texel = float_texel(image, pixel);
+        if (glm::unpackHalf4x16(glm::packHalf4x16(texel)) != texel)
+            return packed_texture(image, TexelDepth::single, [](const glm::vec4& same) { return same; });
+    }
+    return packed_texture(image, TexelDepth::half, [](const glm::vec4& texel) { return glm::packHalf4x16(texel); });
+}
+
 }  // namespace
+
+std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn) {
+    static FileMemory<TextureImage> memory;
+    return memory.load(file, warn, [&](const WarningSink& sink, std::vector<std::filesystem::path>& /*files*/) {
+        const std::string bytes = read_file(file);
+        if (is_float_format(bytes)) return float_texture(read_image(file, ImageContent::everything, sink));
+        return decode_texture(bytes, to_utf8(file));
+    });
+}
 
 std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name) {
     return SurveyedTexture(bytes, name).decode();

@@ -7,11 +7,26 @@
 #include "shared/material.h"
 
 namespace ibl {
+namespace {
+
+/// A texture multiplies the constant, so it changes any but 0.
+bool needs_feature(const Material& material, Parameter parameter) {
+    return !material.is_initial(parameter) || (parameter->initial != 0 && material.texture(parameter) != nullptr);
+}
+
+bool has_deep_texture(const Material& material) {
+    return std::ranges::any_of(material.textures(), [](const Material::Textured& textured) {
+        return textured.texture.image->depth() != TexelDepth::byte;
+    });
+}
+
+}  // namespace
 
 Features features_of_materials(std::span<const Material> materials) {
     const auto any = [&](const auto& holds) { return std::ranges::any_of(materials, holds) ? 1 : 0; };
     const auto any_of_kind = [&](int kind) { return any([&](const Material& m) { return kind_of(m) == kind; }); };
     Features features{{"HAS_TEXTURES", any([](const Material& m) { return !m.textures().empty(); })},
+                      {"HAS_DEEP_TEXTURES", any(has_deep_texture)},
                       {"HAS_PBR", any_of_kind(kernel::MATERIAL_PBR)},
                       {"HAS_SMOOTH_GLASS", any_of_kind(kernel::MATERIAL_SMOOTH_GLASS)},
                       {"HAS_ROUGH_GLASS", any_of_kind(kernel::MATERIAL_ROUGH_GLASS)},
@@ -20,7 +35,7 @@ Features features_of_materials(std::span<const Material> materials) {
         const Parameter parameter(row);
         features["PARAMETER_" + upper_case(row.key)] = row.place;
         if (!row.feature.empty())
-            features[std::string(row.feature)] |= any([&](const Material& m) { return !m.is_initial(parameter); });
+            features[std::string(row.feature)] |= any([&](const Material& m) { return needs_feature(m, parameter); });
     }
     int& rows = features["MATERIAL_ROWS"];
     for (const ParameterRow& row : parameter_table) {
@@ -40,6 +55,7 @@ Features without_lighting(Features features) {
     for (const char* name : {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_CATCHER", "HAS_CAUSTICS"})
         features.at(name) = 0;
     for (const ParameterRow& row : parameter_table) {
+        if (row.feature == "HAS_BUMP") continue;
         if (!row.feature.empty() && row.feature != "HAS_CUTOUTS") features.at(std::string(row.feature)) = 0;
     }
     return features;

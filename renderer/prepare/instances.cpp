@@ -39,6 +39,7 @@ Instances place_instances(const Scene& scene, const MeshTrees& trees, const glm:
             placed.list.push_back(instance_at(transform, kernel::INSTANCE_MERGED, merged_axes));
         }
         std::ranges::copy(mesh.attributes, placed.list.back().attributes);
+        if (mesh.made_tangents) placed.list.back().axes[1].w = static_cast<float>(*mesh.made_tangents + 1);
     }
     if (trees.merged) {
         const glm::dmat4 pose = to_origin * scene.posed(glm::translate(glm::dmat4(1), origin));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include <glm/matrix.hpp>
 
@@ -27,11 +28,33 @@ constexpr bool places_are_sound() {
 }
 static_assert(places_are_sound(), "parameters must not share a place, and a colour must lie within one row of four");
 
-kernel::Texture lookup_of(const Material::Textured& textured, const TexelLayout& texels) {
+static_assert(static_cast<int>(TexelDepth::word) == kernel::DEPTH_WORD &&
+              static_cast<int>(TexelDepth::half) == kernel::DEPTH_HALF);
+
+/// Keeps the product of a channel and its constant within the parameter's range, where it could leave it.
+void limit_channels(const Material& material, const Material::Textured& textured, kernel::Texture& lookup) {
+    const auto& [parameter, texture] = textured;
+    if (!takes_constant(parameter.row())) return;
+    // Glass that is rough anywhere is rough everywhere; see `kind_of`.
+    const bool is_rough_glass =
+        kind_of(material) == kernel::MATERIAL_ROUGH_GLASS && parameter == Parameter("roughness");
+    const auto low = is_rough_glass ? 0.01F : static_cast<float>(parameter->low);
+    const auto high = static_cast<float>(parameter->high);
+    for (int i = 0; i < width_of(parameter.row()); ++i) {
+        const float constant = material.floats(parameter)[i];
+        if (constant <= 0) continue;
+        lookup.lowest[texture.channel + i] = low / constant;
+        if (constant > high || texture.image->holds_floats()) lookup.highest[texture.channel + i] = high / constant;
+    }
+}
+
+kernel::Texture lookup_of(const Material& material, const Material::Textured& textured, const TexelLayout& texels) {
     const auto& [parameter, texture] = textured;
     const glm::mat2x3 rows = glm::transpose(texture.transform);
     kernel::Texture lookup{.to_u = {rows[0], 0},
                            .to_v = {rows[1], 0},
+                           .lowest = glm::vec4(std::numeric_limits<float>::lowest()),
+                           .highest = glm::vec4(std::numeric_limits<float>::max()),
                            .places = {-1, -1, -1, -1},
                            .first_texel = texels.first_texels.at(texture.image.get()),
                            .width = texture.image->width(),
@@ -41,10 +64,15 @@ kernel::Texture lookup_of(const Material::Textured& textured, const TexelLayout&
                            .wrap_v = static_cast<int>(texture.wrap_v),
                            .flags = (texture.srgb ? kernel::TEXTURE_SRGB : 0) |
                                     (texture.nearest ? kernel::TEXTURE_NEAREST : 0) |
-                                    (parameter->on_demand ? kernel::TEXTURE_ON_DEMAND : 0)};
+                                    (parameter->on_demand ? kernel::TEXTURE_ON_DEMAND : 0),
+                           .depth = static_cast<int>(texture.image->depth())};
+    limit_channels(material, textured, lookup);
     for (int i = 0; i < width_of(parameter.row()); ++i) lookup.places[texture.channel + i] = parameter->place + i;
-    if (parameter->kind == ParameterKind::normal)
+    if (parameter->kind == ParameterKind::normal) {
         std::ranges::fill(lookup.places, parameter->place);  // a lookup of its own
+        lookup.flags |= (texture.green_down ? kernel::TEXTURE_GREEN_DOWN : 0) |
+                        (texture.turns_given_tangents ? kernel::TEXTURE_TURNS_GIVEN_TANGENTS : 0);
+    }
     return lookup;
 }
 
@@ -55,6 +83,8 @@ bool absorb(kernel::Texture& lookup, kernel::Texture other) {
         if (std::min(lookup.places[channel], other.places[channel]) >= 0) return false;
         both.places[channel] = other.places[channel] = std::max(lookup.places[channel], other.places[channel]);
     }
+    both.lowest = other.lowest = glm::max(lookup.lowest, other.lowest);
+    both.highest = other.highest = glm::min(lookup.highest, other.highest);
     using Words = std::array<std::uint32_t, sizeof(kernel::Texture) / 4>;
     if (std::bit_cast<Words>(both) != std::bit_cast<Words>(other)) return false;
     lookup = both;
@@ -67,7 +97,7 @@ int add_lookups(const Material& material, int floats, const TexelLayout& texels,
     for (const bool on_demand : {false, true}) {
         for (const Material::Textured& textured : material.textures()) {
             if (textured.parameter->on_demand != on_demand || textured.parameter->place >= floats) continue;
-            const kernel::Texture lookup = lookup_of(textured, texels);
+            const kernel::Texture lookup = lookup_of(material, textured, texels);
             if (std::ranges::none_of(std::span(all).subspan(first),
                                      [&](kernel::Texture& earlier) { return absorb(earlier, lookup); }))
                 all.push_back(lookup);

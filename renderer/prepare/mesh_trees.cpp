@@ -8,6 +8,7 @@
 
 #include "core/hash.hpp"
 #include "ibl/error.hpp"
+#include "prepare/tangents.hpp"
 
 namespace ibl {
 namespace {
@@ -43,8 +44,10 @@ public:
 
         prepared_.meshes = scene_.meshes;
         prepared_.of_mesh.resize(uses.size());
+        const auto tangent_sets = missing_tangents(scene_);
         for (std::size_t i = 0; i < uses.size(); ++i) {
-            if (uses[i] > 0) prepared_.of_mesh[i].attributes = add_attributes(*scene_.meshes[i]);
+            prepared_.of_mesh[i].made_tangents = tangent_sets[i];
+            if (uses[i] > 0) prepared_.of_mesh[i].attributes = add_attributes(*scene_.meshes[i], tangent_sets[i]);
             for (const glm::vec3& position : scene_.meshes[i]->positions) prepared_.of_mesh[i].box.grow(position);
             if (uses[i] > 1)
                 prepared_.of_mesh[i].tree = add_tree(std::array{tree_part(*scene_.meshes[i], glm::dmat4(1), 0)});
@@ -66,7 +69,7 @@ private:
         return {&mesh, moved_points(mesh.positions.size(), position, transform, move_points_), instance};
     }
 
-    AttributeStarts add_attributes(const Mesh& mesh) {
+    AttributeStarts add_attributes(const Mesh& mesh, std::optional<std::uint32_t> tangent_set) {
         BulkVector<float>& all = prepared_.attributes;
         const auto add = [&](const auto& values) {
             if (values.empty()) return -1;
@@ -77,7 +80,8 @@ private:
             all.insert(all.end(), first, first + values.size() * values.front().length());
             return start;
         };
-        return {add(mesh.normals), add(mesh.tangents), add(mesh.colors), add(mesh.uv_sets[0]), add(mesh.uv_sets[1])};
+        return {add(mesh.normals), tangent_set ? add(make_tangents(mesh, *tangent_set)) : add(mesh.tangents),
+                add(mesh.colors), add(mesh.uv_sets[0]), add(mesh.uv_sets[1])};
     }
 
     MeshTree add_tree(std::span<const TreePart> parts) {
@@ -131,6 +135,7 @@ private:
 std::uint64_t inputs_of_mesh_trees(const Scene& scene, const glm::dvec3& origin) {
     const std::vector<std::size_t> uses = count_uses(scene);
     Hasher hasher;
+    for (const std::optional<std::uint32_t> set : missing_tangents(scene)) hasher.add_value(set ? *set + 1 : 0);
     for (std::size_t i = 0; i < uses.size(); ++i)
         hasher.add_each(scene.meshes[i].get(), std::min<std::size_t>(uses[i], 2));
     for (std::size_t i = 0; i < scene.instances.size(); ++i) {

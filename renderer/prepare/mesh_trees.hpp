@@ -17,11 +17,13 @@ struct MeshTree {
     int end_triangle = 0;
 };
 
-/// The dear part of a scene's meshes. It depends on neither materials nor the scene's pose.
+/// The dear part of a scene's meshes. It does not depend on the scene's pose, and on materials only for tangents.
 struct MeshTrees {
     struct OfMesh {
         std::optional<MeshTree> tree;  ///< if it is used more than once
         std::array<int, kernel::VERTEX_ATTRIBUTES> attributes{};
+        /// The set of coordinates that its tangents were made from, if it brought none.
+        std::optional<std::uint32_t> made_tangents;
         Box box;  ///< in its own axes
     };
 

@@ -45,6 +45,7 @@ bool is_above_ground(const Scene& scene, std::span<const kernel::Ground> planes,
     for (std::size_t i = 0; i < planes.size(); ++i) {
         const bool is_level = glm::abs(planes[i].normal) == glm::vec4(0, 1, 0, 0);
         const bool is_opaque = scene.materials[scene.planes[i].material].type() != MaterialType::glass;
+        if (!scene.materials[scene.planes[i].material].is_initial("alpha_mode")) continue;
         if (is_level && is_opaque && scene.camera.position.y - origin.y > planes[i].anchor.y) return true;
     }
     return false;

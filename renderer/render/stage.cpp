@@ -6,6 +6,7 @@
 
 #include "core/hash.hpp"
 #include "prepare/caustic_sources.hpp"
+#include "prepare/charts.hpp"
 #include "prepare/pixel_filter.hpp"
 #include "prepare/view.hpp"
 #include "render/bulk_geometry.hpp"
@@ -92,6 +93,9 @@ void Stage::set_materials(const Scene& scene) {
         buffers_.materials = device_.borrow(materials.rows);
         buffers_.textures = device_.borrow(materials.textures);
     });
+    const BulkVector<kernel::Chart> charts = prepare_charts(scene, geometry());
+    buffers_.charts = device_.upload(charts);
+    features_["HAS_CHARTS"] = charts.empty() ? 0 : 1;
     BulkVector<std::uint32_t> of_shapes = for_each_shape(scene, geometry(), &Object::material);
     update("shapes' materials", shape_materials_, Hasher().add_values(of_shapes).value(), [&](auto& kept) {
         kept = std::move(of_shapes);

@@ -20,9 +20,10 @@ public:
         }
         for (const auto& [parameter, texture] : material.textures()) {
             if (as_in_model && of_models_[parameter->place]) continue;
-            const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform] = texture;
+            const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform, green_down, turns] = texture;
             hasher.add(parameter->key)
-                .add_each(content_of(*image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform);
+                .add_each(content_of(*image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform)
+                .add_each(image->depth(), green_down, turns);
         }
         return hasher.value();
     }

@@ -57,8 +57,9 @@ std::uint64_t Material::identity() const {
     Hasher hasher;
     hasher.add_value(type_).add_values(values_);
     for (const auto& [parameter, texture] : textures_) {
-        const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform] = texture;
+        const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform, green_down, turns] = texture;
         hasher.add_each(parameter, image.get(), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform);
+        hasher.add_each(green_down, turns);
     }
     return hasher.value();
 }
@@ -68,6 +69,13 @@ std::optional<Texture> as_texture_of(Parameter parameter, std::optional<Texture>
     texture->srgb = parameter->kind == ParameterKind::color;
     texture->channel = channel;
     return texture;
+}
+
+bool needs_tangents(const Material& material) {
+    return std::ranges::any_of(parameter_table, [&](const ParameterRow& row) {
+        if (row.kind == ParameterKind::normal) return material.texture(row) != nullptr;
+        return row.key == "anisotropy" && !material.is_initial(row);
+    });
 }
 
 void cut_out_by_color(Material& material, AlphaMode mode) {

@@ -13,6 +13,7 @@ namespace ibl {
 
 /// The values of the parameter `alpha_mode`.
 enum class AlphaMode : std::uint32_t { opaque, mask, blend };
+constexpr auto alpha_mode_names = std::to_array<std::string_view>({"opaque", "mask", "blend"});
 
 /// A constant for each parameter of the table, and a texture for any of them.
 class Material {
@@ -61,6 +62,9 @@ private:
 
 /// `texture` in the colour space that is usual for the parameter, and with the channel that a number is taken from.
 std::optional<Texture> as_texture_of(Parameter parameter, std::optional<Texture> texture, int channel = 0);
+
+/// Whether it looks different when a surface's tangents are turned.
+bool needs_tangents(const Material& material);
 
 /// Sets the mode, and lets the colour's texture hold the alpha too, as models do.
 void cut_out_by_color(Material& material, AlphaMode mode);

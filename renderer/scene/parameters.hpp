@@ -28,6 +28,7 @@ enum class ParameterKind {
     number,  ///< its texture is one channel, linear
     color,   ///< three numbers; its texture is sRGB
     normal,  ///< its texture tilts the normal, and its number says how much
+    height,  ///< its texture is one channel, whose slope tilts the normal
     whole,
     flag,
 };
@@ -73,11 +74,18 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
      .feature = "HAS_EMISSION", .on_demand = true, .description = "The radiance that the surface gives off."},
     {.key = "transmission", .place = 12, .types = types::none, .feature = "HAS_TRANSMISSION",
      .gltf = {"transmission", "transmissionFactor", "transmissionTexture"}},
-    {.key = "normal", .kind = ParameterKind::normal, .place = 13, .types = types::none, .initial = 1},
+    {.key = "normal", .kind = ParameterKind::normal, .place = 13, .types = types::colored, .initial = 1,
+     .description = "A normal map, with green towards the picture's top."},
+    {.key = "bump", .kind = ParameterKind::height, .place = 60, .types = types::colored, .feature = "HAS_BUMP",
+     .on_demand = true, .description = "A texture of heights, which tilts the normal."},
+    {.key = "bump_height", .place = 61, .types = types::colored, .initial = 0.01F, .low = -limits::largest_length,
+     .high = limits::largest_length, .feature = "HAS_BUMP", .description = "From black to white, in scene units."},
     {.key = "vertex_colors", .kind = ParameterKind::flag, .place = 14, .types = types::none},
-    {.key = "alpha", .place = 16, .types = types::none, .initial = 1, .on_demand = true},
+    {.key = "alpha", .place = 16, .types = types::colored, .initial = 1, .on_demand = true,
+     .description = "The share of rays for which the surface is there."},
     {.key = "alpha_mode", .kind = ParameterKind::whole, .place = 17, .types = types::none, .feature = "HAS_CUTOUTS"},
-    {.key = "alpha_cutoff", .place = 18, .types = types::none, .initial = 0.5F},
+    {.key = "alpha_cutoff", .place = 18, .types = types::colored, .initial = 0.5F,
+     .description = "In the alpha mode mask, the surface is there where alpha is at least this."},
 });
 // clang-format on
 
@@ -98,6 +106,17 @@ constexpr auto type_exceptions = std::to_array<TypeException>({
 });
 
 constexpr int width_of(const ParameterRow& row) { return row.kind == ParameterKind::color ? 3 : 1; }
+
+/// Whether a scene file may give it a constant.
+constexpr bool takes_constant(const ParameterRow& row) {
+    return row.kind != ParameterKind::normal && row.kind != ParameterKind::height;
+}
+
+/// Whether a scene file may give it a texture.
+constexpr bool takes_texture(const ParameterRow& row) {
+    if (row.kind == ParameterKind::whole || row.kind == ParameterKind::flag) return false;
+    return row.key != "ior" && row.key != "alpha_cutoff" && row.key != "bump_height" && !row.key.ends_with("_distance");
+}
 
 /// `row` as it is for one type.
 constexpr ParameterRow for_type(ParameterRow row, MaterialType type) {

@@ -114,7 +114,7 @@ struct Scene {
     std::vector<MeshInstance> instances;
     std::vector<std::shared_ptr<const Mesh>> meshes;   ///< each once, however often it is used
     std::vector<std::shared_ptr<const Model>> models;  ///< that those come from
-    std::vector<std::filesystem::path> model_files;    ///< all that were read for them: no output may replace one
+    std::vector<std::filesystem::path> model_files;    ///< all read for them or as textures: no output may replace one
     std::vector<ObjectName> names;                     ///< of the objects that have one
     /// A turn of all objects together, after their transforms. It is apart from those so that no tree is built again.
     std::optional<glm::dmat4> pose;

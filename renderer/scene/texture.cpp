@@ -4,8 +4,8 @@
 
 namespace ibl {
 
-TextureImage::TextureImage(int width, int height, BulkVector<std::uint8_t> texels)
-    : width_(width), height_(height), bytes_(texels.size()) {
+TextureImage::TextureImage(int width, int height, BulkVector<std::uint8_t> texels, TexelDepth depth)
+    : width_(width), height_(height), depth_(depth), bytes_(texels.size()) {
     keeper_ = [kept = std::make_shared<BulkVector<std::uint8_t>>(std::move(texels))](const Reader& reader) {
         reader(std::as_bytes(std::span(*kept)));
     };

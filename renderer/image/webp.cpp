@@ -1,0 +1,34 @@
+#include "image/webp.hpp"
+
+#include <cstring>
+
+#include <webp/decode.h>
+
+namespace ibl::webp {
+namespace {
+
+const std::uint8_t* bytes_of(std::string_view file) { return reinterpret_cast<const std::uint8_t*>(file.data()); }
+
+}  // namespace
+
+ImageClaim survey(std::string_view file, const ImageSource& source) {
+    constexpr std::size_t riff_header = 8;
+    std::uint32_t length = 0;
+    std::memcpy(&length, &file[4], sizeof length);
+    if (length > file.size() - riff_header) source.fail_cut_short();
+    WebPBitstreamFeatures features{};
+    if (WebPGetFeatures(bytes_of(file), file.size(), &features) != VP8_STATUS_OK)
+        source.fail("the file is damaged: its WebP header is not valid, or claims a size that its image cannot have");
+    if (features.has_animation != 0) source.fail("an animated WebP cannot be a texture");
+    return {features.width, features.height};
+}
+
+BulkVector<std::uint8_t> decode_rgba(std::string_view file, const ImageSource& source, const ImageClaim& claim) {
+    BulkVector<std::uint8_t> pixels(static_cast<std::size_t>(4 * claim.width * claim.height));
+    const auto stride = static_cast<int>(4 * claim.width);
+    if (WebPDecodeRGBAInto(bytes_of(file), file.size(), pixels.data(), pixels.size(), stride) == nullptr)
+        source.fail("the file is damaged: its WebP stream cannot be decoded");
+    return pixels;
+}
+
+}  // namespace ibl::webp

@@ -1,0 +1,110 @@
+#include "loader/texture_reader.hpp"
+
+#include <cmath>
+
+#include <fmt/core.h>
+#include <glm/trigonometric.hpp>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "ibl/error.hpp"
+#include "model/texture_file.hpp"
+
+namespace ibl::loader {
+namespace {
+
+constexpr auto channel_names = std::to_array<std::string_view>({"r", "g", "b", "a"});
+constexpr auto texture_space_names = std::to_array<std::string_view>({"linear", "srgb", "auto"});
+
+/// One number stands for both.
+glm::dvec2 read_pair(Section& section, std::string_view key, double initial) {
+    const std::optional<Value> value = section.find(key);
+    if (!value) return glm::dvec2(initial);
+    if (value->node().kind != Kind::list) return glm::dvec2(value->number(coordinate_range).value_or(initial));
+    if (value->size() != 2) {
+        value->fail_as_not("one number, or a list of two");
+        return glm::dvec2(initial);
+    }
+    return {(*value)[0].number(coordinate_range).value_or(initial),
+            (*value)[1].number(coordinate_range).value_or(initial)};
+}
+
+/// All keys but the file. Returns the factor.
+Color read_texture_keys(Section& section, ParameterKind kind, Texture& texture) {
+    Color factor(1);
+    if (kind == ParameterKind::color) {
+        section.color("factor", factor, radiance_range);
+    } else {
+        section.number("factor", factor.r, radiance_range);
+    }
+    if (kind == ParameterKind::normal) {
+        section.boolean("directx", texture.green_down);
+    } else if (kind != ParameterKind::color) {
+        section.choice("channel", texture.channel, channel_names);
+    }
+    std::size_t space = texture_space_names.size() - 1;
+    section.choice("color_space", space, texture_space_names);
+    if (texture_space_names[space] != "auto") texture.srgb = texture_space_names[space] == "srgb";
+    texture.transform = read_texture_transform(section);
+    return factor;
+}
+
+}  // namespace
+
+glm::mat3x2 read_texture_transform(Section& section) {
+    const glm::dvec2 scale = read_pair(section, "scale", 1);
+    double degrees = 0;
+    section.number("rotation", degrees, coordinate_range);
+    const double angle = glm::radians(std::fmod(degrees, 360));
+    // Adding 0 turns -0 into 0, which would hash otherwise.
+    return glm::mat3x2(glm::dmat3x2(scale.x * glm::dvec2(std::cos(angle), -std::sin(angle)),
+                                    scale.y * glm::dvec2(std::sin(angle), std::cos(angle)),
+                                    read_pair(section, "offset", 0)) +
+                       0.0);
+}
+
+void TextureReader::read(const Value& value, Parameter parameter, Material& material) {
+    if (value.node().kind != Kind::map) {
+        material.set(parameter, 1).set_texture(parameter, named_by(value, parameter));
+        return;
+    }
+    Section section(value);
+    const std::optional<Value> name = section.require("file", "it names the texture's image");
+    Texture texture = (name ? named_by(*name, parameter) : std::nullopt).value_or(Texture());
+    material.set(parameter, read_texture_keys(section, parameter->kind, texture));
+    section.reject_other_keys();
+    if (texture.image) material.set_texture(parameter, texture);
+}
+
+std::optional<Texture> TextureReader::named_by(const Value& name, Parameter parameter) {
+    const std::optional<std::filesystem::path> file = name.file();
+    return file ? texture_of(*file, parameter, name) : std::nullopt;
+}
+
+std::optional<Texture> TextureReader::texture_of(const std::filesystem::path& file, Parameter parameter,
+                                                 const Value& place) {
+    const auto [entry, is_new] = by_file_.try_emplace(resolved(file));
+    if (is_new) entry->second = load(file, place.document().warning_sink());
+    const auto& [image, fault] = entry->second;
+    if (!image) {
+        place.fail(fault);
+        return std::nullopt;
+    }
+    return Texture{.image = image,
+                   .srgb = parameter->kind == ParameterKind::color && !image->holds_floats(),
+                   .turns_given_tangents = true};
+}
+
+TextureReader::Shelved TextureReader::load(const std::filesystem::path& file, const WarningSink& warn) try {
+    std::shared_ptr<const TextureImage> image = texels_ > limits::texture_texels ? nullptr : load_texture(file, warn);
+    if (image) texels_ += std::int64_t{image->width()} * image->height();
+    if (texels_ > limits::texture_texels)
+        return {nullptr, fmt::format("{}: a scene may have at most {} texels of textures", to_utf8(file),
+                                     limits::texture_texels)};
+    files_.push_back(file);
+    return {std::move(image), ""};
+} catch (const InputError& error) {
+    return {nullptr, error.what()};
+}
+
+}  // namespace ibl::loader

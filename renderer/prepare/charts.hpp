@@ -1,0 +1,11 @@
+#pragma once
+
+#include "prepare/geometry.hpp"
+#include "shared/geometry.h"
+
+namespace ibl {
+
+/// One for each sphere, ellipsoid and ground. None if no material of theirs needs coordinates.
+BulkVector<kernel::Chart> prepare_charts(const Scene& scene, const Geometry& geometry);
+
+}  // namespace ibl
