@@ -3,29 +3,13 @@
 #include "material/shading_point.cl"
 #include "math/frame.cl"
 
-/// A surface before any texture tilts it.
-typedef struct {
-    Spot spot;
-    float3 normal;  ///< outwards
-    Tangents tangents;
-} Untilted;
+/// The surface before any texture tilts it. Only for lanes that `have_patches`.
+INLINE Patch untilted_at(const Scene* scene, Ray ray, Hit hit, Surface surface, uint lane) {
+    return set_surface(scene, ray, hit, &surface, lane);
+}
 
-/// With the tangents that belong to `texture`, which may be null.
-INLINE Untilted untilted_at(const Scene* scene, Ray ray, Hit hit, Surface surface, global const Texture* texture,
-                            uint lane) {
-    const int shape = LANE(int, hit.shape, lane);
-#if HAS_MESHES
-    if (shape >= first_instance(scene)) {
-        const float3 view = -lane_of(ray.direction, lane);
-        const Patch patch = set_mesh_surface(scene, spot_of_lane(scene, hit, lane), view, &surface, lane);
-        return (Untilted){patch.spot, patch.normal, tangents_at(scene, &patch, texture ? texture->uv_set : 0)};
-    }
-#endif
-    const float3 n = lane_of(surface.face_normal, lane) * (LANE(int, surface.from_outside, lane) ? 1.0f : -1.0f);
-    const float3 on_plane = (float3)(1.0f + n.y - n.x * n.x, -n.x * (1.0f + n.y), -n.x * n.z);
-    const float3 rightwards =
-        unit_or(shape >= first_ground(scene) ? on_plane : (float3)(n.z, 0.0f, -n.x), (float3)(1.0f, 0.0f, 0.0f));
-    return (Untilted){{shape}, n, {rightwards, cross(n, rightwards)}};
+INLINE Mask have_patches(const Scene* scene, Hit hit) {
+    return HAS_CHARTS ? ALL_LANES : HAS_MESHES ? hit.shape >= first_instance(scene) : NO_LANES;
 }
 
 /// The long axis of anisotropy. Lanes without one get the frame's own x.
@@ -36,13 +20,14 @@ INLINE Vec2 grain_at(const Scene* scene, Ray ray, Hit hit, const Surface* surfac
     FOR_EACH_LANE(lane, lanes & (material_number(material, PARAMETER_ANISOTROPY) > 0.0f)) {
         global const float* constants = constants_of(scene, LANE(int, hit.shape, lane));
         global const Texture* own = texture_for(scene, constants, PARAMETER_ANISOTROPY_DIRECTION);
-        global const Texture* leading = own ? own : texture_for(scene, constants, PARAMETER_NORMAL);
-        const Untilted at = untilted_at(scene, ray, hit, *surface, leading, lane);
+        global const Texture* normal_map = texture_for(scene, constants, PARAMETER_NORMAL);
+        const Patch at = untilted_at(scene, ray, hit, *surface, lane);
+        const Tangents axes =
+            own ? tangents_of(scene, &at, own) : tangents_at(scene, &at, normal_map ? normal_map->uv_set : 0);
         const float2 way = own ? texture_at(scene, own, at.spot).xy * 2.0f - 1.0f : (float2)(1.0f, 0.0f);
         const float cosine = LANE(float, turn.x, lane), sine = LANE(float, turn.y, lane);
         set_lane(&grain, lane,
-                 at.tangents.rightwards * (way.x * cosine - way.y * sine) +
-                     at.tangents.upwards * (way.x * sine + way.y * cosine));
+                 axes.rightwards * (way.x * cosine - way.y * sine) + axes.upwards * (way.x * sine + way.y * cosine));
     }
     const Vec3 in_frame = to_frame(frame, grain);
     const Float size = sqrt(square(in_frame.x) + square(in_frame.y));
@@ -57,9 +42,9 @@ INLINE Vec2 coat_lean_at(const Scene* scene, Ray ray, Hit hit, const Surface* su
     FOR_EACH_LANE(lane, coated) {
         global const float* constants = constants_of(scene, LANE(int, hit.shape, lane));
         global const Texture* own = texture_for(scene, constants, PARAMETER_CLEARCOAT_NORMAL);
-        Untilted at = untilted_at(scene, ray, hit, *surface, own, lane);
+        Patch at = untilted_at(scene, ray, hit, *surface, lane);
         if (own)
-            at.normal = tilted(at.normal, at.tangents, texture_at(scene, own, at.spot).xyz,
+            at.normal = tilted(at.normal, tangents_of(scene, &at, own), texture_at(scene, own, at.spot).xyz,
                                constants[PARAMETER_CLEARCOAT_NORMAL]);
         set_lane(&normal, lane, at.normal * LANE(float, side, lane));
     }
@@ -72,6 +57,7 @@ INLINE Vec2 coat_lean_at(const Scene* scene, Ray ray, Hit hit, const Surface* su
 
 INLINE void orient_material(const Scene* scene, Ray ray, Hit hit, const Surface* surface, Frame frame, Mask lanes,
                             Material* material) {
+    lanes &= have_patches(scene, hit);
     if (HAS_ANISOTROPY) material->grain = grain_at(scene, ray, hit, surface, frame, material, lanes);
     if (HAS_COAT_NORMAL) material->coat_lean = coat_lean_at(scene, ray, hit, surface, frame, material, lanes);
 }

@@ -15,7 +15,14 @@ bool needs_feature(const Material& material, Parameter parameter) {
 }
 
 bool is_tilted_under_coat(const Material& material) {
-    return material.number("clearcoat") > 0 && material.texture("normal") != nullptr;
+    return material.number("clearcoat") > 0 &&
+           (material.texture("normal") != nullptr || material.texture("bump") != nullptr);
+}
+
+bool has_deep_texture(const Material& material) {
+    return std::ranges::any_of(material.textures(), [](const Material::Textured& textured) {
+        return textured.texture.image->depth() != TexelDepth::byte;
+    });
 }
 
 }  // namespace
@@ -26,6 +33,7 @@ Features features_of_materials(std::span<const Material> materials) {
     Features features{{"HAS_TEXTURES", any([](const Material& m) { return !m.textures().empty(); })},
                       {"HAS_UNLIT", any_of_kind(kernel::MATERIAL_UNLIT)},
                       {"HAS_COAT_NORMAL", any(is_tilted_under_coat)},
+                      {"HAS_DEEP_TEXTURES", any(has_deep_texture)},
                       {"HAS_PBR", any_of_kind(kernel::MATERIAL_PBR)},
                       {"HAS_SMOOTH_GLASS", any_of_kind(kernel::MATERIAL_SMOOTH_GLASS)},
                       {"HAS_ROUGH_GLASS", any_of_kind(kernel::MATERIAL_ROUGH_GLASS)},
@@ -54,6 +62,7 @@ Features without_lighting(Features features) {
     for (const char* name : {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_CATCHER", "HAS_CAUSTICS"})
         features.at(name) = 0;
     for (const ParameterRow& row : parameter_table) {
+        if (row.feature == "HAS_BUMP") continue;
         if (!row.feature.empty() && row.feature != "HAS_CUTOUTS") features.at(std::string(row.feature)) = 0;
     }
     return features;
