@@ -47,7 +47,8 @@ INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
 }
 
 INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, Hit hit, const Surface* surface, Mask lanes) {
-    const Vec3 emission = emission_at(scene, hit, lanes);
+    const Vec3 outwards = choose(surface->from_outside, surface->face_normal, negate(surface->face_normal));
+    const Vec3 emission = emission_at(scene, hit, (SurfacePoint){surface->position, outwards}, lanes);
     lanes &= largest(emission) > 0.0f;
     if (!any_lane(lanes)) return;
     const Float density =
@@ -83,7 +84,8 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Mask caught = HAS_CATCHER ? lanes & is_catcher(scene, hit) : NO_LANES;
     const Mask scattering = lanes & !caught & (path->bounces < scene->settings->max_bounces);
     Vertex vertex;
-    arrive(scene, path, hit, lanes, scattering, &vertex);
+    const Material material = arrive(scene, path, hit, lanes, scattering, &vertex);
+    if (HAS_UNLIT) add_light(path, lanes & is_unlit(material_kind(&material)), unlit_radiance(&material));
     if (HAS_EMISSION) add_emission(scene, map, path, hit, &vertex.surface, lanes);
     if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, caught);
 
