@@ -9,7 +9,7 @@
 INLINE Ray camera_ray(constant Camera* camera, Vec2 film) {
     const Frame axes = {broadcast(camera->right), broadcast(camera->up), broadcast(camera->forward)};
     const Float right = film.x - 0.5f * camera->width, up = 0.5f * camera->height - film.y;
-    Ray ray = {broadcast(camera->position), axes.normal, (Int)NO_SHAPE};
+    Ray ray = {broadcast(camera->position), axes.normal, (Int)FROM_CAMERA};
     if (camera->projection == PROJECTION_PANORAMA) {
         const Vec2 around = unit_circle(right / (float)camera->width);
         const Vec2 above = unit_circle(0.5f * up / (float)camera->height);

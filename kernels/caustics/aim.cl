@@ -74,12 +74,13 @@ INLINE Vec3 start_from_afar(const Scene* scene, Aim aim, Vec3 to_light, Float* a
     return start;
 }
 
-/// 2 pi times the density of `direction`, where it is drawn evenly from the cone of a sphere.
-INLINE Float density_in_cone(float4 sphere, Vec3 origin, Vec3 direction) {
+/// 2 pi times the density of a direction towards large shapes. In 1 - cos from a sphere's centre, it falls as
+/// `density_for_large` does in the squared distance.
+INLINE Float density_around_cone(float4 sphere, Vec3 origin, Vec3 direction) {
     const Vec3 to_center = scale(subtract(broadcast(sphere), origin), 1.0f / sphere.w);
     const Vec3 off_axis = subtract(direction, cone_axis(to_center));
     const Float depth = cone_depth(to_center);
-    return 0.5f * dot3(off_axis, off_axis) <= depth * 1.001f ? 1.0f / depth : 0.0f;
+    return 0.5f * depth * (depth + 2.0f) / square(depth + 0.5f * dot3(off_axis, off_axis));
 }
 
 /// Where light from a point goes. `solid_angle` receives one over the density of that.
@@ -88,15 +89,13 @@ INLINE Vec3 direction_from(const Scene* scene, Aim aim, Vec3 origin, Float* soli
     const Mask is_large = aim.shape == LARGE_SHAPES;
     const Vec3 center = choose(aim.at_image, broadcast(caustics->image), xyz(aim.sphere));
     const Vec3 to_center = scale(subtract(center, origin), 1.0f / aim.sphere.w);
-    // For large shapes, half of the photons go anywhere.
-    const Mask anywhere = is_large & (aim.point.y >= 0.5f);
-    const Float radial = is_large ? 2.0f * aim.point.y - (anywhere ? (Float)1.0f : 0.0f) : aim.point.y;
-    const Float depth = anywhere ? 2.0f : cone_depth(to_center);
-    const Vec3 direction = from_frame(frame_around(cone_axis(to_center)),
-                                      spherical_cap(polar_from_square(vec2(aim.point.x, radial)), depth));
-    const Float in_cones =
-        density_in_cone(caustics->view, origin, direction) + density_in_cone(caustics->image, origin, direction);
-    *solid_angle = 2.0f * PI * (is_large ? 4.0f / (in_cones + 1.0f) : depth);
+    const Float depth = cone_depth(to_center);
+    const Float widening = is_large ? 2.0f / (depth + 2.0f * (1.0f - aim.point.y)) : 1.0f;
+    const Vec3 direction =
+        from_frame(frame_around(cone_axis(to_center)), spherical_cap(polar_from_square(aim.point), depth * widening));
+    const Float both = density_around_cone(caustics->view, origin, direction) +
+                       density_around_cone(caustics->image, origin, direction);
+    *solid_angle = 2.0f * PI * (is_large ? 2.0f / both : depth);
     return direction;
 }
 

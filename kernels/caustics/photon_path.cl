@@ -45,8 +45,8 @@ INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim ai
     Float area, solid_angle;
     const Vec3 from_afar = start_from_afar(scene, aim, emitter->place, &area);
     const Vec3 from_near = direction_from(scene, aim, emitter->place, &solid_angle);
-    const Mask distant = HAS_LAMPS ? emitter->distant : ALL_LANES;
-    const Float cosine = dot3(from_near, emitter->normal);
+    const Mask distant = HAS_LOCAL_LIGHTS ? emitter->distant : ALL_LANES;
+    const Float cosine = emitter->is_punctual ? (Float)1.0f : dot3(from_near, emitter->normal);
     const Vec3 off_lamp = add_scaled(emitter->place, emitter->normal, times_sign(emitter->margin, cosine));
     path->ray =
         (Ray){choose(distant, from_afar, off_lamp), choose(distant, negate(emitter->place), from_near), emitter->shape};
@@ -91,6 +91,7 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
             rate = photon_density(scene, hit.shape, surface->position) * emitter.odds;
             light_density = emitter_density(scene, emitter, (Ray){surface->position, to_light}, hit.distance);
             material_density = next.camera_density;
+            path.throughput = scale(path.throughput, emitter_falloff(scene, emitter, to_light, hit.distance));
         }
         const Float share =
             1.0f - camera_share(rate * merge_area(scene, surface->position), light_density, material_density);

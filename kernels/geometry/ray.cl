@@ -2,6 +2,7 @@
 #include "math/vector.cl"
 
 #define NO_SHAPE (-1)
+#define FROM_CAMERA (-2)  ///< for a ray's `from_shape`
 
 /// Beyond any scene, yet its square is a float.
 #define FAR_AWAY 1e18f

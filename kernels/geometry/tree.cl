@@ -5,6 +5,7 @@
 #include "geometry/shapes.cl"
 #include "geometry/triangle.cl"
 #include "material/cutout.cl"
+#include "material/sides.cl"
 
 typedef struct {
     float3 origin, direction, inverse_direction;
@@ -34,12 +35,16 @@ INLINE void hit_instance(const Scene* scene, SingleRay ray, int index, bool any_
         const PacketHits found = hit_packet(sheared, scene->packets + packet, hit->distance);
         for (uint hits = found.hits; hits != 0; hits &= hits - 1) {
             const int place = lowest_bit(hits), triangle = 4 * packet + place;
-            const float distance = component(found.distance, place);
+            float distance = component(found.distance, place);
             if (distance >= hit->distance) continue;
             const float2 weights = (float2)(component(found.second, place), component(found.third, place));
             // A shadow ray need not know whose triangle it is, unless that may have holes.
             const int owner = merged && (HAS_CUTOUTS || !any_will_do) ? scene->sources[triangle].instance : index;
             const int shape = first_instance(scene) + owner;
+            if (HAS_SINGLE_SIDES && !any_will_do && is_hidden_back(scene, shape, found.along_winding >> place & 1)) {
+                distance += twin_margin(scene, triangle, ray.direction, distance);
+                if (ray.from_shape == FROM_CAMERA || distance >= hit->distance) continue;
+            }
             if (HAS_CUTOUTS && is_cut_out(scene, spot_on_mesh(scene, shape, triangle, weights), ray.dice)) continue;
             *hit = (SingleHit){distance, shape, triangle, weights};
             if (any_will_do) return;

@@ -36,6 +36,7 @@ typedef struct {
     uint hits;  ///< a bit for each triangle
     float4 distance;
     float4 second, third;  ///< those corners' barycentric weights
+    uint along_winding;    ///< a bit for each triangle whose corners the ray sees clockwise
 } PacketHits;
 
 INLINE PacketHits hit_packet(ShearedRay ray, global const TrianglePacket* packet, float limit) {
@@ -47,6 +48,8 @@ INLINE PacketHits hit_packet(ShearedRay ray, global const TrianglePacket* packet
     PacketHits found = {bits_of_four(inside)};
     if (found.hits == 0) return found;
     const float4 u = fabs(cb - bc), v = fabs(ac - ca), w = fabs(ba - ab), per_area = 1.0f / (u + v + w);
+    const uint turning = bits_of_four((cb - bc) + (ac - ca) + (ba - ab) < 0.0f);
+    found.along_winding = ray.shear.z > 0.0f ? turning : ~turning;
     found.second = v * per_area;
     found.third = w * per_area;
     found.distance = u * per_area * a.z + found.second * b.z + found.third * c.z;

@@ -42,8 +42,9 @@ INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Path* pa
     constant Environment* environment = &scene->settings->environment;
     const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.direction));
     const LightSample light = map_sample_from(scene, map, receiver_at(vertex), facing, sample, 0);
-    const Float share = (1.0f - share_of_map(response.density, light.density)) *
-                        left_by_photons(scene, path, true, light.photon_density, response.density);
+    const Float share =
+        (1.0f - share_of_map(response.density, light.density)) *
+        left_by_photons(path, scene->settings->caustics.map_odds, light.photon_density, response.density);
     const Vec3 scattered = multiply(response.value, scale(light.radiance, share * sample.solid_angle));
     const Mask counts = (response.density > 0.0f) & !is_sharp(environment, response.density);
     return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};

@@ -31,8 +31,8 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
         const MapLight light = texel_light(environment, map, path->texel);
         Float share = share_of_map(path->density, map_density(scene, map, arrival));
         if (HAS_CAUSTICS)
-            share = (narrow ? 1.0f : share) *
-                    left_by_photons(scene, path, true, bright_density(scene, light), path->density);
+            share = (narrow ? 1.0f : share) * left_by_photons(path, scene->settings->caustics.map_odds,
+                                                              bright_density(scene, light), path->density);
         add_light(path, blurred, scale(light.radiance, share));
     }
 }
@@ -53,8 +53,8 @@ INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, Hit hit,
     if (!any_lane(lanes)) return;
     const Float density =
         HAS_LAMPS ? lamp_density(scene, map, (Arrival){path->ray, hit, surface->face_normal}) : (Float)0.0f;
-    const Float share =
-        material_share(path->density, density) * left_by_photons(scene, path, false, density, path->density);
+    const Float share = material_share(path->density, density) *
+                        left_by_photons(path, scene->settings->caustics.lamp_odds, density, path->density);
     add_light(path, lanes, scale(emission, share));
 }
 

@@ -78,12 +78,10 @@ INLINE Vec2 start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampl
     return u;
 }
 
-/// What photons leave to this path of the light that its last surface takes from the map, or else from a lamp.
-INLINE Float left_by_photons(const Scene* scene, const Path* path, bool from_map, Float light_density,
-                             Float material_density) {
-    if (!HAS_CAUSTICS) return 1.0f;
-    const float map_odds = scene->settings->caustics.map_odds;
-    return camera_share(path->merge_rate * (from_map ? map_odds : 1.0f - map_odds), light_density, material_density);
+/// What photons leave to this path of the light that its last surface takes from a kind of light, which sends `odds` of
+/// them.
+INLINE Float left_by_photons(const Path* path, float odds, Float light_density, Float material_density) {
+    return HAS_CAUSTICS ? camera_share(path->merge_rate * odds, light_density, material_density) : 1.0f;
 }
 
 /// Whether a ray that hit nothing now would leave its sample transparent.

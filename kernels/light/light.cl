@@ -28,6 +28,7 @@ typedef struct {
     Float photon_density;  ///< for MIS against photons
     Int shape, triangle;   ///< of a lamp
     Vec3 face_normal;
+    Float distance;  ///< of a punctual light
 } LightSample;
 
 /// A ray at its end.
@@ -49,6 +50,8 @@ typedef struct {
     Vec3 normal;
     Float margin;  ///< a bound on the point's rounding
     Float odds;    ///< of its kind of light
+    Mask is_punctual;
+    Int punctual;  ///< which of those
 } Emitter;
 
 /// 1 - cos of half the angle that the unit sphere covers, without cancelling for a tiny one. From inside it is all

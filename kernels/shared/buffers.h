@@ -4,30 +4,32 @@
 #include "shared/bvh.h"
 #include "shared/lamp.h"
 #include "shared/mesh.h"
+#include "shared/punctual.h"
 #include "shared/settings.h"
 #include "shared/texture.h"
 
-#define SCENE_BUFFERS(BUFFER)            \
-    BUFFER(Cluster, clusters)            \
-    BUFFER(float4, spheres)              \
-    BUFFER(Placement, ellipsoids)        \
-    BUFFER(Ground, grounds)              \
-    BUFFER(BvhNode, shape_nodes)         \
-    BUFFER(BvhNode, mesh_nodes)          \
-    BUFFER(TrianglePacket, packets)      \
-    BUFFER(TriangleSource, sources)      \
-    BUFFER(Instance, instances)          \
-    BUFFER(float, attributes)            \
-    BUFFER(int, shape_materials)         \
-    BUFFER(float4, materials)            \
-    BUFFER(Texture, textures)            \
-    BUFFER(uint, texels)                 \
-    BUFFER(float, energy)                \
-    BUFFER(MapTables, map_tables)        \
-    BUFFER(float, irradiance)            \
-    BUFFER(Lamp, lamps)                  \
-    BUFFER(float, lamp_odds)             \
-    BUFFER(float4, bright_slots)         \
-    BUFFER(PhotonTarget, photon_targets) \
-    BUFFER(float, photon_densities)      \
+#define SCENE_BUFFERS(BUFFER)              \
+    BUFFER(Cluster, clusters)              \
+    BUFFER(float4, spheres)                \
+    BUFFER(Placement, ellipsoids)          \
+    BUFFER(Ground, grounds)                \
+    BUFFER(BvhNode, shape_nodes)           \
+    BUFFER(BvhNode, mesh_nodes)            \
+    BUFFER(TrianglePacket, packets)        \
+    BUFFER(TriangleSource, sources)        \
+    BUFFER(Instance, instances)            \
+    BUFFER(float, attributes)              \
+    BUFFER(int, shape_materials)           \
+    BUFFER(float4, materials)              \
+    BUFFER(Texture, textures)              \
+    BUFFER(uint, texels)                   \
+    BUFFER(float, energy)                  \
+    BUFFER(MapTables, map_tables)          \
+    BUFFER(float, irradiance)              \
+    BUFFER(Lamp, lamps)                    \
+    BUFFER(float, lamp_odds)               \
+    BUFFER(PunctualLight, punctual_lights) \
+    BUFFER(float4, bright_slots)           \
+    BUFFER(PhotonTarget, photon_targets)   \
+    BUFFER(float, photon_densities)        \
     BUFFER(float, filter)

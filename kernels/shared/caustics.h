@@ -50,14 +50,15 @@ typedef struct {
     float4 image;   ///< of that sphere, in the nearest large shape that it does not touch; or else itself
     float4 source;  ///< where most photons come from: a point, or a direction if w is 0
     int targets;
-    float large_odds;       ///< of aiming at LARGE_SHAPES
-    float map_odds;         ///< of a photon's coming from the map
-    float bright_excess;    ///< where the map's bright part begins, above the floor of its importance
-    float per_bright;       ///< makes the luminance above that a density
-    float pixel_size;       ///< as Camera's, for all projections
-    float merge_factor;     ///< see caustics/share.cl
-    float bright_radiance;  ///< where it begins as a ray sees it
-    float unused[3];
+    float large_odds;                ///< of aiming at LARGE_SHAPES
+    float map_odds;                  ///< of a photon's coming from the map
+    float bright_excess;             ///< where the map's bright part begins, above the floor of its importance
+    float per_bright;                ///< makes the luminance above that a density
+    float pixel_size;                ///< as Camera's, for all projections
+    float merge_factor;              ///< see caustics/share.cl
+    float bright_radiance;           ///< where it begins as a ray sees it
+    float lamp_odds, punctual_odds;  ///< as `map_odds`
+    float unused;
     float typical_light;  ///< the scale of the radiance that photons bring
 } Caustics;
 ASSERT_SIZE(Caustics, 96);

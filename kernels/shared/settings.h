@@ -16,7 +16,8 @@ typedef struct {
     int multiscatter;
     float clamp;  ///< 0: none
     int lamps;
-    int unused[3];
+    int punctual_lights;
+    int unused[2];
 } Settings;
 ASSERT_SIZE(Settings, 336);
 

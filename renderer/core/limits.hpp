@@ -14,6 +14,7 @@ constexpr int samples = 1 << 24;
 constexpr double stops = 64;
 constexpr int bounces = 1024;
 constexpr std::int64_t objects = 16'000'000;
+constexpr std::int64_t lights = 1'000;  ///< punctual ones, which every shaded point weighs
 /// Stored ones: a mesh counts once, however often it is used.
 constexpr std::int64_t triangles = 100'000'000;
 constexpr std::int64_t texture_texels = 2'000'000'000;

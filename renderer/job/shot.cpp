@@ -9,6 +9,7 @@
 #include "core/version.hpp"
 #include "ibl/error.hpp"
 #include "image/provenance.hpp"
+#include "prepare/caustic_sources.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/first_surfaces.hpp"
 #include "render/passes.hpp"
@@ -160,6 +161,9 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
                     .map_hash = shot.map.hash,
                     .has_photons = stage.has("HAS_CAUSTICS")};
     facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
+    if (!made.has_photons && stage.has("HAS_PUNCTUAL_LIGHTS") && scene.render.max_bounces > 1 &&
+        std::ranges::any_of(scene.materials, casts_caustics))
+        observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
     if (raycast) {
         const Raycaster raycaster(stage);
         facts.seconds.build = watch.lap();

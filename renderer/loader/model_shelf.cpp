@@ -61,4 +61,13 @@ void ModelShelf::place(const std::filesystem::path& file, const Object& object, 
     }
 }
 
+void ModelShelf::place_lights(const std::filesystem::path& file, const Object& object, double factor) {
+    for (const PunctualLight& light : shelved(file).model->lights) {
+        if (std::ssize(scene_.lights) == limits::lights)
+            throw InputError(fmt::format("a scene may have at most {} lights", limits::lights));
+        double& intensity = scene_.lights.emplace_back(light.moved_by(scene_.transforms[object.transform])).intensity;
+        intensity = std::min<double>(intensity * factor, limits::largest_radiance);
+    }
+}
+
 }  // namespace ibl::loader

@@ -22,6 +22,9 @@ public:
     void place(const std::filesystem::path& file, const Object& object, const std::optional<Material>& material,
                MaterialReader& materials);
 
+    /// The same for its lights, `factor` times as bright.
+    void place_lights(const std::filesystem::path& file, const Object& object, double factor);
+
 private:
     struct Shelved {
         std::shared_ptr<const Model> model;

@@ -98,8 +98,11 @@ private:
     void read_mesh(Section& section, const Object& object, const std::optional<Material>& material) {
         const std::optional<Value> name = section.require("file", "a .gltf, .glb, .obj or .ply");
         const std::optional<std::filesystem::path> file = name ? name->file() : std::nullopt;
+        double lights = 1;
+        section.number("lights", lights, radiance_range);
         try {
             if (file) models_.place(*file, object, material, materials_);
+            if (file && lights > 0) models_.place_lights(*file, object, lights);
         } catch (const InputError& error) {
             name->fail(error.what());
         }

@@ -5,6 +5,7 @@
 #include "ibl/error.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/framing.hpp"
+#include "loader/light_reader.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
 #include "loader/section.hpp"
@@ -35,6 +36,7 @@ void read_scene(const Value& root, Scene& scene, ModelShelf& models) {
     }
     const std::optional<Value> materials = section.find("materials");
     read_objects(section.find("objects"), materials, scene, models);
+    if (const auto lights = section.find("lights")) read_lights(*lights, scene.lights);
     for (const std::string_view remark : {"name", "description", "$schema"}) section.find(remark);
     section.reject_other_keys();
 }

@@ -13,8 +13,8 @@ namespace ibl::gltf {
 namespace {
 
 constexpr auto known_extensions = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-     "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform"});
+    {"EXT_mesh_gpu_instancing", "KHR_lights_punctual", "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
+     "KHR_materials_ior", "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform"});
 
 void fill_buffer(const JsonObject& json, BufferEntry& buffer) {
     json.require("byteLength", buffer.length);

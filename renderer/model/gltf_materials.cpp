@@ -83,6 +83,7 @@ Material MaterialTranslator::translate(const tinygltf::Material& source) {
         .set("normal", clamped_either_sign(source.normalTexture.scale))
         .set("alpha", clamped_factor(pbr.baseColorFactor.at(3)))
         .set("alpha_cutoff", clamped_either_sign(source.alphaCutoff))
+        .set("single_sided", source.doubleSided ? 0 : 1)
         .set("vertex_colors", 1);
 
     const auto attach = [&](Parameter parameter, const auto& use, int channel) {

@@ -10,6 +10,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/limits.hpp"
+#include "model/gltf_lights.hpp"
 #include "model/gltf_materials.hpp"
 #include "model/gltf_nodes.hpp"
 #include "model/gltf_primitive.hpp"
@@ -43,9 +44,11 @@ public:
         : document_(document), trees_(document), materials_(document, model_) {}
 
     Model assemble() {
-        const std::vector<Placement> placements = trees_.shown_meshes();
+        const std::vector<Placement> placements =
+            trees_.shown([](const tinygltf::Node& node) { return node.mesh != -1; });
         check_limits(placements);
         for (const Placement& placement : placements) place(placement);
+        model_.lights = read_lights(document_, trees_);
         materials_.add_to_model();
         model_.files = document_.files();
         return std::move(model_);

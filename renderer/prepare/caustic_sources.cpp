@@ -30,11 +30,12 @@ bool may_have_caustics(const Scene& scene, std::span<const std::uint32_t> shape_
                                [&](std::uint32_t material) { return casts_caustics(scene.materials[material]); });
 }
 
-CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const PreparedLamps& lamps) {
+CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const PreparedLamps& lamps,
+                             const PreparedPunctualLights& punctual) {
     // Lamps are taken to be as far away as the camera.
     const double per_area = 1 / (4 * std::pow(glm::distance(scene.camera.position, scene.camera.target), 2));
     const double intensity = scene.environment.intensity;
-    const double all_light = map.all_light * intensity + lamps.power * per_area;
+    const double all_light = map.all_light * intensity + lamps.power * per_area + punctual.light;
     if (!(all_light > 0)) return {};
     // A light's share of all the light, squared, over the solid angle that it fills: the noise of finding it by chance.
     const auto spikiness = [&](double squared_light) {
@@ -44,10 +45,17 @@ CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const Pr
     };
     const double of_map = std::sqrt(spikiness(map.squared_light * intensity * intensity));
     const double of_lamps = std::sqrt(spikiness(lamps.squared_power * per_area));
-    if (of_map + of_lamps == 0) return {};
-    const double map_odds =
-        of_map > 0 && of_lamps > 0 ? std::clamp(of_map / (of_map + of_lamps), 0.2, 0.8) : of_map / (of_map + of_lamps);
-    return {true, static_cast<float>(map_odds), static_cast<float>(all_light / std::numbers::pi)};
+    const bool has_others = of_map + of_lamps > 0;
+    if (!has_others && punctual.list.empty()) return {};
+    // Neither side may starve the other.
+    const auto split = [](double one, double other) {
+        if (one == 0 || other == 0) return one > 0 ? 1.0F : 0.0F;
+        return static_cast<float>(std::clamp(one / (one + other), 0.2, 0.8));
+    };
+    const float punctual_odds = split(punctual.light, has_others ? std::abs(all_light - punctual.light) : 0);
+    const float map_odds = (1 - punctual_odds) * split(of_map, of_lamps);
+    return {true, map_odds, 1 - punctual_odds - map_odds, punctual_odds,
+            static_cast<float>(all_light / std::numbers::pi)};
 }
 
 }  // namespace ibl

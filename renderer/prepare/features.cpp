@@ -37,10 +37,12 @@ Features features_of_geometry(const Geometry& geometry) {
 }
 
 Features without_lighting(Features features) {
-    for (const char* name : {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_CATCHER", "HAS_CAUSTICS"})
+    for (const char* name :
+         {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_PUNCTUAL_LIGHTS", "HAS_CATCHER", "HAS_CAUSTICS"})
         features.at(name) = 0;
     for (const ParameterRow& row : parameter_table) {
-        if (!row.feature.empty() && row.feature != "HAS_CUTOUTS") features.at(std::string(row.feature)) = 0;
+        const bool decides_hits = row.feature == "HAS_CUTOUTS" || row.feature == "HAS_SINGLE_SIDES";
+        if (!row.feature.empty() && !decides_hits) features.at(std::string(row.feature)) = 0;
     }
     return features;
 }

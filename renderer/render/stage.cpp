@@ -51,7 +51,7 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     features_ = features_of_materials(scene.materials);
     features_.merge(features_of_geometry(geometry()));
     set_materials(scene);
-    set_lights(scene);
+    set_lights(scene, viewpoint);
     set_view(scene, viewpoint, map);
     set_caustics(scene, map, estimator);
     upload_settings();
@@ -99,7 +99,7 @@ void Stage::set_materials(const Scene& scene) {
     });
 }
 
-void Stage::set_lights(const Scene& scene) {
+void Stage::set_lights(const Scene& scene, const Viewpoint& viewpoint) {
     const std::vector<float> brightness = integrator_ == Integrator::path
                                               ? brightness_of_shapes(scene.materials, shape_materials_.made)
                                               : std::vector<float>();
@@ -109,6 +109,10 @@ void Stage::set_lights(const Scene& scene) {
         buffers_.lamp_odds = device_.borrow(lamps.odds);
     });
     features_["HAS_LAMPS"] = lamps_.made.list.empty() ? 0 : 1;
+    punctual_ =
+        integrator_ == Integrator::path ? prepare_punctual_lights(scene, viewpoint.origin) : PreparedPunctualLights();
+    buffers_.punctual_lights = device_.upload(punctual_.list);
+    features_["HAS_PUNCTUAL_LIGHTS"] = punctual_.list.empty() ? 0 : 1;
 }
 
 void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
@@ -127,7 +131,8 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
                  .seed = scene.render.seed,
                  .multiscatter = scene.render.multiscatter ? 1 : 0,
                  .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
-                 .lamps = static_cast<int>(lamps_.made.list.size())};
+                 .lamps = static_cast<int>(lamps_.made.list.size()),
+                 .punctual_lights = static_cast<int>(punctual_.list.size())};
     buffers_.grounds = device_.upload(grounds_);
     buffers_.filter = device_.upload(inverse_filter_distribution(scene.film.filter));
     buffers_.map_tables = sampling.tables;
@@ -139,13 +144,15 @@ void Stage::set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator
     buffers_.bright_slots = buffers_.photon_targets = buffers_.photon_densities = device_.allocate(0);
     const bool may_gain = estimator == Estimator::automatic && may_have_caustics(scene, shape_materials_.made);
     const BrightPart bright = may_gain ? map.bright_part(above_ground_) : BrightPart();
-    const CausticSources sources = may_gain ? weigh_sources(scene, bright, lamps_.made) : CausticSources();
+    const CausticSources sources = may_gain ? weigh_sources(scene, bright, lamps_.made, punctual_) : CausticSources();
     features_["HAS_CAUSTICS"] = sources.worthwhile ? 1 : 0;
     if (!sources.worthwhile) return;
     settings_.caustics = {.map_odds = sources.map_odds,
                           .bright_excess = std::max(bright.floor - settings_.environment.importance_floor, 0.0F),
                           .per_bright = sources.map_odds > 0 ? static_cast<float>(1 / bright.light) : 0,
                           .bright_radiance = bright.floor * settings_.environment.intensity,
+                          .lamp_odds = sources.lamp_odds,
+                          .punctual_odds = sources.punctual_odds,
                           .typical_light = sources.typical_light};
     if (sources.map_odds > 0) buffers_.bright_slots = map.bright_slots(device_, above_ground_);
     casters_ = find_casters(scene, geometry(), trees_.made, grounds_, shape_materials_.made);

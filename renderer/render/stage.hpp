@@ -8,6 +8,7 @@
 #include "prepare/lamps.hpp"
 #include "prepare/materials.hpp"
 #include "prepare/photon_targets.hpp"
+#include "prepare/punctual_lights.hpp"
 #include "render/device_map.hpp"
 #include "render/kernel_form.hpp"
 #include "render/scene_buffers.hpp"
@@ -56,7 +57,7 @@ private:
 
     void set_geometry(const Scene& scene, const Viewpoint& viewpoint);
     void set_materials(const Scene& scene);
-    void set_lights(const Scene& scene);
+    void set_lights(const Scene& scene, const Viewpoint& viewpoint);
     void set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
     void set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator);
     void upload_settings() { buffers_.settings = device_.upload(std::span(&settings_, 1)); }
@@ -74,6 +75,7 @@ private:
     Part<PreparedLamps> lamps_;
     BulkVector<std::uint32_t> shape_ids_;
     bool above_ground_ = false;
+    PreparedPunctualLights punctual_;
     std::vector<kernel::Ground> grounds_;
     std::vector<Caster> casters_;
     PhotonTargets targets_;

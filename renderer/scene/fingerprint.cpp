@@ -15,6 +15,8 @@ public:
     std::uint64_t hash(const Material& material, bool as_in_model) {
         Hasher hasher;
         for (const ParameterRow& row : parameter_table) {
+            // It is glTF's default, so hashing it would cut nearly every model off from its stored renders.
+            if (Parameter(row) == Parameter("single_sided")) continue;
             if (material.is_initial(row) || (as_in_model ? of_models_ : of_all_)[row.place]) continue;
             hasher.add(row.key).add_values(material.floats(row));
         }
@@ -62,15 +64,22 @@ void add_later_parameters(Hasher& hasher, const Scene& scene) {
     for (const MeshInstance& use : scene.instances) add(use, use.own_material != 0);
 }
 
+void add_light(Hasher& hasher, const PunctualLight& light) {
+    const auto& [type, name, color, intensity, position, direction, range, inner_cone, outer_cone, is_in_model] = light;
+    hasher.add("light").add_each(type, color, intensity, position, direction, range.value_or(0), inner_cone, outer_cone,
+                                 is_in_model);
+}
+
 /// Every member is named here, so a new one does not compile until somebody has said whether it changes the picture. If
 /// it does, hash it with its key, and only when it is not its default: other scenes must keep their hash.
-void add_later_settings(Hasher& /*hasher*/, const Scene& scene) {
+void add_later_settings(Hasher& hasher, const Scene& scene) {
     [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
-                                  meshes, models, model_files, names, pose] = scene;
+                                  meshes, models, model_files, names, pose, lights] = scene;
     [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap] = film;
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;
     [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible] = environment;
+    for (const PunctualLight& light : lights) add_light(hasher, light);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include <glm/mat4x4.hpp>
 
+#include "scene/light.hpp"
 #include "scene/material.hpp"
 #include "scene/mesh.hpp"
 
@@ -26,6 +27,7 @@ struct Model {
 
     std::vector<Part> parts;
     std::vector<Mesh> meshes;
+    std::vector<PunctualLight> lights;
     std::vector<NamedMaterial> materials;
     std::vector<std::shared_ptr<const TextureImage>> images;  ///< of those materials
     std::vector<std::filesystem::path> files;                 ///< every file that was read

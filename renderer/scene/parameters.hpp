@@ -75,6 +75,7 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
      .gltf = {"transmission", "transmissionFactor", "transmissionTexture"}},
     {.key = "normal", .kind = ParameterKind::normal, .place = 13, .types = types::none, .initial = 1},
     {.key = "vertex_colors", .kind = ParameterKind::flag, .place = 14, .types = types::none},
+    {.key = "single_sided", .kind = ParameterKind::flag, .place = 19, .types = types::none, .feature = "HAS_SINGLE_SIDES"},
     {.key = "alpha", .place = 16, .types = types::none, .initial = 1, .on_demand = true},
     {.key = "alpha_mode", .kind = ParameterKind::whole, .place = 17, .types = types::none, .feature = "HAS_CUTOUTS"},
     {.key = "alpha_cutoff", .place = 18, .types = types::none, .initial = 0.5F},

@@ -118,6 +118,7 @@ struct Scene {
     std::vector<ObjectName> names;                     ///< of the objects that have one
     /// A turn of all objects together, after their transforms. It is apart from those so that no tree is built again.
     std::optional<glm::dmat4> pose;
+    std::vector<PunctualLight> lights;  ///< its models' too
 
     glm::dmat4 posed(const glm::dmat4& transform) const { return pose ? *pose * transform : transform; }
 };

@@ -56,6 +56,13 @@ const std::map<std::string, LightCase>& light_cases() {
          {R"("objects": [{"type": "sphere", "center": [0, 4, 0], "material": {"emission": 8}},
                          {"type": "sphere", "center": [8, 6, 0], "radius": 2, "material": {"emission": 5}}])",
           black, pi * (8.0 / 16 + 5 * 0.04 * 0.6)}},
+        // E cos; I cos / d^2 times 1 - (d / range)^4; and a spot half way through its fade, which gives a quarter.
+        {"punctual",
+         {R"("lights": [{"type": "directional", "direction": [3, -4, 0], "intensity": 2},
+                        {"type": "point", "position": [8, 6, 0], "intensity": 50, "range": 20},
+                        {"type": "spot", "position": [0, 2, 0], "direction": [1.7320508, -1, 0], "intensity": 16,
+                         "outer_cone_angle": 90}])",
+          black, 2 * 0.8 + 0.3 * (1 - 1.0 / 16) + 4 * 0.25}},
     };
     return cases;
 }
@@ -79,9 +86,10 @@ TEST_CASE("each light gives the irradiance of its closed form, and the density o
         stage.run(device().kernel(program, "probe_light"), values.size(), {memory});
         device().download(memory, values);
         glm::dvec3 sum(0);
-        for (const glm::vec4& value : values) sum += glm::dvec3(value.x, value.y, std::abs(value.z - value.y));
+        for (const glm::vec4& value : values)
+            sum += glm::dvec3(value.x, value.y, value.z == value.y ? 0 : std::abs(value.z - value.y));
         CHECK(sum.x / static_cast<double>(values.size()) == doctest::Approx(known.irradiance).epsilon(0.005).scale(0));
-        CHECK(sum.z <= 0.02 * sum.y);  // a ray reads one of the texels round its direction
+        CHECK(sum.z / sum.y <= 0.02);  // a ray reads one of the texels round its direction
     }
 }
 
