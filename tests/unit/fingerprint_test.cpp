@@ -17,7 +17,8 @@ TEST_CASE("the constant and the texture of every parameter of the table reach th
     std::set<std::string> hashes{hash_with(Material())};
     for (const ParameterRow& row : parameter_table) {
         INFO(row.key);
-        CHECK(hashes.insert(hash_with(Material().set(row, row.initial + 1))).second);
+        const bool is_hashed = row.key != "single_sided";
+        CHECK(hashes.insert(hash_with(Material().set(row, row.initial + 1))).second == is_hashed);
         CHECK(hashes.insert(hash_with(Material().set_texture(row, grey(1)))).second);
         CHECK(hashes.insert(hash_with(Material().set_texture(row, grey(2)))).second);
         CHECK(hashes.contains(hash_with(Material().set_texture(row, grey(2)))));

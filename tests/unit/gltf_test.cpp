@@ -101,6 +101,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: a primitive without a material has glTF's defau
                                                                                   {"metallic", 1},
                                                                                   {"roughness", 1},
                                                                                   {"clearcoat_roughness", 0},
+                                                                                  {"single_sided", 1},
                                                                                   {"vertex_colors", 1}}));
     CHECK(model.files == std::vector{folder / "model.gltf", folder / "a b+c.bin"});
     CHECK(warnings.empty());
@@ -223,6 +224,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: materials have their extensions, within our ran
                                                                  {"clearcoat", 1},
                                                                  {"clearcoat_roughness", 0},
                                                                  {"transmission", 0.5},
+                                                                 {"single_sided", 1},
                                                                  {"vertex_colors", 1},
                                                                  {"alpha_mode", 1},
                                                                  {"alpha", 0.75},
