@@ -9,6 +9,7 @@ target_link_libraries(ibl_engine
     PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads ibl_header_libraries
     PRIVATE ibl_warnings OpenCL::OpenCL OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY}
             ${CMAKE_DL_LIBS})
+target_link_libraries(ibl_engine PRIVATE draco::draco meshoptimizer::meshoptimizer)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
 
 # The kernels and their tables are compiled into the library, so the program needs no files beside it.

@@ -23,6 +23,7 @@ foreach(suite unit kernel analytic)
     set_tests_properties(${suite} PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endforeach()
 target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB) # they make and check image files
+target_link_libraries(unit_tests PRIVATE draco::draco meshoptimizer::meshoptimizer) # and compress models
 
 # These see only the public headers and the shared library, as its users do.
 add_executable(library_tests library/library_test.cpp library/jobs_test.cpp $<TARGET_OBJECTS:test_main>)

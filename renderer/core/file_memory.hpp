@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "core/files.hpp"
@@ -18,11 +19,12 @@ template <class Content>
 class FileMemory {
 public:
     /// `read(warn, files)` makes the content, and lists the further files that it took. Its warnings are given each
-    /// time.
+    /// time. `form` tells apart several contents of one file.
     template <class Read>
-    std::shared_ptr<const Content> load(const std::filesystem::path& file, const WarningSink& warn, const Read& read) {
+    std::shared_ptr<const Content> load(const std::filesystem::path& file, const WarningSink& warn, const Read& read,
+                                        const std::string& form = {}) {
         // Messages and lists of files keep the name as it was given.
-        const Key key{resolved(file), file};
+        const Key key{resolved(file), file, form};
         Entry entry = find(key);
         std::shared_ptr<const Content> content = entry.content.lock();
         if (content && entry.stamps == stamps_of(entry.files)) {
@@ -44,7 +46,7 @@ public:
     }
 
 private:
-    using Key = std::pair<std::filesystem::path, std::filesystem::path>;
+    using Key = std::tuple<std::filesystem::path, std::filesystem::path, std::string>;
     using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
     struct Entry {
         std::weak_ptr<const Content> content;

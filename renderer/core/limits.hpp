@@ -17,6 +17,8 @@ constexpr std::int64_t objects = 16'000'000;
 /// Stored ones: a mesh counts once, however often it is used.
 constexpr std::int64_t triangles = 100'000'000;
 constexpr std::int64_t texture_texels = 2'000'000'000;
+/// What the Draco and meshopt streams of one file decode to.
+constexpr std::size_t unpacked_bytes = 4'000'000'000;
 /// Further appearances of glTF nodes that have several parents.
 constexpr std::size_t repeated_nodes = 1'000'000;
 constexpr int group_depth = 100;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,12 @@ public:
 
     void warn(std::uint32_t place, std::string key_path, std::string cause) const;
 
+    /// Notes that an object names this entry of `materials`, or did before an override gave it a copy.
+    void note_material_named(std::string_view name) {
+        if (!is_material_named(name)) named_materials_.emplace(name);
+    }
+    bool is_material_named(std::string_view name) const { return named_materials_.contains(name); }
+
 private:
     struct Fault {
         std::uint32_t place = 0;
@@ -65,6 +72,7 @@ private:
     JsonTree tree_;
     Node root_;
     std::vector<Origin> origins_;
+    std::set<std::string, std::less<>> named_materials_;
     std::vector<Fault> listed_;  ///< the first ones, by place
     std::size_t unlisted_ = 0;
     std::size_t failures_ = 0;

@@ -39,24 +39,49 @@ void for_each_outer_point(const Scene& scene, const Visitor& visit) {
     }
 }
 
-}  // namespace
-
-void frame_meshes(Scene& scene, const std::vector<Override>& overrides) {
-    if (scene.instances.empty()) return;
-    const auto is_given = [&](std::string_view key) {
-        return std::ranges::any_of(overrides, [&](const Override& change) {
-            const std::string path = lower_case(change.path);
-            return path.starts_with(std::string("camera.").append(key)) ||
-                   (path == "camera" && change.value.find(key) != std::string::npos);
-        });
-    };
+glm::dvec3 center_of_meshes(const Scene& scene) {
     glm::dvec3 low(std::numeric_limits<double>::max());
     glm::dvec3 high = -low;
     for_each_outer_point(scene, [&](const glm::dvec3& point) {
         low = glm::min(low, point);
         high = glm::max(high, point);
     });
-    const glm::dvec3 center = (low + high) / 2.0;
+    return (low + high) / 2.0;
+}
+
+bool sets_camera_key(const std::vector<Override>& overrides, std::string_view key) {
+    return std::ranges::any_of(overrides, [&](const Override& change) {
+        const std::string path = lower_case(change.path);
+        return path.starts_with(std::string("camera.").append(key)) ||
+               (path == "camera" && change.value.find(key) != std::string::npos);
+    });
+}
+
+}  // namespace
+
+bool look_through(const Model::Camera& source, Scene& scene, const std::vector<Override>& overrides) {
+    const auto is_given = [&](std::string_view key) { return sets_camera_key(overrides, key); };
+    const glm::dmat4 axes = source.transform.value_or(glm::dmat4(1));
+    Camera& camera = scene.camera;
+    if (!is_given("type")) camera.type = source.is_orthographic ? Projection::orthographic : Projection::perspective;
+    if (!is_given("fov") && !source.is_orthographic) camera.fov = source.fov;
+    if (!is_given("view_height") && source.is_orthographic) camera.view_height = source.view_height;
+    if (!is_given("position")) camera.position = axes[3];
+    if (!is_given("up")) camera.up = glm::normalize(glm::dvec3(axes[1]));
+    if (!is_given("target")) {
+        // A camera may stand in the middle itself, and a target too near would be lost in rounding.
+        const double least = 1e-6 * (1 + glm::length(camera.position));
+        const double distance = glm::distance(center_of_meshes(scene), camera.position);
+        camera.target =
+            camera.position - glm::normalize(glm::dvec3(axes[2])) * (distance > least ? distance : 1e6 * least);
+    }
+    return glm::length(glm::cross(glm::normalize(camera.target - camera.position), glm::normalize(camera.up))) > 1e-7;
+}
+
+void frame_meshes(Scene& scene, const std::vector<Override>& overrides) {
+    if (scene.instances.empty()) return;
+    const auto is_given = [&](std::string_view key) { return sets_camera_key(overrides, key); };
+    const glm::dvec3 center = center_of_meshes(scene);
     double radius = 0;
     for_each_outer_point(scene,
                          [&](const glm::dvec3& point) { radius = std::max(radius, glm::distance(point, center)); });

@@ -8,4 +8,8 @@ namespace ibl::loader {
 /// overrides have set.
 void frame_meshes(Scene& scene, const std::vector<Override>& overrides);
 
+/// Gives the scene a model's camera, but for what the overrides have set. It is focused as far away as the middle of
+/// the meshes. Gives false if the overrides leave it no direction.
+bool look_through(const Model::Camera& source, Scene& scene, const std::vector<Override>& overrides);
+
 }  // namespace ibl::loader

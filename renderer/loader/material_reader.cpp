@@ -11,8 +11,7 @@
 namespace ibl::loader {
 namespace {
 
-Material read_type(std::size_t type, Section& section) {
-    Material material(static_cast<MaterialType>(type));
+void read_material_keys(Section& section, Material& material) {
     for (const ParameterRow& row : parameter_table) {
         const bool has_key = (row.types & types::of(material.type())) != 0;
         const std::optional<Value> value = has_key ? section.find(row.key) : std::nullopt;
@@ -23,7 +22,13 @@ Material read_type(std::size_t type, Section& section) {
         } else {
             material.set(row, static_cast<float>(value->number(range).value_or(0)));
         }
+        material.set_texture(row, std::nullopt);
     }
+}
+
+Material read_type(std::size_t type, Section& section) {
+    Material material(static_cast<MaterialType>(type));
+    read_material_keys(section, material);
     return material;
 }
 
@@ -58,6 +63,8 @@ Material MaterialReader::read(const Value& value) {
     return Material();
 }
 
+void MaterialReader::read_keys(Section& section, Material& material) { read_material_keys(section, material); }
+
 std::optional<Material> MaterialReader::named(std::string_view name) const {
     const auto found = named_.find(name);
     return found == named_.end() ? std::nullopt : std::optional(found->second);
@@ -65,6 +72,7 @@ std::optional<Material> MaterialReader::named(std::string_view name) const {
 
 Material MaterialReader::look_up(const Value& name) {
     const std::string_view text = name.document().tree().text(name.node());
+    name.document().note_material_named(text);
     if (const std::optional<Material> found = named(text)) return *found;
 
     std::string advice;

@@ -12,6 +12,8 @@
 
 namespace ibl::loader {
 
+class Section;
+
 /// Reads materials, and lists those that objects use, equal ones once.
 class MaterialReader {
 public:
@@ -20,6 +22,9 @@ public:
 
     /// What an object's `material` gives: a name, or a material.
     Material read(const Value& value);
+
+    /// Gives `material` those of its type's keys that `section` has.
+    void read_keys(Section& section, Material& material);
 
     std::optional<Material> named(std::string_view name) const;
 

@@ -11,11 +11,11 @@
 
 namespace ibl::loader {
 
-const ModelShelf::Shelved& ModelShelf::shelved(const std::filesystem::path& file) {
-    const auto [place, is_new] = by_file_.try_emplace(resolved(file));
+const ModelShelf::Shelved& ModelShelf::load(const std::filesystem::path& file, const std::string& variant) {
+    const auto [place, is_new] = by_file_.try_emplace({resolved(file), variant});
     Shelved& entry = place->second;
     try {
-        if (is_new) add_to_scene(entry, file);
+        if (is_new) add_to_scene(entry, file, variant);
     } catch (const InputError& error) {
         entry.fault = error.what();
     }
@@ -23,8 +23,8 @@ const ModelShelf::Shelved& ModelShelf::shelved(const std::filesystem::path& file
     return entry;
 }
 
-void ModelShelf::add_to_scene(Shelved& entry, const std::filesystem::path& file) {
-    entry.model = load_model(file, warn_);
+void ModelShelf::add_to_scene(Shelved& entry, const std::filesystem::path& file, const std::string& variant) {
+    entry.model = load_model(file, warn_, variant);
     const Model& model = *entry.model;
     for (const Mesh& mesh : model.meshes) triangles_ += std::ssize(mesh.triangles);
     for (const auto& image : model.images) texels_ += std::int64_t{image->width()} * image->height();
@@ -41,15 +41,14 @@ void ModelShelf::add_to_scene(Shelved& entry, const std::filesystem::path& file)
     std::ranges::copy(model.files, std::back_inserter(scene_.model_files));
 }
 
-void ModelShelf::place(const std::filesystem::path& file, const Object& object, const std::optional<Material>& material,
+void ModelShelf::place(const Shelved& entry, const Object& object, const Replacements& replacements,
                        MaterialReader& materials) {
-    const Shelved& entry = shelved(file);
     if (std::ssize(scene_.instances) + std::ssize(entry.model->parts) > limits::objects) {
         throw InputError(fmt::format("a scene's models may have at most {} parts in all", limits::objects));
     }
     for (const Model::Part& part : entry.model->parts) {
-        const auto& [name, own] = entry.model->materials[part.material];
-        const std::optional<Material> replacement = material ? material : materials.named(name);
+        const Material& own = entry.model->materials[part.material].material;
+        const std::optional<Material>& replacement = replacements[part.material];
         MeshInstance instance{object, entry.first_mesh + part.mesh,
                               replacement ? 0 : entry.first_material + part.material};
         instance.material = materials.intern(replacement ? *replacement : own);

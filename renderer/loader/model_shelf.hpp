@@ -5,24 +5,14 @@
 #include <optional>
 
 #include "loader/material_reader.hpp"
+#include "loader/model_choices.hpp"
 #include "model/model.hpp"
 
 namespace ibl::loader {
 
-/// Adds models to a scene. A file is read once, and its meshes and images are stored once, however often it is placed.
+/// Adds models to a scene. A file is read and stored once for each variant in use, however often it is placed.
 class ModelShelf {
 public:
-    ModelShelf(Scene& scene, const WarningSink& warn) : scene_(scene), warn_(warn) {}
-
-    /// Throws InputError.
-    void load(const std::filesystem::path& file) { shelved(file); }
-
-    /// With `material` for all its parts; or else with its own, less those that the scene has one of the same name for.
-    /// Throws InputError.
-    void place(const std::filesystem::path& file, const Object& object, const std::optional<Material>& material,
-               MaterialReader& materials);
-
-private:
     struct Shelved {
         std::shared_ptr<const Model> model;
         std::uint32_t first_mesh = 0;
@@ -30,12 +20,24 @@ private:
         std::string fault;
     };
 
-    const Shelved& shelved(const std::filesystem::path& file);
-    void add_to_scene(Shelved& entry, const std::filesystem::path& file);
+    ModelShelf(Scene& scene, const WarningSink& warn) : scene_(scene), warn_(warn) {}
+
+    /// Throws InputError.
+    const Shelved& load(const std::filesystem::path& file, const std::string& variant = {});
+
+    /// Throws InputError.
+    void place(const Shelved& entry, const Object& object, const Replacements& replacements, MaterialReader& materials);
+
+    /// The camera of a model that the scene is seen through, in the scene's axes.
+    std::optional<Model::Camera>& camera() { return camera_; }
+
+private:
+    void add_to_scene(Shelved& entry, const std::filesystem::path& file, const std::string& variant);
 
     Scene& scene_;
     const WarningSink& warn_;
-    std::map<std::filesystem::path, Shelved> by_file_;
+    std::map<std::pair<std::filesystem::path, std::string>, Shelved> by_file_;  ///< and by variant
+    std::optional<Model::Camera> camera_;
     std::uint32_t materials_ = 0;
     std::int64_t triangles_ = 0;
     std::int64_t texels_ = 0;

@@ -7,6 +7,7 @@
 
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
+#include "loader/idle_materials.hpp"
 #include "loader/material_reader.hpp"
 #include "loader/section.hpp"
 #include "loader/transform_reader.hpp"
@@ -98,11 +99,28 @@ private:
     void read_mesh(Section& section, const Object& object, const std::optional<Material>& material) {
         const std::optional<Value> name = section.require("file", "a .gltf, .glb, .obj or .ply");
         const std::optional<std::filesystem::path> file = name ? name->file() : std::nullopt;
+        const std::optional<Value> variant = section.find("variant");
+        const std::optional<Value> edits = section.find("edit");
+        const std::optional<Value> camera = section.find("camera");
+        if (!file) return;
         try {
-            if (file) models_.place(*file, object, material, materials_);
+            const auto& shelved = models_.load(*file, std::string(variant ? variant->text().value_or("") : ""));
+            const Model& model = *shelved.model;
+            if (variant) check_variant(*variant, model);
+            if (camera) take_camera(*camera, model, object);
+            Replacements replacements;
+            for (const Model::NamedMaterial& own : model.materials)
+                replacements.push_back(material ? material : materials_.named(own.name));
+            if (edits) apply_edits(*edits, model, materials_, replacements);
+            models_.place(shelved, object, replacements, materials_);
         } catch (const InputError& error) {
             name->fail(error.what());
         }
+    }
+
+    void take_camera(const Value& choice, const Model& model, const Object& object) {
+        if (models_.camera()) return choice.fail("an earlier mesh gives the camera already");
+        models_.camera() = choose_camera(choice, model, scene_.transforms[object.transform]);
     }
 
     Object new_object(const Surroundings& around, std::string_view name) {
@@ -127,6 +145,7 @@ void read_objects(const std::optional<Value>& objects, const std::optional<Value
     MaterialReader material_reader;
     if (materials) material_reader.read_named(*materials);
     if (objects) ObjectReader(scene, material_reader, models).read_list(*objects, {});
+    if (materials) warn_of_idle_materials(*materials, scene);
     scene.materials = material_reader.take_used();
 }
 

@@ -24,12 +24,16 @@ bool starts_with_name(std::string_view path, std::string_view name) {
     return !name.empty() && path.starts_with(name) && (path.size() == name.size() || path[name.size()] == '.');
 }
 
+bool is_material_key(std::string_view key) {
+    return key == "type" || key == "textures" || std::ranges::count(parameter_table, key, &ParameterRow::key) > 0;
+}
+
 Node parse_value(JsonTree& tree, const Override& change, std::uint32_t place) {
     if (change.value_is_text) return tree.make_text(change.value, place);
     const std::variant<Node, SyntaxFault> parsed = parse_json(change.value, tree, place);
     const Node* json = std::get_if<Node>(&parsed);
     const std::string key = lower_case(change.path.substr(change.path.rfind('.') + 1));
-    const bool wants_text = key == "file" || key == "name" || key == "material";
+    const bool wants_text = key == "file" || key == "name" || key == "material" || key == "variant";
     if (json == nullptr || (wants_text && json->kind == Kind::number)) return tree.make_text(change.value, place);
     return *json;
 }
@@ -111,6 +115,8 @@ private:
             if (key == "color") tree_.remove_member(map, "file");
         }
         Node* member = tree_.find(map, key);
+        if (key == "edit" && !rest.empty() && (member == nullptr || member->kind == Kind::map))
+            return edit_model_material(member != nullptr ? *member : add_section(map, first_step(path)), rest);
         if (member == nullptr) {
             const bool needs_list =
                 key == "objects" || first_step(rest) == "*" || parse_whole_text<std::uint32_t>(first_step(rest));
@@ -122,6 +128,21 @@ private:
         }
         if (key == "material" && member->kind == Kind::text && !rest.empty()) copy_named_material(*member);
         edit(*member, rest);
+    }
+
+    /// In a mesh's `edit`, `*` is a name like any other, and a new name runs up to the first key of a material.
+    void edit_model_material(Node& map, std::string_view path) {
+        std::string_view rest = after(first_step(path), path);
+        while (!rest.empty() && !is_material_key(lower_case(first_step(rest)))) rest = after(first_step(rest), rest);
+        // A single value is that of a key, even of a mistyped one.
+        if (const std::size_t dot = path.rfind('.');
+            rest.empty() && value_.kind != Kind::map && dot != std::string_view::npos)
+            rest = path.substr(dot + 1);
+        const std::string_view name = rest.empty() ? path : path.substr(0, path.size() - rest.size() - 1);
+        for (std::uint32_t index = 0; index < map.extent.size; ++index) {
+            if (Node& child = tree_.child(map, index); name_of(map, child) == name) return edit(child, rest);
+        }
+        edit(add_section(map, name), rest);
     }
 
     /// Edits the children with the longest name that starts `path`. False if there is none.
@@ -160,6 +181,7 @@ private:
             for (const Node& material : tree_.children(*map))
                 named_materials_.emplace(name_of(*map, material), material);
         }
+        document_.note_material_named(tree_.text(name));
         const auto found = named_materials_.find(tree_.text(name));
         if (found != named_materials_.end()) replace(name, found->second);
     }

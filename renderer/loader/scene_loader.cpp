@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/framing.hpp"
@@ -39,6 +40,17 @@ void read_scene(const Value& root, Scene& scene, ModelShelf& models) {
     section.reject_other_keys();
 }
 
+/// The one that a model in place of a scene will be given.
+std::string variant_in(const std::vector<Override>& overrides) {
+    std::string variant;
+    for (const Override& change : overrides) {
+        if (!lower_case(change.path).ends_with(".variant")) continue;
+        const bool is_quoted = !change.value_is_text && change.value.size() > 1 && change.value.starts_with('"');
+        variant = is_quoted ? change.value.substr(1, change.value.size() - 2) : change.value;
+    }
+    return variant;
+}
+
 /// The root, once the overrides are in it.
 Value overridden_root(Document& document, const std::vector<Override>& overrides) {
     const Value root(document, document.root());
@@ -60,11 +72,19 @@ Scene parse_scene(std::string text, const std::filesystem::path& file, const std
     Scene scene;
     loader::ModelShelf models(scene, warn);
     const bool is_model = kind_of_file(file) == FileKind::model;
-    if (is_model) models.load(file);  // first, so that its faults are not placed in a scene that the user never wrote
+    // First, so that its faults are not placed in a scene that the user never wrote.
+    if (is_model) models.load(file, loader::variant_in(overrides));
     loader::Document document(std::move(text), file, warn);
     loader::read_scene(loader::overridden_root(document, overrides), scene, models);
     document.throw_if_failed();
-    if (is_model) loader::frame_meshes(scene, overrides);
+    if (const std::optional<Model::Camera>& camera = models.camera()) {
+        if (!loader::look_through(*camera, scene, overrides)) {
+            throw InputError(fmt::format("{}: with what is set of the model's camera, it looks nowhere or along its up",
+                                         to_utf8(file)));
+        }
+    } else if (is_model) {
+        loader::frame_meshes(scene, overrides);
+    }
     return scene;
 }
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
@@ -50,6 +51,7 @@ GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn)
     Description description = read_description(chunks.json, to_utf8(file_));
     if (!chunks.binary) held_.clear();
     content_ = std::move(description.content);
+    packed_views_ = std::move(description.packed_views);
     for (const BufferEntry& entry : description.buffers) add_buffer(entry, chunks.binary);
 
     for (const std::string& name : content_.extensionsUsed) {
@@ -88,10 +90,16 @@ GltfDocument::Chunks GltfDocument::split_glb(std::string_view glb) const {
 
 void GltfDocument::add_buffer(const BufferEntry& entry, std::optional<std::string_view> binary_chunk) {
     const std::string name = fmt::format("buffer {}", buffers_.size());
+    const bool is_chunk = binary_chunk && buffers_.empty();
+    // It stands for what meshopt streams decode to, so nothing is ever read from it.
+    if (!packed_views_.empty() && (entry.is_fallback || (entry.uri.empty() && !is_chunk))) {
+        buffers_.emplace_back();
+        return;
+    }
     std::string_view bytes;
     if (!entry.uri.empty()) {
         bytes = held_.emplace_back(read_uri(entry.uri, name));
-    } else if (binary_chunk && buffers_.empty()) {
+    } else if (is_chunk) {
         bytes = *binary_chunk;
     } else {
         fail(name + " has no uri");
@@ -127,13 +135,27 @@ std::string GltfDocument::read_uri(const std::string& uri, std::string_view owne
 }
 
 std::string_view GltfDocument::view_bytes(int buffer_view) const {
-    const tinygltf::BufferView& view = at(content_.bufferViews, buffer_view, "buffer view");
+    return bytes_of(at(content_.bufferViews, buffer_view, "buffer view"), fmt::format("buffer view {}", buffer_view));
+}
+
+std::string_view GltfDocument::bytes_of(const tinygltf::BufferView& view, std::string_view name) const {
     const std::string_view data = at(buffers_, view.buffer, "buffer");
     if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset) {
-        fail(fmt::format("buffer view {} runs past the end of buffer {}, which has {} bytes", buffer_view, view.buffer,
-                         data.size()));
+        fail(fmt::format("{} runs past the end of buffer {}, which has {} bytes", name, view.buffer, data.size()));
     }
     return data.substr(view.byteOffset, view.byteLength);
+}
+
+void GltfDocument::claim_unpacked(std::size_t bytes) {
+    if (bytes > limits::unpacked_bytes - unpacked_bytes_)
+        fail(fmt::format("its compressed geometry claims more than the limit of {} bytes", limits::unpacked_bytes));
+    unpacked_bytes_ += bytes;
+}
+
+int GltfDocument::add_unpacked(std::string bytes) {
+    buffer_bytes_ += bytes.size();
+    buffers_.emplace_back(held_.emplace_back(std::move(bytes)));
+    return static_cast<int>(buffers_.size() - 1);
 }
 
 std::string GltfDocument::image_bytes(int image) {

@@ -34,12 +34,22 @@ public:
     }
 
     std::string_view view_bytes(int buffer_view) const;
+    /// Of a view that need not be one of the file's. `name` is for messages.
+    std::string_view bytes_of(const tinygltf::BufferView& view, std::string_view name) const;
     /// Of all buffers together.
     std::size_t buffer_bytes() const { return buffer_bytes_; }
     /// The encoded image, wherever it is kept. It is read, or taken out of its data URI, at each call.
     std::string image_bytes(int image);
     /// What starts a message about the image.
     std::string image_name(int image) const;
+
+    /// For the decoders of compressed geometry.
+    tinygltf::Model& content_to_unpack() { return content_; }
+    const std::vector<PackedView>& packed_views() const { return packed_views_; }
+    /// Fails once all that was claimed is past the limit.
+    void claim_unpacked(std::size_t bytes);
+    /// Gives the new buffer's index.
+    int add_unpacked(std::string bytes);
 
     [[noreturn]] void fail(std::string_view cause) const;
     /// Says each thing once.
@@ -63,6 +73,8 @@ private:
     std::deque<std::string> held_;           ///< the GLB and the other buffers, each once
     std::vector<std::string_view> buffers_;  ///< into `held_`
     std::size_t buffer_bytes_ = 0;
+    std::vector<PackedView> packed_views_;
+    std::size_t unpacked_bytes_ = 0;
     std::set<std::string> warnings_;
 };
 

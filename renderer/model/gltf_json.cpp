@@ -14,12 +14,25 @@ namespace {
 
 constexpr auto known_extensions = std::to_array<std::string_view>(
     {"EXT_mesh_gpu_instancing", "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-     "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform"});
+     "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_materials_variants", "KHR_materials_transmission",
+     "KHR_mesh_quantization", "KHR_texture_transform"});
 
 void fill_buffer(const JsonObject& json, BufferEntry& buffer) {
     json.require("byteLength", buffer.length);
     if (buffer.length == 0) json.fail("byteLength", "must be 1 or more");
     json.read("uri", buffer.uri);
+    json.read_extension("EXT_meshopt_compression", buffer.is_fallback,
+                        [](const JsonObject& meshopt, bool& is_fallback) { meshopt.read("fallback", is_fallback); });
+}
+
+void fill_packed_view(const JsonObject& json, PackedView& packed) {
+    json.require("buffer", packed.source.buffer);
+    json.read("byteOffset", packed.source.byteOffset);
+    json.require("byteLength", packed.source.byteLength);
+    json.require("count", packed.count);
+    json.require("byteStride", packed.stride);
+    json.require("mode", packed.mode);
+    json.read("filter", packed.filter);
 }
 
 void fill_view(const JsonObject& json, tinygltf::BufferView& view) {
@@ -95,8 +108,18 @@ void fill_node(const JsonObject& json, tinygltf::Node& node) {
     json.read("children", node.children);
     json.read("mesh", node.mesh);
     json.read("skin", node.skin);
+    json.read("camera", node.camera);
     json.read("weights", node.weights);
     node.extensions = json.extensions();
+}
+
+void fill_camera(const JsonObject& json, tinygltf::Camera& camera) {
+    json.read("name", camera.name);
+    json.read("type", camera.type);
+    json.read("perspective", camera.perspective,
+              [](const JsonObject& item, auto& lens) { item.read("yfov", lens.yfov); });
+    json.read("orthographic", camera.orthographic,
+              [](const JsonObject& item, auto& lens) { item.read("ymag", lens.ymag); });
 }
 
 void fill_skin(const JsonObject& json, tinygltf::Skin& skin) {
@@ -196,11 +219,18 @@ Description read_description(std::string_view json, const std::string& file) {
     Description description;
     tinygltf::Model& content = description.content;
     root.read("extensionsUsed", content.extensionsUsed);
+    root.read("extensionsRequired", content.extensionsRequired);
     root.read_each("buffers", description.buffers, fill_buffer);
-    root.read_each("bufferViews", content.bufferViews, fill_view);
+    root.read_each("bufferViews", content.bufferViews, [&](const JsonObject& item, tinygltf::BufferView& view) {
+        fill_view(item, view);
+        PackedView packed{.view = content.bufferViews.size() - 1, .length = view.byteLength};
+        if (item.read_extension("EXT_meshopt_compression", packed, fill_packed_view))
+            description.packed_views.push_back(std::move(packed));
+    });
     root.read_each("accessors", content.accessors, fill_accessor);
     root.read_each("meshes", content.meshes, fill_mesh);
     root.read_each("nodes", content.nodes, fill_node);
+    root.read_each("cameras", content.cameras, fill_camera);
     root.read_each("skins", content.skins, fill_skin);
     root.read_each("scenes", content.scenes,
                    [](const JsonObject& item, auto& scene) { item.read("nodes", scene.nodes); });

@@ -12,12 +12,25 @@ namespace ibl::gltf {
 struct BufferEntry {
     std::string uri;  ///< empty for a GLB's own
     std::size_t length = 0;
+    bool is_fallback = false;  ///< only for readers without EXT_meshopt_compression
+};
+
+/// What EXT_meshopt_compression says of a buffer view.
+struct PackedView {
+    std::size_t view = 0;
+    std::size_t length = 0;  ///< of that view
+    tinygltf::BufferView source;
+    std::size_t count = 0;
+    std::size_t stride = 0;
+    std::string mode;
+    std::string filter = "NONE";
 };
 
 /// What the JSON of a glTF file says. No URI has been opened or decoded, and no index checked.
 struct Description {
-    tinygltf::Model content;  ///< without buffers, cameras and animations
+    tinygltf::Model content;  ///< without buffers and animations
     std::vector<BufferEntry> buffers;
+    std::vector<PackedView> packed_views;
 };
 
 /// Throws an InputError that starts with `file`, also for another version or a required extension that is not known.

@@ -92,6 +92,10 @@ void NodeTrees::fail_as_cycle() const {
 }
 
 std::vector<Placement> NodeTrees::shown_meshes() const {
+    return shown([](const tinygltf::Node& node) { return node.mesh != -1; });
+}
+
+std::vector<Placement> NodeTrees::shown(bool (*is_wanted)(const tinygltf::Node&)) const {
     const tinygltf::Model& content = document_.content();
     const std::vector<int>& tops = content.scenes.empty()
                                        ? roots_
@@ -110,16 +114,16 @@ std::vector<Placement> NodeTrees::shown_meshes() const {
             waiting.push_back({node, above * document_.at(entries_, node, "node").local});
         }
     };
-    std::vector<Placement> shown;
+    std::vector<Placement> found;
     enqueue(tops, glm::dmat4(1));
     while (!waiting.empty()) {
         const Placement placement = waiting.back();
         waiting.pop_back();
         const tinygltf::Node& node = nodes_[static_cast<std::size_t>(placement.node)];
-        if (node.mesh != -1) shown.push_back(placement);
+        if (is_wanted(node)) found.push_back(placement);
         enqueue(node.children, placement.transform);
     }
-    return shown;
+    return found;
 }
 
 std::vector<glm::dmat4> NodeTrees::joint_matrices(int skin) const {

@@ -24,6 +24,8 @@ public:
 
     /// The nodes with a mesh in the default scene, or else in the first, or else under any root.
     std::vector<Placement> shown_meshes() const;
+    /// The same for the nodes that have something else.
+    std::vector<Placement> shown(bool (*is_wanted)(const tinygltf::Node&)) const;
 
     /// For each joint of a skin, from the axes of the skinned mesh to the model's.
     std::vector<glm::dmat4> joint_matrices(int skin) const;

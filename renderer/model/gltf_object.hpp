@@ -38,6 +38,15 @@ public:
         return true;
     }
 
+    /// The same for the object of an extension.
+    template <class Target, class Reader>
+    bool read_extension(const char* name, Target& target, Reader reader) const {
+        bool found = false;
+        read("extensions", found,
+             [&](const JsonObject& all, bool& has_it) { has_it = all.read(name, target, reader); });
+        return found;
+    }
+
     /// Calls `reader(object, element)` for each object of a list.
     template <class Element, class Reader>
     void read_each(const char* key, std::vector<Element>& list, Reader reader) const {

@@ -10,6 +10,8 @@
 #include <glm/matrix.hpp>
 
 #include "core/limits.hpp"
+#include "model/gltf_catalog.hpp"
+#include "model/gltf_compression.hpp"
 #include "model/gltf_materials.hpp"
 #include "model/gltf_nodes.hpp"
 #include "model/gltf_primitive.hpp"
@@ -42,7 +44,13 @@ public:
     explicit ModelAssembler(GltfDocument& document)
         : document_(document), trees_(document), materials_(document, model_) {}
 
-    Model assemble() {
+    Model assemble(const std::string& variant) {
+        model_.names = read_names(document_);
+        model_.cameras = read_cameras(document_, trees_);
+        const std::vector<std::string>& variants = model_.names.variants;
+        if (const auto found = std::ranges::find(variants, variant); found != variants.end())
+            variant_ = static_cast<int>(found - variants.begin());
+
         const std::vector<Placement> placements = trees_.shown_meshes();
         check_limits(placements);
         for (const Placement& placement : placements) place(placement);
@@ -111,8 +119,8 @@ private:
                 document_.warn("points, lines and other primitives without triangles are skipped");
                 continue;
             }
-            entry->second.push_back(
-                {static_cast<std::uint32_t>(model_.meshes.size()), materials_.index_of(primitives[i].material)});
+            entry->second.push_back({static_cast<std::uint32_t>(model_.meshes.size()),
+                                     materials_.index_of(material_in_variant(primitives[i], variant_))});
             model_.meshes.push_back(read_primitive(document_, primitives[i], {posed.morph_weights, joints},
                                                    fmt::format("mesh {}, primitive {}", posed.mesh, i)));
         }
@@ -123,15 +131,18 @@ private:
     Model model_;
     NodeTrees trees_;
     MaterialTranslator materials_;
+    int variant_ = -1;
     std::map<PosedMesh, std::vector<Model::Part>> parts_;  ///< without their transforms
 };
 
 }  // namespace
 }  // namespace gltf
 
-Model read_gltf(const std::filesystem::path& file, const WarningSink& warn) {
+Model read_gltf(const std::filesystem::path& file, const WarningSink& warn, const std::string& variant) {
     gltf::GltfDocument document(file, warn);
-    return gltf::ModelAssembler(document).assemble();
+    gltf::unpack_meshopt(document);
+    gltf::unpack_draco(document);
+    return gltf::ModelAssembler(document).assemble(variant);
 }
 
 }  // namespace ibl

@@ -16,11 +16,18 @@
 namespace ibl {
 namespace {
 
-Model read_by_extension(const std::filesystem::path& file, const WarningSink& warn) {
+Model with_material_names(Model model) {
+    for (const Model::NamedMaterial& material : model.materials) {
+        if (!material.name.empty()) model.names.materials.push_back(material.name);
+    }
+    return model;
+}
+
+Model read_by_extension(const std::filesystem::path& file, const WarningSink& warn, const std::string& variant) {
     if (readable_size(file) == 0) throw InputError(fmt::format("{}: the file is empty", to_utf8(file)));
     const std::string extension = lower_case(to_utf8(file.extension()));
-    if (extension == ".gltf" || extension == ".glb") return read_gltf(file, warn);
-    if (extension == ".obj") return read_obj(file, warn);
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(file, warn, variant);
+    if (extension == ".obj") return with_material_names(read_obj(file, warn));
     if (extension == ".ply") return read_ply(file, warn);
     throw InputError(fmt::format("{}: a model must be a .gltf, .glb, .obj or .ply file", to_utf8(file)));
 }
@@ -63,8 +70,8 @@ void tame_attributes(Mesh& mesh) {
     for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
 }
 
-Model read_checked(const std::filesystem::path& file, const WarningSink& warn) {
-    Model model = read_by_extension(file, warn);
+Model read_checked(const std::filesystem::path& file, const WarningSink& warn, const std::string& variant) {
+    Model model = read_by_extension(file, warn, variant);
     for (std::size_t index = 0; index < model.meshes.size(); ++index) {
         Mesh& mesh = model.meshes[index];
         check_geometry(mesh,
@@ -79,13 +86,15 @@ Model read_checked(const std::filesystem::path& file, const WarningSink& warn) {
 
 }  // namespace
 
-std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn) {
+std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn,
+                                        const std::string& variant) {
     static FileMemory<Model> memory;
-    return memory.load(file, warn, [&](const WarningSink& sink, std::vector<std::filesystem::path>& files) {
-        auto model = std::make_shared<const Model>(read_checked(file, sink));
+    const auto read = [&](const WarningSink& sink, std::vector<std::filesystem::path>& files) {
+        auto model = std::make_shared<const Model>(read_checked(file, sink, variant));
         files = model->files;
         return model;
-    });
+    };
+    return memory.load(file, warn, read, variant);
 }
 
 }  // namespace ibl

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 
 #include "ibl/observer.hpp"
 #include "scene/model.hpp"
@@ -11,12 +12,13 @@ namespace ibl {
 // Each throws an InputError that names the file and the cause. Their meshes are as the file has them, except that every
 // attribute is empty or as long as the positions; `load_model` checks indices and values, and drops degenerate
 // triangles.
-Model read_gltf(const std::filesystem::path& file, const WarningSink& warn);
+Model read_gltf(const std::filesystem::path& file, const WarningSink& warn, const std::string& variant = {});
 Model read_obj(const std::filesystem::path& file, const WarningSink& warn);
 Model read_ply(const std::filesystem::path& file, const WarningSink& warn);
 
 /// Any of those, ready to be added to a scene. While anybody holds a model and its files stay as they were, this gives
-/// the same one again, with the same warnings.
-std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn);
+/// the same one again, with the same warnings. It has the materials of `variant`, if that is one of its variants.
+std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn,
+                                        const std::string& variant = {});
 
 }  // namespace ibl

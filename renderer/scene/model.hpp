@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,21 @@ struct Model {
         std::string name;
         Material material;
     };
+    struct Camera {
+        std::string name;  ///< its own, or else its node's, or else its index
+        std::string node_name;
+        std::optional<glm::dmat4> transform;  ///< it looks along its -Z; nothing if no node shows it
+        bool is_orthographic = false;
+        double fov = 0;  ///< vertical, in degrees
+        double view_height = 0;
+    };
+    /// All that the file has, whether shown or not.
+    struct Names {
+        std::vector<std::string> materials;
+        std::vector<std::string> variants;
+        std::vector<std::string> lights;
+        std::vector<std::string> extensions;
+    };
     struct Part {
         std::uint32_t mesh = 0;
         std::uint32_t material = 0;
@@ -26,6 +42,8 @@ struct Model {
 
     std::vector<Part> parts;
     std::vector<Mesh> meshes;
+    std::vector<Camera> cameras;
+    Names names;
     std::vector<NamedMaterial> materials;
     std::vector<std::shared_ptr<const TextureImage>> images;  ///< of those materials
     std::vector<std::filesystem::path> files;                 ///< every file that was read

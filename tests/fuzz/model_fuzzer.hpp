@@ -40,7 +40,8 @@ inline void require_sound(const Mesh& mesh) {
 inline void fuzz_model(const char* name, std::string_view bytes) {
     put_model_file(name, bytes);
     try {
-        const Model model = load_model(model_folder() / name, [](const std::string&) {});
+        const auto loaded = load_model(model_folder() / name, [](const std::string&) {});
+        const Model& model = *loaded;
         for (const Model::Part& part : model.parts) {
             if (part.mesh >= model.meshes.size()) std::abort();
         }

@@ -27,7 +27,8 @@ std::vector<ibl::Override> take_overrides(std::string_view& input) {
 }  // namespace
 
 // Stands in for the readers of models, so that an input cannot make the fuzzer open a file that it names as one.
-ibl::Model ibl::load_model(const std::filesystem::path& /*file*/, const WarningSink& /*warn*/) {
+std::shared_ptr<const ibl::Model> ibl::load_model(const std::filesystem::path& /*file*/, const WarningSink& /*warn*/,
+                                                  const std::string& /*variant*/) {
     throw InputError("the fuzzer reads no models");
 }
 

@@ -270,7 +270,7 @@ TEST_CASE("glTF: a broken file's error names the cause") {
         sample.check_refused(cause);
     };
     check("/asset/version", R"("1.0")", "only glTF 2");
-    check("/extensionsRequired", R"(["KHR_draco_mesh_compression"])", "requires the extension KHR_draco");
+    check("/extensionsRequired", R"(["ACME_secret"])", "requires the extension ACME_secret");
     check("/extras", std::string(300, '[') + std::string(300, ']'), "nested");
     check("/accessors/0/count", "-1", "accessors[0].count has the wrong type");
     check("/meshes/0/primitives/1", "{}", "meshes[0].primitives[1].attributes is missing");

@@ -4,6 +4,10 @@
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
 #include "core/text.hpp"
+#include "core/wording.hpp"
+#include "ibl/error.hpp"
+#include "ibl/model.hpp"
+#include "loader/file_kinds.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -62,9 +66,47 @@ void describe(const PictureFacts& facts, Console& console) {
     for (const auto& [name, value] : facts.provenance) row(name, printable_ascii(value));
 }
 
+Json as_json(const ModelFacts& facts) {
+    return {{"triangles", facts.triangles},
+            {"stored_triangles", facts.stored_triangles},
+            {"bounds", {{"min", facts.bounds.min}, {"max", facts.bounds.max}}},
+            {"materials", facts.materials},
+            {"variants", facts.variants},
+            {"cameras", facts.cameras},
+            {"lights", facts.lights},
+            {"extensions", facts.extensions},
+            {"warnings", facts.warnings}};
+}
+
+void describe(const ModelFacts& facts, Console& console) {
+    const auto row = [&](std::string_view name, const std::string& text) {
+        console.say(fmt::format("{:14} {}", name, text));
+    };
+    const auto list = [&](std::string_view name, const std::vector<std::string>& items) {
+        if (items.empty()) row(name, "none");
+        for (std::size_t i = 0; i < items.size(); ++i) row(i == 0 ? name : "", in_quotes(items[i]));
+    };
+    row("triangles", fmt::format("{} shown, {} stored", facts.triangles, facts.stored_triangles));
+    row("bounds",
+        fmt::format("({:.6g}) to ({:.6g})", fmt::join(facts.bounds.min, ", "), fmt::join(facts.bounds.max, ", ")));
+    list("materials", facts.materials);
+    list("variants", facts.variants);
+    list("cameras", facts.cameras);
+    list("lights", facts.lights);
+    list("extensions", facts.extensions);
+}
+
 ExitStatus run_inspect(const Arguments& arguments, Console& console) {
-    const PictureFacts facts = renderer_for(arguments).inspect_file(arguments.files(1, 1, "one image").front(),
-                                                                    arguments.path("preview"), console.observer().warn);
+    const std::filesystem::path file = arguments.files(1, 1, "one image or model").front();
+    if (kind_of_file(file) == FileKind::model) {
+        if (arguments.path("preview")) throw InputError("--preview is for images; to see a model, render it");
+        const ModelFacts facts = inspect_model(file, console.observer().warn);
+        describe(facts, console);
+        console.report(as_json(facts));
+        return ExitStatus::done;
+    }
+    const PictureFacts facts =
+        renderer_for(arguments).inspect_file(file, arguments.path("preview"), console.observer().warn);
     describe(facts, console);
     console.report(as_json(facts));
     return ExitStatus::done;
@@ -74,8 +116,8 @@ ExitStatus run_inspect(const Arguments& arguments, Console& console) {
 
 Command inspect_command() {
     return {"inspect",
-            "IMAGE [OPTION]...",
-            "Show the facts and faults of an environment map or a render",
+            "IMAGE|MODEL [OPTION]...",
+            "Show the facts and faults of an environment map, a render or a model",
             {{"preview", "FILE", "Draw the image in false colour by stops, to a .png or .jpg"}, device_option()},
             run_inspect};
 }

@@ -79,6 +79,8 @@ OptionTable<JobOptions> job_table() {
         {{"size", "WxH", "The picture's size in pixels"}, set_size},
         {{"seed", "N", "Another seed gives other noise"}, sets_key("render.seed")},
         {{"environment", "FILE", "Light the scene with this map"}, sets_key("environment.file", true)},
+        {{"variant", "NAME", "Show this material variant of the model"}, sets_key("objects.*.variant", true)},
+        {{"camera", "NAME|INDEX", "Look through this camera of the model"}, sets_key("objects.*.camera", true)},
         {{"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"}, set_any_key},
         {{"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
          sets_key("film.exposure")},

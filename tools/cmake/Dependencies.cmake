@@ -17,6 +17,8 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(cxxopts REQUIRED)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
 
 # Libraries that are one header, and that not every system packages with a CMake file.
 add_library(ibl_header_libraries INTERFACE)

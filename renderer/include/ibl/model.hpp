@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ibl/export.hpp"
+#include "ibl/observer.hpp"
+#include "ibl/reports.hpp"
+
+namespace ibl {
+
+/// What a model file holds. The names are in the file's order.
+struct ModelFacts {
+    std::uint64_t triangles = 0;         ///< as they are shown: a mesh counts each time that it is used
+    std::uint64_t stored_triangles = 0;  ///< a mesh counts once
+    BoundingBox bounds;
+    std::vector<std::string> materials;  ///< those that have a name, of any variant
+    std::vector<std::string> variants;
+    std::vector<std::string> cameras;
+    std::vector<std::string> lights;
+    std::vector<std::string> extensions;
+    std::vector<std::string> warnings;
+};
+
+/// Reads a .gltf, .glb, .obj or .ply as a render would, but needs no device. Throws InputError.
+IBL_API ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn = {});
+
+}  // namespace ibl
