@@ -44,6 +44,8 @@ public:
     void throw_if_failed() const;
 
     void warn(std::uint32_t place, std::string key_path, std::string cause) const;
+    /// For warnings about other files.
+    const WarningSink& warning_sink() const { return warn_; }
 
     /// Notes that an object names this entry of `materials`, or did before an override gave it a copy.
     void note_material_named(std::string_view name) {

@@ -14,8 +14,8 @@ namespace {
 
 constexpr auto known_extensions = std::to_array<std::string_view>(
     {"EXT_mesh_gpu_instancing", "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-     "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_materials_variants", "KHR_materials_transmission",
-     "KHR_mesh_quantization", "KHR_texture_transform"});
+     "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp",
+     "KHR_texture_basisu", "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_materials_variants"});
 
 void fill_buffer(const JsonObject& json, BufferEntry& buffer) {
     json.require("byteLength", buffer.length);

@@ -100,6 +100,8 @@ class ModelChoicesTest(ProgramTest):
         edit = "objects.model.edit."
         self.assert_cards(self.shoot("--set", edit + "*.roughness=0.9"), [1, 0, 0], [0, 0, 1])
         self.assert_cards(self.shoot("--set", edit + "Paint.001.emission=2"), [2, 2, 2], [0, 0, 1])
+        write_image(self.folder / "green.png", np.array([[[0, 255, 0]]], np.uint8))
+        self.assert_cards(self.shoot("--set", edit + "trim.emission=green.png"), [1, 0, 0], [0, 1, 0])
         both = ("--set", edit + "trim.emission=3", "--set", edit + "*.emission=4", "--set", edit + "night.emission=5")
         self.assert_cards(self.shoot(*both), [4, 4, 4], [3, 3, 3])
         self.assert_cards(self.shoot("--set", edit + "trim.type=diffuse"), [1, 0, 0], [0, 0, 1])
