@@ -7,10 +7,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "loader/value.hpp"
+#include "loader/material_keys.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl::loader {
+
+class Section;
 
 /// Reads materials, and lists those that objects use, equal ones once.
 class MaterialReader {
@@ -21,17 +23,22 @@ public:
     /// What an object's `material` gives: a name, or a material.
     Material read(const Value& value);
 
+    /// Gives `material` those of its type's keys that `section` has.
+    void read_keys(Section& section, Material& material);
+
     std::optional<Material> named(std::string_view name) const;
 
     /// The material's index among those in use.
     std::uint32_t intern(const Material& material);
 
     std::vector<Material> take_used() { return std::move(used_); }
+    const std::vector<std::filesystem::path>& texture_files() const { return textures_.files(); }
 
 private:
     Material look_up(const Value& name);
     std::uint32_t& slot_of(const Material& material);
 
+    TextureReader textures_;
     std::vector<std::string_view> names_;
     std::unordered_map<std::string_view, Material> named_;
     std::unordered_map<std::string_view, std::string> suggestions_;  ///< by unknown name: each searches all names

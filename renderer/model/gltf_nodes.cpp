@@ -91,6 +91,10 @@ void NodeTrees::fail_as_cycle() const {
     document_.fail(fmt::format("its nodes form a cycle: node {} is its own ancestor", culprit));
 }
 
+std::vector<Placement> NodeTrees::shown_meshes() const {
+    return shown([](const tinygltf::Node& node) { return node.mesh != -1; });
+}
+
 std::vector<Placement> NodeTrees::shown(bool (*is_wanted)(const tinygltf::Node&)) const {
     const tinygltf::Model& content = document_.content();
     const std::vector<int>& tops = content.scenes.empty()

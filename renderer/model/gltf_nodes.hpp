@@ -22,7 +22,9 @@ class NodeTrees {
 public:
     explicit NodeTrees(const GltfDocument& document);
 
-    /// The wanted nodes of the default scene, or else of the first, or else under any root.
+    /// The nodes with a mesh in the default scene, or else in the first, or else under any root.
+    std::vector<Placement> shown_meshes() const;
+    /// The same for the nodes that have something else.
     std::vector<Placement> shown(bool (*is_wanted)(const tinygltf::Node&)) const;
 
     /// For each joint of a skin, from the axes of the skinned mesh to the model's.
