@@ -46,8 +46,7 @@ private:
                 "KTX and Basis textures are not read; convert it with `ktx extract --transcode rgba8 IN OUT.png`");
         if (const std::optional<ImageClaim> claim = stb::survey_bitmap(bytes_)) return *claim;
         source_.fail(
-            "a texture must be a PNG, JPEG, BMP or TGA image, a WebP, or in a scene file an EXR, Radiance or PFM, and "
-            "this is none");
+            "a texture must be a PNG, JPEG, WebP, BMP or TGA image; a scene's own may also be EXR, Radiance or PFM");
     }
 
     std::string_view bytes_;

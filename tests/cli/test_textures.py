@@ -1,7 +1,8 @@
-"""Textures in scene files, and the tangents and image formats of models. Most pictures look at one point of a surface."""
+"""Textures of scene files, and models' tangents and images. Most pictures look at one point of a surface."""
 
 import numpy as np
 import OpenImageIO
+
 from model_files import write_gltf, write_image
 from program import ProgramTest
 
@@ -38,14 +39,33 @@ class TextureTest(ProgramTest):
         spare = {"alpha": 0.5, "emission": "uv.exr", "bump": "uv.exr"}
         (self.folder / "spare.obj").write_text("v 90 90 90\nv 90 90 90.001\nv 90 90.001 90\nf 1 2 3\n")
         spares = [
-            {"type": "sphere", "center": [90, 90, 90], "radius": 1e-3, "material": spare, "transform": {"scale": [1, 2, 1]}},
+            {
+                "type": "sphere",
+                "center": [90, 90, 90],
+                "radius": 1e-3,
+                "material": spare,
+                "transform": {"scale": [1, 2, 1]},
+            },
             {"type": "mesh", "file": "spare.obj", "material": {}},
         ]
         position = np.add(target, 4 * unit(towards)).tolist()
-        camera = {"type": "orthographic", "position": position, "target": list(target), "view_height": 1e-4, "up": [1, 7, 3]}
+        camera = {
+            "type": "orthographic",
+            "position": position,
+            "target": list(target),
+            "view_height": 1e-4,
+            "up": [1, 7, 3],
+        }
         film = {"width": 2, "height": 2, "filter": "box"}
         render = {"samples": 1024, "caustics": "paths"}
-        self.write_scene("scene.json", camera=camera, film=film, render=render, environment={"color": light}, objects=objects + spares)
+        self.write_scene(
+            "scene.json",
+            camera=camera,
+            film=film,
+            render=render,
+            environment={"color": light},
+            objects=objects + spares,
+        )
 
     def seen(self, shape, target, towards, light=1):
         self.write_view([shape], target, towards, light)
@@ -115,7 +135,11 @@ class TextureTest(ProgramTest):
         material = {"bump": {"file": "uv.exr", "scale": 2}, "bump_height": 0.25}
         floor = {"type": "plane", "material": material}
         self.assert_close(self.normal(floor, [0.2, 0, 0.2], [0, 1, 0]), unit([-0.5, 1, 0]), 1e-3)
-        ball = {"type": "sphere", "radius": 2, "material": {"bump": {"file": "uv.exr", "channel": "g"}, "bump_height": 1}}
+        ball = {
+            "type": "sphere",
+            "radius": 2,
+            "material": {"bump": {"file": "uv.exr", "channel": "g"}, "bump_height": 1},
+        }
         self.assert_close(self.normal(ball, [0, 0, 2], [0, 0, 1]), unit([0, 1 / (2 * np.pi), 1]), 1e-3)
 
     def test_made_tangents_are_the_mean_of_the_faces_but_not_across_a_mirror(self) -> None:
@@ -175,7 +199,14 @@ class TextureTest(ProgramTest):
     def write_card(self, texture, images) -> None:
         material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
         names = list(texture["extensions"])
-        write_gltf(self.folder / "card.gltf", [material], images, textures=[texture], extensionsUsed=names, extensionsRequired=names)
+        write_gltf(
+            self.folder / "card.gltf",
+            [material],
+            images,
+            textures=[texture],
+            extensionsUsed=names,
+            extensionsRequired=names,
+        )
         self.write_view([{"type": "mesh", "file": "card.gltf"}], [0, 0, 0], [0, 0, 1])
 
     def test_webp_and_basis(self) -> None:
@@ -193,7 +224,11 @@ class TextureTest(ProgramTest):
             self.assert_close(color, from_srgb(np.array([200, 100, 50]) / 255))
 
         huge = b"VP8X" + bytes([10] + [0] * 7) + b"\xff" * 6
-        for damaged in (webp[:-4], webp[:25] + b"\xff" * (len(webp) - 25), b"RIFF" + bytes([len(webp) + 10, 0, 0, 0]) + b"WEBP" + huge + webp[12:]):
+        for damaged in (
+            webp[:-4],
+            webp[:25] + b"\xff" * (len(webp) - 25),
+            b"RIFF" + bytes([len(webp) + 10, 0, 0, 0]) + b"WEBP" + huge + webp[12:],
+        ):
             (self.folder / "one.webp").write_bytes(damaged)
             self.assertRegex(self.run_program("scene.json", status=2).stderr, r"one\.webp.*(damaged|cut short)")
         self.write_card(basis, ["one.png", "gone.ktx2"])

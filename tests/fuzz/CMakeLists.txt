@@ -18,6 +18,8 @@ target_link_libraries(fuzzed
     PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads ibl_warnings ibl_header_libraries
     PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY} ${CMAKE_DL_LIBS})
 
+target_link_libraries(fuzzed PRIVATE ${IBL_WEBP_LIBRARY})
+
 file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.cpp)
 foreach(source IN LISTS fuzzers)
     string(REPLACE _fuzzer.cpp "" name ${source})

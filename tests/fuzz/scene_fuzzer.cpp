@@ -6,6 +6,7 @@
 #include "ibl/error.hpp"
 #include "loader/scene_loader.hpp"
 #include "model/model.hpp"
+#include "model/texture_file.hpp"
 
 namespace {
 
@@ -25,6 +26,12 @@ std::vector<ibl::Override> take_overrides(std::string_view& input) {
 }
 
 }  // namespace
+
+// Every texture is one texel, so that no file that an input names as one is opened.
+std::shared_ptr<const ibl::TextureImage> ibl::load_texture(const std::filesystem::path& /*file*/,
+                                                           const WarningSink& /*warn*/) {
+    return std::make_shared<TextureImage>(1, 1, BulkVector<std::uint8_t>(4, 0));
+}
 
 // Stands in for the readers of models, so that an input cannot make the fuzzer open a file that it names as one.
 ibl::Model ibl::load_model(const std::filesystem::path& /*file*/, const WarningSink& /*warn*/) {
