@@ -82,25 +82,25 @@ def unit_source(files: list[Path]) -> str:
     return "".join(f"{line}  // NOLINT\n" for line in lines)
 
 
-def lint_together(files: list[Path], flags: Flags) -> str:
+def lint_together(files: list[Path], options: list[str]) -> str:
     """What clang-tidy holds against the files; empty if nothing."""
     with tempfile.TemporaryDirectory() as scratch:
         unity = Path(scratch, "unity.cpp")
         unity.write_text(unit_source(files), encoding="utf-8")
         command = [CLANG_TIDY, "--quiet", f"--config-file={CONFIGURATION}", str(unity), "--", "-ferror-limit=0"]
-        done = subprocess.run(command + flags_for(files, flags), capture_output=True, text=True, check=False)
+        done = subprocess.run(command + options, capture_output=True, text=True, check=False)
     return (done.stdout or done.stderr or "clang-tidy failed\n") if done.returncode else ""
 
 
-def lint(files: list[Path], flags: Flags) -> str:
+def lint(files: list[Path], options: list[str]) -> str:
     """Like lint_together, but parts files that use the same private name, and so do not compile as one."""
-    findings = lint_together(files, flags)
+    findings = lint_together(files, options)
     clashing = {Path(name) for name in NAME_CLASH.findall(findings)}
     apart = [file for file in files[1:] if file in clashing]
     if not apart:
         return findings
     print(f"Linting apart from their unit, which takes longer: {' '.join(map(os.path.relpath, apart))}", flush=True)
-    return lint([file for file in files if file not in apart], flags) + lint(apart, flags)
+    return lint([file for file in files if file not in apart], options) + lint(apart, options)
 
 
 def main() -> int:
@@ -116,7 +116,7 @@ def main() -> int:
         units[unit_of(file)].append(file)
     largest_first = sorted(units.values(), key=len, reverse=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        findings = "".join(pool.map(lambda files: lint(files, flags), largest_first))
+        findings = "".join(pool.map(lambda files: lint(files, flags_for(files, flags)), largest_first))
     print(findings, end="")
     return 1 if findings else 0
 

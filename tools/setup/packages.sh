@@ -19,7 +19,7 @@ fi
 test_packages+=(parallel slurmctld slurmd slurm-client munge iproute2) # for the recipes in tools/farm
 # Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.
 clang_tidy=${CLANG_TIDY:-clang-tidy-16}
-lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv)
+lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv libclblast-dev)
 port_packages=(g++-mingw-w64-x86-64-posix clang-16 libc++-16-dev libc++abi-16-dev)
 fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16 openimageio-tools)
 
