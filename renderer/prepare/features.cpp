@@ -14,6 +14,11 @@ bool needs_feature(const Material& material, Parameter parameter) {
     return !material.is_initial(parameter) || (parameter->initial != 0 && material.texture(parameter) != nullptr);
 }
 
+bool is_tilted_under_coat(const Material& material) {
+    return material.number("clearcoat") > 0 &&
+           (material.texture("normal") != nullptr || material.texture("bump") != nullptr);
+}
+
 bool has_deep_texture(const Material& material) {
     return std::ranges::any_of(material.textures(), [](const Material::Textured& textured) {
         return textured.texture.image->depth() != TexelDepth::byte;
@@ -26,6 +31,8 @@ Features features_of_materials(std::span<const Material> materials) {
     const auto any = [&](const auto& holds) { return std::ranges::any_of(materials, holds) ? 1 : 0; };
     const auto any_of_kind = [&](int kind) { return any([&](const Material& m) { return kind_of(m) == kind; }); };
     Features features{{"HAS_TEXTURES", any([](const Material& m) { return !m.textures().empty(); })},
+                      {"HAS_UNLIT", any_of_kind(kernel::MATERIAL_UNLIT)},
+                      {"HAS_COAT_NORMAL", any(is_tilted_under_coat)},
                       {"HAS_DEEP_TEXTURES", any(has_deep_texture)},
                       {"HAS_PBR", any_of_kind(kernel::MATERIAL_PBR)},
                       {"HAS_SMOOTH_GLASS", any_of_kind(kernel::MATERIAL_SMOOTH_GLASS)},
