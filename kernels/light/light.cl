@@ -50,6 +50,8 @@ typedef struct {
     Vec3 normal;
     Float margin;  ///< a bound on the point's rounding
     Float odds;    ///< of its kind of light
+    Mask is_punctual;
+    Int punctual;  ///< which of those
 } Emitter;
 
 /// 1 - cos of half the angle that the unit sphere covers, without cancelling for a tiny one. From inside it is all

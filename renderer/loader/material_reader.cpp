@@ -46,6 +46,10 @@ Material MaterialReader::read(const Value& value) {
     return Material();
 }
 
+void MaterialReader::read_keys(Section& section, Material& material) {
+    read_material_keys(section, textures_, material);
+}
+
 std::optional<Material> MaterialReader::named(std::string_view name) const {
     const auto found = named_.find(name);
     return found == named_.end() ? std::nullopt : std::optional(found->second);
@@ -53,6 +57,7 @@ std::optional<Material> MaterialReader::named(std::string_view name) const {
 
 Material MaterialReader::look_up(const Value& name) {
     const std::string_view text = name.document().tree().text(name.node());
+    name.document().note_material_named(text);
     if (const std::optional<Material> found = named(text)) return *found;
 
     std::string advice;

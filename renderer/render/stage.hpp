@@ -8,6 +8,7 @@
 #include "prepare/lamps.hpp"
 #include "prepare/materials.hpp"
 #include "prepare/photon_targets.hpp"
+#include "prepare/punctual_lights.hpp"
 #include "prepare/volumes.hpp"
 #include "render/device_map.hpp"
 #include "render/kernel_form.hpp"
@@ -58,7 +59,7 @@ private:
     void set_geometry(const Scene& scene, const Viewpoint& viewpoint);
     void set_materials(const Scene& scene);
     void set_volumes(const Scene& scene);
-    void set_lights(const Scene& scene);
+    void set_lights(const Scene& scene, const Viewpoint& viewpoint);
     void set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
     void set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator);
     void upload_settings() { buffers_.settings = device_.upload(std::span(&settings_, 1)); }
@@ -77,6 +78,7 @@ private:
     BulkVector<std::uint32_t> shape_ids_;
     PreparedVolumes volumes_;
     bool above_ground_ = false;
+    PreparedPunctualLights punctual_;
     std::vector<kernel::Ground> grounds_;
     std::vector<Caster> casters_;
     PhotonTargets targets_;

@@ -97,6 +97,7 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
     {.key = "bump_height", .place = 61, .types = types::colored, .initial = 0.01F, .low = -limits::largest_length,
      .high = limits::largest_length, .feature = "HAS_BUMP", .description = "From black to white, in scene units."},
     {.key = "vertex_colors", .kind = ParameterKind::flag, .place = 14, .types = types::none},
+    {.key = "single_sided", .kind = ParameterKind::flag, .place = 19, .types = types::none, .feature = "HAS_SINGLE_SIDES"},
     {.key = "alpha", .place = 16, .types = types::colored, .initial = 1, .on_demand = true,
      .description = "The share of rays for which the surface is there."},
     {.key = "alpha_mode", .kind = ParameterKind::whole, .place = 17, .types = types::none, .feature = "HAS_CUTOUTS"},

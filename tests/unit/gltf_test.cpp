@@ -101,6 +101,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: a primitive without a material has glTF's defau
                                                                                   {"metallic", 1},
                                                                                   {"roughness", 1},
                                                                                   {"clearcoat_roughness", 0},
+                                                                                  {"single_sided", 1},
                                                                                   {"vertex_colors", 1}}));
     CHECK(model.files == std::vector{folder / "model.gltf", folder / "a b+c.bin"});
     CHECK(warnings.empty());
@@ -223,6 +224,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: materials have their extensions, within our ran
                                                                  {"clearcoat", 1},
                                                                  {"clearcoat_roughness", 0},
                                                                  {"transmission", 0.5},
+                                                                 {"single_sided", 1},
                                                                  {"vertex_colors", 1},
                                                                  {"alpha_mode", 1},
                                                                  {"alpha", 0.75},
@@ -270,7 +272,7 @@ TEST_CASE("glTF: a broken file's error names the cause") {
         sample.check_refused(cause);
     };
     check("/asset/version", R"("1.0")", "only glTF 2");
-    check("/extensionsRequired", R"(["KHR_draco_mesh_compression"])", "requires the extension KHR_draco");
+    check("/extensionsRequired", R"(["ACME_secret"])", "requires the extension ACME_secret");
     check("/extras", std::string(300, '[') + std::string(300, ']'), "nested");
     check("/accessors/0/count", "-1", "accessors[0].count has the wrong type");
     check("/meshes/0/primitives/1", "{}", "meshes[0].primitives[1].attributes is missing");
