@@ -133,6 +133,7 @@ PreparedMaterials prepare_materials(std::span<const Material> materials, int row
     prepared.rows.reserve(materials.size() * rows_each);
     for (const Material& material : materials) {
         Material::Values values = material.values();
+        if (material.number("solid") != 0) values[Parameter("single_sided")->place] = 0;  // its back is its inside
         values[kernel::PLACE_OF_KIND] = std::bit_cast<float>(kind_of(material));
         values[kernel::PLACE_OF_TEXTURES] =
             std::bit_cast<float>(add_lookups(material, 4 * rows_each, texels, prepared.textures));

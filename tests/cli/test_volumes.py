@@ -6,6 +6,7 @@ import json
 import numpy as np
 
 from closed_forms import PlaneTest, compass_map, fresnel, towards
+from model_files import write_image
 from solids import CUBE, EVERY_FEATURE, GLASS, LEFT, SOLID, TINTED, channel_means, cosine_within, slab
 
 VIEW = towards(50, 30)
@@ -94,6 +95,11 @@ class VolumeTest(PlaneTest):
         ball = {"type": "sphere", "center": [0, 0.7, 0], "radius": 0.1, "material": unseen}
         seen = self.seen(water, floor, lamp, ball, slab(0.2, 0.4, unseen), max_bounces=2)
         self.assert_within(seen, LEFT ** (2 / VIEW[1] + 1 - 0.01 * 2 / 3), 5e-3)
+
+    def test_a_texture_on_the_attenuation_colour_tints_the_volume(self):
+        write_image(self.folder / "tint.exr", np.full((2, 2, 3), LEFT))
+        water = slab(-2, 1, UNBENDING | TINTED | {"attenuation_color": "tint.exr"})
+        self.assert_close(self.seen(GLOWING_FLOOR, water), LEFT ** (2 / VIEW[1]), 1e-3)
 
     def test_two_parts_of_a_model_can_bound_one_volume(self):
         top = np.array([[-50, 0, -50], [0, 0, 50], [50, 0, -50]], np.float32) + np.float32([0, 0.5, 0])
