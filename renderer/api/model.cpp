@@ -6,6 +6,7 @@
 
 #include "api/contents.hpp"
 #include "core/limits.hpp"
+#include "loader/file_kinds.hpp"
 #include "model/model.hpp"
 
 namespace ibl {
@@ -44,6 +45,8 @@ BoundingBox bounds_of_model(const Model& model, std::uint64_t shown_triangles) {
 }
 
 }  // namespace
+
+bool is_model_file(const std::filesystem::path& file) { return kind_of_file(file) == FileKind::model; }
 
 ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn) {
     ModelFacts facts;

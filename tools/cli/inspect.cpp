@@ -7,7 +7,6 @@
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "ibl/model.hpp"
-#include "loader/file_kinds.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -98,7 +97,7 @@ void describe(const ModelFacts& facts, Console& console) {
 
 ExitStatus run_inspect(const Arguments& arguments, Console& console) {
     const std::filesystem::path file = arguments.files(1, 1, "one image or model").front();
-    if (kind_of_file(file) == FileKind::model) {
+    if (is_model_file(file)) {
         if (arguments.path("preview")) throw InputError("--preview is for images; to see a model, render it");
         const ModelFacts facts = inspect_model(file, console.observer().warn);
         describe(facts, console);

@@ -24,6 +24,9 @@ struct ModelFacts {
     std::vector<std::string> warnings;
 };
 
+/// By its extension.
+IBL_API bool is_model_file(const std::filesystem::path& file);
+
 /// Reads a .gltf, .glb, .obj or .ply as a render would, but needs no device. Throws InputError.
 IBL_API ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn = {});
 
