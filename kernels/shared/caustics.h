@@ -35,7 +35,7 @@ ASSERT_SIZE(Photon, 48);
 enum { PHOTONS_OF_PATH = 2 };
 
 /// On average, once a crowded cell has been thinned.
-enum { MOST_PHOTONS_IN_CELL = 256 };
+enum { MOST_PHOTONS_IN_CELL = 64 };
 
 /// In pixels. It shrinks from round to round, slowly enough that the noise vanishes as well as the
 /// blur (Knaus and Zwicker, "Progressive Photon Mapping: A Probabilistic Approach", 2011).

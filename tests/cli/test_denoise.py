@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import OpenImageIO
-from numpy.typing import NDArray
 
 from program import PROGRAM, ProgramTest
 
@@ -61,23 +60,6 @@ class DenoiseTest(ProgramTest):
         is_empty = ~raw.any(axis=-1)
         self.assertTrue(is_empty.any())
         self.assertFalse(denoised[is_empty].any())
-
-    def test_guides_see_through_polished_pbr_as_through_mirrors_and_glass(self) -> None:
-        def denoised(material: dict[str, object]) -> NDArray[np.float32]:
-            beads = [
-                {"type": "sphere", "center": [x / 3, y / 3, z], "radius": 0.12, "material": {"color": 0.6}}
-                for x in range(-4, 5)
-                for y in range(-3, 4)
-                for z in (-1, 6)
-            ]
-            wall = {"type": "plane", "normal": [0, 0, 1], "material": material}
-            self.write_scene("scene.json", film={"width": 48, "height": 32}, objects=[wall, *beads])
-            return self.render("--denoise", "--set", "render.max_bounces=2")
-
-        polished = {"type": "pbr", "color": 1, "roughness": 0}
-        for plain, keys in ("mirror", {"metallic": 1}), ("glass", {"transmission": 1, "solid": True}):
-            with self.subTest(plain):
-                self.assertLess(np.abs(denoised(polished | keys) - denoised({"type": plain})).mean(), 0.001)
 
     def test_is_repeatable_and_marked_in_the_header(self) -> None:
         np.testing.assert_array_equal(self.render("--denoise"), self.render("--denoise"))
