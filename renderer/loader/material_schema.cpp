@@ -27,8 +27,8 @@ std::string constants_of(const ParameterRow& row) {
     if (row.kind == ParameterKind::color && row.high == 1) return R"("$ref": "#/$defs/color")";
     if (row.kind == ParameterKind::color && row.high == limits::largest_radiance)
         return R"("$ref": "#/$defs/radiance")";
-    const std::string number = fmt::format(R"("type": "{}", "minimum": {:.10g}, "maximum": {:.10g})",
-                                           row.kind == ParameterKind::whole ? "integer" : "number", row.low, row.high);
+    std::string number = fmt::format(R"("type": "{}", "minimum": {:.10g}, "maximum": {:.10g})",
+                                     row.kind == ParameterKind::whole ? "integer" : "number", row.low, row.high);
     if (row.kind != ParameterKind::color) return number;
     return fmt::format(R"("anyOf": [{{{0}}}, {{"$ref": "#/$defs/srgb"}}, )"
                        R"({{"type": "array", "minItems": 3, "maxItems": 3, "items": {{{0}}}}}])",

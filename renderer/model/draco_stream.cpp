@@ -86,13 +86,15 @@ void DracoStream::decode() try {
 }
 
 DracoStream::Values DracoStream::indices() const {
-    constexpr std::size_t face_size = sizeof(draco::Mesh::Face);
-    static_assert(face_size == 3 * sizeof(std::uint32_t));
+    constexpr std::size_t face_size = 3 * sizeof(std::uint32_t);
     const std::size_t faces = mesh_->num_faces();
     Values values{std::string(faces * face_size, '\0'), 3 * faces, TINYGLTF_TYPE_SCALAR,
                   TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT};
-    for (std::uint32_t i = 0; i < faces; ++i)
-        std::memcpy(&values.bytes[i * face_size], mesh_->face(draco::FaceIndex(i)).data(), face_size);
+    for (std::uint32_t i = 0; i < faces; ++i) {
+        const auto& [a, b, c] = mesh_->face(draco::FaceIndex(i));
+        const std::array<std::uint32_t, 3> corners{a.value(), b.value(), c.value()};
+        std::memcpy(&values.bytes[i * face_size], corners.data(), face_size);
+    }
     return values;
 }
 
