@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include <glm/geometric.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 
 #include "prepare/caustic_sources.hpp"
 
@@ -76,8 +77,7 @@ glm::vec4 typical_source(std::span<const glm::vec4> sources) {
 std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
                                  std::span<const kernel::Ground> grounds,
                                  std::span<const std::uint32_t> shape_materials) {
-    const glm::dmat4 to_origin(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -geometry.origin.x, -geometry.origin.y,
-                               -geometry.origin.z, 1);
+    const glm::dmat4 to_origin = glm::translate(glm::dmat4(1), -geometry.origin);
     std::vector<Caster> casters;
     for (int shape = 0; shape < std::ssize(shape_materials); ++shape) {
         if (!casts_caustics(scene.materials[shape_materials[shape]])) continue;
@@ -146,8 +146,11 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
         target.tickets = static_cast<unsigned>(count - 1);
         first += count;
         const double odds = static_cast<double>(count) * 0x1p-32;
-        (target.shape == kernel::LARGE_SHAPES ? targets.large_odds : targets.densities[target.shape]) =
-            static_cast<float>(target.shape == kernel::LARGE_SHAPES ? odds : odds / areas[i]);
+        if (target.shape == kernel::LARGE_SHAPES) {
+            targets.large_odds = static_cast<float>(odds);
+        } else {
+            targets.densities[target.shape] = static_cast<float>(odds / areas[i]);
+        }
     }
     return targets;
 }
