@@ -2,13 +2,14 @@
 
 #include <cerrno>
 #include <fstream>
-#include <random>
+#include <optional>
 #include <system_error>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "core/platform.hpp"
+#include "core/temporary.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 
@@ -19,8 +20,33 @@ namespace fs = std::filesystem;
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
+/// `path` with its first link replaced by what that points to, or nothing if it has no link.
+std::optional<fs::path> through_first_link(const fs::path& path) {
+    fs::path walked;
+    bool followed = false;
+    for (const fs::path& step : path) {
+        walked /= step;
+        if (followed) continue;
+        std::error_code no_link;
+        const fs::path target = fs::read_symlink(walked, no_link);
+        followed = !no_link;
+        if (followed) walked = walked.parent_path() / target;
+    }
+    return followed ? std::optional(walked) : std::nullopt;
+}
+
+/// `weakly_canonical` alone stops at a link to what does not exist yet.
 fs::path real_path(const fs::path& path, std::error_code& error) {
-    return fs::weakly_canonical(fs::absolute(path, error), error);
+    constexpr int most_links = 40;
+    fs::path real = fs::absolute(path, error);
+    for (int links = 0; links < most_links; ++links) {
+        real = fs::weakly_canonical(real, error);
+        const std::optional<fs::path> further = through_first_link(real);
+        if (error || !further) return real;
+        real = *further;
+    }
+    error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    return path;
 }
 
 [[noreturn]] void fail_to_read(const fs::path& path, const std::string& cause) {
@@ -70,9 +96,9 @@ AtomicFile::AtomicFile(const fs::path& path) : shown_path_(path) {
     fs::create_directories(target_.parent_path(), error);
     if (error) fail(fmt::format("its folder cannot be made: {}", error.message()));
 
-    std::random_device random;
-    temporary_ = target_.parent_path() / fmt::format(".ibl-{:08x}{:08x}.tmp", random(), random());
-    file_ = platform::open_file(temporary_, "wb");
+    Temporary temporary = open_temporary(target_.parent_path());
+    temporary_ = std::move(temporary.path);
+    file_ = temporary.file;
     if (file_ == nullptr) fail(last_system_error());
     if (fs::exists(status)) fs::permissions(temporary_, status.permissions(), error);
 }
@@ -89,7 +115,9 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
 
 void AtomicFile::commit() {
     if (!platform::flush_to_disk(file_)) fail(last_system_error());
-    if (std::fclose(std::exchange(file_, nullptr)) != 0) fail(last_system_error());
+    // Once it is unlocked, another run may take it for abandoned.
+    if (!platform::locks_last_through_renaming() && std::fclose(std::exchange(file_, nullptr)) != 0)
+        fail(last_system_error());
     std::error_code error;
     fs::rename(temporary_, target_, error);
     if (error) fail(error.message());

@@ -11,12 +11,15 @@
 #include "ibl/error.hpp"
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #include <windows.h>
 // It needs windows.h first.
 #include <shellapi.h>
 #else
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #endif
@@ -124,6 +127,19 @@ std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
 
 bool flush_to_disk(std::FILE* file) { return std::fflush(file) == 0 && _commit(_fileno(file)) == 0; }
 
+/// Windows removes no file that is open.
+void lock_until_closed(std::FILE* /*file*/) {}
+bool remove_unless_locked(const std::filesystem::path& path) { return DeleteFileW(path.c_str()) != 0; }
+bool locks_last_through_renaming() { return false; }
+
+std::string machine_name() { return environment_variable("COMPUTERNAME").value_or(""); }
+
+void reserve_standard_streams() {
+    int number = _open("NUL", _O_RDONLY);
+    while (number >= 0 && number <= 2) number = _open("NUL", _O_RDONLY);
+    if (number >= 0) _close(number);
+}
+
 /// Windows gives large pages only to privileged programs.
 void prefer_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
 
@@ -169,6 +185,31 @@ std::FILE* open_file(const std::filesystem::path& path, const char* mode) { retu
 bool flush_to_disk(std::FILE* file) {
     // EINVAL: this file system has nothing to synchronise.
     return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+void lock_until_closed(std::FILE* file) { flock(fileno(file), LOCK_EX); }
+
+bool remove_unless_locked(const std::filesystem::path& path) {
+    const int file = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (file < 0) return false;
+    const bool removed = flock(file, LOCK_SH | LOCK_NB) == 0 && unlink(path.c_str()) == 0;
+    close(file);
+    return removed;
+}
+
+bool locks_last_through_renaming() { return true; }
+
+std::string machine_name() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+void reserve_standard_streams() {
+    // `open` gives the lowest free number. LLVM aborts a program whose standard error has refused a write.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+    }
 }
 
 void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {

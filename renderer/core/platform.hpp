@@ -45,6 +45,22 @@ std::FILE* open_file(const std::filesystem::path& path, const char* mode);
 /// Waits until what was written is on the disk. False on failure, with `errno` set.
 bool flush_to_disk(std::FILE* file);
 
+/// Marks a file as in use, where the file system can.
+void lock_until_closed(std::FILE* file);
+
+/// True if the file was removed.
+bool remove_unless_locked(const std::filesystem::path& path);
+
+/// Whether a file can be renamed while it is open, and so locked.
+bool locks_last_through_renaming();
+
+/// Its name on the network.
+std::string machine_name();
+
+/// Takes the numbers of standard streams that are closed, which would go to the next files opened, and messages with
+/// them. Writing to a closed standard output still fails with EBADF.
+void reserve_standard_streams();
+
 /// A hint, for memory that starts on a page boundary and has not been touched yet.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 

@@ -1,36 +1,20 @@
 #include "job/batch.hpp"
 
 #include <deque>
-#include <random>
 
 #include <fmt/core.h>
 
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
+#include "core/temporary.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/batch_renderer.hpp"
+#include "job/outputs.hpp"
+#include "job/saving.hpp"
 
 namespace ibl {
 namespace {
-
-/// Holds the report's pictures until the page is written. It is made by the first file that goes into it.
-class PictureFolder {
-public:
-    explicit PictureFolder(const std::filesystem::path& parent)
-        : path_(parent / fmt::format(".ibl-{:08x}", std::random_device()())) {}
-    ~PictureFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-    PictureFolder(const PictureFolder&) = delete;
-    PictureFolder& operator=(const PictureFolder&) = delete;
-
-    const std::filesystem::path& path() const { return path_; }
-
-private:
-    std::filesystem::path path_;
-};
 
 /// Jobs that are being written and compared. Few, so that memory does not grow when the disk is slower than the device.
 class Deliveries {
@@ -81,6 +65,7 @@ BatchOptions settled(BatchOptions options, const WarningSink& warn) {
     if (options.turntable_frames < 0) throw InputError("--turntable: expected a number of frames");
     if (options.update_golden && !options.golden_folder) throw InputError("--update-golden needs --golden DIR");
     options.job = with_backplate_settled(options.job, !is_linear(format), warn);
+    warn_of_lost_layers(options.job.render.layers, format == ImageFormat::exr || options.golden_folder, warn);
     if (options.golden_folder) options.job.render.layers.variance = true;
     return options;
 }
@@ -102,7 +87,8 @@ BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer&
     BatchReport report{.device = engine.device().info().name,
                        .has_goldens = options.golden_folder && !options.update_golden,
                        .jobs = std::vector<JobResult>(jobs.size())};
-    const PictureFolder pictures(options.output_folder);
+    // Holds the report's pictures until the page is written.
+    const TemporaryFolder pictures(resolved(options.output_folder));
     Deliveries deliveries(report, on_result);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         if (observer.cancelled()) throw Interrupted(fmt::format("interrupted after {} of {} jobs", index, jobs.size()));
@@ -129,8 +115,10 @@ BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer&
     deliveries.wait_until_at_most(0);
 
     report.seconds = total.seconds();
-    if (options.junit_report) write_junit(*options.junit_report, report);
-    if (options.html_report) write_html(*options.html_report, report);
+    Saving saving;
+    if (const auto& file = options.junit_report) saving.attempt(*file, [&] { write_junit(*file, report); });
+    if (const auto& file = options.html_report) saving.attempt(*file, [&] { write_html(*file, report); });
+    saving.finish();
     return report;
 }
 

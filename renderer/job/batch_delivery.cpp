@@ -6,16 +6,22 @@
 #include "core/text.hpp"
 #include "image/provenance.hpp"
 #include "job/recipe.hpp"
+#include "job/saving.hpp"
 
 namespace ibl {
 namespace {
 
-void write_outputs(DevelopedJob& job, const Darkroom& darkroom) {
+/// False if one of them failed.
+bool write_outputs(DevelopedJob& job, const Darkroom& darkroom, Saving& saving) {
     job.image.attributes[recipe_attribute] = job.recipe;
+    bool wrote_all = true;
     for (const DevelopedOutput& output : job.outputs) {
-        darkroom.write(output, job.image);
-        remember_recipe(output.file, job.recipe);
+        wrote_all &= saving.attempt(output.file, [&] {
+            darkroom.write(output, job.image);
+            remember_recipe(output.file, job.recipe);
+        });
     }
+    return wrote_all;
 }
 
 void judge(DevelopedJob& job, const CompareOptions& options) {
@@ -42,14 +48,24 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
     };
     try {
         const std::vector<std::filesystem::path> outputs = outputs_of(planned, options);
-        write_outputs(job, darkroom);
+        Saving saving(job.checkpoint_fault);
+        const bool has_outputs = write_outputs(job, darkroom, saving);
         std::error_code ignored;
-        if (planned.checkpoint && result.status != JobStatus::skipped)
-            std::filesystem::remove(*planned.checkpoint, ignored);
+        if (planned.checkpoint && result.status != JobStatus::skipped && !saving.has_faults())
+            std::filesystem::remove(resolved(*planned.checkpoint), ignored);
         if (options.update_golden) {
-            write_file(golden_of(planned, options), read_file(outputs.back()));
-            result.message = "golden written to " + to_utf8(golden_of(planned, options));
-        } else if (options.golden_folder) {
+            const std::filesystem::path golden = golden_of(planned, options);
+            saving.attempt(golden, [&] {
+                if (has_outputs) {
+                    write_file(golden, read_file(outputs.back()));
+                } else {
+                    darkroom.write({golden}, job.image);
+                }
+            });
+            result.message = "golden written to " + to_utf8(golden);
+        }
+        saving.finish();
+        if (options.golden_folder && !options.update_golden) {
             // What is judged is what the file holds, rounding included.
             if (options.job.save.precision == Precision::half)
                 job.image = read_image(outputs.back(), ImageContent::everything, warn);

@@ -158,6 +158,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         Rendered rendered = render_shot(engine_, shot, options, observer);
         if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, warn_);
         developed.image = std::move(rendered.image);
+        developed.checkpoint_fault = std::move(rendered.checkpoint_fault);
     }
     add_pictures(job, files, developed, observer);
     return developed;

@@ -12,6 +12,7 @@
 #include "image/provenance.hpp"
 #include "job/darkroom.hpp"
 #include "job/outputs.hpp"
+#include "job/saving.hpp"
 #include "render/checkpoint.hpp"
 #include "render/variance.hpp"
 
@@ -173,7 +174,9 @@ MergeReport run_merge_job(Engine& engine, const std::vector<std::filesystem::pat
     check_outputs(outputs, inputs);
     const Darkroom darkroom(engine, options, warn);
     const Image whole = merge_parts(parts, warn);
-    for (const auto& output : outputs) darkroom.save(output, whole, Film());
+    Saving saving;
+    for (const auto& output : outputs) saving.attempt(output, [&] { darkroom.save(output, whole, Film()); });
+    saving.finish();
     const Provenance made = read_provenance(whole).value();
     return {whole.width, whole.height, made.samples, to_string(made.sample_ranges)};
 }

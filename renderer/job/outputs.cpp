@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "job/saving.hpp"
 
 namespace ibl {
 
@@ -46,8 +47,18 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
     if (checkpoint) check_writable(*checkpoint);
 }
 
+void warn_of_lost_layers(const LayerChoice& layers, bool writes_exr, const WarningSink& warn) {
+    // This does not compile unless it names every layer.
+    const auto& [variance, albedo, normal, depth, id] = layers;
+    if (!writes_exr && (variance || albedo || normal || depth || id))
+        warn("--layers has no effect, as no output is an EXR");
+}
+
 void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn) {
-    write_image(partial_path(output), image, Precision::full, warn);
+    Saving saving;
+    saving.attempt(partial_path(output), [&] { write_image(partial_path(output), image, Precision::full, warn); });
+    saving.rescue(image, partial_path(output));
+    saving.finish();
     throw Interrupted(fmt::format("interrupted; the samples so far are in {}", to_utf8(partial_path(output))));
 }
 

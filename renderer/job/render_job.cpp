@@ -5,6 +5,7 @@
 #include "core/stopwatch.hpp"
 #include "job/darkroom.hpp"
 #include "job/outputs.hpp"
+#include "job/saving.hpp"
 #include "job/shot.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
@@ -28,6 +29,8 @@ RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_f
     const JobOptions options =
         with_backplate_settled(given, !std::ranges::all_of(outputs, is_linear, output_format), observer.warn);
     engine.check(options.render);
+    warn_of_lost_layers(options.render.layers, std::ranges::count(outputs, ImageFormat::exr, output_format) > 0,
+                        observer.warn);
 
     const Stopwatch total;
     const Scene scene = load_scene(scene_file, options.overrides, observer.warn);
@@ -41,11 +44,20 @@ RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_f
     if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, observer.warn);
 
     const Stopwatch writing;
-    const Exposure exposure = measure_exposure(engine.device(), rendered.image);
-    const Darkroom::Meter meter = [&] { return exposure.auto_stops; };
-    for (const auto& output : outputs) darkroom.save(output, rendered.image, scene.film, meter);
+    // Measured no sooner than it is needed, so that a device that fails now costs no linear output.
+    std::optional<Exposure> measured;
+    const auto exposure = [&] {
+        if (!measured) measured = measure_exposure(engine.device(), rendered.image);
+        return *measured;
+    };
+    const Darkroom::Meter meter = [&] { return exposure().auto_stops; };
+    Saving saving(rendered.checkpoint_fault);
+    for (const auto& output : outputs)
+        saving.attempt(output, [&] { darkroom.save(output, rendered.image, scene.film, meter); });
+    saving.rescue(rendered.image, outputs.front());
+    saving.finish();
 
-    RenderReport report{rendered.facts, std::move(outputs), exposure,
+    RenderReport report{rendered.facts, std::move(outputs), exposure(),
                         darkroom.settings_for(rendered.image, scene.film, meter).stops};
     report.seconds.load += loading;
     report.seconds.write = writing.seconds();

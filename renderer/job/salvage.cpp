@@ -7,6 +7,7 @@
 #include "ibl/error.hpp"
 #include "job/darkroom.hpp"
 #include "job/outputs.hpp"
+#include "job/saving.hpp"
 #include "render/checkpoint.hpp"
 #include "render/variance.hpp"
 
@@ -45,7 +46,9 @@ MergeReport salvage_checkpoint(Engine& engine, const std::filesystem::path& chec
         warn(fmt::format("{}: it holds only {} of these {} pixels; is --size right?", to_utf8(checkpoint), held,
                          image.pixel_count()));
 
-    for (const auto& output : outputs) darkroom.save(output, image, {});
+    Saving saving;
+    for (const auto& output : outputs) saving.attempt(output, [&] { darkroom.save(output, image, {}); });
+    saving.finish();
     const SampleRange held{band.first_sample, band.first_sample + restored.progress.done};
     return {width, height, held.count(), to_string({held})};
 }

@@ -175,6 +175,7 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
         const PassOutcome outcome =
             render_passes(tracer, plan_passes(device.info(), shot, made, options), rendered.image, observer);
         rendered.interrupted = outcome.interrupted;
+        rendered.checkpoint_fault = outcome.checkpoint_fault;
         facts.mean_samples = outcome.mean_samples;
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};

@@ -20,7 +20,8 @@ struct Shot {
 struct Rendered {
     Image image;
     RenderFacts facts;
-    bool interrupted = false;  ///< some pixels then have more than `facts.samples`
+    bool interrupted = false;      ///< some pixels then have more than `facts.samples`
+    std::string checkpoint_fault;  ///< why the checkpoint is behind the picture, if it is
 };
 
 /// Linear pixels that say how they were made. `options` have passed Engine::check.

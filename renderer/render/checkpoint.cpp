@@ -132,6 +132,17 @@ std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& i
 void Checkpoint::save(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film,
                       Image& image) {
     since_saved_.lap();
+    try {
+        write(device, progress, end_sample, film, image);
+        fault_.clear();
+    } catch (const InputError& error) {
+        fault_ = error.what();
+    }
+    seconds_to_save_ = since_saved_.lap();
+}
+
+void Checkpoint::write(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film,
+                       Image& image) const {
     const auto finished = finished_parts(image, progress.band.first_pixel);
     Header header{magic, format_version, end_sample, identity_, total_size(finished), progress};
     header.checksum = header.own_checksum();
@@ -151,7 +162,6 @@ void Checkpoint::save(Device& device, const Progress& progress, unsigned end_sam
     const std::uint64_t checksum = hasher.value();
     file.write(std::as_bytes(std::span(&checksum, 1)));
     file.commit();
-    seconds_to_save_ = since_saved_.lap();
 }
 
 }  // namespace ibl

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "core/stopwatch.hpp"
 #include "image/sample_range.hpp"
@@ -38,17 +39,24 @@ public:
     /// damaged or belongs to another render.
     std::optional<Restored> restore(Device& device, Image& image, bool may_end_early) const;
 
+    /// A file that cannot be written is no reason to stop rendering: see `fault`.
     void save(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film, Image& image);
+
+    /// Why the last save failed. Empty if it did not.
+    const std::string& fault() const { return fault_; }
 
     /// Saves are spaced so that they take a small share of the time, however large the film.
     bool is_due() const { return since_saved_.seconds() > std::max(1.0, 20 * seconds_to_save_); }
 
 private:
+    void write(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film, Image& image) const;
+
     std::filesystem::path file_;
     std::uint64_t identity_;
     SampleRange samples_;
     Stopwatch since_saved_;
     double seconds_to_save_ = 0;
+    std::string fault_;
 };
 
 }  // namespace ibl

@@ -31,8 +31,9 @@ public:
         save_checkpoint();
         develop_band();
         clear_pixels_from(band_end(), image_);
-        if (!plan_.noise) return {band_end() == pixels_ ? at_.done : 0, static_cast<double>(at_.done), interrupted_};
-        return {most_samples_, all_samples_ / pixels_, interrupted_};
+        const std::string fault = plan_.checkpoint ? plan_.checkpoint->fault() : "";
+        if (plan_.noise) return {most_samples_, all_samples_ / pixels_, interrupted_, fault};
+        return {band_end() == pixels_ ? at_.done : 0, static_cast<double>(at_.done), interrupted_, fault};
     }
 
 private:
@@ -52,8 +53,11 @@ private:
 
     void save_checkpoint() {
         // In the middle of a pass, the film alone does not tell which pixels have stopped.
-        if (plan_.checkpoint && (!plan_.noise || at_.pass_length == 0))
-            plan_.checkpoint->save(tracer_.device(), at_, plan_.samples.end, *film_, image_);
+        if (!plan_.checkpoint || (plan_.noise && at_.pass_length != 0)) return;
+        const bool was_sound = plan_.checkpoint->fault().empty();
+        plan_.checkpoint->save(tracer_.device(), at_, plan_.samples.end, *film_, image_);
+        if (was_sound && !plan_.checkpoint->fault().empty())
+            observer_.warn(plan_.checkpoint->fault() + "; the render goes on, and tries the checkpoint again");
     }
 
     void start_or_resume() {

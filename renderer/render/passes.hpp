@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "ibl/observer.hpp"
 #include "render/checkpoint.hpp"
@@ -20,6 +21,7 @@ struct PassOutcome {
     unsigned samples = 0;  ///< that every pixel has, unless it stopped at `noise`
     double mean_samples = 0;
     bool interrupted = false;
+    std::string checkpoint_fault;  ///< why the checkpoint is behind the picture, if it is
 };
 
 /// Fills `image` and the variance layers that it has. A pass adds a range of samples to every pixel of a band, in as

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -103,10 +104,12 @@ class NothingLostTest(ProgramTest):
     def test_a_full_disk_leaves_the_old_file_whole(self):
         self.render(output="new/folder/out.pfm")
         old = (self.folder / "new/folder/out.pfm").read_bytes()
+        (self.folder / "tmp").mkdir()
         self.render("--size", "1200x1200", "--samples", "1", output="warm.pfm")
         result = subprocess.run(
             [PROGRAM, "scene.json", "-o", "new/folder/out.pfm", "--size", "1200x1200", "--samples", "1"],
             cwd=self.folder,
+            env=os.environ | {"TMPDIR": str(self.folder / "tmp")},
             capture_output=True,
             text=True,
             check=False,
@@ -115,6 +118,7 @@ class NothingLostTest(ProgramTest):
         self.assertEqual(result.returncode, 2, result.stderr)
         self.assertIn("out.pfm: cannot be written", result.stderr)
         self.assertEqual((self.folder / "new/folder/out.pfm").read_bytes(), old)
+        shutil.rmtree(self.folder / "tmp")
         self.assertEqual(self.files(), {"scene.json", "new/folder/out.pfm", "warm.pfm"})
 
     def test_a_shared_damaged_or_unusable_cache_changes_no_pixel(self):

@@ -1,6 +1,7 @@
 #include "cli/console.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -15,9 +16,8 @@ constexpr int bar_cells = 30;
 constexpr int bar_line_width = 64;
 
 /// Unlike fmt::print it does not throw: a closed terminal must not cost a render.
-void put(std::FILE* stream, std::string_view text) {
-    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
-    static_cast<void>(std::fflush(stream));
+bool put(std::FILE* stream, std::string_view text) {
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
 std::string as_clock_time(double seconds) {
@@ -36,14 +36,14 @@ void Console::configure(bool quiet, bool json) {
 void Console::say(std::string_view line) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
-    if (!quiet_ && !json_) put(stdout, fmt::format("{}\n", line));
+    if (!quiet_ && !json_) put_result(fmt::format("{}\n", line));
 }
 
 void Console::report(const Json& document) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
     // A file's name need not be valid UTF-8.
-    if (json_ && !reported_) put(stdout, document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    if (json_ && !reported_) put_result(document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
     reported_ = true;
 }
 
@@ -75,6 +75,17 @@ void Console::progress(double share_done) {
                                          std::floor(100 * share_done), as_clock_time(seconds_left));
     put(stderr, fmt::format("\r{:{}}", line, bar_line_width));
     bar_shown_ = true;
+}
+
+void Console::show(std::string_view text) {
+    const std::scoped_lock lock(mutex_);
+    if (!json_) put_result(text);
+}
+
+void Console::put_result(std::string_view text) {
+    if (put(stdout, text)) return;
+    // Whoever closes standard output wants none of it, unless they also ask for JSON.
+    if (errno != EBADF || json_) output_fault_.assign(errno, std::generic_category());
 }
 
 void Console::clear_bar() {

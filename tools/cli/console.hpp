@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 #include <string_view>
+#include <system_error>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -24,6 +25,8 @@ public:
 
     /// A line of the result, for people.
     void say(std::string_view line);
+    /// Whole lines of our own, which `quiet` does not hold back.
+    void show(std::string_view text);
     /// The result for programs.
     void report(const Json& document);
     void warn(std::string_view message);
@@ -35,13 +38,18 @@ public:
 
     Observer observer();
 
+    /// Why a result did not reach standard output, if one did not.
+    std::error_code output_fault() const { return output_fault_; }
+
 private:
     void clear_bar();
+    void put_result(std::string_view text);
 
     std::mutex mutex_;
     bool quiet_ = false;
     bool json_ = false;
     bool reported_ = false;
+    std::error_code output_fault_;
     std::optional<Stopwatch> since_first_progress_;
     Stopwatch since_drawn_;
     bool bar_shown_ = false;

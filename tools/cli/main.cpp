@@ -63,16 +63,14 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
     const Arguments arguments(command.options, words);
     if (const auto text = self_description(arguments, command, commands)) {
         console.report({{"version", version()}, {"text", *text}});
-        if (!console.wants_json()) fmt::print("{}", *text);
+        console.show(*text);
         return ExitStatus::done;
     }
     console.configure(arguments.has("quiet"), arguments.has("json"));
     return command.run(arguments, console);
 }
 
-ExitStatus run_program(const std::vector<std::string>& words) {
-    platform::handle_interrupts();
-    Console console;
+ExitStatus run_command(const std::vector<std::string>& words, Console& console) {
     try {
         return dispatch(words, console);
     } catch (const Interrupted& error) {
@@ -87,6 +85,16 @@ ExitStatus run_program(const std::vector<std::string>& words) {
         console.fail(error.what());
     }
     return ExitStatus::bad_input;
+}
+
+ExitStatus run_program(const std::vector<std::string>& words) {
+    platform::reserve_standard_streams();
+    platform::handle_interrupts();
+    Console console;
+    const ExitStatus status = run_command(words, console);
+    if (!console.output_fault()) return status;
+    console.complain("standard output cannot be written: " + console.output_fault().message());
+    return std::max(status, ExitStatus::bad_input);
 }
 
 }  // namespace
