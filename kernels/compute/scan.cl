@@ -16,9 +16,9 @@ typedef struct {
 } LaneSummaries;
 
 /// Takes in the values of the elements from `first` on.
-INLINE void take(LaneSummaries* so_far, Float values, int first, float sum_scale) {
-    const Float value = values * 0.0f + values;  // an infinity becomes NaN, which loses every comparison
-    const Mask finite = value == value, lower = value<so_far->min, higher = value> so_far->max;
+INLINE void take(LaneSummaries* so_far, Float value, int first, float sum_scale) {
+    const Mask finite = is_finite(value);
+    const Mask lower = finite & (value < so_far->min), higher = finite & (value > so_far->max);
     so_far->min = lower ? value : so_far->min;
     so_far->max = higher ? value : so_far->max;
     so_far->min_first = lower ? (Int)first : so_far->min_first;

@@ -88,7 +88,7 @@ INLINE Vec4 current_caustics(const Worklist* work, Film film, Launch launch, Mas
 
 INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) {
     // The bound keeps the sum of the most samples allowed finite. Only a shadow catcher's estimate may be negative.
-    const Float corrected = clamped(value == value ? value : 0.0f, -1e31f, 1e31f) - *excess;
+    const Float corrected = clamped(is_nan(value) ? 0.0f : value, -1e31f, 1e31f) - *excess;
     const Float total = *sum + corrected;
     *excess = lanes ? (total - *sum) - corrected : *excess;
     *sum = lanes ? total : *sum;

@@ -14,6 +14,10 @@ INLINE Float square(Float x) { return x * x; }
 INLINE Float lerp(Float a, Float b, Float t) { return a + (b - a) * t; }
 INLINE Float magnitude(Float x) { return LANES == 1 ? fabs(x) : bits_as_float(bits_as_int(x) & 0x7fffffff); }
 
+/// By its bits, which no compiler can reason away as it may `x == x`.
+INLINE Mask is_finite(Float x) { return (bits_as_int(x) & 0x7fffffff) < 0x7f800000; }
+INLINE Mask is_nan(Float x) { return (bits_as_int(x) & 0x7fffffff) > 0x7f800000; }
+
 /// Negates x where `sign` is negative.
 INLINE Float times_sign(Float x, Float sign) { return bits_as_float(bits_as_int(x) ^ (bits_as_int(sign) & INT_MIN)); }
 

@@ -36,7 +36,7 @@ const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::str
     std::string listing;
     for (const DeviceInfo& device : devices) {
         listing += fmt::format("\n  {}: {} ({}{})", device.index, device.name, to_string(device.type),
-                               device.usable ? "" : ", not usable");
+                               device.usable ? "" : ", not usable: " + device.why_unusable);
         if (!device.usable || !matches(device, lower_case(spec), devices.size())) continue;
         if (best == nullptr || strength(device) > strength(*best)) best = &device;
     }

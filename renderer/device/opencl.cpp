@@ -64,6 +64,19 @@ DeviceType type_of(const cl::Device& device) {
     return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu : DeviceType::accelerator;
 }
 
+/// Empty if it can run the kernels.
+std::string obstacle_of(const cl::Device& device) {
+    // Both read "OpenCL [C ]MAJOR.MINOR ...", so they compare as text.
+    const std::string version = trimmed(query<CL_DEVICE_VERSION>(device));
+    if (version < "OpenCL 1.2") return fmt::format("it has {}, and 1.2 is needed", version);
+    if (query<CL_DEVICE_AVAILABLE>(device) == 0) return "its driver says that it is not available";
+    if (query<CL_DEVICE_COMPILER_AVAILABLE>(device) == 0) return "its driver has no compiler";
+    const std::string language = trimmed(query<CL_DEVICE_OPENCL_C_VERSION>(device));
+    if (language < "OpenCL C 1.2") return fmt::format("its compiler has {}, and 1.2 is needed", language);
+    if (query<CL_DEVICE_ENDIAN_LITTLE>(device) == 0) return "it is big-endian";
+    return "";
+}
+
 }  // namespace
 
 void opencl::check(cl_int status, std::string_view doing) {
@@ -91,6 +104,7 @@ DeviceInfo opencl::describe(const cl::Device& device, std::size_t index) {
     const std::string platform = cl::Platform(query<CL_DEVICE_PLATFORM>(device)).getInfo<CL_PLATFORM_NAME>(&status);
     check(status, "asking a platform for its name");
     const bool has_images = query<CL_DEVICE_IMAGE_SUPPORT>(device) != 0;
+    const std::string obstacle = obstacle_of(device);
     DeviceInfo info{
         .index = index,
         .platform = trimmed(platform),
@@ -98,7 +112,7 @@ DeviceInfo opencl::describe(const cl::Device& device, std::size_t index) {
         .type = type_of(device),
         .version = trimmed(query<CL_DEVICE_VERSION>(device)),
         .driver_version = trimmed(query<CL_DRIVER_VERSION>(device)),
-        .usable = query<CL_DEVICE_AVAILABLE>(device) != 0 && query<CL_DEVICE_COMPILER_AVAILABLE>(device) != 0,
+        .usable = obstacle.empty(),
         .address_bits = query<CL_DEVICE_ADDRESS_BITS>(device),
         .compute_units = query<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
         .megahertz = query<CL_DEVICE_MAX_CLOCK_FREQUENCY>(device),
@@ -110,6 +124,7 @@ DeviceInfo opencl::describe(const cl::Device& device, std::size_t index) {
         .largest_work_group = query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
         .largest_image_width = has_images ? query<CL_DEVICE_IMAGE2D_MAX_WIDTH>(device) : 0,
         .largest_image_height = has_images ? query<CL_DEVICE_IMAGE2D_MAX_HEIGHT>(device) : 0,
+        .why_unusable = obstacle,
     };
     std::istringstream words(trimmed(query<CL_DEVICE_EXTENSIONS>(device)));
     for (std::string word; words >> word;) info.extensions.push_back(word);

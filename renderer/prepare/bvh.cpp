@@ -153,6 +153,11 @@ private:
     std::size_t deferred_size_;
 };
 
+Box box_of_child(const kernel::BvhNode& node, int place) {
+    return {{node.sides[0][place], node.sides[2][place], node.sides[4][place]},
+            {node.sides[1][place], node.sides[3][place], node.sides[5][place]}};
+}
+
 }  // namespace
 
 int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& make_leaf,
@@ -189,11 +194,26 @@ int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& 
 
 Box box_of(const kernel::BvhNode& node) {
     Box box;
-    for (int place = 0; place < branching; ++place) {
-        box.grow(Box{{node.sides[0][place], node.sides[2][place], node.sides[4][place]},
-                     {node.sides[1][place], node.sides[3][place], node.sides[5][place]}});
-    }
+    for (int place = 0; place < branching; ++place) box.grow(box_of_child(node, place));
     return box;
+}
+
+double steps_of_dearest_ray(std::span<const kernel::BvhNode> nodes, int root,
+                            const std::function<double(int leaf)>& steps_in_leaf) {
+    double most = 0;
+    const std::function<double(int, double)> steps_in = [&](int child, double area) {
+        double steps = child < 0 ? steps_in_leaf(~child) : 1;
+        for (int place = 0; child >= 0 && place < branching; ++place) {
+            const Box box = box_of_child(nodes[child], place);
+            if (box.low.x > box.high.x) continue;
+            const double odds = box.half_area() < area ? box.half_area() / area : 1;
+            steps += odds * steps_in(nodes[child].children[place], box.half_area());
+        }
+        most = std::max(most, steps);
+        return steps;
+    };
+    steps_in(root, root < 0 ? 0 : box_of(nodes[root]).half_area());
+    return most;
 }
 
 }  // namespace ibl

@@ -47,4 +47,9 @@ int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& 
 /// The box around a node's children.
 Box box_of(const kernel::BvhNode& node);
 
+/// How many nodes and leaves a ray visits on average, in the part of the tree where they are most. That is some tens,
+/// unless many boxes overlap. `steps_in_leaf` says what a leaf counts for.
+double steps_of_dearest_ray(std::span<const kernel::BvhNode> nodes, int root,
+                            const std::function<double(int leaf)>& steps_in_leaf);
+
 }  // namespace ibl

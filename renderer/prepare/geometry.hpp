@@ -26,6 +26,7 @@ struct Geometry {
     Instances instances;
     BulkVector<kernel::BvhNode> nodes;
     BulkVector<std::uint32_t> scene_spheres;  ///< which of the scene's each sphere, ellipsoid and giant is
+    double steps_of_dearest_ray = 0;          ///< see prepare/bvh.hpp
 
     int first_ground() const { return index.spheres + index.ellipsoids; }
     int first_instance() const { return first_ground() + index.grounds; }

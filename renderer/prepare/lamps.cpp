@@ -50,7 +50,8 @@ public:
             const BvhItem& traced = instances.traced[i];
             const kernel::Instance& tree = instances.list[traced.index];
             const bool merged = tree.kind == kernel::INSTANCE_MERGED_MESH;
-            const auto [root, first, end] = instances.trees[i];
+            const int first = instances.trees[i].first_triangle;
+            const int end = instances.trees[i].end_triangle;
             if (!merged && (brightness(first_shape + traced.index) == 0 || powers_.size() + (end - first) > most_lamps))
                 continue;
             for (int triangle = first; triangle < end; ++triangle) {

@@ -102,7 +102,8 @@ private:
         const int root = build_bvh(
             items, packet_size, [&](std::span<const BvhItem> leaf) { return add_packet(leaf, parts); },
             prepared_.nodes);
-        return {root, first_triangle, static_cast<int>(prepared_.sources.size())};
+        return {root, first_triangle, static_cast<int>(prepared_.sources.size()),
+                steps_of_dearest_ray(prepared_.nodes, root, [](int /*packet*/) { return 1.0; })};
     }
 
     int add_packet(std::span<const BvhItem> leaf, std::span<const TreePart> parts) {

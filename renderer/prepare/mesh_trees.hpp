@@ -15,6 +15,7 @@ struct MeshTree {
     int root = 0;
     int first_triangle = 0;
     int end_triangle = 0;
+    double steps_of_dearest_ray = 0;
 };
 
 /// The dear part of a scene's meshes. It does not depend on the scene's pose, and on materials only for tangents.

@@ -64,6 +64,7 @@ void index_shapes(Geometry& geometry) {
     geometry.clusters = clusters_of(geometry, items);
     index.clusters = static_cast<int>(geometry.clusters.size());
     if (index.clusters > 0) items.clear();
+    geometry.steps_of_dearest_ray = index.clusters + index.grounds;
 
     for (const BvhItem& instance : geometry.instances.traced)
         items.push_back({instance.box, instance.index + geometry.first_instance()});
@@ -73,6 +74,13 @@ void index_shapes(Geometry& geometry) {
     const Box box = items.size() == 1 ? items[0].box : box_of(geometry.nodes[index.root]);
     index.tree_low = {box.low, 0};
     index.tree_high = {box.high, 0};
+
+    std::vector<double> in_instance(geometry.instances.list.size());
+    for (std::size_t i = 0; i < geometry.instances.trees.size(); ++i)
+        in_instance[geometry.instances.traced[i].index] = geometry.instances.trees[i].steps_of_dearest_ray;
+    geometry.steps_of_dearest_ray += steps_of_dearest_ray(geometry.nodes, index.root, [&](int shape) {
+        return shape < geometry.first_instance() ? 1 : in_instance[shape - geometry.first_instance()];
+    });
 }
 
 }  // namespace ibl

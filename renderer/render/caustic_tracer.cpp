@@ -43,7 +43,7 @@ CausticTracer::CausticTracer(Stage& stage, const Observer& observer)
     : stage_(stage),
       layout_(layout_for(stage.settings().camera)),
       tracing_{stage.device().kernel(tracer_program("photons.cl", stage.form(), stage.features()), "trace_photons"),
-               Pacer(stage.device().info())},
+               Pacer(stage)},
       gathering_{stage.device().kernel(tracer_program("gather.cl", stage.form(), stage.features()), "gather_caustics"),
                  tracing_.pacer},
       glints_(stage, observer) {

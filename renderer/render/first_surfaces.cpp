@@ -22,7 +22,7 @@ FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, Surface
 
     FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
                        BulkVector<float>(pixels), BulkVector<float>(pixels)};
-    Pacer pacer(device.info());
+    Pacer pacer(stage);
     for (unsigned first = 0; first < pixels && !observer.cancelled();) {
         const auto count = static_cast<unsigned>(std::clamp<double>(
             pacer.next_launch() / (rays + 1), 1, std::min(pixels - first, FilmBand::most_pixels(device.info()))));

@@ -3,17 +3,18 @@
 #include <algorithm>
 
 #include "core/stopwatch.hpp"
-#include "device/device_info.hpp"
 #include "ibl/observer.hpp"
+#include "render/stage.hpp"
 
 namespace ibl {
 
 /// Sizes launches so that each is short: for the progress bar, for interrupts, and for display drivers' watchdogs.
 class Pacer {
 public:
-    /// The sky can be many times cheaper than what lies below it, so the aim is low. A GPU gets longer, since it idles
-    /// while the last work-groups of each launch finish.
-    explicit Pacer(const DeviceInfo& device) : aimed_seconds_(device.type == DeviceType::cpu ? 0.04 : 0.1) {}
+    /// A GPU gets longer, since it idles while the last work-groups of each launch finish.
+    explicit Pacer(const Stage& stage)
+        : aimed_seconds_(stage.device().info().type == DeviceType::cpu ? 0.04 : 0.1),
+          most_samples_(stage.launch_limits().samples) {}
 
     /// In samples.
     double next_launch() const { return samples_; }
@@ -23,7 +24,7 @@ public:
         const double fitting = samples * aimed_seconds_ / std::max(seconds, 1e-6);
         // A short launch at the end of a pass says little unless it was slow.
         if (samples < samples_ / 2 && seconds < aimed_seconds_) return;
-        samples_ = std::clamp(fitting, fewest_samples, samples_ * largest_growth);
+        samples_ = std::min({std::max(fitting, fewest_samples), samples_ * largest_growth, most_samples_});
     }
 
     /// Calls `launch(first, end)` for runs of items that cover [0, count), each item of so many samples. False if the
@@ -45,7 +46,8 @@ public:
 private:
     static constexpr double fewest_samples = 1 << 12;
     double aimed_seconds_;
-    double samples_ = 1 << 16;
+    double most_samples_;
+    double samples_ = std::min<double>(1 << 16, most_samples_);
 };
 
 }  // namespace ibl

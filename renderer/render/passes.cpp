@@ -160,7 +160,7 @@ private:
     std::vector<unsigned> noisy_;
     double all_samples_ = 0;
     unsigned most_samples_ = 0;
-    Pacer pacer_{tracer_.device().info()};
+    Pacer pacer_{tracer_.stage()};
     Stopwatch elapsed_;
     double traced_ = 0;
     double tracing_seconds_ = 0;

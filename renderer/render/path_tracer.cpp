@@ -18,7 +18,8 @@ PathTracer::PathTracer(Stage& stage, const Observer& observer) : stage_(stage) {
 }
 
 unsigned PathTracer::longest_pass(const FilmBand& film, unsigned first_sample) const {
-    const unsigned longest = stage_.has("HAS_TREE") ? 256 : 1024;
+    const unsigned longest = std::bit_floor(static_cast<unsigned>(std::clamp<double>(
+        stage_.launch_limits().samples_of_pixel, sample_groups, stage_.has("HAS_TREE") ? 256 : 1024)));
     if (!caustics_) return longest;
     const unsigned lit = caustics_->sets_at_hand(film.band().pixels) << kernel::SET_SAMPLE_BITS;
     return std::min(longest, lit - first_sample % kernel::SAMPLES_IN_ROUND);
@@ -49,7 +50,8 @@ void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_
 
 double PathTracer::seconds_for_one_sample(unsigned pixels) {
     constexpr unsigned spots = 64;
-    const unsigned spot_pixels = std::max(pixels / spots / 64, 1U);
+    const unsigned spot_pixels = static_cast<unsigned>(
+        std::max(std::min(pixels / 64.0, stage_.launch_limits().samples / sample_groups) / spots, 1.0));
     const Stopwatch watch;
     for (unsigned spot = 0; spot < spots; ++spot) {
         const unsigned first = pixels / spots * spot;

@@ -13,6 +13,7 @@ public:
     /// Builds the kernels.
     PathTracer(Stage& stage, const Observer& observer);
 
+    const Stage& stage() const { return stage_; }
     Device& device() const { return stage_.device(); }
 
     /// For a pass from `first_sample` on. A work-item traces a quarter of it in turn, and that alone must not make a

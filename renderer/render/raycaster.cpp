@@ -35,7 +35,7 @@ bool Raycaster::render(Image& image, const Observer& observer) const {
     Device& device = stage_.device();
     const std::size_t width = image.width;
     const double most_pixels = FilmBand::most_pixels(device.info());
-    Pacer pacer(device.info());
+    Pacer pacer(stage_);
     int row = 0;
     while (row < image.height && !observer.cancelled()) {
         const double pixels = std::min(pacer.next_launch(), most_pixels);

@@ -12,6 +12,7 @@
 #include "prepare/volumes.hpp"
 #include "render/device_map.hpp"
 #include "render/kernel_form.hpp"
+#include "render/launch_limits.hpp"
 #include "render/scene_buffers.hpp"
 
 namespace ibl {
@@ -39,6 +40,9 @@ public:
     bool has(const std::string& feature) const { return features_.at(feature) != 0; }
     const kernel::Settings& settings() const { return settings_; }
     const Geometry& geometry() const { return geometry_.made; }
+    LaunchLimits launch_limits() const {
+        return ibl::launch_limits(device_.info(), geometry().steps_of_dearest_ray, settings_.max_bounces);
+    }
     /// The id of each shape's object.
     const BulkVector<std::uint32_t>& shape_ids() const { return shape_ids_; }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include <doctest/doctest.h>
 
@@ -61,6 +62,36 @@ TEST_CASE("a cancelled render keeps the samples that it has") {
                                {.progress = [&](double) { begun = true; }, .cancelled = [&] { return begun; }});
     CHECK(picture.was_cancelled());
     CHECK(is_everywhere(picture, {0.5F, 0.25F, 0.125F}));
+}
+
+TEST_CASE("launches stay small under an empty sky, where costly geometry lies below it") {
+    constexpr int crowd = 10000;
+    const Folder folder;
+    ibl::SceneBuilder spheres;
+    std::ofstream needles(folder / "needles.obj");
+    for (int i = 0; i < crowd; ++i) {
+        spheres.add_sphere({i * 1e-5, -3, 0}, 1, R"({"type": "diffuse"})");
+        needles << "v -1 -4 -1\nv 1 -2 " << 1 + i * 1e-4 << "\nv 1.001 -2 1\nf -1 -2 -3\n";
+    }
+    needles.close();
+    ibl::SceneBuilder triangles;
+    triangles.add_mesh(folder / "needles.obj", R"({"type": "diffuse"})");
+
+    const ibl::DeviceList found = ibl::find_devices();
+    const ibl::DeviceInfo& device = found.devices.at(found.chosen.value_or(0));
+    // A sample that meets the crowd makes 100,000 tests, and a core or a GPU's thread makes 100 million a second.
+    const double in_three_seconds = 3000.0 * device.compute_units * (device.type == ibl::DeviceType::cpu ? 1 : 32);
+    for (ibl::SceneBuilder* scene : {&spheres, &triangles}) {
+        scene->look({0, 0, 12}, {0, 0, 0}).set("film", R"({"width": 1024, "height": 1024})").set("render.samples", "4");
+        double done = 0;
+        double largest_share = 0;
+        const auto note = [&](double share) {
+            largest_share = std::max(largest_share, share - std::exchange(done, share));
+        };
+        ibl::Renderer().render(scene->build(), {.progress = note, .cancelled = [&] { return done > 0.25; }});
+        CHECK(largest_share > 0);
+        CHECK(largest_share * 4 * 1024 * 1024 < in_three_seconds);
+    }
 }
 
 TEST_CASE("pictures are compared") {

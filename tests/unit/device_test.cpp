@@ -22,7 +22,13 @@ std::vector<DeviceInfo> workstation() {
          .shares_host_memory = true},
         {.index = 2, .name = "Card 1030", .type = gpu, .compute_units = 3, .megahertz = 1500},
         {.index = 3, .name = "Card 4090", .type = gpu, .compute_units = 64, .megahertz = 1500},
-        {.index = 4, .name = "Broken", .type = gpu, .usable = false, .compute_units = 999, .megahertz = 1500},
+        {.index = 4,
+         .name = "Broken",
+         .type = gpu,
+         .usable = false,
+         .compute_units = 999,
+         .megahertz = 1500,
+         .why_unusable = "it is too old"},
     };
 }
 
@@ -42,6 +48,7 @@ TEST_CASE("a device is chosen by type, index or part of a name") {
     for (const char* spec : {"4", "9", "broken", "abacus"}) {
         CHECK_THROWS_WITH_AS(choose_device(devices, spec), doctest::Contains("3: Card 4090"), DeviceError);
     }
+    CHECK_THROWS_WITH_AS(choose_device(devices, "broken"), doctest::Contains("not usable: it is too old"), DeviceError);
 }
 
 TEST_CASE("the binary cache returns what was stored, and nothing of a damaged entry") {

@@ -21,6 +21,7 @@ Json as_json(const DeviceInfo& device, bool is_default) {
             {"largest_image", {device.largest_image_width, device.largest_image_height}},
             {"extensions", device.extensions},
             {"usable", device.usable},
+            {"why_unusable", device.usable ? Json() : Json(device.why_unusable)},
             {"default", is_default}};
 }
 
@@ -34,9 +35,10 @@ std::string as_text(const DeviceInfo& device, bool is_default) {
         "   memory      {:.1f} GiB, buffers up to {:.1f} GiB\n"
         "   images      up to {} x {}\n"
         "   extensions  {}",
-        device.index, device.name, is_default ? " (default)" : "", device.usable ? "" : " (not usable)",
-        device.platform, to_string(device.type), device.address_bits, device.compute_units, device.version,
-        device.driver_version, static_cast<double>(device.memory_bytes) / gibibyte,
+        device.index, device.name, is_default ? " (default)" : "",
+        device.usable ? "" : " (not usable: " + device.why_unusable + ")", device.platform, to_string(device.type),
+        device.address_bits, device.compute_units, device.version, device.driver_version,
+        static_cast<double>(device.memory_bytes) / gibibyte,
         static_cast<double>(device.largest_buffer_bytes) / gibibyte, device.largest_image_width,
         device.largest_image_height, fmt::join(device.extensions, " "));
 }

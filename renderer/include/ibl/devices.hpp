@@ -26,7 +26,7 @@ struct DeviceInfo {
     DeviceType type = DeviceType::cpu;
     std::string version;
     std::string driver_version;
-    bool usable = true;  ///< available, and with a compiler
+    bool usable = true;  ///< or else `why_unusable` says why not
     unsigned address_bits = 0;
     unsigned compute_units = 0;
     unsigned megahertz = 0;
@@ -39,6 +39,7 @@ struct DeviceInfo {
     std::size_t largest_image_width = 0;  ///< 0 without image support
     std::size_t largest_image_height = 0;
     std::vector<std::string> extensions;
+    std::string why_unusable;
 
     /// The width of the vectors that kernels use, if this is a CPU.
     int cpu_lanes() const { return vector_width >= 16 ? 16 : 8; }
