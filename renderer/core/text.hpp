@@ -13,6 +13,12 @@ std::filesystem::path path_from_utf8(std::string_view text);
 /// Puts U+FFFD for what is not part of a well-formed character. File names and models need not be UTF-8.
 std::string valid_utf8(std::string_view bytes);
 
+/// For a name from a format that has no encoding: what is not UTF-8 is taken as Latin-1.
+std::string utf8_or_latin1(std::string_view bytes);
+
+/// A file's bytes as they are, unless they start with UTF-16's byte order mark. Throws an InputError that names `file`.
+std::string utf16_as_utf8(std::string bytes, const std::string& file);
+
 /// The code points of `valid_utf8(bytes)`, and one of them as UTF-8 again.
 std::u32string characters_of(std::string_view bytes);
 std::string character_text(char32_t character);

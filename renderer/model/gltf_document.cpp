@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
+#include "model/companion_file.hpp"
 
 namespace ibl::gltf {
 namespace {
@@ -128,7 +129,8 @@ std::string GltfDocument::read_uri(const std::string& uri, std::string_view owne
     if (is_url(name)) fail(fmt::format("{}: {} is a URL, and nothing is ever fetched", owner, in_quotes(uri)));
     if (name.find('\0') != std::string::npos) fail(fmt::format("{}: {} is no file name", owner, in_quotes(uri)));
     try {
-        return read_file(files_.emplace_back(file_.parent_path() / path_from_utf8(name)));
+        const std::filesystem::path folder = file_.parent_path();
+        return read_file(files_.emplace_back(find_companion(folder, name).value_or(folder / path_from_utf8(name))));
     } catch (const InputError& error) {
         fail(fmt::format("{}: {}", owner, error.what()));
     }

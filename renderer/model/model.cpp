@@ -39,6 +39,10 @@ void check_geometry(const Mesh& mesh, const std::string& place) {
         throw InputError(fmt::format("{}: vertex {} has the position ({}, {}, {}), which is non-finite or beyond {:g}",
                                      place, vertex, p.x, p.y, p.z, limits::largest_length));
     }
+    for (std::size_t vertex = 0; vertex < mesh.colors.size(); ++vertex) {
+        if (glm::any(glm::isnan(mesh.colors[vertex])) || glm::any(glm::isinf(mesh.colors[vertex])))
+            throw InputError(fmt::format("{}: vertex {} has a colour that is not a finite number", place, vertex));
+    }
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         const glm::uvec3 corners = mesh.triangles[triangle];
         const unsigned highest = std::max({corners.x, corners.y, corners.z});
@@ -65,7 +69,6 @@ void tame_attributes(Mesh& mesh) {
     };
     zero_non_finite(mesh.normals);
     zero_non_finite(mesh.tangents);
-    zero_non_finite(mesh.colors);
     for (auto& set : mesh.uv_sets) zero_non_finite(set);
     for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
 }

@@ -11,7 +11,7 @@
 #include <tiny_obj_loader.h>
 
 #include "ibl/error.hpp"
-#include "model/words.hpp"
+#include "model/obj_words.hpp"
 
 namespace ibl {
 namespace {
@@ -25,7 +25,9 @@ float obj_float(double number, std::string_view word) {
     }
     tinyobj::callback_t callbacks;
     callbacks.normal_cb = [](void* result, float x, float, float) { *static_cast<float*>(result) = x; };
-    std::istringstream line(fmt::format("vn {}", word));
+    std::string statement = fmt::format("vn {}", word);
+    std::ranges::replace(statement, ',', '.');
+    std::istringstream line(statement);
     float rounded = 0;
     tinyobj::LoadObjWithCallback(line, callbacks, &rounded);
     return std::isfinite(rounded) ? rounded : static_cast<float>(number);
@@ -41,12 +43,9 @@ int obj_smoothing_group(std::string_view word) {
 
 class ObjParser {
 public:
-    ObjParser(std::string text, const std::string& file) : text_(std::move(text)), file_(file) {}
+    ObjParser(std::string text, const std::string& file) : text_(utf16_as_utf8(std::move(text), file)), file_(file) {}
 
     ObjContent run() {
-        if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
-            throw InputError(file_ + ": it is UTF-16; save it as UTF-8");
-        }
         for (std::string_view rest = without_byte_order_mark(text_); !rest.empty();) read(take_statement(rest));
         for (const List& list : lists_) {
             line_ = list.line_of_highest;
@@ -90,7 +89,8 @@ private:
         const char* const start = rest.data();
         while (true) {
             ++line_;
-            const std::string_view line = take_line(rest);
+            std::string_view line = take_line(rest);
+            while (!line.empty() && is_word_gap(line.back())) line.remove_suffix(1);
             const char* const end = line.data() + line.size();
             if (!line.ends_with('\\') || line.find('#') != std::string_view::npos) return {start, end};
             std::fill_n(text_.begin() + (end - 1 - text_.data()), rest.data() - (end - 1), ' ');
@@ -98,7 +98,9 @@ private:
     }
 
     void read(std::string_view rest) {
-        const std::string_view keyword = take_word(rest);
+        std::string_view keyword = take_word(rest);
+        if (std::ranges::any_of(keyword, [](char c) { return c >= 'A' && c <= 'Z'; }))
+            keyword = lowered_keyword_ = lower_case(keyword);
         // A name may hold a #.
         if (keyword == "usemtl") {
             material_name_ = without_gaps(rest);
@@ -106,7 +108,7 @@ private:
         } else if (keyword == "mtllib") {
             obj_.survey.libraries.emplace_back(without_gaps(rest));
         } else {
-            read_geometry(keyword, rest.substr(0, rest.find('#')));
+            read_geometry(keyword, without_obj_comment(rest));
         }
     }
 
@@ -118,7 +120,7 @@ private:
         } else if (keyword == "vt") {
             obj_.uvs.emplace_back(read_numbers(lists_[1], rest, 1).triple(0));
         } else if (keyword == "vn") {
-            obj_.normals.push_back(read_numbers(lists_[2], rest, 3).triple(0));
+            obj_.normals.push_back(read_normal(rest));
         } else if (keyword == "s" && !without_gaps(rest).empty()) {
             smoothing_group_ = obj_smoothing_group(take_word(rest));
         }
@@ -137,7 +139,7 @@ private:
     Numbers read_numbers(List& list, std::string_view rest, std::size_t least) {
         Numbers numbers;
         for (std::string_view word; !(word = take_word(rest)).empty(); ++numbers.count) {
-            const auto number = number_in_word<double>(word);
+            const auto number = obj_number(word);
             if (!number || !(std::abs(*number) <= std::numeric_limits<float>::max())) {
                 fail(fmt::format("{} in a {} is not a finite number", shown_word(word), list.name));
             }
@@ -146,6 +148,20 @@ private:
         if (numbers.count < least) fail(fmt::format("a {} has {} of its {} numbers", list.name, numbers.count, least));
         ++list.count;
         return numbers;
+    }
+
+    /// Exporters write NaN for the normal of a face with no area.
+    glm::vec3 read_normal(std::string_view rest) {
+        // No finite number has an n in it, or a #.
+        if (std::ranges::any_of(rest, [](char c) { return c == 'n' || c == 'N' || c == '#'; })) {
+            std::string_view ahead = rest;
+            for (std::string_view word; !(word = take_word(ahead)).empty();) {
+                if (std::isfinite(obj_number(word).value_or(0))) continue;
+                ++lists_[2].count;
+                return glm::vec3(std::numeric_limits<float>::quiet_NaN());
+            }
+        }
+        return read_numbers(lists_[2], rest, 3).triple(0);
     }
 
     void read_face(std::string_view rest) {
@@ -160,7 +176,7 @@ private:
         if (!material_) {
             const auto [known, is_new] =
                 materials_.emplace(material_name_, static_cast<std::uint32_t>(materials_.size()));
-            if (is_new) obj_.survey.materials.emplace_back(material_name_);
+            if (is_new) obj_.survey.materials.push_back(utf8_or_latin1(material_name_));
             material_ = known->second;
         }
         obj_.faces.push_back({corners, *material_, smoothing_group_});
@@ -193,6 +209,7 @@ private:
     std::size_t line_ = 0;
     std::array<List, 3> lists_{{{"vertex"}, {"texture coordinate"}, {"normal"}}};
     int smoothing_group_ = 0;
+    std::string lowered_keyword_;
     std::string_view material_name_;
     std::optional<std::uint32_t> material_;  ///< nothing until a face uses the name
     std::map<std::string_view, std::uint32_t> materials_;

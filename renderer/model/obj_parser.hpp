@@ -35,7 +35,7 @@ struct ObjContent {
     std::vector<glm::vec3> positions;
     std::vector<glm::vec3> colors;  ///< as written, for each position or for none
     std::vector<glm::vec2> uvs;
-    std::vector<glm::vec3> normals;
+    std::vector<glm::vec3> normals;  ///< NaN where the file's is not finite
     std::vector<ObjFace> faces;
     std::vector<ObjCorner> corners;  ///< of one face after another
 };

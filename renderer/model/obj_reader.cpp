@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include <glm/geometric.hpp>
@@ -61,6 +62,15 @@ void make_obj_colors_linear(std::vector<glm::vec3>& colors) {
 
 glm::vec3 unit_or_zero(const glm::dvec3& vector) { return vector == glm::dvec3(0) ? vector : glm::normalize(vector); }
 
+/// So that they are made as if the file had none there.
+void forget_broken_normals(ObjContent& obj) {
+    const auto is_broken = [](const glm::vec3& normal) { return std::isnan(normal.x); };
+    if (std::ranges::none_of(obj.normals, is_broken)) return;
+    for (ObjCorner& corner : obj.corners) {
+        if (corner.normal >= 0 && is_broken(obj.normals[static_cast<std::size_t>(corner.normal)])) corner.normal = -1;
+    }
+}
+
 /// Which attributes the faces of one material need.
 struct ObjNeeds {
     bool normals = false;
@@ -118,6 +128,7 @@ void add_obj_vertex(Mesh& mesh, const ObjContent& obj, const ObjCorner& corner, 
 
 /// One for each material.
 std::vector<Mesh> obj_meshes(ObjContent& obj, const std::string& file) {
+    forget_broken_normals(obj);
     const std::vector<ObjNeeds> needs = obj_needs(obj);
     add_missing_normals(obj, needs);
     std::vector<Mesh> meshes(needs.size());

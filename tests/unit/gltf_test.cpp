@@ -107,6 +107,21 @@ TEST_CASE_FIXTURE(Sample, "glTF: a primitive without a material has glTF's defau
     CHECK(warnings.empty());
 }
 
+TEST_CASE_FIXTURE(Sample, "glTF: buffers and images are found as Windows would find them") {
+    write_file(folder / "maps/two.png", two_texels());
+    use_image(R"({"uri": "Maps\\Two.PNG"})");
+    set("/buffers/0/uri", R"("A%20B+C.BIN")");
+    CHECK(read().images.at(0)->width() == 2);
+}
+
+TEST_CASE_FIXTURE(Sample, "glTF: a colour of NaN is refused") {
+    add_floats("VEC3", 4, {0, 0, 0, 1, std::nanf(""), 0, 0, 1, 0, 1, 1, 0});
+    set_primitive("attributes/COLOR_0", "1");
+    read();
+    CHECK_THROWS_WITH_AS(load_model(folder / "model.gltf", [](const std::string&) {}),
+                         doctest::Contains("vertex 1 has a colour that is not a finite number"), InputError);
+}
+
 TEST_CASE_FIXTURE(Sample, "glTF: a GLB holds its buffer and images, and no part of one is accepted") {
     use_image(json{{"bufferView", add_view(two_texels())}}.dump());
     const std::string bytes = glb();

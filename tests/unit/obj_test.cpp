@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <numbers>
 #include <span>
 
 #include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
+#include "core/text.hpp"
 #include "polygon_test_support.hpp"
 #include "support/material_of.hpp"
 
@@ -21,9 +23,9 @@ struct ObjFiles : PolygonFiles {
     }
     Model::NamedMaterial look(const std::string& mtl) { return with_material(mtl).materials.at(0); }
 
-    /// An uncompressed TGA of one texel.
-    void write_texture(const std::string& name) const {
-        write_file(folder / name, std::string("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\x08\3\2\1\4", 22));
+    /// An uncompressed TGA of one texel: blue, green, red and alpha.
+    void write_texture(const std::string& name, const std::string& texel = "\3\2\1\4") const {
+        write_file(folder / name, std::string("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\x08", 18) + texel);
     }
 };
 
@@ -142,6 +144,134 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: textures and their options") {
     CHECK_THROWS_WITH_AS(look("map_Kd gone.png"), doctest::Contains("\"gone.png\" is missing"), InputError);
 }
 
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: a face of 50,000 corners is covered once, whatever its shape") {
+    constexpr int count = 50'000;
+    constexpr double turn = 2 * std::numbers::pi;
+    const auto polar = [](double radius, double angle) {
+        return radius * glm::dvec2(std::cos(angle), std::sin(angle));
+    };
+    const auto check_covered = [&](const auto& corner) {
+        std::string text;
+        std::string face = "f";
+        double area = 0;
+        for (int i = 0; i < count; ++i) {
+            const glm::dvec2 p = corner(i);
+            const glm::dvec2 q = corner((i + 1) % count);
+            text += fmt::format("v {:.6f} {:.6f} 0\n", p.x, p.y);
+            face += fmt::format(" {}", i + 1);
+            area += (p.x * q.y - p.y * q.x) / 2;
+        }
+        const glm::vec2 covered = front_and_back_area(mesh(text + face));
+        CHECK(covered.x == doctest::Approx(area).epsilon(1e-3));
+        CHECK(covered.y < 1e-6);
+    };
+    check_covered([&](int i) { return polar(1, turn * i / count); });
+    check_covered([&](int i) { return polar(i % 2 == 0 ? 1 : 0.9, turn * i / count); });
+    check_covered([&](int i) {  // a strip that winds outwards and back
+        const double laps = 20.0 * std::min(i, count - 1 - i) / count;
+        return polar(laps + (i < count / 2 ? 1.5 : 1), turn * laps);
+    });
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: a normal that is not finite is made anew") {
+    for (const std::string word : {"nan", "-NaN", "-nan(ind)", "inf", "1.#QNAN0", "-1.#IND00", "1.#INF"}) {
+        const Mesh read = mesh(points + fmt::format("vn 0 1 0\nvn 0 {0} {0}\nvn 1 0 0\nf 1//1 2//2 3//3", word));
+        CHECK(std::ranges::equal(read.normals, std::vector<glm::vec3>{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}));
+    }
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: both files as editors and locales save them") {
+    const std::u16string obj =
+        u"MTLLIB BL\u00C4TTER.MTL\r\nUseMtl gr\u00FCn\rV\t0 0 0\nv 1,5 \\ \r\n0 0\nv 0 1 0\nF 1 2 3";
+    const std::u16string mtl = u"NEWMTL\tgr\u00FCn\r\tkd 0,25 \\\r\n 0,5 1 # leaf\r\n";
+    const auto saved = [](const std::u16string& text, const std::string& mark) {
+        std::string bytes = mark;
+        for (const char16_t unit : text) {
+            if (mark == "\xFE\xFF") bytes += '\0';
+            bytes += mark.size() == 3 ? character_text(unit) : std::string(1, static_cast<char>(unit));
+            if (mark == "\xFF\xFE") bytes += '\0';
+        }
+        return bytes;
+    };
+    const std::array<std::string, 4> marks{"", "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"};
+    for (const std::string& mtl_mark : marks) {
+        write_file(folder / "bl\xC3\xA4tter.mtl", saved(mtl, mtl_mark));
+        for (const std::string& obj_mark : marks) {
+            const Model model = read("m.obj", saved(obj, obj_mark));
+            CHECK(model.meshes.at(0).positions.at(1) == glm::vec3(1.5, 0, 0));
+            CHECK(model.materials.at(0).name == "gr\xC3\xBCn");
+            CHECK(model.materials.at(0).material.color("color") == Color(0.25, 0.5, 1));
+        }
+    }
+    CHECK(warnings.empty());
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: .mtl values as scanners and Blender mean them") {
+    const auto material = [&](const std::string& mtl) { return look(mtl).material; };
+    CHECK(material("Tr 1.000000") == Material());
+    CHECK(material("Tr 1\nd 0.5").number("alpha") == 0.5F);
+    CHECK(material("Kd 255 51 0").color("color") == Color(1, 0.2F, 0));
+    CHECK(material("Kd 0 0 0\nKs 1 0.5 0.5\nillum 5") ==
+          material_of(MaterialType::pbr, {{"color", Color{1, 0.5, 0.5}}, {"metallic", 1}, {"roughness", 0}}));
+    CHECK(material("illum 6\nd 0.5").type() == MaterialType::glass);
+
+    const std::string blender = "Ns 250\nKa 0.75 0.75 0.75\nKs 0.5 0.5 0.5\nKe 0 0 0\nNi 1.5\n";
+    CHECK(material(blender + "d 1\nillum 2") == Material(MaterialType::pbr));
+    CHECK(material(blender + "d 1\nillum 3") == material_of(MaterialType::pbr, {{"metallic", 0.75}}));
+    CHECK(material(blender + "d 0.5\nillum 9") == material_of(MaterialType::pbr, {{"alpha", 0.5}, {"alpha_mode", 2}}));
+    CHECK(material(blender + "d 0.5\nillum 6") ==
+          material_of(MaterialType::pbr, {{"metallic", 0.75}, {"alpha", 0.5}, {"alpha_mode", 2}}));
+
+    CHECK(material("Pr 0.5\nPc 0\nPcr 0.5\nPs 0\naniso 0\nanisor 0.5") == Material(MaterialType::pbr));
+    const Material layered = material("Pc 1\nPcr 0.25\nPs 0.5\naniso 0.75\nanisor 0.25");
+    CHECK(layered.number("clearcoat_roughness") == 0.25F);
+    CHECK(layered.color("sheen_color") == Color(0.5));
+    CHECK(layered.number("anisotropy_rotation") == 90);
+
+    for (const char* line : {"Kd 1 nan 1", "Ke inf", "Kd 1 1 1.#QNAN", "Kd 1 1", "d half"})
+        CHECK_THROWS_WITH_AS(look(line), doctest::Contains("m.mtl:2: material \"it\""), InputError);
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: what an image holds decides what a bump or a mask is") {
+    write_texture("normals.tga", "\xFF\x80\x80\xFF");
+    write_texture("grey.tga", "\xC9\xC9\xC9\xFF");
+    write_texture("brick.tga", "\x20\x30\xA0\x80");
+    const Material tilted = look("map_Bump -bm 0,5 normals.tga").material;
+    CHECK(tilted.texture("normal") != nullptr);
+    CHECK(tilted.values() == material_of(MaterialType::diffuse, {{"normal", 0.5}}).values());
+    for (const char* line : {"bump grey.tga -bm 2", "MAP_BUMP -imfchan l -bm 2 brick.tga # note"}) {
+        const Material raised = look(line).material;
+        CHECK(raised.texture("normal") == nullptr);
+        CHECK(raised.texture("bump") != nullptr);
+        CHECK(raised.number("bump_height") == 0.02F);
+    }
+    const auto channel_of = [&](Parameter parameter, const std::string& mtl) {
+        const Material material = look(mtl).material;
+        REQUIRE(material.texture(parameter) != nullptr);
+        CHECK_FALSE(material.texture(parameter)->srgb);
+        CHECK(material.number(parameter) == 1);
+        return material.texture(parameter)->channel;
+    };
+    CHECK(channel_of("alpha", "map_Kd brick.tga\nmap_d grey.tga") == 0);
+    CHECK(channel_of("alpha", "map_d brick.tga") == 3);
+    CHECK(channel_of("roughness", "map_Pr grey.tga") == 0);
+    CHECK(channel_of("metallic", "Pm 0\nmap_Pm -imfchan b grey.tga") == 2);
+    CHECK(channel_of("roughness", "map_ORM grey.tga") == 1);
+    CHECK(channel_of("roughness", "Ka 1\nKs 0.5\nKe 0\nNi 1.5\nd 1\nNs 250\nmap_Ns grey.tga") == 0);
+    CHECK(warnings.empty());
+    CHECK(look("bump gone.png").material == Material());
+    CHECK(warnings.at(0).find("\"gone.png\" is missing") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(ObjFiles, "OBJ: a texture is found as Windows would find it") {
+    write_texture("Maps/old wood.v2 b.tga");
+    for (const std::string name : {"maps/OLD WOOD.v2 b.TGA", R"(C:\My Scans\maps\Old Wood.v2 b.tga)",
+                                   R"(".\MAPS\\old wood.v2 b.tga")", "//Maps/old wood.v2 b.tga"}) {
+        CHECK(std::filesystem::equivalent(with_material("map_Kd -blendu off -mm 0 1 " + name).files.at(2),
+                                          folder / "Maps/old wood.v2 b.tga"));
+    }
+}
+
 TEST_CASE_FIXTURE(ObjFiles, "OBJ: faults name their line") {
     const auto refused = [&](const std::string& line, const std::string& cause) {
         check_refused("m.obj", points + line + "\nf 1 2 3\n", "m.obj:4: " + cause);
@@ -154,8 +284,9 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: faults name their line") {
     refused("f 1//1 2//1 3//1", "normal index 1 is out of range");
     refused("f 1 2 3x", "\"3x\" is not a corner");
     refused("v 1 2", "a vertex has 2 of its 3 numbers");
-    for (const std::string word : {"nan", "-inf", "1e39", "1,5"})
+    for (const std::string word : {"nan", "-inf", "1e39", "1,5,2", "1,000.5", "1.#QNAN"})
         refused("v 0 0 " + word, '"' + word + "\" in a vertex");
+    refused("v 0 0 0 1 nan 1", "\"nan\" in a vertex");
     check_refused("m.obj", points, "no faces");
     check_refused("m.obj", "\xFF\xFEv", "UTF-16");
 }
