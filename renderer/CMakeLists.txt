@@ -11,7 +11,7 @@ target_link_libraries(ibl_engine
             ${CMAKE_DL_LIBS})
 target_link_libraries(ibl_engine PRIVATE draco::draco meshoptimizer::meshoptimizer)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ibl_engine PRIVATE ${IBL_WEBP_LIBRARY})
+target_link_libraries(ibl_engine PRIVATE ${IBL_WEBP_LIBRARY} TIFF::TIFF ${IBL_EXIF_LIBRARY})
 
 # The kernels and their tables are compiled into the library, so the program needs no files beside it.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/*)

@@ -20,6 +20,7 @@
 
 #include "core/text.hpp"
 #include "image/exr_channels.hpp"
+#include "image/exr_color_space.hpp"
 #include "image/exr_stream.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"
@@ -59,6 +60,10 @@ ExrColor choose_color(const Imf::MultiPartInputFile& file, const ImageSource& so
         if (!is_deep) parts.back().channels = channel_names(header);
     }
     const std::optional<ExrColor> color = find_color(parts);
+    if (const std::vector<std::string> xyz{"X", "Y", "Z"}; !color && std::ranges::includes(parts[0].channels, xyz) &&
+        are_alike(exr_primaries(file, 0, source), xyz_primaries)) {
+        return {.channels = xyz, .alpha = std::ranges::count(parts[0].channels, "A") > 0 ? "A" : ""};
+    }
     if (!color && has_deep_part) source.fail("it is a deep EXR, with many samples in a pixel; flatten it first");
     if (!color) {
         source.fail(fmt::format("it has no R, G and B channels and no luminance, only: {}",
@@ -185,13 +190,8 @@ std::map<std::string, std::string> text_attributes(const Imf::Header& header) {
         if (text != nullptr) attributes[i.name()] = text->value();
     }
     attributes.erase("type");  // says how this file is laid out, and would be false of a copy
+    attributes.erase(interop_id_attribute);  // likewise, once the pixels are converted
     return attributes;
-}
-
-std::optional<glm::dmat3> find_conversion(const Imf::Header& header, const ImageSource& source) {
-    if (!Imf::hasChromaticities(header)) return std::nullopt;
-    const auto& [red, green, blue, white] = Imf::chromaticities(header);
-    return conversion_to_rec709({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y}, source);
 }
 
 StoredImage read_picture(ImageSource& source, ImageContent content) {
@@ -204,7 +204,7 @@ StoredImage read_picture(ImageSource& source, ImageContent content) {
 
     const Windows windows = find_windows(header, source);
     Image image = source.make_image(width_of(windows.buffer), height_of(windows.buffer), fewest_bytes(header));
-    const std::optional<glm::dmat3> conversion = find_conversion(header, source);
+    const std::optional<glm::dmat3> conversion = conversion_to_rec709(exr_primaries(file, color.part, source), source);
     if (content == ImageContent::everything) {
         image.layers = find_layers(header, color);
         image.attributes = text_attributes(header);

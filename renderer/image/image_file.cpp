@@ -12,11 +12,11 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/formats.hpp"
+#include "image/tiff.hpp"
 
 namespace ibl {
 namespace {
 
-using namespace std::string_view_literals;
 
 /// What people pass by mistake, and how to know it.
 struct Signature {
@@ -31,10 +31,6 @@ constexpr std::array other_signatures{
     Signature{0, "\x1f\x8b", "compressed with gzip (unpack it first)"},
     Signature{0, "7z\xbc\xaf", "a 7-Zip archive (unpack it first)"},
     Signature{0, "Rar!", "a RAR archive (unpack it first)"},
-    Signature{0, "II*\0"sv, "a TIFF image"},
-    Signature{0, "MM\0*"sv, "a TIFF image"},
-    Signature{0, "II+\0"sv, "a TIFF image"},
-    Signature{0, "MM\0+"sv, "a TIFF image"},
     Signature{8, "WEBP", "a WebP image"},
     Signature{4, "ftyp", "an AVIF or HEIF image, or a video"},
     Signature{0, "GIF8", "a GIF image"},
@@ -75,10 +71,11 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
         if (start.starts_with("PF") || start.starts_with("Pf")) return {read_pfm(source)};
         if (start.starts_with("\x89PNG")) return {read_png(source, content)};
         if (start.starts_with("\xff\xd8\xff")) return {read_jpeg(source)};
+        if (tiff::is_tiff(start)) return tiff::read(source, content);
     } catch (const std::bad_alloc&) {
         source.fail("there is not enough memory for its pixels");
     }
-    source.fail(fmt::format("the file is {}, not an EXR, Radiance, PFM, PNG or JPEG image", describe_other(start)));
+    source.fail(fmt::format("the file is {}, not an EXR, Radiance, PFM, TIFF, PNG or JPEG image", describe_other(start)));
 }
 
 StoredImage read_stored(const std::filesystem::path& path, ImageContent content, const WarningSink& warn) {
@@ -108,6 +105,7 @@ Image read_image(const std::filesystem::path& path, ImageContent content, const 
 
 MapImage read_map_image(const std::filesystem::path& path, const WarningSink& warn) {
     StoredImage stored = read_stored(path, ImageContent::color, warn);
+    if (stored.image.lacks_gain_map) warn(fmt::format("{}: {}", to_utf8(path), gain_map_warning));
     std::string hash = map_hash(stored.image, stored.conversion);
     return {in_rec709(std::move(stored)), std::move(hash)};
 }

@@ -51,11 +51,10 @@ void ImageSource::check_size(std::int64_t width, std::int64_t height) const {
 }
 
 void ImageSource::check_claim(const ImageClaim& claim) const {
-    const auto [width, height, fewest_bytes] = claim;
-    check_size(width, height);
-    if (fewest_bytes > static_cast<double>(size_)) {
+    check_size(claim.width, claim.height);
+    if (claim.fewest_bytes > static_cast<double>(size_)) {
         fail(fmt::format("the file is cut short: {} bytes cannot hold the {} x {} pixels that its header claims", size_,
-                         width, height));
+ claim.width, claim.height));
     }
 }
 

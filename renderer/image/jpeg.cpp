@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+
 #include <fmt/core.h>
 
 #include "ibl/error.hpp"
@@ -10,10 +14,12 @@ namespace {
 constexpr std::uint8_t huffman_tables = 0xc4;
 constexpr std::uint8_t start_of_scan = 0xda;
 constexpr std::uint8_t end_of_image = 0xd9;
+constexpr std::uint8_t exif_or_xmp = 0xe1;
 
 struct Frame {
     std::uint32_t width = 0;
     std::uint32_t height = 0;
+    std::optional<Orientation> orientation;
 };
 
 /// Skips coded pixels, with their escaped bytes and restart markers, and the marker that starts the image.
@@ -56,29 +62,44 @@ Frame check_segments(ImageSource& source) {
                                     source.position() - length));
         }
         if (starts_frame(marker) && !has_pixels) {
-            frame = {.width = stb::big_endian(segment.substr(3, 2)), .height = stb::big_endian(segment.substr(1, 2))};
+            frame.width = stb::big_endian(segment.substr(3, 2));
+            frame.height = stb::big_endian(segment.substr(1, 2));
             source.check_size(frame.width, frame.height);
         }
+        if (marker == exif_or_xmp && segment.starts_with("Exif") && !frame.orientation)
+            frame.orientation = exif_orientation(segment);
         has_pixels = has_pixels || marker == start_of_scan;
     }
     if (!has_pixels) source.fail("the file is damaged: it holds no pixels");
     return frame;
 }
 
+/// A gain map is a second JPEG after the `end` of the first. One or both name it, in the words of Adobe and Ultra HDR,
+/// of ISO 21496-1, or of Apple.
+bool has_gain_map(std::string_view file, std::size_t end) {
+    constexpr std::array names{"ns.adobe.com/hdr-gain-map", "urn:iso:std:iso:ts:21496:-1", "ns.apple.com/HDRGainMap",
+                               "aux:hdrgainmap"};
+    return file.find("\xff\xd8\xff", end) != std::string_view::npos &&
+           std::ranges::any_of(names, [&](const char* name) { return file.find(name) != std::string_view::npos; });
+}
+
 }  // namespace
 
 ImageClaim survey_jpeg(ImageSource& source) {
-    const auto [width, height] = check_segments(source);
+    const auto [width, height, orientation] = check_segments(source);
     constexpr double most_pixels_in_a_byte = 8 * 64;  // a bit for each block
-    return {width, height, width / most_pixels_in_a_byte * height};
+    return {width, height, width / most_pixels_in_a_byte * height, orientation.value_or(Orientation())};
 }
 
 Image read_jpeg(ImageSource& source) {
-    const auto [width, height, fewest_bytes] = survey_jpeg(source);
+    const auto [width, height, fewest_bytes, orientation] = survey_jpeg(source);
     Image image = source.make_image(width, height, fewest_bytes);
     const std::uint64_t end = source.position();
     source.seek(0);
-    stb::decode(source.take(end), source, ImageContent::color, image);
+    const std::string_view file = source.take(source.size());
+    stb::decode(file.substr(0, end), source, ImageContent::color, image);
+    image.lacks_gain_map = has_gain_map(file, end);
+    turn_upright(image, orientation);
     return image;
 }
 

@@ -16,19 +16,22 @@ constexpr std::size_t signature_size = 8;
 constexpr std::size_t header_size = 33;
 
 /// stb_image ignores checksums, and would decode a damaged file to wrong pixels.
-void check_chunks(ImageSource& source) {
+Orientation check_chunks(ImageSource& source) {
+    Orientation orientation;
     source.seek(signature_size);
     for (bool ended = false; !ended;) {
         const std::uint64_t start = source.position();
         const std::size_t length = stb::big_endian(source.take(4));
         const std::string_view chunk = source.take(4 + length);
         ended = chunk.starts_with("IEND");
+        if (chunk.starts_with("eXIf")) orientation = exif_orientation(chunk.substr(4));
         const bool is_critical = chunk[0] < 'a';
         const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
         if (stb::big_endian(source.take(4)) != checksum && is_critical) {
             source.fail(fmt::format("the file is damaged: the chunk at byte {} fails its checksum", start));
         }
     }
+    return orientation;
 }
 
 bool is_opaque(const DisplayImage& image) {
@@ -52,17 +55,18 @@ ImageClaim survey_png(ImageSource& source) {
     const std::uint32_t width = stb::big_endian(header.substr(16, 4));
     const std::uint32_t height = stb::big_endian(header.substr(20, 4));
     const std::uint32_t bits = stb::big_endian(header.substr(24, 1));
-    check_chunks(source);
+    const Orientation orientation = check_chunks(source);
 
     constexpr double best_deflate_ratio = 1032;
-    return {width, height, bits / 8.0 * width * height / best_deflate_ratio};
+    return {width, height, bits / 8.0 * width * height / best_deflate_ratio, orientation};
 }
 
 Image read_png(ImageSource& source, ImageContent content) {
-    const auto [width, height, fewest_bytes] = survey_png(source);
+    const auto [width, height, fewest_bytes, orientation] = survey_png(source);
     Image image = source.make_image(width, height, fewest_bytes);
     source.seek(0);
     stb::decode(source.take(source.size()), source, content, image);
+    turn_upright(image, orientation);
     return image;
 }
 

@@ -28,11 +28,16 @@ glm::dmat3 adapt_white(const glm::dvec3& from, const glm::dvec3& to) {
 
 }  // namespace
 
+bool are_alike(const Primaries& a, const Primaries& b) {
+    return std::ranges::equal(a, b, [](float x, float y) { return std::abs(x - y) < 6e-4F; });
+}
+
 glm::dmat3 xyz_to_rec709() { return glm::inverse(rgb_to_xyz(rec709_primaries)); }
 
 std::optional<glm::dmat3> conversion_to_rec709(const Primaries& primaries, const ImageSource& source) {
-    const auto same_to_three_places = [](float a, float b) { return std::abs(a - b) < 6e-4F; };
-    if (std::ranges::equal(primaries, rec709_primaries, same_to_three_places)) return std::nullopt;
+    if (are_alike(primaries, rec709_primaries)) return std::nullopt;
+    // The white of XYZ only scales its axes. It is not the white of the scene.
+    if (are_alike(primaries, xyz_primaries)) return xyz_to_rec709();
 
     const glm::dmat3 matrix =
         xyz_to_rec709() * adapt_white(white_xyz(primaries), white_xyz(rec709_primaries)) * rgb_to_xyz(primaries);

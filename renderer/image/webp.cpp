@@ -9,6 +9,17 @@ namespace {
 
 const std::uint8_t* bytes_of(std::string_view file) { return reinterpret_cast<const std::uint8_t*>(file.data()); }
 
+/// Each chunk is a name, a length and its bytes, padded to an even number.
+Orientation orientation_of(std::string_view file) {
+    for (std::uint64_t start = 12; start + 8 <= file.size();) {
+        std::uint32_t length = 0;
+        std::memcpy(&length, &file[start + 4], sizeof length);
+        if (file.substr(start, 4) == "EXIF") return exif_orientation(file.substr(start + 8, length));
+        start += std::uint64_t{8} + length + length % 2;
+    }
+    return {};
+}
+
 }  // namespace
 
 ImageClaim survey(std::string_view file, const ImageSource& source) {
@@ -20,7 +31,7 @@ ImageClaim survey(std::string_view file, const ImageSource& source) {
     if (WebPGetFeatures(bytes_of(file), file.size(), &features) != VP8_STATUS_OK)
         source.fail("the file is damaged: its WebP header is not valid, or claims a size that its image cannot have");
     if (features.has_animation != 0) source.fail("an animated WebP cannot be a texture");
-    return {features.width, features.height};
+    return {.width = features.width, .height = features.height, .orientation = orientation_of(file)};
 }
 
 BulkVector<std::uint8_t> decode_rgba(std::string_view file, const ImageSource& source, const ImageClaim& claim) {

@@ -42,7 +42,6 @@ constexpr std::string_view other_maps =
     " specularcolor sheencolor scatteringcolor subsurfacecolor coatcolor coatroughness "
     "sheenroughness coatnormal bentnormal roughao ";
 
-/// TIFF is among them so that it is refused, and not passed over.
 constexpr std::string_view image_extensions = " .png .jpg .jpeg .webp .tga .bmp .exr .hdr .pfm .tif .tiff ";
 
 bool is_word_of(const std::string& word, std::string_view words) {

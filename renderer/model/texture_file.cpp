@@ -11,49 +11,11 @@
 #include "core/text.hpp"
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
+#include "image/tiff.hpp"
 #include "image/webp.hpp"
 
 namespace ibl {
 namespace {
-
-/// A texture's file whose structure and size have been checked.
-class SurveyedTexture {
-public:
-    SurveyedTexture(std::string_view bytes, const std::string& name)
-        : bytes_(bytes), stream_(std::string(bytes)), source_(stream_, name, {}), claim_(survey()) {
-        source_.check_claim(claim_);
-    }
-
-    std::int64_t texels() const { return claim_.width * claim_.height; }
-    std::shared_ptr<const TextureImage> decode() const {
-        const auto image_of = [&](BulkVector<std::uint8_t> texels, TexelDepth depth) {
-            return std::make_shared<TextureImage>(static_cast<int>(claim_.width), static_cast<int>(claim_.height),
-                                                  std::move(texels), depth);
-        };
-        if (webp::is_webp(bytes_)) return image_of(webp::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
-        if (auto deep = stb::decode_deep_rgba(bytes_, source_, claim_))
-            return image_of(std::move(*deep), TexelDepth::word);
-        return image_of(stb::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
-    }
-
-private:
-    ImageClaim survey() {
-        if (bytes_.starts_with("\x89PNG")) return survey_png(source_);
-        if (bytes_.starts_with("\xff\xd8")) return survey_jpeg(source_);
-        if (webp::is_webp(bytes_)) return webp::survey(bytes_, source_);
-        if (bytes_.starts_with("\xabKTX"))
-            source_.fail(
-                "KTX and Basis textures are not read; convert it with `ktx extract --transcode rgba8 IN OUT.png`");
-        if (const std::optional<ImageClaim> claim = stb::survey_bitmap(bytes_)) return *claim;
-        source_.fail(
-            "a texture must be a PNG, JPEG, WebP, BMP or TGA image; a scene's own may also be EXR, Radiance or PFM");
-    }
-
-    std::string_view bytes_;
-    std::istringstream stream_;
-    ImageSource source_;
-    ImageClaim claim_;
-};
 
 bool is_float_format(std::string_view bytes) {
     return bytes.starts_with("v/1\1") || bytes.starts_with("#?") || bytes.starts_with("PF") || bytes.starts_with("Pf");
@@ -87,6 +49,62 @@ std::shared_ptr<const TextureImage> float_texture(const Image& image) {
     return packed_texture(image, TexelDepth::half, [](const glm::vec4& texel) { return glm::packHalf4x16(texel); });
 }
 
+std::shared_ptr<const TextureImage> tiff_texture(ImageSource& source) {
+    auto [stored, bits] = tiff::read_samples(source, ImageContent::everything);
+    if (!stored.image.from_integers) return float_texture(in_rec709(std::move(stored)));
+    if (bits == 8)
+        return packed_texture(stored.image, TexelDepth::byte, [](const glm::vec4& v) { return glm::packUnorm4x8(v); });
+    return packed_texture(stored.image, TexelDepth::word, [](const glm::vec4& v) { return glm::packUnorm4x16(v); });
+}
+
+/// A model's coordinates were made for the texels as they are stored, and glTF says so.
+enum class ExifUse { ignored, followed };
+
+/// A texture's file whose structure and size have been checked.
+class SurveyedTexture {
+public:
+    SurveyedTexture(std::string_view bytes, const std::string& name, const WarningSink& warn = [](const std::string&) {})
+        : bytes_(bytes), stream_(std::string(bytes)), source_(stream_, name, warn), claim_(survey()) {
+        source_.check_claim(claim_);
+    }
+
+    std::int64_t texels() const { return claim_.width * claim_.height; }
+    std::shared_ptr<const TextureImage> decode(ExifUse exif) {
+        if (tiff::is_tiff(bytes_)) return tiff_texture(source_);
+        const Orientation orientation = exif == ExifUse::followed ? claim_.orientation : Orientation();
+        const auto image_of = [&](BulkVector<std::uint8_t> texels, TexelDepth depth) {
+            auto width = static_cast<int>(claim_.width);
+            auto height = static_cast<int>(claim_.height);
+            turn_upright(texels, width, height, orientation);
+            if (orientation.swaps_sides()) std::swap(width, height);
+            return std::make_shared<TextureImage>(width, height, std::move(texels), depth);
+        };
+        if (webp::is_webp(bytes_)) return image_of(webp::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
+        if (auto deep = stb::decode_deep_rgba(bytes_, source_, claim_))
+            return image_of(std::move(*deep), TexelDepth::word);
+        return image_of(stb::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
+    }
+
+private:
+    ImageClaim survey() {
+        if (bytes_.starts_with("\x89PNG")) return survey_png(source_);
+        if (bytes_.starts_with("\xff\xd8")) return survey_jpeg(source_);
+        if (webp::is_webp(bytes_)) return webp::survey(bytes_, source_);
+        if (tiff::is_tiff(bytes_)) return tiff::survey(source_);
+        if (bytes_.starts_with("\xabKTX"))
+            source_.fail(
+                "KTX and Basis textures are not read; convert it with `ktx extract --transcode rgba8 IN OUT.png`");
+        if (const std::optional<ImageClaim> claim = stb::survey_bitmap(bytes_)) return *claim;
+        source_.fail(
+            "a texture must be a PNG, JPEG, WebP, TIFF, BMP or TGA image; a scene's own may also be EXR, Radiance or PFM");
+    }
+
+    std::string_view bytes_;
+    std::istringstream stream_;
+    ImageSource source_;
+    ImageClaim claim_;
+};
+
 }  // namespace
 
 std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn) {
@@ -94,12 +112,12 @@ std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& fi
     return memory.load(file, warn, [&](const WarningSink& sink, std::vector<std::filesystem::path>& /*files*/) {
         const std::string bytes = read_file(file);
         if (is_float_format(bytes)) return float_texture(read_image(file, ImageContent::everything, sink));
-        return decode_texture(bytes, to_utf8(file));
+        return SurveyedTexture(bytes, to_utf8(file), sink).decode(ExifUse::followed);
     });
 }
 
 std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name) {
-    return SurveyedTexture(bytes, name).decode();
+    return SurveyedTexture(bytes, name).decode(ExifUse::ignored);
 }
 
 std::int64_t count_texels(std::string_view bytes, const std::string& name) {

@@ -10,13 +10,15 @@
 
 namespace ibl {
 
-/// Decodes a PNG, JPEG, WebP, BMP or TGA, told by its content. Throws an InputError that starts with `name`.
+/// Decodes a PNG, JPEG, WebP, TIFF, BMP or TGA, told by its content, for a model: an EXIF orientation is ignored.
+/// Throws an InputError that starts with `name`.
 std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name);
 
 /// How many texels that would give. It fails in the same way for what can be seen without decoding.
 std::int64_t count_texels(std::string_view bytes, const std::string& name);
 
-/// One of those, or an EXR, Radiance or PFM. It is read once for as long as anybody holds it. Throws InputError.
+/// One of those, or an EXR, Radiance or PFM, turned upright. It is read once for as long as anybody holds it.
+/// Throws InputError.
 std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn);
 
 }  // namespace ibl

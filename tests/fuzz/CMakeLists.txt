@@ -19,7 +19,7 @@ target_link_libraries(fuzzed
     PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_libraries(fuzzed PRIVATE draco::draco meshoptimizer::meshoptimizer)
 
-target_link_libraries(fuzzed PRIVATE ${IBL_WEBP_LIBRARY})
+target_link_libraries(fuzzed PRIVATE ${IBL_WEBP_LIBRARY} TIFF::TIFF ${IBL_EXIF_LIBRARY})
 
 file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.cpp)
 foreach(source IN LISTS fuzzers)

@@ -27,7 +27,7 @@ public:
     /// Copies three values a pixel, and for `alpha` one or none. Throws InputError if their number is wrong.
     Picture(int width, int height, std::span<const float> rgb, std::span<const float> alpha = {});
 
-    /// EXR, Radiance, PFM, PNG or JPEG. Throws InputError.
+    /// EXR, Radiance, PFM, TIFF, PNG or JPEG. Throws InputError.
     static Picture read(const std::filesystem::path& file, const WarningSink& warn = {});
 
     int width() const;
