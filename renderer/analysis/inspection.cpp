@@ -39,7 +39,8 @@ void check_range(const Image& map, const Statistics& statistics, Warnings& warni
     if (map.lacks_gain_map) {
         warnings.emplace_back(gain_map_warning);
     } else if (map.from_integers) {
-        warnings.emplace_back("low dynamic range: PNG, JPEG and integer TIFF hold nothing above 1, so the light will look flat");
+        warnings.emplace_back(
+            "low dynamic range: PNG, JPEG and integer TIFF hold nothing above 1, so the light will look flat");
     } else if (contrast > 0 && (contrast < 4 || ends_at_white)) {
         warnings.push_back(fmt::format(
             "low dynamic range: the peak, {:.4g}, is only {:.1f} times the mean, so the light will look flat", peak,

@@ -59,15 +59,16 @@ Primaries exr_primaries(const Imf::MultiPartInputFile& file, int part, const Ima
 
     const std::optional<Primaries> named = linear_space(id);
     if (!named) {
-        source.warn(fmt::format("its colorInteropID \"{}\" is no known linear colour space; the values are taken to be "
-                                "linear, {}. If they are not, convert it to lin_rec709_scene",
-                                printable_ascii(id), has_own ? "with its chromaticities" : "in Rec. 709"));
+        source.warn(
+            fmt::format("its colorInteropID \"{}\" is no known linear colour space; the values are taken to be "
+                        "linear, {}. If they are not, convert it to lin_rec709_scene",
+                        printable_ascii(id), has_own ? "with its chromaticities" : "in Rec. 709"));
         return own;
     }
     if (!has_own) return *named;
     if (are_alike(own, *named)) return own;
-    source.warn(fmt::format("its chromaticities disagree with its colorInteropID \"{}\", which is used",
-                            printable_ascii(id)));
+    source.warn(
+        fmt::format("its chromaticities disagree with its colorInteropID \"{}\", which is used", printable_ascii(id)));
     return *named;
 }
 

@@ -61,7 +61,7 @@ ExrColor choose_color(const Imf::MultiPartInputFile& file, const ImageSource& so
     }
     const std::optional<ExrColor> color = find_color(parts);
     if (const std::vector<std::string> xyz{"X", "Y", "Z"}; !color && std::ranges::includes(parts[0].channels, xyz) &&
-        are_alike(exr_primaries(file, 0, source), xyz_primaries)) {
+                                                           are_alike(exr_primaries(file, 0, source), xyz_primaries)) {
         return {.channels = xyz, .alpha = std::ranges::count(parts[0].channels, "A") > 0 ? "A" : ""};
     }
     if (!color && has_deep_part) source.fail("it is a deep EXR, with many samples in a pixel; flatten it first");
@@ -189,7 +189,7 @@ std::map<std::string, std::string> text_attributes(const Imf::Header& header) {
         const auto* text = dynamic_cast<const Imf::StringAttribute*>(&i.attribute());
         if (text != nullptr) attributes[i.name()] = text->value();
     }
-    attributes.erase("type");  // says how this file is laid out, and would be false of a copy
+    attributes.erase("type");                // says how this file is laid out, and would be false of a copy
     attributes.erase(interop_id_attribute);  // likewise, once the pixels are converted
     return attributes;
 }

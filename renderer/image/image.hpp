@@ -32,7 +32,7 @@ struct Image {
     std::vector<Layer> layers;
     std::map<std::string, std::string> attributes;  ///< the text attributes of an EXR header
     bool from_integers = false;                     ///< decoded from 8 or 16 bits of sRGB: nothing is above 1
-    bool lacks_gain_map = false;  ///< its file has one, which was not applied
+    bool lacks_gain_map = false;                    ///< its file has one, which was not applied
 
     std::size_t pixel_count() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
     Color color(std::size_t pixel) const { return {rgb[3 * pixel], rgb[3 * pixel + 1], rgb[3 * pixel + 2]}; }

@@ -17,7 +17,6 @@
 namespace ibl {
 namespace {
 
-
 /// What people pass by mistake, and how to know it.
 struct Signature {
     std::size_t offset;
@@ -75,7 +74,8 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
     } catch (const std::bad_alloc&) {
         source.fail("there is not enough memory for its pixels");
     }
-    source.fail(fmt::format("the file is {}, not an EXR, Radiance, PFM, TIFF, PNG or JPEG image", describe_other(start)));
+    source.fail(
+        fmt::format("the file is {}, not an EXR, Radiance, PFM, TIFF, PNG or JPEG image", describe_other(start)));
 }
 
 StoredImage read_stored(const std::filesystem::path& path, ImageContent content, const WarningSink& warn) {

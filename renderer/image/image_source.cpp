@@ -54,7 +54,7 @@ void ImageSource::check_claim(const ImageClaim& claim) const {
     check_size(claim.width, claim.height);
     if (claim.fewest_bytes > static_cast<double>(size_)) {
         fail(fmt::format("the file is cut short: {} bytes cannot hold the {} x {} pixels that its header claims", size_,
- claim.width, claim.height));
+                         claim.width, claim.height));
     }
 }
 

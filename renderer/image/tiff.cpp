@@ -5,8 +5,8 @@
 #include <limits>
 #include <type_traits>
 
-#include <half.h>
 #include <fmt/core.h>
+#include <half.h>
 
 #include "core/parallel.hpp"
 #include "image/primaries.hpp"
@@ -42,7 +42,8 @@ Layout read_layout(const TiffFile& file) {
     Layout layout;
     layout.photometric = file.field(TIFFTAG_PHOTOMETRIC, layout.photometric);
     // From here on, libtiff shows such a file as floats of CIE XYZ.
-    if (layout.photometric == PHOTOMETRIC_LOGLUV) TIFFSetField(file.handle(), TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
+    if (layout.photometric == PHOTOMETRIC_LOGLUV)
+        TIFFSetField(file.handle(), TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
     layout.width = file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
     layout.height = file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
     const bool is_tiled = TIFFIsTiled(file.handle()) != 0;
@@ -164,7 +165,8 @@ void read_plain(const TiffFile& file, const Layout& layout, Image& image) {
 /// libtiff makes 8-bit colours of the other kinds. It is asked for the file's own orientation, and so flips nothing.
 void read_through_rgba(const TiffFile& file, const Layout& layout, Orientation orientation, Image& image) {
     BulkVector<std::uint32_t> pixels(image.pixel_count());
-    if (TIFFReadRGBAImageOriented(file.handle(), layout.width, layout.height, pixels.data(), orientation.number, 1) == 0)
+    if (TIFFReadRGBAImageOriented(file.handle(), layout.width, layout.height, pixels.data(), orientation.number, 1) ==
+        0)
         file.fail();
     for (std::size_t i = 0; i < image.rgb.size(); ++i)
         image.rgb[i] = value_of(static_cast<std::uint8_t>(pixels[i / 3] >> (8 * (i % 3))));

@@ -14,7 +14,8 @@ FileKind kind_of_file(const std::filesystem::path& path) {
     if (is_one_of({".schema.json"})) return FileKind::other;
     if (is_one_of({".json", ".jsonc"})) return FileKind::scene;
     if (is_one_of({".gltf", ".glb", ".obj", ".ply"})) return FileKind::model;
-    if (is_one_of({".exr", ".hdr", ".pic", ".rgbe", ".pfm", ".tif", ".tiff", ".png", ".jpg", ".jpeg"})) return FileKind::map;
+    if (is_one_of({".exr", ".hdr", ".pic", ".rgbe", ".pfm", ".tif", ".tiff", ".png", ".jpg", ".jpeg"}))
+        return FileKind::map;
     return FileKind::other;
 }
 

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include <glm/gtc/packing.hpp>
+#include <glm/packing.hpp>
 
 #include "core/file_memory.hpp"
 #include "core/text.hpp"
@@ -63,7 +64,8 @@ enum class ExifUse { ignored, followed };
 /// A texture's file whose structure and size have been checked.
 class SurveyedTexture {
 public:
-    SurveyedTexture(std::string_view bytes, const std::string& name, const WarningSink& warn = [](const std::string&) {})
+    SurveyedTexture(
+        std::string_view bytes, const std::string& name, const WarningSink& warn = [](const std::string&) {})
         : bytes_(bytes), stream_(std::string(bytes)), source_(stream_, name, warn), claim_(survey()) {
         source_.check_claim(claim_);
     }
@@ -96,7 +98,8 @@ private:
                 "KTX and Basis textures are not read; convert it with `ktx extract --transcode rgba8 IN OUT.png`");
         if (const std::optional<ImageClaim> claim = stb::survey_bitmap(bytes_)) return *claim;
         source_.fail(
-            "a texture must be a PNG, JPEG, WebP, TIFF, BMP or TGA image; a scene's own may also be EXR, Radiance or PFM");
+            "a texture must be a PNG, JPEG, WebP, TIFF, BMP or TGA image; a scene's own may also be EXR, Radiance or "
+            "PFM");
     }
 
     std::string_view bytes_;

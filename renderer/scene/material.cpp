@@ -66,7 +66,7 @@ std::uint64_t Material::identity() const {
 
 std::optional<Texture> as_texture_of(Parameter parameter, std::optional<Texture> texture, int channel) {
     if (!texture) return std::nullopt;
-    texture->srgb = parameter->kind == ParameterKind::color;
+    texture->srgb = parameter->kind == ParameterKind::color && !texture->image->holds_floats();
     texture->channel = channel;
     return texture;
 }
