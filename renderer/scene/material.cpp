@@ -66,7 +66,8 @@ std::uint64_t Material::identity() const {
 
 std::optional<Texture> as_texture_of(Parameter parameter, std::optional<Texture> texture, int channel) {
     if (!texture) return std::nullopt;
-    texture->srgb = parameter->kind == ParameterKind::color && !texture->image->holds_floats();
+    const bool holds_floats = texture->image && texture->image->holds_floats();  // it may be yet to be decoded
+    texture->srgb = parameter->kind == ParameterKind::color && !holds_floats;
     texture->channel = channel;
     return texture;
 }

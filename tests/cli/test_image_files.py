@@ -34,9 +34,12 @@ def linear(levels: Pixels) -> Pixels:
 
 
 def upright(pixels: Pixels, orientation: int) -> Pixels:
-    image = OpenImageIO.ImageBuf(np.ascontiguousarray(pixels, np.float32))
-    image.specmod().attribute("Orientation", orientation)
-    return np.asarray(OpenImageIO.ImageBufAlgo.reorient(image).get_pixels())
+    """By the table of TIFF 6.0. OpenImageIO 2.4's `reorient` takes 5 for 7."""
+    first_row = ("top", "top", "bottom", "bottom", "left", "right", "right", "left")[orientation - 1]
+    first_column = ("left", "right", "right", "left", "top", "top", "bottom", "bottom")[orientation - 1]
+    turned = pixels if first_row in ("top", "bottom") else pixels.swapaxes(0, 1)
+    sides = (first_row, first_column)
+    return turned[:: -1 if "bottom" in sides else 1, :: -1 if "right" in sides else 1]
 
 
 def exif(orientation: int, order: str = "<") -> bytes:
