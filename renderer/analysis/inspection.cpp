@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "image/cube_cross.hpp"
+
 namespace ibl {
 namespace {
 
@@ -16,16 +18,6 @@ std::map<std::string, std::string> own_attributes(const Image& image) {
         if (name.starts_with(prefix)) found[name.substr(prefix.size())] = value;
     }
     return found;
-}
-
-void check_values(const Statistics& statistics, Warnings& warnings) {
-    const auto count = [&](std::size_t pixels, std::string_view kind) {
-        if (pixels == 0) return;
-        warnings.push_back(
-            fmt::format("{} values in {} pixel{}; in a map they count as 0", kind, pixels, pixels == 1 ? "" : "s"));
-    };
-    count(statistics.luminance.non_finite, "non-finite");
-    count(statistics.negative, "negative");
 }
 
 void check_range(const Image& map, const Statistics& statistics, Warnings& warnings) {
@@ -73,27 +65,43 @@ void check_seam(const Image& map, double ambient, Warnings& warnings) {
     }
 }
 
+void check_light(const Image& map, const Statistics& statistics, Inspection& inspection) {
+    const Highlight highlight = examine_highlight(map, statistics);
+    inspection.sun = highlight.sun;
+    if (highlight.clipped) {
+        inspection.warnings.push_back(
+            fmt::format("clipped sun: the brightest spot is cut off at a luminance of {:.5g}, so its "
+                        "shadows and highlights will be too weak",
+                        statistics.luminance.max));
+    }
+    check_range(map, statistics, inspection.warnings);
+}
+
+void inspect_cross(Device& device, const Image& cross, Inspection& inspection) {
+    Image& map = inspection.resampled.emplace(to_latitude_longitude(fold_cross(cross)));
+    map.from_integers = cross.from_integers;
+    const Statistics over_sphere = gather_statistics(device, map);
+    inspection.statistics.harmonics = over_sphere.harmonics;
+    check_light(map, over_sphere, inspection);
+}
+
 }  // namespace
 
 Inspection inspect(Device& device, const Image& image) {
     Inspection inspection{.statistics = gather_statistics(device, image), .provenance = own_attributes(image)};
     Warnings& warnings = inspection.warnings;
-    check_values(inspection.statistics, warnings);
+    if (const auto warning = inspection.statistics.bad.warning()) warnings.push_back(*warning);
 
     if (image.width != 2 * image.height) {
         if (!inspection.provenance.empty()) return inspection;  // one of our pictures, never meant as a map
+        if (looks_like_cross(image)) {
+            inspect_cross(device, image, inspection);
+            return inspection;
+        }
         warnings.push_back(fmt::format("{} x {} is not 2:1; a map is stretched over the whole sphere all the same",
                                        image.width, image.height));
     }
-    const Highlight highlight = examine_highlight(image, inspection.statistics);
-    inspection.sun = highlight.sun;
-    if (highlight.clipped) {
-        warnings.push_back(
-            fmt::format("clipped sun: the brightest spot is cut off at a luminance of {:.5g}, so its "
-                        "shadows and highlights will be too weak",
-                        inspection.statistics.luminance.max));
-    }
-    check_range(image, inspection.statistics, warnings);
+    check_light(image, inspection.statistics, inspection);
     check_seam(image, inspection.statistics.ambient(), warnings);
     return inspection;
 }

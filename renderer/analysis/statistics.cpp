@@ -1,10 +1,7 @@
 #include "analysis/statistics.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <numbers>
-
-#include "core/parallel.hpp"
 
 namespace ibl {
 namespace {
@@ -12,19 +9,6 @@ namespace {
 constexpr std::size_t strip_pixels = 1 << 22;
 
 bool is_finite(const Color& color) { return std::isfinite(luminance(color)); }
-
-std::size_t count_negative(const Image& image) {
-    std::atomic<std::size_t> total = 0;
-    parallel_for(image.pixel_count(), 1 << 18, [&](std::size_t begin, std::size_t end) {
-        std::size_t found = 0;
-        for (std::size_t pixel = begin; pixel < end; ++pixel) {
-            const Color color = image.color(pixel);
-            if (std::min({color.r, color.g, color.b}) < 0 && is_finite(color)) ++found;
-        }
-        total += found;
-    });
-    return total;
-}
 
 /// A copy in `storage` whose non-finite pixels are black.
 std::span<const float> without_non_finite(std::span<const float> rgb, BulkVector<float>& storage) {
@@ -42,7 +26,7 @@ double Statistics::ambient() const { return ibl::luminance(Color(harmonics[0] / 
 Statistics gather_statistics(Device& device, const Image& image) {
     Statistics statistics{
         .luminance = reduce(device, {.kind = Expression::Kind::luminance, .stride = 3}, image.pixel_count(), image.rgb),
-        .negative = count_negative(image)};
+        .bad = find_bad_texels(image)};
 
     const std::size_t width = image.width;
     const std::size_t height = image.height;

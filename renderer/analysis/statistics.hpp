@@ -4,6 +4,7 @@
 
 #include "analysis/harmonics.hpp"
 #include "compute/reduction.hpp"
+#include "image/bad_texels.hpp"
 #include "image/image.hpp"
 
 namespace ibl {
@@ -11,8 +12,8 @@ namespace ibl {
 /// Of the values as stored. A pixel with a non-finite channel is counted as that, and otherwise left out whole.
 struct Statistics {
     Reduction luminance;
-    glm::dvec3 mean{0};        ///< over pixels
-    std::size_t negative = 0;  ///< pixels with a channel below 0
+    glm::dvec3 mean{0};  ///< over pixels
+    BadTexels bad;
     Harmonics harmonics{};
 
     /// The mean luminance over the sphere, which the poles' crowded texels do not sway.

@@ -58,47 +58,88 @@ double light_in_cone(const Image& map, const glm::dvec3& axis, double radius) {
 /// The texels near the brightest one that have at least a quarter of its luminance.
 struct Core {
     glm::dvec3 direction{0};
+    glm::dvec3 light{0};
     double solid_angle = 0;
-    float ceiling = 0;  ///< the largest channel of the brightest
-    std::size_t texels_at_ceiling = 0;
 };
 
+template <class Visit>
+void visit_near_peak(const Image& map, const Reduction& range, const Visit& visit) {
+    visit_cone(map, direction_of(map, place_of(range.max_index, map)), search_radius, visit);
+}
+
+Color color_at(const Image& map, glm::ivec2 texel) {
+    return as_light(map.color(static_cast<std::size_t>(texel.y) * map.width + texel.x));
+}
+
+float largest_channel(const Color& color) { return std::max({color.r, color.g, color.b}); }
+
 Core find_core(const Image& map, const Reduction& range) {
-    const auto largest_channel = [&](glm::ivec2 texel) {
-        const Color color = map.color(static_cast<std::size_t>(texel.y) * map.width + texel.x);
-        return std::max({color.r, color.g, color.b});
-    };
-    const glm::ivec2 peak = place_of(range.max_index, map);
-    Core core{.ceiling = largest_channel(peak)};
-    visit_cone(map, direction_of(map, peak), search_radius, [&](glm::ivec2 texel, double solid_angle) {
+    Core core;
+    visit_near_peak(map, range, [&](glm::ivec2 texel, double solid_angle) {
         const float light = light_at(map, texel.x, texel.y);
         if (light < range.max / 4) return;
         core.direction += direction_of(map, texel) * (light * solid_angle);
+        core.light += glm::dvec3(color_at(map, texel)) * solid_angle;
         core.solid_angle += solid_angle;
-        if (largest_channel(texel) == core.ceiling) ++core.texels_at_ceiling;
     });
     core.direction = glm::normalize(core.direction);
     return core;
 }
 
-std::optional<Sun> find_sun(const Image& map, const glm::dvec3& direction, double all_light) {
+std::optional<Sun> find_sun(const Image& map, const Core& core, double all_light) {
+    const glm::dvec3& direction = core.direction;
     for (const SunSize& size : sun_sizes) {
         const double radius = std::max(size.radius, 1.25 * pi / map.height);
         const double light = light_in_cone(map, direction, radius);
         if (light < size.least_share * all_light) continue;
         if (light < size.least_concentration * light_in_cone(map, direction, 2 * radius)) continue;
-        return Sun{direction, std::min(light / all_light, 1.0)};
+        return Sun{direction, std::min(light / all_light, 1.0),
+                   core.light / static_cast<double>(luminance(core.light))};
     }
     return std::nullopt;
 }
 
-bool is_clipped(const Core& core, const std::optional<Sun>& sun) {
+/// Lossy compression ripples a flat top by about this much.
+constexpr float ripple = 0.07F;
+/// A softbox is flat too, but larger.
+constexpr double largest_clipped_spot = 0.5 * pi * search_radius * search_radius;
+
+/// Judges by each texel's largest channel, which is the first to be cut off.
+bool has_flat_top(const Image& map, const Reduction& range, float ceiling) {
+    double at_ceiling = 0;
+    double near_ceiling = 0;
+    double over_half = 0;
+    visit_near_peak(map, range, [&](glm::ivec2 texel, double /*solid_angle*/) {
+        if (texel.y == 0 || texel.y == map.height - 1) return;  // all of such a row may show one point
+        const float value = largest_channel(color_at(map, texel));
+        if (value == ceiling) ++at_ceiling;
+        if (value >= (1 - ripple) * ceiling) ++near_ceiling;
+        if (value >= ceiling / 2) ++over_half;
+    });
+    // A round peak may lie evenly on four texels, so a top as small as that must be exact and have steep sides.
+    if (near_ceiling < 5) return at_ceiling >= 3 && near_ceiling > 0.5 * over_half;
+    // A round peak has a tenth to a fifth of each of these in the next.
+    return near_ceiling > 0.3 * over_half || (at_ceiling >= 5 && at_ceiling > 0.25 * near_ceiling);
+}
+
+bool is_clipped(const Image& map, const Reduction& range, const Core& core, const std::optional<Sun>& sun) {
     constexpr float largest_half = 65504;
-    if (core.ceiling == largest_half) return true;
-    // A softbox is flat too, but large; and a flat disc that still gives half of the light was painted so.
-    const bool small = core.solid_angle < 0.5 * pi * search_radius * search_radius;
-    const bool painted = sun && sun->share > 0.5;
-    return core.texels_at_ceiling >= 3 && small && !painted;
+    const float ceiling = largest_channel(color_at(map, place_of(range.max_index, map)));
+    if (std::abs(ceiling / largest_half - 1) < 0.01F) return true;
+    const bool painted = sun && sun->share > 0.5;  // a flat disc that still gives half of the light was made so
+    return !painted && core.solid_angle < largest_clipped_spot && has_flat_top(map, range, ceiling);
+}
+
+/// PNG and JPEG end at white, which may be little above the sky.
+bool has_white_spot(const Image& map, const Reduction& range) {
+    int texels = 0;
+    double white = 0;
+    visit_near_peak(map, range, [&](glm::ivec2 texel, double solid_angle) {
+        if (light_at(map, texel.x, texel.y) < 1 - ripple) return;
+        ++texels;
+        white += solid_angle;
+    });
+    return range.max > 0.99 && texels >= 3 && white < largest_clipped_spot;
 }
 
 }  // namespace
@@ -109,10 +150,13 @@ glm::dvec2 Sun::uv() const {
 
 Highlight examine_highlight(const Image& map, const Statistics& statistics) {
     const double ambient = statistics.ambient();
-    if (map.height < fewest_rows || ambient <= 0 || statistics.luminance.max < 4 * ambient) return {};
-    const Core core = find_core(map, statistics.luminance);
-    const std::optional<Sun> sun = find_sun(map, core.direction, 4 * pi * ambient);
-    return {sun, is_clipped(core, sun)};
+    if (map.height < fewest_rows || ambient <= 0) return {};
+    const Reduction& range = statistics.luminance;
+    const bool white_spot = map.from_integers && has_white_spot(map, range);
+    if (range.max < 4 * ambient) return {.clipped = white_spot};
+    const Core core = find_core(map, range);
+    const std::optional<Sun> sun = find_sun(map, core, 4 * pi * ambient);
+    return {sun, white_spot || is_clipped(map, range, core, sun)};
 }
 
 }  // namespace ibl

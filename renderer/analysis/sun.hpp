@@ -9,6 +9,7 @@ namespace ibl {
 struct Sun {
     glm::dvec3 direction{0};  ///< towards it, in the default layout
     double share = 0;         ///< of all the map's light, by luminance
+    Color color{1};           ///< with a luminance of 1
 
     /// Where it is in the picture, from (0, 0) at the top left to (1, 1).
     glm::dvec2 uv() const;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <glm/trigonometric.hpp>
 
 #include "analysis/false_color.hpp"
 #include "api/contents.hpp"
@@ -12,6 +13,14 @@ namespace {
 
 Triple as_triple(const glm::dvec3& vector) { return {vector.x, vector.y, vector.z}; }
 
+SunFacts facts_of(const Sun& sun) {
+    return {.direction = as_triple(sun.direction),
+            .elevation = 90 - 180 * sun.uv().y,
+            .share = sun.share,
+            .azimuth = glm::degrees(std::atan2(sun.direction.x, sun.direction.z)),
+            .color = as_triple(sun.color)};
+}
+
 PictureFacts facts_of(const Image& image, const Inspection& inspection) {
     const Statistics& statistics = inspection.statistics;
     PictureFacts facts{.width = image.width,
@@ -19,14 +28,14 @@ PictureFacts facts_of(const Image& image, const Inspection& inspection) {
                        .channels = {"R", "G", "B"},
                        .mean = as_triple(statistics.mean),
                        .luminance = statistics.luminance,
-                       .negative = statistics.negative,
+                       .negative = statistics.bad.negative,
                        .provenance = inspection.provenance,
-                       .warnings = inspection.warnings};
+                       .warnings = inspection.warnings,
+                       .cube_cross = inspection.resampled.has_value()};
     if (!image.alpha.empty()) facts.channels.emplace_back("A");
     for (const Layer& layer : image.layers)
         facts.channels.insert(facts.channels.end(), layer.channels.begin(), layer.channels.end());
-    if (const auto& sun = inspection.sun)
-        facts.sun = SunFacts{as_triple(sun->direction), 90 - 180 * sun->uv().y, sun->share};
+    if (inspection.sun) facts.sun = facts_of(*inspection.sun);
     std::ranges::transform(statistics.harmonics, facts.harmonics.begin(), as_triple);
     return facts;
 }
@@ -50,7 +59,8 @@ PictureFacts Renderer::inspect_file(const std::filesystem::path& file,
     if (preview) check_outputs({*preview}, {file});
 
     const Inspection inspection = ibl::inspect(state_->engine.device(), image);
-    if (preview) write_image(*preview, draw_false_color(image, inspection));
+    if (preview)
+        write_image(*preview, draw_false_color(inspection.resampled ? *inspection.resampled : image, inspection));
     for (const std::string& warning : inspection.warnings) tell(fmt::format("{}: {}", to_utf8(file), warning));
     PictureFacts facts = facts_of(image, inspection);
     facts.warnings.insert(facts.warnings.end(), of_reading.begin(), of_reading.end());

@@ -16,6 +16,7 @@ MapKey key_of(const Environment& environment, const RenderOptions& options) {
     }
     std::error_code left_to_the_reader;
     key.file = resolved(environment.file);
+    key.shape = environment.shape;
     key.bytes = std::filesystem::file_size(key.file, left_to_the_reader);
     key.modified = std::filesystem::last_write_time(key.file, left_to_the_reader);
     return key;

@@ -19,6 +19,7 @@ struct MapKey {
     std::filesystem::path file;
     std::uintmax_t bytes = 0;
     std::filesystem::file_time_type modified;
+    MapShape shape = MapShape::automatic;
     Color color{0};  ///< if there is no file
     std::optional<int> lanes;
     std::optional<MapTexture> texture;

@@ -1,8 +1,13 @@
 #include "job/map_loading.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
+#include "core/hash.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
+#include "image/cube_cross.hpp"
 #include "image/image_file.hpp"
 #include "prepare/map.hpp"
 
@@ -22,12 +27,35 @@ void fit_to_device(const DeviceInfo& device, MapFile& file, const WarningSink& w
     map = reduce_map(map, size.x, size.y);
 }
 
+bool is_read_as_cross(const MapFile& file, MapShape shape, const WarningSink& warn) {
+    const Image& map = file.texels;
+    if (shape == MapShape::cross) {
+        if (has_shape_of_cross(map)) return true;
+        throw InputError(fmt::format(R"({}: environment.layout is "cross", but {} x {} is neither 4:3 nor 3:4)",
+                                     file.name, map.width, map.height));
+    }
+    if (!looks_like_cross(map)) return false;
+    if (shape == MapShape::automatic) return true;
+    warn(fmt::format("{}: looks like a cube cross, but environment.layout names a latitude-longitude map", file.name));
+    return false;
+}
+
+/// Kernels know only latitude-longitude maps.
+void resample_cross(MapFile& file, const WarningSink& warn) {
+    clear_invalid_texels(file.texels, file.name, warn);
+    const Cubemap cube = fold_cross(std::exchange(file.texels, {}));
+    file.texels = to_latitude_longitude(cube);
+    file.hash = Hasher().add("cross").add(file.hash).hex();
+}
+
 }  // namespace
 
 MapFile read_map(const Environment& environment, const WarningSink& warn) {
     if (environment.file.empty()) return {constant_map(environment.color), "the environment's colour"};
     MapImage map = read_map_image(environment.file, warn);
-    return {std::move(map.texels), to_utf8(environment.file), std::move(map.hash)};
+    MapFile file{std::move(map.texels), to_utf8(environment.file), std::move(map.hash)};
+    if (is_read_as_cross(file, environment.shape, warn)) resample_cross(file, warn);
+    return file;
 }
 
 LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& request, const WarningSink& warn) {

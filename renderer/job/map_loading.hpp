@@ -23,7 +23,7 @@ struct MapFile {
     std::string hash = map_hash(texels);
 };
 
-/// A scene's map or constant colour. Needs no device.
+/// A scene's map or constant colour, by latitude and longitude. Needs no device.
 MapFile read_map(const Environment& environment, const WarningSink& warn);
 
 /// Counts negative and non-finite texels as 0.

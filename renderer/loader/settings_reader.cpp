@@ -14,8 +14,11 @@ namespace {
 constexpr auto projections = std::to_array<std::string_view>({"perspective", "orthographic", "panorama"});
 constexpr auto filters = std::to_array<std::string_view>({"blackman_harris", "box"});
 constexpr auto integrators = std::to_array<std::string_view>({"path", "raycast"});
-constexpr auto layout_names = std::to_array<std::string_view>({"blender", "threejs", "mitsuba"});
-constexpr std::array layouts{MapLayout::blender, MapLayout::blender, MapLayout::mitsuba};
+constexpr auto layout_names = std::to_array<std::string_view>({"auto", "blender", "threejs", "mitsuba", "cross"});
+constexpr std::array layouts{
+    std::pair{MapShape::automatic, MapLayout::blender}, std::pair{MapShape::latitude_longitude, MapLayout::blender},
+    std::pair{MapShape::latitude_longitude, MapLayout::blender},
+    std::pair{MapShape::latitude_longitude, MapLayout::mitsuba}, std::pair{MapShape::cross, MapLayout::blender}};
 
 constexpr Range exposure_range{-limits::stops, limits::stops};
 constexpr Range angle_range{-1e9, 1e9};
@@ -115,7 +118,8 @@ Environment read_environment(const Value& value) {
     section.number("rotation", environment.rotation, angle_range);
     std::size_t layout = 0;
     section.choice("layout", layout, layout_names);
-    environment.layout = layouts[layout];
+    environment.shape = layouts[layout].first;
+    environment.layout = layouts[layout].second;
     section.boolean("visible", environment.visible);
     section.reject_other_keys();
     return environment;

@@ -1,8 +1,6 @@
 #include "prepare/map.hpp"
 
-#include <atomic>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <span>
 #include <vector>
@@ -10,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "image/bad_texels.hpp"
 
 namespace ibl {
 namespace {
@@ -30,23 +29,12 @@ void for_each_overlap(std::size_t coarse_index, int coarse, int fine, const Visi
 Image constant_map(const Color& color) { return {.width = 1, .height = 1, .rgb = {color.r, color.g, color.b}}; }
 
 void clear_invalid_texels(Image& map, const std::string& name, const WarningSink& warn) {
-    std::atomic<std::size_t> invalid_texels = 0;
-    parallel_for(map.pixel_count(), 1 << 18, [&](std::size_t begin, std::size_t end) {
-        std::size_t found = 0;
-        for (std::size_t texel = begin; texel < end; ++texel) {
-            bool invalid = false;
-            for (float& value : std::span(&map.rgb[3 * texel], 3)) {
-                if (value >= 0 && value <= std::numeric_limits<float>::max()) continue;
-                value = 0;
-                invalid = true;
-            }
-            found += invalid ? 1 : 0;
-        }
-        invalid_texels += found;
+    const BadTexels bad = find_bad_texels(map);
+    if (const auto warning = bad.warning()) warn(fmt::format("{}: {}", name, *warning));
+    if (bad.count() == 0) return;
+    parallel_for(map.rgb.size(), 1 << 20, [&](std::size_t begin, std::size_t end) {
+        for (float& value : std::span(map.rgb).subspan(begin, end - begin)) value = as_light(value);
     });
-    if (invalid_texels == 0) return;
-    warn(fmt::format("{}: negative or non-finite values in {} texel{} count as 0", name, invalid_texels.load(),
-                     invalid_texels == 1 ? "" : "s"));
 }
 
 Image reduce_map(const Image& map, int width, int height) {

@@ -9,7 +9,7 @@ namespace ibl {
 
 Image constant_map(const Color& color);
 
-/// Sets negative and non-finite values to 0, with one warning that names the map and counts the texels.
+/// Sets negative and non-finite values to 0, with one warning that names the map if that matters.
 void clear_invalid_texels(Image& map, const std::string& name, const WarningSink& warn);
 
 /// A smaller map that sends the same light from each of its texels as the larger one does from there.

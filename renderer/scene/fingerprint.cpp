@@ -79,7 +79,8 @@ void add_later_settings(Hasher& hasher, const Scene& scene) {
     [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap] = film;
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;
-    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible] = environment;
+    // What `shape` changes is in the map's own hash.
+    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape] = environment;
     for (const PunctualLight& light : lights) add_light(hasher, light);
 }
 

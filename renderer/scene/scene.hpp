@@ -62,6 +62,9 @@ struct RenderSettings {
 
 enum class MapLayout { blender, mitsuba };
 
+/// How a map's file holds the sphere.
+enum class MapShape { automatic, latitude_longitude, cross };
+
 struct Environment {
     std::filesystem::path file;  ///< ready to open; empty for a constant colour
     Color color{1};
@@ -69,6 +72,7 @@ struct Environment {
     double rotation = 0;  ///< degrees about +Y
     MapLayout layout = MapLayout::blender;
     bool visible = true;
+    MapShape shape = MapShape::automatic;
 };
 
 /// What every kind of object has.

@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import OpenImageIO
 from numpy.typing import NDArray
 
+from model_files import write_image
 from program import ProgramTest
 
 Array = NDArray[np.float64]
@@ -95,7 +97,7 @@ class InspectTest(ProgramTest):
         if not maps:
             self.skipTest("needs ../shared/maps")
         for path in maps:
-            self.check_map(path, "negative", has_sun=path.stem in {"city", "forest", "sunrise"})
+            self.check_map(path, has_sun=path.stem in {"city", "forest", "sunrise"})
 
     def test_bad_pixels_are_counted_and_ties_go_to_the_first(self) -> None:
         pixels = sky()
@@ -131,6 +133,45 @@ class InspectTest(ProgramTest):
         self.assert_faults(self.inspect(np.minimum(sky() / 2, 1)), "dynamic range")
         self.assert_faults(self.inspect(sky()[:200]), "2:1")
         self.assert_faults(self.inspect(sky() * np.linspace(1, 1.3, 512)[:, None]), "seam")
+
+    def test_the_sun_has_the_angles_of_a_view_and_a_colour(self) -> None:
+        color = np.array([1, 0.6, 0.3])
+        for azimuth, elevation in ((0, 0), (90, 20), (-135, 50)):
+            turn, rise = np.radians([azimuth, elevation])
+            towards = (np.sin(turn) * np.cos(rise), np.sin(rise), np.cos(turn) * np.cos(rise))
+            sun = self.inspect(sky(towards) * color)["sun"]
+            self.assert_close([sun["azimuth"], sun["elevation"]], [azimuth, elevation], 0.2)
+            self.assert_close(sun["color"], color / (color @ REC709), 2e-3)
+        self.assertIn("azimuth -135.0 and elevation 50.0", self.run_program("inspect", "map.pfm").stdout)
+
+    def warns_of_clipping(self, pixels: Array, name: str, compression: str) -> bool:
+        image = OpenImageIO.ImageBuf(np.ascontiguousarray(pixels, np.float32))
+        image.specmod().attribute("compression", compression)
+        self.assertTrue(image.write(str(self.folder / name), "half" if name.endswith("exr") else "unknown"))
+        return any("clipped" in warning for warning in self.run_json("inspect", name)["warnings"])
+
+    def test_a_clipped_sun_shows_through_lossy_compression(self) -> None:
+        for name, compression in (("a.exr", "dwaa:45"), ("a.exr", "dwab:100"), ("a.hdr", "rle")):
+            with self.subTest(compression):
+                self.assertTrue(self.warns_of_clipping(np.minimum(sky(), 300), name, compression))
+                self.assertTrue(self.warns_of_clipping(np.minimum(sky(peak=1e5), 65504), name, compression))
+                for towards in ((0.6, 0.48, -0.64), (1, 0, 0), (0, 1, 0)):
+                    self.assertFalse(self.warns_of_clipping(sky(towards, 300), name, compression), towards)
+        self.assertTrue(self.warns_of_clipping(np.minimum(sky() / 2, 1), "a.jpg", "jpeg:80"))
+        self.assertFalse(self.warns_of_clipping(sky(peak=0.5) / 2.5, "a.jpg", "jpeg:80"))
+
+    def test_negative_texels_get_a_warning_only_if_they_matter_and_the_same_as_in_a_render(self) -> None:
+        for value, warnings in ((-0.003, 0), (-30, 1)):
+            pixels = sky()
+            pixels[100:110, :50, 2] = value
+            write_image(self.folder / "map.exr", pixels)
+            report = self.run_json("inspect", "map.exr")
+            self.assertEqual((report["negative"], len(report["warnings"])), (500, warnings))
+            messages = self.run_program("scene.json", "--environment", "map.exr", "-o", "out.exr").stderr
+            self.assertEqual(messages.count("negative"), warnings)
+            for warning in report["warnings"]:
+                self.assertIn("500 texels", warning)
+                self.assertIn(warning, messages)
 
     def test_a_render_says_how_it_was_made(self) -> None:
         self.render("--seed", "9")

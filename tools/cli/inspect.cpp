@@ -16,11 +16,20 @@ std::array<std::size_t, 2> place_of(std::size_t pixel, const PictureFacts& facts
     return {pixel % facts.width, pixel / facts.width};
 }
 
+Json as_json(const SunFacts& sun) {
+    return {{"direction", sun.direction},
+            {"azimuth", sun.azimuth},
+            {"elevation", sun.elevation},
+            {"color", sun.color},
+            {"share", sun.share}};
+}
+
 Json as_json(const PictureFacts& facts) {
     const Reduction& range = facts.luminance;
     const auto if_any = [&](const Json& value) { return range.finite > 0 ? value : Json(); };
     return {{"width", facts.width},
             {"height", facts.height},
+            {"cube_cross", facts.cube_cross},
             {"channels", facts.channels},
             {"mean", if_any(facts.mean)},
             {"luminance",
@@ -30,7 +39,7 @@ Json as_json(const PictureFacts& facts) {
               {"max_at", if_any(place_of(range.max_index, facts))}}},
             {"negative", facts.negative},
             {"non_finite", range.non_finite},
-            {"sun", facts.sun ? Json{{"direction", facts.sun->direction}, {"share", facts.sun->share}} : Json()},
+            {"sun", facts.sun ? as_json(*facts.sun) : Json()},
             {"sh", facts.harmonics},
             {"provenance", facts.provenance.empty() ? Json() : Json(facts.provenance)},
             {"warnings", facts.warnings}};
@@ -38,8 +47,9 @@ Json as_json(const PictureFacts& facts) {
 
 std::string as_text(const std::optional<SunFacts>& sun) {
     if (!sun) return "none";
-    return fmt::format("towards ({:.4f}), elevation {:.1f} degrees, {:.1f} % of the light",
-                       fmt::join(sun->direction, ", "), sun->elevation, 100 * sun->share);
+    return fmt::format(
+        "towards ({:.4f}), azimuth {:.1f} and elevation {:.1f} degrees, colour ({:.3f}), {:.1f} % of the light",
+        fmt::join(sun->direction, ", "), sun->azimuth, sun->elevation, fmt::join(sun->color, ", "), 100 * sun->share);
 }
 
 void describe(const PictureFacts& facts, Console& console) {
@@ -47,7 +57,7 @@ void describe(const PictureFacts& facts, Console& console) {
         console.say(fmt::format("{:14} {}", printable_ascii(name), text));
     };
     const Reduction& range = facts.luminance;
-    row("size", fmt::format("{} x {}", facts.width, facts.height));
+    row("size", fmt::format("{} x {}{}", facts.width, facts.height, facts.cube_cross ? ", a cube cross" : ""));
     row("channels", printable_ascii(fmt::format("{}", fmt::join(facts.channels, " "))));
     if (range.finite > 0) {
         row("mean", fmt::format("{:.5g}", fmt::join(facts.mean, " ")));

@@ -67,6 +67,8 @@ struct SunFacts {
     Triple direction{};    ///< towards it, in the default layout
     double elevation = 0;  ///< in degrees
     double share = 0;      ///< of all the map's light, by luminance
+    double azimuth = 0;    ///< in degrees, as `camera.orbit` has it: 0 is +Z, and 90 is +X
+    Triple color{};        ///< linear Rec. 709, with a luminance of 1
 };
 
 /// The facts and faults of an environment map or a render. A pixel with a non-finite channel is only counted.
@@ -81,6 +83,7 @@ struct PictureFacts {
     std::array<Triple, 9> harmonics{};              ///< on the basis 1, y, z, x, xy, yz, 3zz-1, xz, xx-yy
     std::map<std::string, std::string> provenance;  ///< an EXR's `ibl:` attributes, without that prefix
     std::vector<std::string> warnings;
+    bool cube_cross = false;  ///< it is an unfolded cube, and the sun and the harmonics are those of that cube
 };
 
 struct SelftestResult {
