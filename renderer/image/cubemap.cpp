@@ -27,16 +27,26 @@ constexpr std::array<FaceAxes, 6> face_axes{{{{1, 0, 0}, {0, 0, -1}, {0, -1, 0}}
                                              {{0, 0, 1}, {1, 0, 0}, {0, -1, 0}},
                                              {{0, 0, -1}, {-1, 0, 0}, {0, -1, 0}}}};
 
+float mean_luminance(const Cubemap& cube) {
+    double sum = 0;
+    for (const Color& texel : cube.texels()) sum += luminance(texel);
+    return static_cast<float>(sum / static_cast<double>(cube.texels().size()));
+}
+
 /// Averages a cube over the texels of a latitude-longitude map, by Simpson's rule.
 class TexelAverager {
 public:
     TexelAverager(const Cubemap& cube, int height)
-        : cube_(cube), polar_(circle(0, height, height)), azimuth_(circle(-std::numbers::pi, 2 * height, height)) {}
+        : cube_(cube),
+          polar_(circle(0, height, height)),
+          azimuth_(circle(-std::numbers::pi, 2 * height, height)),
+          bright_(4 * mean_luminance(cube)) {}
 
-    /// Nine points do where the light is smooth. A sun may be one texel of the cube, and needs more to keep its energy.
+    /// Nine points do where light is smooth or dim. A sun may be one texel of the cube, and needs more.
     Color mean(glm::ivec2 texel) const {
         const Estimate rough = estimate(texel, 2);
-        return rough.brightest > 4 * rough.darkest ? estimate(texel, finest).mean : rough.mean;
+        const bool is_peak = rough.brightest > std::max(bright_, 1.25F * rough.darkest);
+        return is_peak ? estimate(texel, finest).mean : rough.mean;
     }
 
 private:
@@ -83,6 +93,7 @@ private:
     const Cubemap& cube_;
     std::vector<glm::dvec2> polar_;
     std::vector<glm::dvec2> azimuth_;
+    float bright_;
 };
 
 }  // namespace

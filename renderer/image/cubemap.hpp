@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -28,6 +29,7 @@ public:
     explicit Cubemap(int size);
 
     int size() const { return size_; }
+    std::span<const Color> texels() const { return texels_; }  ///< face by face, in reading order
     Color& texel(CubeFace face, glm::ivec2 place) { return texels_[index_of(face, place)]; }
     const Color& texel(CubeFace face, glm::ivec2 place) const { return texels_[index_of(face, place)]; }
 

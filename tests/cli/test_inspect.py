@@ -163,7 +163,7 @@ class InspectTest(ProgramTest):
     def test_negative_texels_get_a_warning_only_if_they_matter_and_the_same_as_in_a_render(self) -> None:
         for value, warnings in ((-0.003, 0), (-30, 1)):
             pixels = sky()
-            pixels[100:110, :50, 2] = value
+            pixels[100:110, 50:100, 2] = value
             write_image(self.folder / "map.exr", pixels)
             report = self.run_json("inspect", "map.exr")
             self.assertEqual((report["negative"], len(report["warnings"])), (500, warnings))
