@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
+#include <glm/gtc/packing.hpp>
 #include <glm/vec4.hpp>
 
 #include "core/files.hpp"
@@ -19,9 +20,14 @@
 namespace ibl {
 namespace {
 
-/// Calls `visit` with every `step`th texel of an image of 8 or 16 bits, from 0 to 1.
+struct Half {
+    std::uint16_t bits;
+    explicit operator float() const { return glm::unpackHalf1x16(bits); }
+};
+
+/// Calls `visit` with every `step`th texel of an image, with 1 for white.
 template <class Visit>
-void each_whole_texel(const TextureImage& image, std::size_t step, Visit visit) {
+void each_texel(const TextureImage& image, std::size_t step, Visit visit) {
     image.read([&](std::span<const std::byte> bytes) {
         const auto visit_as = [&](auto texel, float white) {
             for (std::size_t at = 0; at < bytes.size(); at += step * sizeof texel) {
@@ -29,7 +35,11 @@ void each_whole_texel(const TextureImage& image, std::size_t step, Visit visit) 
                 visit(glm::vec4(texel[0], texel[1], texel[2], texel[3]) / white);
             }
         };
-        if (image.depth() == TexelDepth::word) {
+        if (image.depth() == TexelDepth::single) {
+            visit_as(std::array<float, 4>{}, 1);
+        } else if (image.depth() == TexelDepth::half) {
+            visit_as(std::array<Half, 4>{}, 1);
+        } else if (image.depth() == TexelDepth::word) {
             visit_as(std::array<std::uint16_t, 4>{}, 65535);
         } else {
             visit_as(std::array<std::uint8_t, 4>{}, 255);
@@ -39,7 +49,7 @@ void each_whole_texel(const TextureImage& image, std::size_t step, Visit visit) 
 
 bool uses_its_alpha(const TextureImage& image) {
     bool uses = false;
-    each_whole_texel(image, 1, [&](const glm::vec4& texel) { uses |= texel.a < 1; });
+    each_texel(image, 1, [&](const glm::vec4& texel) { uses |= texel.a < 1; });
     return uses;
 }
 
@@ -48,7 +58,7 @@ bool looks_like_normals(const TextureImage& image) {
     constexpr std::size_t enough_bytes = 1 << 18;
     glm::dvec3 sum(0);
     double count = 0;
-    each_whole_texel(image, image.bytes() / enough_bytes | 1U, [&](const glm::vec4& texel) {
+    each_texel(image, image.bytes() / enough_bytes | 1U, [&](const glm::vec4& texel) {
         if (std::abs(texel.b - texel.r) + std::abs(texel.b - texel.g) < 0.1F) return;
         sum += 2.0 * glm::dvec3(texel) - 1.0;
         ++count;
