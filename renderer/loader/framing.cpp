@@ -70,7 +70,8 @@ bool look_through(const Model::Camera& source, Scene& scene, const std::vector<O
     if (!is_given("up")) camera.up = glm::normalize(glm::dvec3(axes[1]));
     if (!is_given("target")) {
         // A camera may stand in the middle itself, and a target too near would be lost in rounding.
-        const double least = 1e-6 * (1 + glm::length(camera.position));
+        const double out = glm::length(camera.position);
+        const double least = std::min(1e-6 * (1 + out), 1e-3 + 1e-10 * out);
         const double distance = glm::distance(center_of_meshes(scene), camera.position);
         camera.target =
             camera.position - glm::normalize(glm::dvec3(axes[2])) * (distance > least ? distance : 1e6 * least);

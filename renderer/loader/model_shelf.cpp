@@ -41,8 +41,18 @@ void ModelShelf::add_to_scene(Shelved& entry, const std::filesystem::path& file,
     std::ranges::copy(model.files, std::back_inserter(scene_.model_files));
 }
 
-void ModelShelf::place(const Shelved& entry, const Object& object, const Replacements& replacements,
-                       MaterialReader& materials) {
+glm::dmat4 ModelShelf::flat_transform(const glm::dmat4& flattening, std::uint32_t mesh) {
+    const auto [entry, is_new] = planes_.try_emplace(mesh);
+    std::optional<MeshPlane>& plane = entry->second;
+    if (is_new) plane = plane_of(*scene_.meshes[mesh]);
+    if (const std::optional<glm::dmat4> transform = plane ? thickened(flattening, *plane) : std::nullopt)
+        return *transform;
+    throw InputError(fmt::format("its transform is singular: a scale may be 0 only across a flat mesh, and {}",
+                                 plane ? "this one would become a line" : "this one is not flat"));
+}
+
+void ModelShelf::place(const Shelved& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
+                       const Replacements& replacements, MaterialReader& materials) {
     if (std::ssize(scene_.instances) + std::ssize(entry.model->parts) > limits::objects) {
         throw InputError(fmt::format("a scene's models may have at most {} parts in all", limits::objects));
     }
@@ -52,20 +62,22 @@ void ModelShelf::place(const Shelved& entry, const Object& object, const Replace
         MeshInstance instance{object, entry.first_mesh + part.mesh,
                               replacement ? 0 : entry.first_material + part.material};
         instance.material = materials.intern(replacement ? *replacement : own);
-        if (part.transform != glm::dmat4(1)) {
-            scene_.transforms.push_back(scene_.transforms[object.transform] * part.transform);
+        if (flattening || part.transform != glm::dmat4(1)) {
+            scene_.transforms.push_back(flattening ? flat_transform(*flattening * part.transform, instance.mesh)
+                                                   : scene_.transforms[object.transform] * part.transform);
             instance.transform = static_cast<std::uint32_t>(scene_.transforms.size() - 1);
         }
         scene_.instances.push_back(instance);
     }
 }
 
-void ModelShelf::place_lights(const Model& model, const Object& object, double factor) {
+void ModelShelf::place_lights(const Model& model, const glm::dmat4& above, double factor) {
     for (const PunctualLight& light : model.lights) {
         if (std::ssize(scene_.lights) == limits::lights)
             throw InputError(fmt::format("a scene may have at most {} lights", limits::lights));
-        double& intensity = scene_.lights.emplace_back(light.moved_by(scene_.transforms[object.transform])).intensity;
-        intensity = std::min<double>(intensity * factor, limits::largest_radiance);
+        PunctualLight& placed = scene_.lights.emplace_back(light.moved_by(above));
+        placed.intensity = std::min<double>(light.intensity * factor, limits::largest_radiance);
+        if (placed.direction == glm::dvec3(0)) placed.direction = light.direction;  // it lay across a scale of 0
     }
 }
 

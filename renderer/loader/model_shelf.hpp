@@ -7,6 +7,7 @@
 #include "loader/material_reader.hpp"
 #include "loader/model_choices.hpp"
 #include "model/model.hpp"
+#include "scene/flat_mesh.hpp"
 
 namespace ibl::loader {
 
@@ -25,21 +26,24 @@ public:
     /// Throws InputError.
     const Shelved& load(const std::filesystem::path& file, const std::string& variant = {});
 
-    /// Throws InputError.
-    void place(const Shelved& entry, const Object& object, const Replacements& replacements, MaterialReader& materials);
+    /// A `flattening` takes the place of the object's transform, and needs flat parts. Throws InputError.
+    void place(const Shelved& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
+               const Replacements& replacements, MaterialReader& materials);
 
     /// The camera of a model that the scene is seen through, in the scene's axes.
     std::optional<Model::Camera>& camera() { return camera_; }
 
     /// The same for its lights, `factor` times as bright.
-    void place_lights(const Model& model, const Object& object, double factor);
+    void place_lights(const Model& model, const glm::dmat4& above, double factor);
 
 private:
     void add_to_scene(Shelved& entry, const std::filesystem::path& file, const std::string& variant);
+    glm::dmat4 flat_transform(const glm::dmat4& flattening, std::uint32_t mesh);
 
     Scene& scene_;
     const WarningSink& warn_;
     std::map<std::pair<std::filesystem::path, std::string>, Shelved> by_file_;  ///< and by variant
+    std::map<std::uint32_t, std::optional<MeshPlane>> planes_;                  ///< of the meshes that were flattened
     std::optional<Model::Camera> camera_;
     std::uint32_t materials_ = 0;
     std::int64_t triangles_ = 0;

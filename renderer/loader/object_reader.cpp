@@ -40,6 +40,8 @@ struct Surroundings {
     std::uint32_t transform = 0;
     std::optional<Material> material;
     int depth = 0;
+    /// Stands for `transform` where that flattens space, since all of a scene's own have an inverse.
+    std::optional<glm::dmat4> flattening;
 };
 
 class ObjectReader {
@@ -64,21 +66,34 @@ private:
         const std::optional<Value> type_name = section.require("type", type_advice_);
         if (const std::optional<Value> material = section.find("material"))
             around.material = materials_.read(*material);
-        if (const std::optional<Value> transform = section.find("transform")) {
-            scene_.transforms.push_back(read_transform(*transform, scene_.transforms[around.transform]));
-            around.transform = static_cast<std::uint32_t>(scene_.transforms.size() - 1);
-        }
+        const std::optional<Value> transform = section.find("transform");
         const std::optional<Value> name = section.find("name");
         const std::string_view name_text = name ? name->text().value_or("") : "";
-        if (!type_name) return;
-        const std::optional<std::size_t> type = type_name->choice(object_types);
+        const std::optional<std::size_t> type = type_name ? type_name->choice(object_types) : std::nullopt;
+        const bool may_flatten = type && (object_types[*type] == "mesh" || object_types[*type] == "group");
+        if (transform) enter(read_transform(*transform, matrix_of(around), may_flatten), around);
         if (!type) return;
+        if (around.flattening && !may_flatten && !transform)
+            type_name->fail("its group's transform is singular, which only a flat mesh can bear");
         read_type(*type, section, around, name_text);
         section.reject_other_keys(object_types, *type, [this](std::size_t other, Section& probe) {
             Scene unused_scene;
             MaterialReader unused_materials;
             ObjectReader(unused_scene, unused_materials, models_).read_type(other, probe, {}, "");
         });
+    }
+
+    glm::dmat4 matrix_of(const Surroundings& around) const {
+        return around.flattening.value_or(scene_.transforms[around.transform]);
+    }
+
+    void enter(const glm::dmat4& transform, Surroundings& around) {
+        if (around.flattening || flattens_space(transform)) {
+            around.flattening = transform;
+            return;
+        }
+        scene_.transforms.push_back(transform);
+        around.transform = static_cast<std::uint32_t>(scene_.transforms.size() - 1);
     }
 
     void read_type(std::size_t type, Section& section, const Surroundings& around, std::string_view name) {
@@ -88,15 +103,15 @@ private:
         case ObjectType::plane:
             return scene_.planes.push_back(read_plane(section, new_object(around, name)));
         case ObjectType::mesh:
-            return read_mesh(section, new_object(around, name), around.material);
+            return read_mesh(section, new_object(around, name), around);
         case ObjectType::group:
             if (const std::optional<Value> members = section.require("objects", "a group is a list of objects")) {
-                read_list(*members, {around.transform, around.material, around.depth + 1});
+                read_list(*members, {around.transform, around.material, around.depth + 1, around.flattening});
             }
         }
     }
 
-    void read_mesh(Section& section, const Object& object, const std::optional<Material>& material) {
+    void read_mesh(Section& section, const Object& object, const Surroundings& around) {
         const std::optional<Value> name = section.require("file", "a .gltf, .glb, .obj or .ply");
         const std::optional<std::filesystem::path> file = name ? name->file() : std::nullopt;
         double lights = 1;
@@ -109,21 +124,21 @@ private:
             const auto& shelved = models_.load(*file, std::string(variant ? variant->text().value_or("") : ""));
             const Model& model = *shelved.model;
             if (variant) check_variant(*variant, model);
-            if (camera) take_camera(*camera, model, object);
+            if (camera) take_camera(*camera, model, matrix_of(around));
             Replacements replacements;
             for (const Model::NamedMaterial& own : model.materials)
-                replacements.push_back(material ? material : materials_.named(own.name));
+                replacements.push_back(around.material ? around.material : materials_.named(own.name));
             if (edits) apply_edits(*edits, model, materials_, replacements);
-            models_.place(shelved, object, replacements, materials_);
-            if (lights > 0) models_.place_lights(model, object, lights);
+            models_.place(shelved, object, around.flattening, replacements, materials_);
+            if (lights > 0) models_.place_lights(model, matrix_of(around), lights);
         } catch (const InputError& error) {
             name->fail(error.what());
         }
     }
 
-    void take_camera(const Value& choice, const Model& model, const Object& object) {
+    void take_camera(const Value& choice, const Model& model, const glm::dmat4& above) {
         if (models_.camera()) return choice.fail("an earlier mesh gives the camera already");
-        models_.camera() = choose_camera(choice, model, scene_.transforms[object.transform]);
+        models_.camera() = choose_camera(choice, model, above);
     }
 
     Object new_object(const Surroundings& around, std::string_view name) {

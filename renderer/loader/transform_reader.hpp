@@ -6,7 +6,10 @@
 
 namespace ibl::loader {
 
-/// `parent` times the transform that `value` gives. After a fault, just `parent`.
-glm::dmat4 read_transform(const Value& value, const glm::dmat4& parent);
+/// `parent` times the transform that `value` gives. After a fault, just `parent`. With `may_flatten`, it may
+/// press space into a plane.
+glm::dmat4 read_transform(const Value& value, const glm::dmat4& parent, bool may_flatten);
+
+bool flattens_space(const glm::dmat4& transform);
 
 }  // namespace ibl::loader

@@ -47,7 +47,7 @@ bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }
 GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn)
     : file_(std::move(file)), warn_(std::move(warn)), files_{file_} {
     if (readable_size(file_) > std::numeric_limits<std::uint32_t>::max()) fail("a glTF file must be under 4 GiB");
-    const std::string& bytes = held_.emplace_back(read_file(file_));
+    const std::string& bytes = held_.emplace_back(utf16_as_utf8(read_file(file_), to_utf8(file_)));
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
     Description description = read_description(chunks.json, to_utf8(file_));
     if (!chunks.binary) held_.clear();

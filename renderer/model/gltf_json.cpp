@@ -15,6 +15,7 @@ namespace {
 constexpr auto known_extensions = std::to_array<std::string_view>({"EXT_mesh_gpu_instancing",
                                                                    "EXT_meshopt_compression",
                                                                    "EXT_texture_webp",
+                                                                   "KHR_animation_pointer",
                                                                    "KHR_draco_mesh_compression",
                                                                    "KHR_lights_punctual",
                                                                    "KHR_materials_anisotropy",

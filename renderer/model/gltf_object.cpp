@@ -1,6 +1,7 @@
 #include "model/gltf_object.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include <fmt/core.h>
@@ -23,6 +24,11 @@ bool is_deeper_than(const nlohmann::json& json, int depth) {
         if (is_deeper_than(item, depth - 1)) return true;
     }
     return false;
+}
+
+/// glTF allows an integer to be written as 1.0 or 1e0.
+bool is_whole_number(const nlohmann::json& json) {
+    return json.is_number() && std::trunc(json.get<double>()) == json.get<double>();
 }
 
 /// What follows `mark` in the library's message, without the text that it last read, which may be a whole buffer.
@@ -91,7 +97,7 @@ bool JsonObject::convert(const nlohmann::json& json, bool& target) {
 }
 
 bool JsonObject::convert(const nlohmann::json& json, int& target) {
-    if (!json.is_number_integer()) return false;
+    if (!is_whole_number(json)) return false;
     // One that does not fit stays out of range, where a cast would wrap it round.
     constexpr double most = std::numeric_limits<int>::max();
     target = static_cast<int>(std::clamp(json.get<double>(), -most, most));
@@ -99,8 +105,10 @@ bool JsonObject::convert(const nlohmann::json& json, int& target) {
 }
 
 bool JsonObject::convert(const nlohmann::json& json, std::size_t& target) {
-    if (json.is_number_unsigned()) json.get_to(target);
-    return json.is_number_unsigned();
+    if (!is_whole_number(json) || json.get<double>() < 0) return false;
+    target = json.is_number_unsigned() ? json.get<std::size_t>()
+                                       : static_cast<std::size_t>(std::min(json.get<double>(), 0x1p63));
+    return true;
 }
 
 bool JsonObject::convert(const nlohmann::json& json, double& target) {
@@ -133,7 +141,9 @@ tinygltf::Value JsonObject::as_value(const nlohmann::json& json) {
     }
     if (json.is_boolean()) return tinygltf::Value(json.get<bool>());
     if (json.is_string()) return tinygltf::Value(json.get<std::string>());
-    if (int integer = 0; convert(json, integer)) return tinygltf::Value(integer);
+    // A factor such as 1e10 must not be cut to fit.
+    if (int integer = 0; convert(json, integer) && (json.is_number_integer() || json == integer))
+        return tinygltf::Value(integer);
     return json.is_number() ? tinygltf::Value(json.get<double>()) : tinygltf::Value();
 }
 

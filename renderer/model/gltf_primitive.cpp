@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
+#include "model/fine_positions.hpp"
 #include "model/gltf_accessor.hpp"
 
 namespace ibl::gltf {
@@ -43,7 +45,7 @@ public:
           name_(name),
           vertex_count_(positions_of(document, primitive).size()) {}
 
-    Mesh read(const Pose& pose) {
+    PrimitiveMesh read(const Pose& pose) {
         read_triangles();
         const Attributes& attributes = primitive_.attributes;
         mesh_.positions = attribute<3>(attributes, "POSITION");
@@ -56,7 +58,7 @@ public:
             if (pose.morph_weights[i] != 0) morph(primitive_.targets[i], static_cast<float>(pose.morph_weights[i]));
         }
         if (!pose.joints.empty()) skin(pose.joints);
-        return std::move(mesh_);
+        return {std::move(mesh_), origin_};
     }
 
 private:
@@ -155,11 +157,14 @@ private:
     void skin(std::span<const glm::dmat4> joints) {
         const std::vector<glm::dmat4> blends = blend_joints(joints);
         std::size_t mirrored = 0;
+        FinePositions fine;
         for (std::size_t i = 0; i < blends.size(); ++i) {
             const glm::dmat3 linear(blends[i]);
             const double handedness = glm::determinant(linear) < 0 ? -1 : 1;
             if (handedness < 0) ++mirrored;
-            mesh_.positions[i] = glm::vec3(blends[i] * glm::dvec4(mesh_.positions[i], 1));
+            const glm::dvec3 posed = blends[i] * glm::dvec4(mesh_.positions[i], 1);
+            mesh_.positions[i] = posed;
+            fine.add(posed, mesh_.positions[i]);
             if (mesh_.normals.empty()) continue;
             // Unlike the inverse transpose, they exist for a joint that is scaled to nothing.
             const glm::dmat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
@@ -169,6 +174,7 @@ private:
             glm::vec4& tangent = mesh_.tangents[i];
             tangent = glm::vec4(unit_or_zero(linear * glm::dvec3(tangent)), handedness * tangent.w);
         }
+        origin_ = fine.recentre(mesh_.positions, std::views::iota(std::size_t{0}, blends.size()));
         if (2 * mirrored > blends.size()) {
             for (glm::uvec3& triangle : mesh_.triangles) std::swap(triangle.y, triangle.z);
         }
@@ -180,6 +186,7 @@ private:
     std::size_t vertex_count_;
     BulkVector<std::uint32_t> chosen_;  ///< for each of the mesh's vertices, its index in the file
     Mesh mesh_;
+    glm::dvec3 origin_{0};
 };
 
 }  // namespace
@@ -194,8 +201,8 @@ std::size_t count_triangles(const GltfDocument& document, const tinygltf::Primit
     return primitive.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : std::max<std::size_t>(corners, 2) - 2;
 }
 
-Mesh read_primitive(const GltfDocument& document, const tinygltf::Primitive& primitive, const Pose& pose,
-                    const std::string& name) {
+PrimitiveMesh read_primitive(const GltfDocument& document, const tinygltf::Primitive& primitive, const Pose& pose,
+                             const std::string& name) {
     return PrimitiveReader(document, primitive, name).read(pose);
 }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
@@ -17,6 +18,7 @@
 #include "model/gltf_nodes.hpp"
 #include "model/gltf_primitive.hpp"
 #include "model/model.hpp"
+#include "scene/flat_mesh.hpp"
 
 namespace ibl {
 namespace gltf {
@@ -103,17 +105,51 @@ private:
             if (!std::isfinite(glm::length(transform * glm::dvec4(1)))) {
                 document_.fail(fmt::format("the transform of node {} is not finite", placement.node));
             }
-            if (is_collapsed(glm::dmat3(transform))) continue;
-            for (const Model::Part& part : parts_of(posed))
-                model_.parts.push_back({part.mesh, part.material, transform});
+            if (!is_collapsed(glm::dmat3(transform))) {
+                for (const Model::Part& part : parts_of(posed)) add_part(part, transform);
+            } else if (keeps_an_area(transform)) {
+                place_flat_parts(posed, transform);
+            }
+        }
+    }
+
+    void add_part(const Model::Part& part, const glm::dmat4& above) {
+        model_.parts.push_back(
+            {part.mesh, part.material, part.transform == glm::dmat4(1) ? above : above * part.transform});
+    }
+
+    /// A scale of 0 across a flat primitive does not hide it.
+    void place_flat_parts(const PosedMesh& posed, const glm::dmat4& transform) {
+        const auto [entry, is_new] = planes_.try_emplace(posed);
+        std::vector<std::optional<MeshPlane>>& planes = entry->second;
+        if (is_new) {
+            read_each_primitive(posed, [&](const tinygltf::Primitive&, const PrimitiveMesh& read) {
+                if (auto& plane = planes.emplace_back(plane_of(read.mesh))) plane->point += read.origin;
+            });
+        }
+        for (std::size_t i = 0; i < planes.size(); ++i) {
+            const std::optional<MeshPlane>& plane = planes[i];
+            if (const auto thick = plane ? thickened(transform, *plane) : std::nullopt)
+                add_part(parts_of(posed)[i], *thick);
         }
     }
 
     /// Reads the mesh when it is first used.
     const std::vector<Model::Part>& parts_of(const PosedMesh& posed) {
         const auto [entry, is_new] = parts_.try_emplace(posed);
-        if (!is_new) return entry->second;
+        std::vector<Model::Part>& parts = entry->second;
+        if (!is_new) return parts;
+        read_each_primitive(posed, [&](const tinygltf::Primitive& primitive, PrimitiveMesh read) {
+            parts.push_back({static_cast<std::uint32_t>(model_.meshes.size()),
+                             materials_.index_of(material_in_variant(primitive, variant_)),
+                             glm::translate(glm::dmat4(1), read.origin)});
+            model_.meshes.push_back(std::move(read.mesh));
+        });
+        return parts;
+    }
 
+    template <class Visit>
+    void read_each_primitive(const PosedMesh& posed, const Visit& visit) {
         const auto joints = posed.skin == -1 ? std::vector<glm::dmat4>() : trees_.joint_matrices(posed.skin);
         const std::vector<tinygltf::Primitive>& primitives = mesh_at(posed.mesh).primitives;
         for (std::size_t i = 0; i < primitives.size(); ++i) {
@@ -121,12 +157,9 @@ private:
                 document_.warn("points, lines and other primitives without triangles are skipped");
                 continue;
             }
-            entry->second.push_back({static_cast<std::uint32_t>(model_.meshes.size()),
-                                     materials_.index_of(material_in_variant(primitives[i], variant_))});
-            model_.meshes.push_back(read_primitive(document_, primitives[i], {posed.morph_weights, joints},
-                                                   fmt::format("mesh {}, primitive {}", posed.mesh, i)));
+            visit(primitives[i], read_primitive(document_, primitives[i], {posed.morph_weights, joints},
+                                                fmt::format("mesh {}, primitive {}", posed.mesh, i)));
         }
-        return entry->second;
     }
 
     GltfDocument& document_;
@@ -134,7 +167,8 @@ private:
     NodeTrees trees_;
     MaterialTranslator materials_;
     int variant_ = -1;
-    std::map<PosedMesh, std::vector<Model::Part>> parts_;  ///< without their transforms
+    std::map<PosedMesh, std::vector<Model::Part>> parts_;                ///< in the axes of their node
+    std::map<PosedMesh, std::vector<std::optional<MeshPlane>>> planes_;  ///< of those parts
 };
 
 }  // namespace

@@ -5,12 +5,14 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <ranges>
 #include <sstream>
 
 #include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
 #include "ibl/error.hpp"
+#include "model/fine_positions.hpp"
 #include "model/obj_words.hpp"
 
 namespace ibl {
@@ -55,6 +57,7 @@ public:
             throw InputError(file_ + ": it has no faces; points, lines and curves have no surface to render");
         }
         if (obj_.survey.has_colors) obj_.colors.resize(obj_.positions.size(), no_color);
+        obj_.origin = fine_.recentre(obj_.positions, obj_.corners | std::views::transform(&ObjCorner::position));
         return std::move(obj_);
     }
 
@@ -69,6 +72,7 @@ private:
 
     struct Numbers {
         std::array<float, 6> first{};
+        glm::dvec3 exact{0};  ///< the first three, before rounding
         std::size_t count = 0;
 
         glm::vec3 triple(std::size_t start) const { return {first[start], first[start + 1], first[start + 2]}; }
@@ -134,6 +138,7 @@ private:
             obj_.colors.push_back(numbers.triple(3));
         }
         obj_.positions.push_back(numbers.triple(0));
+        fine_.add(numbers.exact, obj_.positions.back());
     }
 
     Numbers read_numbers(List& list, std::string_view rest, std::size_t least) {
@@ -144,6 +149,7 @@ private:
                 fail(fmt::format("{} in a {} is not a finite number", shown_word(word), list.name));
             }
             if (numbers.count < numbers.first.size()) numbers.first[numbers.count] = obj_float(*number, word);
+            if (numbers.count < 3) numbers.exact[static_cast<int>(numbers.count)] = *number;
         }
         if (numbers.count < least) fail(fmt::format("a {} has {} of its {} numbers", list.name, numbers.count, least));
         ++list.count;
@@ -213,6 +219,7 @@ private:
     std::string_view material_name_;
     std::optional<std::uint32_t> material_;  ///< nothing until a face uses the name
     std::map<std::string_view, std::uint32_t> materials_;
+    FinePositions fine_;
     ObjContent obj_;
 };
 

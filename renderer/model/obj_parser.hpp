@@ -32,6 +32,7 @@ struct ObjFace {
 /// An OBJ file's lists. There is at least one face, and every index is in range.
 struct ObjContent {
     ObjSurvey survey;
+    glm::dvec3 origin{0};  ///< the point of the file that positions are taken from
     std::vector<glm::vec3> positions;
     std::vector<glm::vec3> colors;  ///< as written, for each position or for none
     std::vector<glm::vec2> uvs;

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include <glm/geometric.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -156,7 +157,8 @@ Model read_obj(const std::filesystem::path& file, const WarningSink& warn) {
     make_obj_colors_linear(obj.colors);
     Model model{.meshes = obj_meshes(obj, name), .files = {file}};
     add_obj_materials(model, obj.survey, file, warn);
-    for (std::uint32_t i = 0; i < model.meshes.size(); ++i) model.parts.push_back({.mesh = i, .material = i});
+    const glm::dmat4 to_place = glm::translate(glm::dmat4(1), obj.origin);
+    for (std::uint32_t i = 0; i < model.meshes.size(); ++i) model.parts.push_back({i, i, to_place});
     return model;
 }
 

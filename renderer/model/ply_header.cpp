@@ -96,6 +96,8 @@ PlyHeader parse_ply_header(std::string_view bytes, const std::string& file) {
         if (keyword == "format") {
             header.encoding = ply_encoding(take_word(line), place);
             has_format = true;
+        } else if (keyword == "comment" || keyword == "obj_info") {
+            if (lower_case(take_word(line)) == "texturefile") header.texture_files.push_back(without_gaps(line));
         } else if (keyword == "element") {
             header.elements.push_back(ply_element(line, place));
         } else if (keyword == "property") {

@@ -32,6 +32,7 @@ enum class PlyEncoding { ascii, little_endian, big_endian };
 struct PlyHeader {
     PlyEncoding encoding = PlyEncoding::ascii;
     std::vector<PlyElement> elements;  ///< the body is long enough for their counts
+    std::vector<std::string_view> texture_files;
     std::string_view body;
 };
 

@@ -30,8 +30,9 @@ Instances place_instances(const Scene& scene, const MeshTrees& trees, const glm:
     const glm::dmat4 to_origin = glm::translate(glm::dmat4(1), -origin);
     const int merged_axes = scene.pose ? static_cast<int>(scene.instances.size()) : -1;
     for (const MeshInstance& use : scene.instances) {
-        const glm::dmat4 transform = to_origin * scene.posed(scene.transforms[use.transform]);
         const MeshTrees::OfMesh& mesh = trees.of_mesh[use.mesh];
+        const glm::dmat4 transform =
+            glm::translate(to_origin * scene.posed(scene.transforms[use.transform]), mesh.tree_origin);
         if (mesh.tree) {
             add_traced(instance_at(transform, kernel::INSTANCE_TRACED, static_cast<int>(placed.list.size())),
                        *mesh.tree, transform);

@@ -9,6 +9,7 @@
 #include "core/hash.hpp"
 #include "ibl/error.hpp"
 #include "prepare/tangents.hpp"
+#include "scene/far_origin.hpp"
 
 namespace ibl {
 namespace {
@@ -49,8 +50,11 @@ public:
             prepared_.of_mesh[i].made_tangents = tangent_sets[i];
             if (uses[i] > 0) prepared_.of_mesh[i].attributes = add_attributes(*scene_.meshes[i], tangent_sets[i]);
             for (const glm::vec3& position : scene_.meshes[i]->positions) prepared_.of_mesh[i].box.grow(position);
-            if (uses[i] > 1)
-                prepared_.of_mesh[i].tree = add_tree(std::array{tree_part(*scene_.meshes[i], glm::dmat4(1), 0)});
+            if (uses[i] < 2) continue;
+            MeshTrees::OfMesh& own = prepared_.of_mesh[i];
+            own.tree_origin = far_origin(own.box.low, own.box.high);
+            const glm::dmat4 to_tree = glm::translate(glm::dmat4(1), -own.tree_origin);
+            own.tree = add_tree(std::array{tree_part(*scene_.meshes[i], to_tree, 0)});
         }
         std::vector<TreePart> merged;
         for (std::size_t i = 0; i < scene_.instances.size(); ++i) {

@@ -22,6 +22,7 @@ struct MeshTree {
 struct MeshTrees {
     struct OfMesh {
         std::optional<MeshTree> tree;  ///< if it is used more than once
+        glm::dvec3 tree_origin{0};     ///< the point of the mesh that positions in that tree are taken from
         std::array<int, kernel::VERTEX_ATTRIBUTES> attributes{};
         /// The set of coordinates that its tangents were made from, if it brought none.
         std::optional<std::uint32_t> made_tangents;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "model/ply_reader.hpp"
+#include "model/ply_parser.hpp"
 #include "polygon_test_support.hpp"
 
 namespace ibl::test {
@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(PolygonFiles, "PLY: binary of both byte orders") {
 TEST_CASE("PLY: a file is refused wherever it is cut") {
     for (const std::string& whole : {binary_ply(std::endian::big), ascii_ply("0 0 0\n1 0 0\n0 1 0\n3 0 1 2")}) {
         for (std::size_t size = 0; size < whole.size(); ++size) {
-            CHECK_THROWS_AS(decode_ply(whole.substr(0, size), "m.ply"), InputError);
+            CHECK_THROWS_AS(parse_ply(whole.substr(0, size), "m.ply"), InputError);
         }
     }
 }
