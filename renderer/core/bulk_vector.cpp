@@ -1,5 +1,6 @@
 #include "core/bulk_vector.hpp"
 
+#include "core/memory.hpp"
 #include "core/platform.hpp"
 
 namespace ibl {
@@ -16,6 +17,7 @@ std::align_val_t alignment_for(std::size_t bytes) {
 }  // namespace
 
 void* allocate_bulk(std::size_t bytes) {
+    if (!fits_in_memory(bytes)) throw std::bad_alloc();
     void* memory = ::operator new(bytes + bulk_padding, alignment_for(bytes));
     // Rays read a map all over, and with small pages nearly every read misses the TLB.
     if (bytes >= huge_page) platform::prefer_huge_pages(memory, bytes);

@@ -17,7 +17,7 @@ void parallel_for(std::size_t count, std::size_t grain, const std::function<void
     };
     const std::size_t threads = std::min<std::size_t>(std::thread::hardware_concurrency(), (count + grain - 1) / grain);
     std::vector<std::future<void>> others;
-    for (std::size_t i = 1; i < threads; ++i) others.push_back(std::async(std::launch::async, take_ranges));
+    for (std::size_t i = 1; i < threads; ++i) others.push_back(std::async(thread_if_possible, take_ranges));
     take_ranges();
     for (auto& other : others) other.get();
 }

@@ -45,14 +45,31 @@ double unlikeness(std::string_view first, std::string_view second) {
     return holds && shorter >= 3 ? share / 2 : share;
 }
 
+/// C0, DEL and C1; Unicode's marks, overrides and isolates of direction; its separators of lines and paragraphs.
+bool is_control(char32_t character) {
+    const auto within = [&](char32_t first, char32_t last) { return character >= first && character <= last; };
+    return character < U' ' || within(0x7f, 0x9f) || character == 0x61c || within(0x200e, 0x200f) ||
+           within(0x2028, 0x202e) || within(0x2066, 0x2069);
+}
+
+std::string shown_character(char32_t character) {
+    return is_control(character) ? fmt::format("\\u{:04x}", std::uint32_t{character}) : character_text(character);
+}
+
 }  // namespace
+
+std::string escape_controls(std::string_view text) {
+    std::string shown;
+    for (const char32_t character : characters_of(text)) shown += shown_character(character);
+    return shown;
+}
 
 std::string printable(std::string_view text) {
     std::string shown;
     // Enough for what is shown and one character more.
     for (const char32_t character : characters_of(text.substr(0, 2 * longest_shown))) {
         if (shown.size() >= longest_shown) return shown + "...";
-        shown += character < U' ' ? fmt::format("\\u{:04x}", std::uint32_t{character}) : character_text(character);
+        shown += shown_character(character);
     }
     return shown;
 }

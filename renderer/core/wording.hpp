@@ -7,6 +7,9 @@
 /// Pieces of error messages.
 namespace ibl {
 
+/// Valid UTF-8 in which each character that commands a terminal or reorders a line is written as JSON would: `\u001b`.
+std::string escape_controls(std::string_view text);
+
 /// A user's text, cut and escaped to fit one line.
 std::string printable(std::string_view text);
 

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "core/bulk_vector.hpp"
+#include "core/memory.hpp"
+#include "device/driver_care.hpp"
 #include "device/program_builder.hpp"
 #include "ibl/error.hpp"
 
@@ -22,6 +26,7 @@ struct Memory::Handle {
 
 struct Kernel::Handle {
     cl::Kernel kernel;
+    cl_program program;
 };
 
 struct Device::State {
@@ -31,6 +36,8 @@ struct Device::State {
     cl::CommandQueue queue;
     std::map<Program, cl::Program> programs;
     Memory scratch;
+    /// Each with its group size and the binary digits of its number of items, for which a driver may compile it anew.
+    std::set<std::tuple<cl_program, std::string, std::size_t, int>> launched;
 };
 
 void Memory::show(std::size_t first_byte, std::size_t count,
@@ -69,7 +76,8 @@ Kernel Device::kernel(const Program& program, const std::string& name) {
     cl_int status = CL_SUCCESS;
     Kernel kernel;
     kernel.name_ = name;
-    kernel.handle_ = std::make_shared<Kernel::Handle>(Kernel::Handle{cl::Kernel(built->second, name.c_str(), &status)});
+    kernel.handle_ = std::make_shared<Kernel::Handle>(
+        Kernel::Handle{cl::Kernel(built->second, name.c_str(), &status), built->second()});
     check(status, "creating the kernel " + name);
     kernel.largest_group_ = kernel.handle_->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device, &status);
     check(status, "asking for the work-group size of " + name);
@@ -81,6 +89,8 @@ Memory Device::create_buffer(std::size_t bytes, bool read_only, void* host_memor
         throw DeviceError(fmt::format("a buffer of {} MiB is needed, and {} allows {} MiB", bytes >> 20, info_.name,
                                       info_.largest_buffer_bytes >> 20));
     }
+    const bool takes_host_memory = info_.type == DeviceType::cpu && host_memory == nullptr;
+    if (takes_host_memory) require_memory(bytes, "a buffer of the device");
     cl_mem_flags flags = read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (host_memory != nullptr) flags |= CL_MEM_USE_HOST_PTR;
     // OpenCL has no empty buffers, and idle lanes read the first element of any array, even to use it as an index.
@@ -90,6 +100,11 @@ Memory Device::create_buffer(std::size_t bytes, bool read_only, void* host_memor
         bytes > 0 ? cl::Buffer(state_->context, flags, bytes, host_memory, &status)
                   : cl::Buffer(state_->context, flags | CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), &status);
     check(status, "allocating a buffer");
+    // A driver takes the memory only at the first use, and the next check must find it taken.
+    if (takes_host_memory && !fits_in_memory(16 * bytes)) {
+        check(state_->queue.enqueueFillBuffer(buffer, cl_uchar{0}, 0, bytes), "allocating a buffer");
+        finish();
+    }
     Memory memory;
     memory.handle_ = std::make_shared<Memory::Handle>(Memory::Handle{buffer, state_->queue});
     memory.bytes_ = bytes;
@@ -135,6 +150,7 @@ Memory Device::allocate_for_bytes(std::span<std::byte> bytes) {
 }
 
 Memory Device::upload_image(std::span<const float> rgb, std::size_t width, std::size_t height) {
+    if (info_.type == DeviceType::cpu) require_memory(4 * sizeof(float) * width * height, "the map as an image");
     cl_int status = CL_SUCCESS;
     const cl::Image2D image(state_->context, CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, width, height, 0, nullptr, &status);
     check(status, "allocating an image");
@@ -183,8 +199,17 @@ void Device::launch(const Kernel& kernel, std::size_t items, std::size_t group_s
         if (status != CL_SUCCESS) check(status, fmt::format("setting argument {} of {}", index, kernel.name_));
     }
     const std::size_t rounded = (items + group_size - 1) / group_size * group_size;
-    check(state_->queue.enqueueNDRangeKernel(handle, cl::NullRange, cl::NDRange(rounded), cl::NDRange(group_size)),
-          "launching " + kernel.name_);
+    const auto enqueue = [&] {
+        return state_->queue.enqueueNDRangeKernel(handle, cl::NullRange, cl::NDRange(rounded), cl::NDRange(group_size));
+    };
+    const bool may_compile =
+        info_.type == DeviceType::cpu &&
+        state_->launched.emplace(kernel.handle_->program, kernel.name_, group_size, std::bit_width(rounded)).second;
+    const auto enqueue_and_wait = [&] {
+        const cl_int status = enqueue();
+        return status == CL_SUCCESS ? state_->queue.finish() : status;
+    };
+    check(may_compile ? in_driver(enqueue_and_wait) : enqueue(), "launching " + kernel.name_);
 }
 
 void Device::finish() { check(state_->queue.finish(), "running the kernels"); }

@@ -4,7 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "core/platform.hpp"
+#include "core/memory.hpp"
+#include "device/driver_care.hpp"
 #include "ibl/error.hpp"
 
 namespace ibl {
@@ -81,21 +82,25 @@ std::string obstacle_of(const cl::Device& device) {
 
 void opencl::check(cl_int status, std::string_view doing) {
     if (status == CL_SUCCESS) return;
-    throw DeviceError(fmt::format("OpenCL failed while {}: {} ({})", doing, status_name(status), status));
+    std::string advice;
+    if (status == CL_OUT_OF_HOST_MEMORY) advice = "; " + not_enough_memory("the driver");
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+        advice = "; the device's memory is full: free some, or choose another --device";
+    throw DeviceError(fmt::format("OpenCL failed while {}: {} ({}){}", doing, status_name(status), status, advice));
 }
 
 std::vector<cl::Device> opencl::all_devices() {
     // With no driver the loader reports an error, and a driver whose hardware is gone does so too. Neither must hide
     // the other platforms' devices.
     std::vector<cl::Platform> platforms;
-    if (cl::Platform::get(&platforms) != CL_SUCCESS) platforms.clear();
+    if (in_driver([&] { return cl::Platform::get(&platforms); }) != CL_SUCCESS) platforms.clear();
     std::vector<cl::Device> all;
     for (const cl::Platform& platform : platforms) {
         std::vector<cl::Device> devices;
-        if (platform.getDevices(CL_DEVICE_TYPE_ALL, &devices) != CL_SUCCESS) continue;
+        if (in_driver([&] { return platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); }) != CL_SUCCESS) continue;
         all.insert(all.end(), devices.begin(), devices.end());
     }
-    if (all.empty()) throw DeviceError("there is no OpenCL device. " + platform::opencl_driver_advice());
+    if (all.empty()) throw DeviceError("there is no OpenCL device. " + no_device_advice());
     return all;
 }
 

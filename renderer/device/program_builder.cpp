@@ -1,10 +1,13 @@
 #include "device/program_builder.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
+#include "core/memory.hpp"
+#include "device/driver_care.hpp"
 #include "device/kernel_source.hpp"
 #include "ibl/error.hpp"
 
@@ -23,9 +26,10 @@ std::string build_options(const Program& program, const DeviceInfo& device) {
 std::optional<cl::Program> from_binary(const std::string& binary, const std::string& options,
                                        const cl::Context& context, const cl::Device& device) {
     cl_int status = CL_SUCCESS;
-    const cl::Program program(context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}}, nullptr,
-                              &status);
-    if (status != CL_SUCCESS || program.build({device}, options.c_str()) != CL_SUCCESS) return std::nullopt;
+    const cl::Program::Binaries binaries{{binary.begin(), binary.end()}};
+    const cl::Program program = in_driver([&] { return cl::Program(context, {device}, binaries, nullptr, &status); });
+    if (status != CL_SUCCESS || in_driver([&] { return program.build({device}, options.c_str()); }) != CL_SUCCESS)
+        return std::nullopt;
     return program;
 }
 
@@ -34,10 +38,14 @@ cl::Program from_source(const std::string& source, const std::string& options, c
     cl_int status = CL_SUCCESS;
     cl::Program program(context, source, false, &status);
     check(status, "creating a program");
-    status = program.build({device}, options.c_str());
+    status = in_driver([&] { return program.build({device}, options.c_str()); });
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError(fmt::format("the kernels did not build with `{}`: CL_BUILD_PROGRAM_FAILURE\n{}", options,
-                                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+        std::string message =
+            fmt::format("the driver did not build the kernels: CL_BUILD_PROGRAM_FAILURE. {}\n  options: {}",
+                        failed_build_advice(), options);
+        std::istringstream log(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+        for (std::string line; std::getline(log, line);) message += "\n  " + line;
+        throw DeviceError(message);
     }
     check(status, "building the kernels");
     return program;
@@ -60,9 +68,11 @@ cl::Program build(const Program& program, const cl::Context& context, const cl::
     if (const auto binary = cache.find(key)) {
         if (auto cached = from_binary(*binary, options, context, device)) return *cached;
     }
+    constexpr std::uint64_t least_for_a_compiler = 128 << 20;
+    require_memory(least_for_a_compiler, "building the kernels");
     cl::Program built = from_source(source, options, context, device);
     cl_int status = CL_SUCCESS;
-    const auto binaries = built.getInfo<CL_PROGRAM_BINARIES>(&status);
+    const auto binaries = in_driver([&] { return built.getInfo<CL_PROGRAM_BINARIES>(&status); });
     if (status == CL_SUCCESS && binaries.size() == 1)
         cache.store(key, std::string(binaries[0].begin(), binaries[0].end()));
     return built;

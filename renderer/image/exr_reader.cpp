@@ -18,6 +18,7 @@
 #include <ImfThreading.h>
 #include <fmt/format.h>
 
+#include "core/memory.hpp"
 #include "core/text.hpp"
 #include "image/exr_channels.hpp"
 #include "image/exr_color_space.hpp"
@@ -34,9 +35,10 @@ using Imath::Box2i;
 void start_threads() {
     static std::once_flag started;
     std::call_once(started, [] {
-        if (Imf::globalThreadCount() == 0) {
-            Imf::setGlobalThreadCount(static_cast<int>(std::thread::hardware_concurrency()));
-        }
+        constexpr std::uint64_t room_for_a_thread = 128 << 20;  // its stack, and much to spare for the picture
+        const auto threads =
+            std::min<std::uint64_t>(std::thread::hardware_concurrency(), memory_left() / room_for_a_thread);
+        if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(static_cast<int>(threads));
     });
 }
 

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "core/files.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/formats.hpp"
@@ -57,6 +58,8 @@ auto naming_errors(const std::filesystem::path& path, const Encode& encode) {
         return encode();
     } catch (const InputError&) {
         throw;
+    } catch (const std::bad_alloc&) {
+        throw InputError(fmt::format("{}: cannot be written: {}", to_utf8(path), not_enough_memory("encoding it")));
     } catch (const std::exception& error) {
         throw InputError(fmt::format("{}: cannot be written: {}", to_utf8(path), error.what()));
     }
@@ -72,7 +75,7 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
         if (start.starts_with("\xff\xd8\xff")) return {read_jpeg(source)};
         if (tiff::is_tiff(start)) return tiff::read(source, content);
     } catch (const std::bad_alloc&) {
-        source.fail("there is not enough memory for its pixels");
+        source.fail(not_enough_memory("its pixels"));
     }
     source.fail(
         fmt::format("the file is {}, not an EXR, Radiance, PFM, TIFF, PNG or JPEG image", describe_other(start)));

@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "core/files.hpp"
+#include "core/memory.hpp"
+#include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "core/temporary.hpp"
 #include "core/text.hpp"
@@ -100,13 +102,15 @@ BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer&
         std::future<JobResult> result;
         try {
             result =
-                std::async(std::launch::async, deliver_job, renderer.develop(index, of_job), std::cref(jobs[index]),
+                std::async(thread_if_possible, deliver_job, renderer.develop(index, of_job), std::cref(jobs[index]),
                            std::cref(options), std::cref(darkroom), pictures.path(), observer.warn);
         } catch (const Interrupted&) {
             throw;
         } catch (const DeviceError& error) {
             report.device_failed = true;
             result = failure(error.what());
+        } catch (const std::bad_alloc&) {
+            result = failure(not_enough_memory("this job"));
         } catch (const std::exception& error) {
             result = failure(error.what());
         }

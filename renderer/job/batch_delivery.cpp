@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/files.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
 #include "image/provenance.hpp"
 #include "job/recipe.hpp"
@@ -78,6 +79,9 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
                 keep("difference",
                      encode_difference_preview(draw_difference(job.image, job.golden.value(), options.compare)));
         }
+    } catch (const std::bad_alloc&) {
+        result.status = JobStatus::error;
+        result.message = not_enough_memory("writing and comparing this job");
     } catch (const std::exception& error) {
         result.status = JobStatus::error;
         result.message = error.what();

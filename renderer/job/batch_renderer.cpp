@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/provenance.hpp"
@@ -61,7 +62,7 @@ void BatchRenderer::read_ahead(std::size_t index) {
     const bool has_new_map = index == 0 || job.map_file != jobs_[index - 1].map_file;
     if (has_new_map || job.scene_file != jobs_[index - 1].scene_file)
         next_still_ = std::async(std::launch::deferred, [this, &job] { return read_scene(job); });
-    next_files_ = std::async(std::launch::async, [this, &job, still = next_still_] { return read_files(job, still); });
+    next_files_ = std::async(thread_if_possible, [this, &job, still = next_still_] { return read_files(job, still); });
     if (has_new_map && !job.map_file.empty())
         next_map_ = engine_.start_reading_map({.file = job.map_file}, options_.job.render, warn_);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/files.hpp"
+#include "core/parallel.hpp"
 #include "ibl/error.hpp"
 
 namespace ibl {
@@ -57,7 +58,7 @@ LoadedMap& Engine::map_for(const Environment& environment, const RenderOptions& 
 MapReading Engine::start_reading_map(const Environment& environment, const RenderOptions& options,
                                      const WarningSink& warn) const {
     const MapKey key = key_of(environment, options);
-    return {key, std::async(holds(key) ? std::launch::deferred : std::launch::async, read_map, environment, warn)};
+    return {key, std::async(holds(key) ? std::launch::deferred : thread_if_possible, read_map, environment, warn)};
 }
 
 LoadedMap& Engine::take_map(MapReading reading, const WarningSink& warn) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/hash.hpp"
+#include "core/memory.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
@@ -30,6 +31,8 @@ SampleRange samples_to_render(const Scene& scene, const RenderOptions& options) 
 
 Image blank_image(const Scene& scene, const RenderOptions& options) {
     Image image{.width = scene.film.width, .height = scene.film.height};
+    require_memory(4 * sizeof(float) * image.pixel_count(),
+                   fmt::format("a picture of {} x {}", image.width, image.height));
     image.rgb.resize(3 * image.pixel_count());
     image.alpha.resize(image.pixel_count());
     if (options.layers.variance || options.noise) {
@@ -76,7 +79,7 @@ PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenanc
     PassPlan plan{.samples = range,
                   .time_limit = options.time_limit,
                   .noise = options.noise,
-                  .band_pixels = FilmBand::most_pixels(device)};
+                  .band_pixels = FilmBand::most_pixels_now(device)};
     if (options.checkpoint) {
         const std::uint64_t identity = checkpoint_identity(shot, options, made.has_photons);
         refuse_checkpoint_of_other_models(*options.checkpoint, identity, shot.scene);
@@ -96,12 +99,14 @@ void add_surface_layers(FirstSurfaces seen, const LayerChoice& wanted, const Sce
     image.attributes["ibl:objectNames"] = names.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+bool wants_surfaces(const LayerChoice& wanted) { return wanted.albedo || wanted.normal || wanted.depth || wanted.id; }
+
 /// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
 bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene, const RenderOptions& options,
                             Image& image, const Observer& observer) {
     const auto samples = static_cast<unsigned>(scene.render.samples);
     const LayerChoice& wanted = options.layers;
-    if (wanted.albedo || wanted.normal || wanted.depth || wanted.id) {
+    if (wants_surfaces(wanted)) {
         FirstSurfaces seen = trace_first_surfaces(stage, samples, SurfaceUse::layers, observer);
         if (observer.cancelled()) return false;
         add_surface_layers(std::move(seen), wanted, scene, image);
@@ -164,6 +169,7 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
     if (!made.has_photons && stage.has("HAS_PUNCTUAL_LIGHTS") && scene.render.max_bounces > 1 &&
         std::ranges::any_of(scene.materials, casts_caustics))
         observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
+    if (options.denoise || wants_surfaces(options.layers)) build_first_surfaces(stage);
     if (raycast) {
         const Raycaster raycaster(stage);
         facts.seconds.build = watch.lap();

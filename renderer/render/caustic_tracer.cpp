@@ -65,8 +65,10 @@ CausticTracer::CausticTracer(Stage& stage, const Observer& observer)
     stage.set_photon_size(pixel_size_of(stage.settings().camera), static_cast<float>(photons_a_sample));
     stage.aim_photons_near(survey());
     if (stage.settings().caustics.large_odds > 0) stage.set_photon_source(typical_source(survey_sources()));
-    stage.run(tracing_.kernel, 1,
-              {layout_, photons_, homes_, crowds_});  // some drivers finish a build only at the first launch
+    // Some drivers finish a build only at the first launch, and build again for a much larger one.
+    device.launch(link_, homes_.bytes() / sizeof(int), plain_group_size(link_),
+                  {0U, photons_, homes_, crowds_, cells_});
+    stage.run(tracing_.kernel, 1, {layout_, photons_, homes_, crowds_});
 }
 
 std::vector<glm::vec3> CausticTracer::survey() {

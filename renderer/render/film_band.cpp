@@ -1,7 +1,9 @@
 #include "render/film_band.hpp"
 
+#include <algorithm>
 #include <vector>
 
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "render/variance.hpp"
 
@@ -20,6 +22,13 @@ unsigned FilmBand::most_pixels(const DeviceInfo& device) {
     const std::uint64_t share = device.shares_host_memory ? 1ULL << 30 : 8ULL << 30;
     return static_cast<unsigned>(std::min({share, device.largest_buffer_bytes, device.memory_bytes / 4}) /
                                  bytes_per_pixel);
+}
+
+unsigned FilmBand::most_pixels_now(const DeviceInfo& device) {
+    if (!device.shares_host_memory) return most_pixels(device);
+    // The rest is for caustics, and for a driver that still has kernels to compile.
+    const std::uint64_t fitting = memory_left() / 3 / bytes_per_pixel;
+    return static_cast<unsigned>(std::min<std::uint64_t>(std::max<std::uint64_t>(fitting, 4096), most_pixels(device)));
 }
 
 kernel::Launch FilmBand::launch_over_unfinished() const {

@@ -25,6 +25,8 @@ public:
 
     /// The most pixels that a band should have on this device.
     static unsigned most_pixels(const DeviceInfo& device);
+    /// Fewer, where the device works in the host's memory and little of that is left.
+    static unsigned most_pixels_now(const DeviceInfo& device);
 
     FilmBand(Device& device, const kernel::Band& band);
 

@@ -7,16 +7,29 @@
 #include "render/pacer.hpp"
 
 namespace ibl {
+namespace {
+
+Kernel surface_kernel(const Stage& stage) {
+    Features features = without_lighting(stage.features());
+    // Guides look through volumes. Dispersion would only make them noisy.
+    for (const char* name : {"HAS_SOLID", "HAS_ATTENUATION", "HAS_NESTING"})
+        features.at(name) = stage.features().at(name);
+    return stage.device().kernel(tracer_program("layers.cl", stage.form(), features), "first_surfaces");
+}
+
+}  // namespace
+
+void build_first_surfaces(const Stage& stage) {
+    // Some drivers finish a build only at the first launch.
+    const Memory nothing = stage.device().allocate(0);
+    stage.run(surface_kernel(stage), 1, {0U, 0U, 0U, 0, nothing, nothing, nothing, nothing});
+}
 
 FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const Observer& observer) {
     constexpr unsigned enough_for_edges = 64;
     Device& device = stage.device();
     const unsigned rays = stage.integrator() == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
-    Features features = without_lighting(stage.features());
-    // Guides look through volumes. Dispersion would only make them noisy.
-    for (const char* name : {"HAS_SOLID", "HAS_ATTENUATION", "HAS_NESTING"})
-        features.at(name) = stage.features().at(name);
-    const Kernel kernel = device.kernel(tracer_program("layers.cl", stage.form(), features), "first_surfaces");
+    const Kernel kernel = surface_kernel(stage);
     const unsigned pixels = stage.settings().camera.width * stage.settings().camera.height;
     const auto lanes = static_cast<unsigned>(stage.form().lanes);
 

@@ -15,6 +15,9 @@ struct FirstSurfaces {
 
 enum class SurfaceUse { layers, denoiser_guides };
 
+/// Builds the kernel ahead of its use, so that this is not timed as rendering.
+void build_first_surfaces(const Stage& stage);
+
 /// `samples` are the picture's. Stops early, with the rest unwritten, if the observer cancels.
 FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const Observer& observer);
 

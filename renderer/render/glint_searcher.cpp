@@ -54,6 +54,9 @@ GlintSearcher::GlintSearcher(Stage& stage, const Observer& observer) : stage_(st
     search_ = stage.device().kernel(program, "search_glints");
     add_ = stage.device().kernel(program, "add_glints");
     found_ = stage.device().allocate(sizeof(glm::vec4) * most_paths_at_once);
+    // Some drivers finish a build only at the first launch.
+    stage.device().launch(add_, 1, plain_group_size(add_),
+                          {kernel::GlintSearch{.cells = 1}, found_, found_, kernel::Launch{}, found_});
 
     // Ever fewer places get ever more paths. Glints are lines and points, so a large picture has no more than its
     // share.

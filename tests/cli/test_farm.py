@@ -85,6 +85,12 @@ class ParallelTest(RecipeTest):
     recipe = (ROOT / "tools/farm/parallel",)
     status_after_kill = 1
 
+    def test_the_scripts_are_those_of_a_posix_shell(self) -> None:
+        """So macOS can run them, whose bash is 3.2."""
+        for script in (ROOT / "tools/farm").iterdir():
+            self.assertTrue(script.read_text().startswith("#!/bin/sh\n"), script)
+            subprocess.run(["/bin/sh", "-n", script], check=True)
+
     def test_render(self) -> None:
         self.check_render()
 

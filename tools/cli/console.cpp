@@ -8,6 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/platform.hpp"
+#include "core/wording.hpp"
+#include "device/driver_care.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -18,6 +20,36 @@ constexpr int bar_line_width = 64;
 /// Unlike fmt::print it does not throw: a closed terminal must not cost a render.
 bool put(std::FILE* stream, std::string_view text) {
     return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+/// Every name reaches the terminal through this. `starts_line` is shown what follows each newline, and tells the
+/// text's own from those within a name.
+template <class StartsLine>
+std::string harmless(std::string_view text, const StartsLine& starts_line) {
+    std::string lines;
+    std::size_t start = 0;
+    for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1)) {
+        if (!starts_line(text.substr(end + 1))) continue;
+        lines += escape_controls(text.substr(start, end - start)) + '\n';
+        start = end + 1;
+    }
+    return lines + escape_controls(text.substr(start)) + '\n';
+}
+
+/// A message's further lines are indented, or start with the `FILE:` that its first line has.
+std::string for_people(std::string_view label, std::string_view message) {
+    const std::string_view first_line = message.substr(0, message.find('\n'));
+    return std::string(label) + harmless(message, [&](std::string_view rest) {
+               const std::size_t colon = rest.find(':');
+               return rest.starts_with("  ") || (colon != std::string_view::npos && colon > 0 &&
+                                                 first_line.find(rest.substr(0, colon + 1)) != std::string_view::npos);
+           });
+}
+
+std::string for_programs(const Json& document) {
+    // A file's name need not be valid UTF-8.
+    return harmless(document.dump(2, ' ', false, Json::error_handler_t::replace),
+                    [](std::string_view) { return true; });
 }
 
 std::string as_clock_time(double seconds) {
@@ -36,32 +68,36 @@ void Console::configure(bool quiet, bool json) {
 void Console::say(std::string_view line) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
-    if (!quiet_ && !json_) put_result(fmt::format("{}\n", line));
+    if (!quiet_ && !json_) put_result(for_people("", line));
 }
 
 void Console::report(const Json& document) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
-    // A file's name need not be valid UTF-8.
-    if (json_ && !reported_) put_result(document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    if (json_ && !reported_) put_result(for_programs(document));
     reported_ = true;
 }
 
 void Console::warn(std::string_view message) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
-    put(stderr, fmt::format("warning: {}\n", message));
+    put(stderr, for_people("warning: ", message));
 }
 
 void Console::complain(std::string_view message) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
-    put(stderr, fmt::format("error: {}\n", message));
+    put(stderr, for_people("error: ", message));
 }
 
 void Console::fail(std::string_view message) {
     report({{"error", message}});
     complain(message);
+}
+
+void Console::fail_if_driver_crashes(int status) const {
+    const std::string message = "the OpenCL driver crashed while preparing kernels. " + failed_build_advice();
+    report_driver_crashes(json_ ? for_programs({{"error", message}}) : "", for_people("error: ", message), status);
 }
 
 void Console::progress(double share_done) {

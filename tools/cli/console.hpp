@@ -34,6 +34,8 @@ public:
     void complain(std::string_view message);
     /// The error that ends the program.
     void fail(std::string_view message);
+    /// Leaves the words for an error after which nothing can be composed.
+    void fail_if_driver_crashes(int status) const;
     void progress(double share_done);
 
     Observer observer();

@@ -6,8 +6,10 @@
 
 #include "cli/command.hpp"
 #include "cli/manuals.hpp"
+#include "core/memory.hpp"
 #include "core/platform.hpp"
 #include "core/version.hpp"
+#include "device/driver_care.hpp"
 #include "ibl/error.hpp"
 
 namespace ibl::cli {
@@ -67,6 +69,8 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
         return ExitStatus::done;
     }
     console.configure(arguments.has("quiet"), arguments.has("json"));
+    give_driver_a_cache();
+    console.fail_if_driver_crashes(static_cast<int>(ExitStatus::device_failed));
     return command.run(arguments, console);
 }
 
@@ -80,7 +84,7 @@ ExitStatus run_command(const std::vector<std::string>& words, Console& console) 
         console.fail(error.what());
         return ExitStatus::device_failed;
     } catch (const std::bad_alloc&) {
-        console.fail("there is not enough memory for this job");
+        console.fail(not_enough_memory("this job"));
     } catch (const std::exception& error) {
         console.fail(error.what());
     }
@@ -90,6 +94,7 @@ ExitStatus run_command(const std::vector<std::string>& words, Console& console) 
 ExitStatus run_program(const std::vector<std::string>& words) {
     platform::reserve_standard_streams();
     platform::handle_interrupts();
+    spare_address_space();
     Console console;
     const ExitStatus status = run_command(words, console);
     if (!console.output_fault()) return status;

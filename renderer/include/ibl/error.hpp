@@ -7,6 +7,7 @@
 namespace ibl {
 
 /// Everything that the library throws, but for std::bad_alloc. The message is ready to be shown to a user.
+/// Names in it are as they were given, control characters included.
 class IBL_API Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

@@ -1,0 +1,121 @@
+#include "device/driver_care.hpp"
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/memory.hpp"
+#include "core/platform.hpp"
+
+#ifndef _WIN32
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+namespace ibl {
+
+#ifdef _WIN32
+
+void give_driver_a_cache() {}
+std::string no_device_advice() { return platform::opencl_driver_advice(); }
+std::string failed_build_advice() { return "Update the driver, or choose another with --device"; }
+void report_driver_crashes(std::string /*to_output*/, std::string /*to_error*/, int /*status*/) {}
+DriverAtWork::DriverAtWork() = default;
+DriverAtWork::~DriverAtWork() = default;
+
+#else
+
+namespace {
+
+constexpr std::array crash_signals{SIGABRT, SIGSEGV, SIGBUS, SIGILL};
+
+/// A global, since a signal handler can reach nothing else.
+struct {
+    std::string to_output;
+    std::string to_error;
+    int status = 0;
+    std::array<struct sigaction, crash_signals.size()> usual_actions{};
+} crash_report;
+
+void on_driver_crash(int /*signal*/) {
+    [[maybe_unused]] auto written = write(STDOUT_FILENO, crash_report.to_output.data(), crash_report.to_output.size());
+    written = write(STDERR_FILENO, crash_report.to_error.data(), crash_report.to_error.size());
+    std::_Exit(crash_report.status);
+}
+
+std::filesystem::path pocl_cache() {
+    if (const auto folder = platform::environment_variable("POCL_CACHE_DIR")) return *folder;
+    if (const auto folder = platform::environment_variable("XDG_CACHE_HOME")) return *folder + "/pocl/kcache";
+    if (const auto folder = platform::environment_variable("HOME")) return *folder + "/.cache/pocl/kcache";
+    return "/tmp/pocl/kcache";
+}
+
+/// Or be made. It makes nothing itself, as PoCL may not be installed.
+bool can_be_written(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    std::filesystem::path nearest = std::filesystem::absolute(folder, ignored);
+    while (nearest.has_relative_path() && !std::filesystem::exists(std::filesystem::symlink_status(nearest, ignored)))
+        nearest = nearest.parent_path();
+    return std::filesystem::is_directory(nearest, ignored) && access(nearest.c_str(), R_OK | W_OK | X_OK) == 0;
+}
+
+}  // namespace
+
+void give_driver_a_cache() {
+    // PoCL takes an empty name for a folder.
+    if (!platform::environment_variable("POCL_CACHE_DIR")) unsetenv("POCL_CACHE_DIR");
+    if (can_be_written(pocl_cache())) return;
+    const std::string folder =
+        fmt::format("{}/ibl-render-pocl-{}", platform::environment_variable("TMPDIR").value_or("/tmp"), geteuid());
+    mkdir(folder.c_str(), S_IRWXU);
+    // It will hold code that is run, so it must be this user's alone.
+    if (struct stat facts{}; lstat(folder.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) &&
+                             facts.st_uid == geteuid() && (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0)
+        setenv("POCL_CACHE_DIR", folder.c_str(), 1);
+}
+
+std::string no_device_advice() {
+    constexpr std::uint64_t ample = 1 << 30;
+    if (const auto cap = memory_cap_advice(); cap && memory_left() < ample)
+        return fmt::format("A driver needs several hundred MiB to start, and {}.", *cap);
+    if (can_be_written(pocl_cache())) return platform::opencl_driver_advice();
+    return fmt::format(
+        "PoCL lists none while its cache, {}, cannot be written: set POCL_CACHE_DIR to a folder that can.",
+        pocl_cache().string());
+}
+
+std::string failed_build_advice() {
+    const auto cap = memory_cap_advice();
+    return fmt::format("{}ts cache may be damaged or on a full disk: for PoCL, delete {} or set POCL_CACHE_DIR",
+                       cap ? fmt::format("It may lack memory; {}. Or i", *cap) : "I", pocl_cache().string());
+}
+
+void report_driver_crashes(std::string to_output, std::string to_error, int status) {
+    crash_report = {std::move(to_output), std::move(to_error), status};
+}
+
+DriverAtWork::DriverAtWork() {
+    if (crash_report.status == 0) return;
+    struct sigaction action {};
+    action.sa_handler = on_driver_crash;
+    for (std::size_t i = 0; i < crash_signals.size(); ++i)
+        sigaction(crash_signals[i], &action, &crash_report.usual_actions[i]);
+}
+
+DriverAtWork::~DriverAtWork() {
+    if (crash_report.status == 0) return;
+    for (std::size_t i = 0; i < crash_signals.size(); ++i) {
+        // A driver that has put in a handler of its own may rely on it.
+        struct sigaction current {};
+        sigaction(crash_signals[i], nullptr, &current);
+        if (current.sa_handler == on_driver_crash) sigaction(crash_signals[i], &crash_report.usual_actions[i], nullptr);
+    }
+}
+
+#endif
+
+}  // namespace ibl
