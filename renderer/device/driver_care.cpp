@@ -10,6 +10,7 @@
 
 #include "core/memory.hpp"
 #include "core/platform.hpp"
+#include "ibl/error.hpp"
 
 #ifndef _WIN32
 #include <sys/stat.h>
@@ -21,6 +22,7 @@ namespace ibl {
 #ifdef _WIN32
 
 void give_driver_a_cache() {}
+void require_room_for_driver() {}
 std::string no_device_advice() { return platform::opencl_driver_advice(); }
 std::string failed_build_advice() { return "Update the driver, or choose another with --device"; }
 void report_driver_crashes(std::string /*to_output*/, std::string /*to_error*/, int /*status*/) {}
@@ -76,6 +78,11 @@ void give_driver_a_cache() {
     if (struct stat facts{}; lstat(folder.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) &&
                              facts.st_uid == geteuid() && (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0)
         setenv("POCL_CACHE_DIR", folder.c_str(), 1);
+}
+
+void require_room_for_driver() {
+    static const bool has_room = memory_left() >= std::uint64_t{128} << 20;
+    if (!has_room) throw DeviceError(not_enough_memory("an OpenCL driver"));
 }
 
 std::string no_device_advice() {

@@ -9,6 +9,9 @@ namespace ibl {
 /// For a program's start, before any thread. Points PoCL to a temporary folder if its own cache cannot be written.
 void give_driver_a_cache();
 
+/// PoCL aborts as it starts with too little memory. Throws DeviceError instead.
+void require_room_for_driver();
+
 /// Why no driver lists a device, as far as can be told, and what to do.
 std::string no_device_advice();
 

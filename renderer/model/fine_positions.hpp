@@ -16,7 +16,11 @@ class FinePositions {
 public:
     /// For each position in turn.
     void add(const glm::dvec3& exact, const glm::vec3& rounded) {
-        const glm::vec3 remainder = exact - glm::dvec3(rounded);
+        glm::vec3 remainder(0);
+        for (int axis = 0; axis < 3; ++axis) {
+            const volatile float kept = rounded[axis];  // GCC 12 drops a vector's round trip through float
+            remainder[axis] = static_cast<float>(exact[axis] - kept);
+        }
         if (remainder != glm::vec3(0)) {
             remainders_.resize(count_, glm::vec3(0));
             remainders_.push_back(remainder);

@@ -45,7 +45,8 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: corners index each list on their own, from eit
 TEST_CASE_FIXTURE(ObjFiles, "OBJ: numbers halfway between two floats are rounded as tinyobjloader does") {
     std::string text;
     for (int i = 0; i < 300; ++i) {
-        text += fmt::format("v {} {} {}\n", 4'500'000.25 + i, 1'100'000.0625 + i, 1 + (2 * i + 1) * 0x1p-24);
+        const int side = i % 2 == 0 ? 1 : -1;  // a model that lay far to one side would be moved to the origin
+        text += fmt::format("v {} {} {}\n", side * (4'500'000.25 + i), 1'100'000.0625 + i, 1 + (2 * i + 1) * 0x1p-24);
         if (i % 3 == 2) text += "f -3 -2 -1\n";
     }
     tinyobj::ObjReader library;
