@@ -3,14 +3,15 @@
 #include "light/map.cl"
 
 /// Glass reflects a few per cent, and that is where most glints are. This makes it four times as likely.
-INLINE Float favouring_reflection(Float choice, Mask lanes, Path* path) {
+INLINE Float favouring_reflection(Float choice, Mask lanes, Float* weight) {
     const Mask low = choice < 0.25f;
-    path->throughput = scale(path->throughput, lanes ? (low ? (Float)0.25f : 1.25f) : 1.0f);
+    *weight *= lanes ? (low ? (Float)0.25f : 1.25f) : 1.0f;
     return lanes ? (low ? 0.25f * choice : 1.25f * choice - 0.25f) : choice;
 }
 
 /// Follows `lanes` for as long as they scatter smoothly. Returns those that then reach the map with a sharp ray.
-INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* has_scattered) {
+/// `weight` makes up for favoured choices. It is kept out of the throughput, so that a clamp acts as on any path.
+INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* has_scattered, Float* weight) {
     Mask escaped = NO_LANES;
     Vec3 last_direction = path->ray.direction, last_throughput = path->throughput;
     for (int bounce = 0; any_lane(lanes); path->bounces = ++bounce) {
@@ -26,7 +27,7 @@ INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* ha
         Vertex vertex;
         arrive(scene, path, hit, lanes, lanes, &vertex);
         const Float choice = favouring_reflection(pair_for(path, DIMENSION_LIGHT_AND_LOBE).y,
-                                                  vertex.bsdf.kind == MATERIAL_SMOOTH_GLASS, path);
+                                                  lanes & (vertex.bsdf.kind == MATERIAL_SMOOTH_GLASS), weight);
         const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
         path->ray = scattered_ray(&vertex, next.light);
         depart(path, &vertex, next.light, next.density);
@@ -78,12 +79,14 @@ KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch sear
                   vec2(cell < 0 ? anywhere.x : in_cell.x, cell < 0 ? anywhere.y : in_cell.y));
 
     Mask has_scattered = NO_LANES;
-    const Mask escaped = follow_smoothly(scene, &path, wanted, &has_scattered);
+    Float weight = 1.0f;
+    const Mask escaped = follow_smoothly(scene, &path, wanted, &has_scattered, &weight);
     Vec3 light = grey(0.0f);
     Float gap = has_scattered ? (Float)GAP_IF_SMOOTH : (Float)GAP_IF_ROUGH;
     if (any_lane(escaped)) {
         const Vec3 radiance = environment_radiance(&scene->settings->environment, map, path.ray.direction);
-        light = choose(escaped & is_bright(scene, radiance), multiply(path.throughput, radiance), light);
+        const Vec3 carried = clamped_sample(scene, multiply(path.throughput, radiance));
+        light = choose(escaped & is_bright(scene, radiance), scale(carried, weight), light);
         if (search.is_survey) {
             const Float missed_by = gap_to_bright_part(scene, map, path.ray.direction);
             // The sky itself is of interest only beside the sun.

@@ -114,9 +114,3 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     path->bounces += 1;
     return going_on;
 }
-
-/// The clamp keeps the hue.
-INLINE Vec3 clamped_sample(const Scene* scene, Vec3 light) {
-    const float clamp = scene->settings->clamp;
-    return clamp == 0.0f ? light : scale(light, clamp / greater(largest(light), clamp));
-}

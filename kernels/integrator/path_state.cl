@@ -93,3 +93,9 @@ INLINE Float left_by_photons(const Path* path, float odds, Float light_density, 
 INLINE Mask map_is_hidden(const Scene* scene, const Path* path) {
     return scene->settings->environment.visible ? NO_LANES : path->bounces == 0;
 }
+
+/// The clamp keeps the hue.
+INLINE Vec3 clamped_sample(const Scene* scene, Vec3 light) {
+    const float clamp = scene->settings->clamp;
+    return clamp == 0.0f ? light : scale(light, clamp / greater(largest(light), clamp));
+}

@@ -54,11 +54,18 @@ void judge_by_noise(const ImagePair& pair, Comparison& result) {
     result.agree = verdict.agree;
     if (verdict.agree) {
         result.smallest_change = verdict.smallest_change;
+        result.smallest_gain = verdict.smallest_gain;
+        result.excused = verdict.excused.value_or(0);
         result.message = "The images agree within their noise.";
         if (verdict.smallest_change && std::isfinite(*verdict.smallest_change)) {
             result.message += fmt::format(" A change of {} in the brightness of the whole would have been seen.",
                                           percent(*verdict.smallest_change));
         }
+        if (verdict.smallest_gain < verdict.smallest_change)
+            result.message += " A smaller one may hide in the brightest pixels, which are noisy.";
+        if (const double excused = verdict.excused.value_or(0); excused >= 0.001)
+            result.message +=
+                fmt::format(" A difference of {} of the light was put down to fireflies.", percent(excused));
         return;
     }
     result.region = verdict.region;

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <numbers>
 
+#include "analysis/bright_pixels.hpp"
+#include "analysis/image_pair.hpp"
 #include "analysis/noise_model.hpp"
 
 namespace ibl {
@@ -202,6 +204,31 @@ std::optional<double> smallest_gain(const NoiseModel& model) {
     return failing;
 }
 
+/// The region is the box around the witnesses, but only they are marked.
+void record_witnesses(const NoiseModel& model, const BrightPixels& bright, NoiseVerdict& verdict) {
+    if (bright.strength <= 1) return;
+    PixelTally witnesses;
+    for (const std::size_t pixel : bright.witnesses) {
+        witnesses.add(static_cast<int>(pixel % model.width), static_cast<int>(pixel / model.width));
+        verdict.significance[pixel] = std::max(verdict.significance[pixel], static_cast<float>(bright.strength));
+    }
+    if (!verdict.agree) return;
+    verdict.agree = false;
+    verdict.strength = bright.strength;
+    verdict.region = witnesses.box;
+    verdict.change = relative_change(model, witnesses.box);
+}
+
+void test_the_light(const NoiseModel& model, NoiseVerdict& verdict) {
+    const BrightPixels bright = weigh_bright_pixels(model);
+    record_witnesses(model, bright, verdict);
+    if (!verdict.agree) return;
+    verdict.excused = bright.excused;
+    verdict.smallest_gain = smallest_gain(model);
+    if (verdict.smallest_gain)
+        verdict.smallest_change = std::max({*verdict.smallest_gain, bright.unguarded, bright.excused});
+}
+
 }  // namespace
 
 NoiseVerdict compare_with_noise(const Image& image, const Image& golden) {
@@ -212,9 +239,9 @@ NoiseVerdict compare_with_noise(const Image& image, const Image& golden) {
         const NoiseModel model = model_noise(image, golden, channel);
         test_narrow_windows(model, verdict);
         test_wide_windows(model, verdict);
-        if (channel == Channel::luminance && verdict.agree) verdict.smallest_change = smallest_gain(model);
+        if (channel == Channel::luminance) test_the_light(model, verdict);
     }
-    if (!verdict.agree) verdict.smallest_change.reset();
+    if (!verdict.agree) verdict.smallest_change = verdict.smallest_gain = verdict.excused = std::nullopt;
     return verdict;
 }
 

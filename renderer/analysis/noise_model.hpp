@@ -31,10 +31,13 @@ struct PixelPair {
     }
 };
 
+enum class PhotonsIn { both_or_neither, image, golden };
+
 struct NoiseModel {
     int width = 0;
     int height = 0;
     bool symmetric = false;  ///< both were made alike, so either is as likely as the other to be the brighter
+    PhotonsIn photons_in = PhotonsIn::both_or_neither;
     std::vector<PixelPair> pixels;
 
     std::size_t index(int x, int y) const {

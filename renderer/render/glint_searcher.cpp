@@ -15,14 +15,17 @@ float likelihood(std::span<const glm::vec4> paths) {
     constexpr float too_far = 0.35F;
     float least = kernel::GAP_IF_ROUGH;
     float next = least;
+    float most = 0;
     std::size_t hits = 0;
     for (const glm::vec4& path : paths) {
         next = std::min(next, std::max(least, path.w));
         least = std::min(least, path.w);
+        most = std::max(most, path.w);
         hits += path.r + path.g + path.b > 0 ? 1 : 0;
     }
     if (paths.size() == 1) return least < float{kernel::GAP_IF_ROUGH} ? 1 / (least + near) : 0;
-    if (least > too_far || 4 * hits > 3 * paths.size()) return 0;
+    // A sun's halo is bright too, so paths that all hit prove nothing unless they all look the same way.
+    if (least > too_far || (4 * hits > 3 * paths.size() && most - least < near)) return 0;
     // Where the paths all miss by about the same, as on a flat mirror, the rest of the cell misses too.
     const float spread = hits > 0 ? 1 : std::min(4 * (next - least) / (least + near), 1.0F);
     return spread < 0.05F ? 0 : spread * spread / (least * least + near * near);

@@ -20,6 +20,8 @@ nlohmann::ordered_json to_json(const Comparison& comparison) {
             {"region", region},
             {"change", or_null(comparison.change)},
             {"smallest_change", or_null(comparison.smallest_change)},
+            {"smallest_gain", or_null(comparison.smallest_gain)},
+            {"excused", or_null(comparison.excused)},
             {"likely_cause", comparison.likely_cause.empty() ? Json() : Json(comparison.likely_cause)}};
 }
 

@@ -1,10 +1,14 @@
 """The compare command on sunlit renders, whose caustics come from photons or from paths alone."""
 
+import json
+import subprocess
 from itertools import combinations
 
-from closed_forms import sun_map
+import numpy as np
+
+from closed_forms import sun_map, texel_directions
 from model_files import write_image
-from program import ProgramTest
+from program import PROGRAM, ProgramTest
 
 PATHS = ("--set", "render.caustics=paths")
 VARIANCE = ("--layers", "variance")
@@ -17,6 +21,13 @@ CLOSE_UP = {
         {"type": "sphere", "center": [9, 1, 0], "material": {"type": "mirror"}},
     ],
 }
+
+
+def haloed_sun():
+    """A sun of one degree in a halo of eight, which is itself far brighter than the sky."""
+    directions, _ = texel_directions(1024, 512)
+    degrees = np.degrees(np.arccos(np.clip(directions @ directions[200, 700], -1, 1)))[..., None]
+    return np.ones(3) * (0.1 + 20 * (degrees < 4) + 20000 * (degrees < 0.5))
 
 
 class SunlitCompareTest(ProgramTest):
@@ -83,3 +94,33 @@ class SunlitCompareTest(ProgramTest):
                 forwards, backwards = self.verdicts(self.shoot(64, 1, "--set", change, *VARIANCE), golden, status=1)
                 self.assertRegex(forwards, "different estimators.*--set render.caustics=paths")
                 self.assertRegex(backwards, "different estimators.*--set render.caustics=auto")
+
+    def light_in(self, name):
+        return float((self.read_image(name)[..., :3] @ [0.2126, 0.7152, 0.0722]).sum())
+
+    def test_light_lost_from_a_few_bright_pixels_fails_or_is_owned_up_to(self):
+        write_image(self.folder / "map.exr", haloed_sun())
+        self.write_sunlit_scene(film={"width": 240, "height": 135})
+        for estimator in ((), PATHS):
+            golden = self.shoot(64, 0, *estimator, *VARIANCE)
+            (self.folder / golden).rename(self.folder / "golden.exr")
+            for clamp, seed, must_fail in ((3, 1, True), (300, 0, True), (30, 1, False), (300, 1, False)):
+                with self.subTest(estimator=estimator, clamp=clamp, seed=seed):
+                    image = self.shoot(64, seed, "--set", f"render.clamp={clamp}", *estimator, *VARIANCE)
+                    lost = 1 - self.light_in(image) / self.light_in("golden.exr")
+                    self.assertGreater(lost, 0.01)
+                    result = subprocess.run(
+                        [PROGRAM, "compare", image, "golden.exr", "--json"], cwd=self.folder, capture_output=True
+                    )
+                    verdict = json.loads(result.stdout)
+                    self.assertFalse(must_fail and verdict["agree"])
+                    if verdict["agree"]:
+                        self.assertGreater(verdict["smallest_change"], lost)
+                        self.assertGreater(verdict["excused"], lost / 2)
+
+    def test_a_glint_inside_a_halo_is_searched_for(self):
+        write_image(self.folder / "map.exr", haloed_sun())
+        names = [self.shoot(64, seed, "--size", "240x135") for seed in range(6)]
+        pictures = np.array([self.read_image(name)[..., 1].ravel() for name in names])
+        glint = pictures[:, pictures.mean(axis=0).argmax()]
+        self.assertLess(glint.std() / glint.mean(), 0.05)

@@ -41,8 +41,10 @@ struct Comparison {
     std::string message;                    ///< the verdict in a sentence or two, with all that follows
     std::optional<PixelRegion> region;      ///< where the clearest change is
     std::optional<double> change;           ///< how large it is there, relative to the golden
-    std::optional<double> smallest_change;  ///< on a pass in noise mode: the least gain of the whole that would fail
+    std::optional<double> smallest_change;  ///< on a pass in noise mode: a share of the light whose change would fail
     std::string likely_cause;               ///< empty unless a usual one fits
+    std::optional<double> excused;          ///< on a pass in noise mode: the share of the light put down to fireflies
+    std::optional<double> smallest_gain;    ///< and the least gain of all pixels alike that would fail
 };
 
 /// As `ibl-render compare` does it. Needs no device.

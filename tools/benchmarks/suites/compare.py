@@ -41,6 +41,8 @@ class Case:
 
 HIDDEN = ("--set", "environment.visible=false")
 ROUGH_GLASS = ("--set", "objects.3.material.roughness=0.2", "--set", "objects.5.material.clearcoat=1")
+ADAPTIVE = ("--noise", "0.05")
+PATHS = ("--set", "render.caustics=paths")
 CASES = (
     Case("balls", "sunrise", "64x36", 256),
     Case("balls", "sunrise", "96x54", 16, ROUGH_GLASS),
@@ -62,6 +64,11 @@ CASES = (
     Case("matte", "forest", "64x36", 64),
     Case("matte", "studio", "96x54", 3),
     Case("matte", "sunrise", "96x54", 32, HIDDEN),
+    Case("balls", "sunrise", "96x54", 128, ADAPTIVE),
+    Case("plain", "city", "96x54", 128, ADAPTIVE),
+    Case("plain", "sunrise", "160x90", 64, PATHS),
+    Case("balls", "sunrise", "96x54", 16, PATHS),
+    Case("balls", "city", "64x36", 256, (*PATHS, *ADAPTIVE)),
 )
 
 
@@ -87,7 +94,7 @@ def false_alarms(context: Context) -> Table:
     for case in CASES:
         renders = [case.render(context, f"seed-{seed}", seed) for seed in SEEDS]
         converged = case.render(context, "converged", SEEDS.stop, "--samples", str(min(64 * case.samples, 1024)))
-        paths = case.render(context, "paths", SEEDS.stop + 1, "--set", "render.caustics=paths")
+        paths = case.render(context, "paths", SEEDS.stop + 1, *PATHS)
         pairs = {
             "only in seed": list(combinations(renders, 2)),
             "in seed, and the golden has 4 to 64 times the samples": list(product(renders, [converged])),
