@@ -12,6 +12,11 @@ target_link_libraries(ibl_engine
 target_link_libraries(ibl_engine PRIVATE draco::draco meshoptimizer::meshoptimizer)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ibl_engine PRIVATE ${IBL_WEBP_LIBRARY} TIFF::TIFF ${IBL_EXIF_LIBRARY})
+# Neither changes a result. Without them a loop with a root or a choice is not vectorised.
+if(NOT MSVC)
+    set_source_files_properties(analysis/flip.cpp PROPERTIES
+        COMPILE_OPTIONS "$<$<CONFIG:Release,RelWithDebInfo>:-fno-math-errno;-fno-trapping-math>")
+endif()
 
 # The kernels and their tables are compiled into the library, so the program needs no files beside it.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/*)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/flip_comparison.hpp"
 #include "analysis/likely_cause.hpp"
 #include "analysis/noise_comparison.hpp"
 #include "analysis/threshold_comparison.hpp"
@@ -99,6 +100,21 @@ void judge_by_thresholds(const ImagePair& pair, const ThresholdVerdict& verdict,
     result.change = change_in(pair, verdict.failures.box);
 }
 
+void judge_by_flip(const ImagePair& pair, const CompareOptions& options, Comparison& result) {
+    const FlipVerdict verdict = compare_with_flip(pair, options);
+    const FlipError& error = verdict.error;
+    result.agree = verdict.agree;
+    result.flip = error;
+    const std::string of_alpha = error.alpha_mean > 0 ? fmt::format(" (of alpha, {:.4g})", error.alpha_mean) : "";
+    result.message = fmt::format("The images {}: the mean {} error is {:.4g}{}, and {} is allowed.",
+                                 verdict.agree ? "agree" : "differ", error.is_hdr ? "HDR-FLIP" : "FLIP", error.mean,
+                                 of_alpha, options.flip_mean);
+    if (!verdict.region) return;
+    result.region = verdict.region;
+    result.change = change_in(pair, *verdict.region);
+    result.message += fmt::format(" They differ most {}.", place(*verdict.region));
+}
+
 /// A sentence to follow the verdict, or nothing if neither is denoised.
 std::string denoising_note(const ImagePair& pair) {
     if (is_denoised(pair.image) && is_denoised(pair.golden)) return " Both are denoised.";
@@ -134,6 +150,8 @@ Comparison compare_images(const Image& image, const Image& golden, const Compare
 
     if (result.mode == CompareMode::noise) {
         judge_by_noise(pair, result);
+    } else if (result.mode == CompareMode::flip) {
+        judge_by_flip(pair, options, result);
     } else {
         judge_by_thresholds(pair, errors, result);
     }

@@ -1,5 +1,6 @@
 #include <glm/common.hpp>
 
+#include "analysis/flip_comparison.hpp"
 #include "analysis/noise_comparison.hpp"
 #include "analysis/threshold_comparison.hpp"
 
@@ -11,6 +12,11 @@ std::vector<float> significance_of(const ImagePair& pair, const CompareOptions& 
     if (pair.mode_for(options) == CompareMode::threshold) return compare_with_thresholds(pair, options).significance;
     const bool can_be_tested =
         pair.have_same_size() && non_finite_pixels(pair.image).count == 0 && non_finite_pixels(pair.golden).count == 0;
+    if (can_be_tested && options.mode == CompareMode::flip) {
+        std::vector<float> errors = compare_with_flip(pair, options).errors;
+        for (float& error : errors) error /= std::max(static_cast<float>(options.flip_mean), 1e-6F);
+        return errors;
+    }
     // Without a test of the noise, only the faults that prevent it are marked.
     return can_be_tested ? compare_with_noise(pair.image, pair.golden).significance
                          : std::vector<float>(pair.image.pixel_count());

@@ -9,6 +9,7 @@
 #include <glm/vec2.hpp>
 
 #include "analysis/noise_comparison.hpp"
+#include "core/parallel.hpp"
 
 namespace ibl {
 namespace {
@@ -170,13 +171,16 @@ bool leaves_only_noise(const ImagePair& pair, const Mistake& mistake) {
 
 std::string find_likely_cause(const ImagePair& pair, CompareMode mode) {
     constexpr double negligible_share = 0.1;
+    const std::vector<Mistake> mistakes = usual_mistakes(pair);
+    std::vector<double> shares(mistakes.size());
+    parallel_for(mistakes.size(), 1,
+                 [&](std::size_t i, std::size_t /*end*/) { shares[i] = unexplained(pair, mistakes[i], 1); });
     Mistake best;
     double least = 1;
-    for (const Mistake& mistake : usual_mistakes(pair)) {
-        const double share = unexplained(pair, mistake, 1);
-        if (share >= least) continue;
-        least = share;
-        best = mistake;
+    for (std::size_t i = 0; i < mistakes.size(); ++i) {
+        if (shares[i] >= least) continue;
+        least = shares[i];
+        best = mistakes[i];
     }
     const bool fits =
         least < negligible_share || (least < 1 && mode == CompareMode::noise && leaves_only_noise(pair, best));

@@ -12,6 +12,10 @@ nlohmann::ordered_json to_json(const Comparison& comparison) {
     if (const auto& box = comparison.region) {
         region = {{"x", box->x}, {"y", box->y}, {"width", box->width}, {"height", box->height}};
     }
+    Json flip;
+    if (const auto& error = comparison.flip) {
+        flip = {{"mean", error->mean}, {"max", error->max}, {"alpha_mean", error->alpha_mean}, {"hdr", error->is_hdr}};
+    }
     return {{"agree", comparison.agree},
             {"mode", to_string(comparison.mode)},
             {"rmse", comparison.rmse},
@@ -22,6 +26,7 @@ nlohmann::ordered_json to_json(const Comparison& comparison) {
             {"smallest_change", or_null(comparison.smallest_change)},
             {"smallest_gain", or_null(comparison.smallest_gain)},
             {"excused", or_null(comparison.excused)},
+            {"flip", flip},
             {"likely_cause", comparison.likely_cause.empty() ? Json() : Json(comparison.likely_cause)}};
 }
 

@@ -36,6 +36,7 @@ void write_figures(AtomicFile& page, const JobResult& job) {
         figure("Mode", to_string(found->mode));
         figure("RMSE", fmt::format("{:.3g}", found->rmse));
         figure("Largest error", fmt::format("{:.3g}", found->max_error));
+        if (found->flip) figure("Mean FLIP", fmt::format("{:.3g}", found->flip->mean));
         if (found->change) figure("Change", fmt::format("{:+.2f} %", 100 * *found->change));
         if (const std::optional<PixelRegion>& box = found->region) {
             figure("Where", fmt::format("{} × {} at {}, {}", box->width, box->height, box->x, box->y));

@@ -38,8 +38,10 @@ def read_back(file: IO[bytes]) -> str:
     return file.read().decode(errors="replace")
 
 
-def measure(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> Finished:
-    """Raises BenchmarkError if the command fails. `environment` is added to ours."""
+def measure(
+    command: Sequence[str | Path], environment: Mapping[str, str] | None = None, statuses: Sequence[int] = (0,)
+) -> Finished:
+    """Raises BenchmarkError unless the command ends with one of `statuses`. `environment` is added to ours."""
     words = [str(word) for word in command]
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
@@ -51,7 +53,7 @@ def measure(command: Sequence[str | Path], environment: Mapping[str, str] | None
         peak = resources.ru_maxrss * MAXRSS_BYTES / 2**20
         usage = Usage(time.perf_counter() - start, peak, resources.ru_utime + resources.ru_stime)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if process.returncode not in statuses:
             reason = read_back(errors).strip()[-2000:]
             raise BenchmarkError(f"{shlex.join(words)} ended with status {process.returncode}:\n{reason}")
         return Finished(read_back(output), read_back(errors), usage)

@@ -19,8 +19,9 @@ ExitStatus run_compare(const Arguments& arguments, Console& console) {
     const std::vector<std::filesystem::path> files = arguments.files(2, 2, "an image and its golden");
     const Comparison comparison = compare_files(files[0], files[1], read_options(compare_table(), arguments),
                                                 arguments.path("diff"), console.observer().warn);
-    if (comparison.mode == CompareMode::noise && has_thresholds(arguments)) {
-        console.warn("noise mode uses no thresholds; add --mode threshold to apply them");
+    if (comparison.mode != CompareMode::threshold && has_thresholds(arguments)) {
+        console.warn(
+            fmt::format("{} mode uses no thresholds; add --mode threshold to apply them", to_string(comparison.mode)));
     }
 
     console.say(comparison.message);

@@ -9,11 +9,12 @@ OptionTable<CompareOptions> compare_table() {
     return {
         {{"mode",
           "MODE",
-          "noise, threshold, or auto: noise if either image has variance (default)",
-          {"auto", "noise", "threshold"}},
+          "noise, threshold, flip, or auto: noise if either image has variance (default)",
+          {"auto", "noise", "threshold", "flip"}},
          [](const Use& use, CompareOptions& to) {
-             if (use.choice() != "auto")
-                 to.mode = use.choice() == "noise" ? CompareMode::noise : CompareMode::threshold;
+             for (const CompareMode mode : {CompareMode::noise, CompareMode::threshold, CompareMode::flip}) {
+                 if (use.choice() == to_string(mode)) to.mode = mode;
+             }
          }},
         {{"fail", "X", "Threshold mode: a pixel fails if it is off by more (default: 1e-6)"},
          [](const Use& use, CompareOptions& to) { to.fail = use.number(0, largest); }},
@@ -23,6 +24,11 @@ OptionTable<CompareOptions> compare_table() {
          [](const Use& use, CompareOptions& to) { to.fail_percent = use.number(0, 100); }},
         {{"hardfail", "X", "Threshold mode: if any pixel fails, none may be off by more than this"},
          [](const Use& use, CompareOptions& to) { to.hard_fail = use.number(0, largest); }},
+        {{"flip-mean", "T", "Flip mode: the largest mean error that passes, from 0 to 1 (default: 0.05)"},
+         [](const Use& use, CompareOptions& to) {
+             to.flip_mean = use.number(0, 1);
+             if (use.arguments.text("mode") != "flip") throw InputError("--flip-mean needs --mode flip");
+         }},
     };
 }
 

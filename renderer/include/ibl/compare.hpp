@@ -9,10 +9,11 @@
 
 namespace ibl {
 
-enum class CompareMode { automatic, noise, threshold };
+enum class CompareMode { automatic, noise, threshold, flip };
 
 inline std::string_view to_string(CompareMode mode) {
     if (mode == CompareMode::automatic) return "auto";
+    if (mode == CompareMode::flip) return "flip";
     return mode == CompareMode::noise ? "noise" : "threshold";
 }
 
@@ -24,6 +25,8 @@ struct CompareOptions {
     double fail_relative = 0;
     double fail_percent = 0;
     std::optional<double> hard_fail;
+
+    double flip_mean = 0.05;  ///< the largest mean error that passes in flip mode
 };
 
 struct PixelRegion {
@@ -31,6 +34,14 @@ struct PixelRegion {
     int y = 0;
     int width = 0;
     int height = 0;
+};
+
+/// NVIDIA's FLIP at 67 pixels a degree. A pixel's error is from 0 to 1.
+struct FlipError {
+    double mean = 0;
+    double max = 0;
+    double alpha_mean = 0;  ///< of the two alphas, taken as grey pictures
+    bool is_hdr = false;    ///< HDR-FLIP, since both images are linear
 };
 
 struct Comparison {
@@ -45,6 +56,7 @@ struct Comparison {
     std::string likely_cause;               ///< empty unless a usual one fits
     std::optional<double> excused;          ///< on a pass in noise mode: the share of the light put down to fireflies
     std::optional<double> smallest_gain;    ///< and the least gain of all pixels alike that would fail
+    std::optional<FlipError> flip;          ///< in flip mode, if the images have one size and are finite
 };
 
 /// As `ibl-render compare` does it. Needs no device.
