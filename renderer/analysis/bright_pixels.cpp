@@ -57,13 +57,13 @@ std::vector<double> heights_of(const NoiseModel& model) {
     return heights;
 }
 
-/// The highest pixels, of those that are the highest near them and so are independent of each other.
-std::vector<std::size_t> highest_peaks(const NoiseModel& model, const std::vector<double>& heights) {
+/// The highest pixels, of those that are the highest within `reach`.
+std::vector<std::size_t> highest_peaks(const NoiseModel& model, const std::vector<double>& heights, int reach) {
     std::vector<std::size_t> peaks;
     for (std::size_t pixel = 0; pixel < heights.size(); ++pixel) {
         if (heights[pixel] <= 0) continue;
         bool is_peak = true;
-        for_each_near(model, pixel, peak_reach, [&](std::size_t other) {
+        for_each_near(model, pixel, reach, [&](std::size_t other) {
             is_peak = is_peak && std::pair(heights[other], other) <= std::pair(heights[pixel], pixel);
         });
         if (is_peak) peaks.push_back(pixel);
@@ -178,10 +178,10 @@ BrightPixels weigh_bright_pixels(const NoiseModel& model) {
     if (model.symmetric) unguarded.resize(std::min(unguarded.size(), 2 * too_few_to_tell));
     found.unguarded = std::reduce(unguarded.begin(), unguarded.end()) / light;
 
-    const std::vector<std::size_t> peaks = highest_peaks(model, heights);
+    const std::vector<std::size_t> peaks = highest_peaks(model, heights, peak_reach);
     test_great_peaks(model, peaks, heights, light, found);
     if (!model.symmetric) return found;
-    test_signs(model, highest_peaks(model, gaps), 0.5, found);
+    test_signs(model, highest_peaks(model, gaps, model.independent ? 0 : peak_reach), 0.5, found);
     test_shared_noise(model, peaks, light, found);
     return found;
 }

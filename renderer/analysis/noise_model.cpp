@@ -220,6 +220,7 @@ NoiseModel model_noise(const Image& image, const Image& golden, Channel channel)
                      .height = image.height,
                      .symmetric = both_noise_free || (ours.samples > 0 && ours.samples == theirs.samples && !mixed),
                      .pixels = std::vector<PixelPair>(image.pixel_count())};
+    model.independent = !any_photons && ours.samples > 0 && theirs.samples > 0;
     if (mixed) model.photons_in = ours.has_photons ? PhotonsIn::image : PhotonsIn::golden;
     for (std::size_t pixel = 0; pixel < model.pixels.size(); ++pixel) {
         model.pixels[pixel] = {

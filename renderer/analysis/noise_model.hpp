@@ -36,7 +36,8 @@ enum class PhotonsIn { both_or_neither, image, golden };
 struct NoiseModel {
     int width = 0;
     int height = 0;
-    bool symmetric = false;  ///< both were made alike, so either is as likely as the other to be the brighter
+    bool symmetric = false;    ///< both were made alike, so either is as likely as the other to be the brighter
+    bool independent = false;  ///< no two pixels share any noise
     PhotonsIn photons_in = PhotonsIn::both_or_neither;
     std::vector<PixelPair> pixels;
 

@@ -110,7 +110,10 @@ class SunlitCompareTest(ProgramTest):
                     lost = 1 - self.light_in(image) / self.light_in("golden.exr")
                     self.assertGreater(lost, 0.01)
                     result = subprocess.run(
-                        [PROGRAM, "compare", image, "golden.exr", "--json"], cwd=self.folder, capture_output=True
+                        [PROGRAM, "compare", image, "golden.exr", "--json"],
+                        cwd=self.folder,
+                        capture_output=True,
+                        check=False,
                     )
                     verdict = json.loads(result.stdout)
                     self.assertFalse(must_fail and verdict["agree"])
