@@ -3,15 +3,20 @@
 #include <fmt/core.h>
 
 #include "analysis/flip_comparison.hpp"
+#include "analysis/layer_comparison.hpp"
 #include "analysis/likely_cause.hpp"
 #include "analysis/noise_comparison.hpp"
+#include "analysis/prepared_pair.hpp"
 #include "analysis/threshold_comparison.hpp"
+#include "core/text.hpp"
+#include "core/wording.hpp"
 #include "image/provenance.hpp"
 
 namespace ibl {
 namespace {
 
-std::string place(const PixelRegion& region) {
+std::string place(const ImagePair& pair, const PixelRegion& pixels) {
+    const PixelRegion region = pair.in_whole_picture(pixels);
     if (region.width == 1 && region.height == 1) return fmt::format("at pixel ({}, {})", region.x, region.y);
     return fmt::format("in the {} x {} pixels from ({}, {})", region.width, region.height, region.x, region.y);
 }
@@ -32,18 +37,13 @@ std::optional<double> change_in(const ImagePair& pair, const PixelRegion& region
 }
 
 /// Reports what is a difference in every mode, and returns whether there is any.
-bool report_faults(const ImagePair& pair, Comparison& result) {
-    std::string faults;
+bool report_faults(const ImagePair& pair, std::string faults, Comparison& result) {
     const auto add = [&](const std::string& fault) { faults += (faults.empty() ? "" : "; ") + fault; };
-    if (!pair.have_same_size()) {
-        add(fmt::format("the image's size is {} x {} and the golden's {} x {}", pair.image.width, pair.image.height,
-                        pair.golden.width, pair.golden.height));
-    }
     for (const auto& [name, image] : {std::pair("image", &pair.image), std::pair("golden", &pair.golden)}) {
         const PixelTally bad = non_finite_pixels(*image);
         if (bad.count == 0) continue;
         add(fmt::format("the {} has {} non-finite (NaN or infinite) {} {}", name, bad.count,
-                        bad.count == 1 ? "pixel" : "pixels", place(bad.box)));
+                        bad.count == 1 ? "pixel" : "pixels", place(pair, bad.box)));
         if (!result.region) result.region = bad.box;
     }
     if (!faults.empty()) result.message = fmt::format("The images differ: {}.", faults);
@@ -72,7 +72,7 @@ void judge_by_noise(const ImagePair& pair, Comparison& result) {
     result.region = verdict.region;
     result.change = verdict.change;
     result.message = "The images differ by more than their noise";
-    if (verdict.region) result.message += ", most clearly " + place(*verdict.region);
+    if (verdict.region) result.message += ", most clearly " + place(pair, *verdict.region);
     if (verdict.change && std::isfinite(*verdict.change)) {
         result.message += fmt::format(", where the image is {} {} the golden", percent(std::abs(*verdict.change)),
                                       *verdict.change < 0 ? "below" : "above");
@@ -87,14 +87,14 @@ void judge_by_thresholds(const ImagePair& pair, const ThresholdVerdict& verdict,
         return;
     }
     const std::size_t failures = verdict.failures.count;
-    const double share = static_cast<double>(failures) / static_cast<double>(pair.image.pixel_count());
+    const double share = static_cast<double>(failures) / static_cast<double>(pair.counted_pixels());
     const std::string failed = failures == 0 ? "no pixel is over the threshold"
                                              : fmt::format("{} {} over the threshold ({}), {}", failures,
                                                            failures == 1 ? "pixel is" : "pixels are", percent(share),
-                                                           place(verdict.failures.box));
-    result.message = fmt::format("The images {}: {}. The largest error is {:.4g}, {}{}.",
-                                 verdict.agree ? "agree" : "differ", failed, verdict.max_error, place(verdict.worst),
-                                 verdict.hard_failure ? ", which is over the hard limit" : "");
+                                                           place(pair, verdict.failures.box));
+    result.message = fmt::format(
+        "The images {}: {}. The largest error is {:.4g}, {}{}.", verdict.agree ? "agree" : "differ", failed,
+        verdict.max_error, place(pair, verdict.worst), verdict.hard_failure ? ", which is over the hard limit" : "");
     if (verdict.agree) return;
     result.region = verdict.failures.box;
     result.change = change_in(pair, verdict.failures.box);
@@ -112,7 +112,7 @@ void judge_by_flip(const ImagePair& pair, const CompareOptions& options, Compari
     if (!verdict.region) return;
     result.region = verdict.region;
     result.change = change_in(pair, *verdict.region);
-    result.message += fmt::format(" They differ most {}.", place(*verdict.region));
+    result.message += fmt::format(" They differ most {}.", place(pair, *verdict.region));
 }
 
 /// A sentence to follow the verdict, or nothing if neither is denoised.
@@ -137,16 +137,44 @@ std::string estimator_note(const ImagePair& pair) {
         name(*image), name(*golden));
 }
 
-}  // namespace
+/// Follows the verdict on colour, or overturns it.
+void judge_layers(const ImagePair& pair, const CompareOptions& options, Comparison& result) {
+    std::string changes;
+    std::string unchanged;
+    std::optional<PixelRegion> region;
+    for (const auto& [name, agree, changed] : compare_layers(pair, options).layers) {
+        result.layers.push_back({valid_utf8(name), agree, changed.count, {}});
+        if (changed.count > 0) result.layers.back().region = pair.in_whole_picture(changed.box);
+        if (agree) {
+            unchanged += (unchanged.empty() ? "" : ", ") + printable(name);
+            continue;
+        }
+        changes += fmt::format(" The layer {} differs in {} {}, {}.", printable(name), changed.count,
+                               changed.count == 1 ? "pixel" : "pixels", place(pair, changed.box));
+        if (!region) region = changed.box;
+    }
+    if (result.agree && region) {
+        result.agree = false;
+        result.message = "The images differ, though not in colour.";
+        result.region = region;
+        result.change.reset();
+        result.smallest_change.reset();
+        result.smallest_gain.reset();
+        result.excused.reset();
+    }
+    result.message += changes;
+    if (!unchanged.empty()) result.message += fmt::format(" Layers that agree: {}.", unchanged);
+}
 
-Comparison compare_images(const Image& image, const Image& golden, const CompareOptions& options) {
-    const ImagePair pair{image, golden};
+Comparison judge_pair(const PreparedPair& prepared, const CompareOptions& options) {
+    const ImagePair pair = prepared.pair();
     Comparison result;
     result.mode = pair.mode_for(options);
     const ThresholdVerdict errors = compare_with_thresholds(pair, options);
     result.rmse = errors.rmse;
     result.max_error = errors.max_error;
-    if (report_faults(pair, result)) return result;
+    if (prepared.mismatch().empty()) result.compared_pixels = pair.counted_pixels();
+    if (report_faults(pair, prepared.mismatch(), result)) return result;
 
     if (result.mode == CompareMode::noise) {
         judge_by_noise(pair, result);
@@ -158,7 +186,17 @@ Comparison compare_images(const Image& image, const Image& golden, const Compare
     if (!result.agree) result.likely_cause = find_likely_cause(pair, result.mode);
     if (!result.likely_cause.empty()) result.message += fmt::format(" Likely cause: {}.", result.likely_cause);
     if (!result.agree) result.message += estimator_note(pair);
-    result.message += denoising_note(pair);
+    judge_layers(pair, options, result);
+    result.message += denoising_note(pair) + prepared.note(result.agree);
+    return result;
+}
+
+}  // namespace
+
+Comparison compare_images(const Image& image, const Image& golden, const CompareOptions& options) {
+    const PreparedPair prepared(image, golden, options);
+    Comparison result = judge_pair(prepared, options);
+    if (result.region) result.region = prepared.pair().in_whole_picture(*result.region);
     return result;
 }
 

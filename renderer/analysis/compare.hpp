@@ -5,7 +5,7 @@
 
 namespace ibl {
 
-/// Both images are read with ImageContent::everything. Needs no device.
+/// Both images are read with ImageContent::as_stored. Needs no device. Throws InputError for a bad mask or curve.
 Comparison compare_images(const Image& image, const Image& golden, const CompareOptions& options);
 
 /// A picture of where they differ, and how clearly. Works for any two images, whatever their sizes.

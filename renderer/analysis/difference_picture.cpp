@@ -2,6 +2,7 @@
 
 #include "analysis/flip_comparison.hpp"
 #include "analysis/noise_comparison.hpp"
+#include "analysis/prepared_pair.hpp"
 #include "analysis/threshold_comparison.hpp"
 
 namespace ibl {
@@ -44,10 +45,11 @@ Color color_at(const ImagePair& pair, const std::vector<float>& significance, in
 }  // namespace
 
 DisplayImage draw_difference(const Image& image, const Image& golden, const CompareOptions& options) {
-    const ImagePair pair{image, golden};
+    const PreparedPair prepared(image, golden, options);
+    const ImagePair pair = prepared.pair();
     const std::vector<float> significance = significance_of(pair, options);
     // The larger of the two, not a canvas around both: that of a tall image and a wide one could be huge.
-    const Image& frame = golden.pixel_count() > image.pixel_count() ? golden : image;
+    const Image& frame = pair.golden.pixel_count() > pair.image.pixel_count() ? pair.golden : pair.image;
     DisplayImage picture{frame.width, frame.height, {}};
     picture.rgba.reserve(4 * frame.pixel_count());
     for (int y = 0; y < frame.height; ++y) {

@@ -7,17 +7,20 @@
 namespace ibl {
 namespace {
 
-std::vector<float> exposures_to_see(const Image& image) {
-    std::vector<float> luminances(image.pixel_count());
-    for (std::size_t pixel = 0; pixel < luminances.size(); ++pixel) luminances[pixel] = luminance(image.color(pixel));
+std::vector<float> exposures_to_see(const ImagePair& pair, const Image& image) {
+    std::vector<float> luminances;
+    luminances.reserve(image.pixel_count());
+    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
+        if (pair.counts(pixel)) luminances.push_back(luminance(image.color(pixel)));
+    }
     return flip_exposures(std::move(luminances));
 }
 
 std::vector<float> flip_of_colors(const ImagePair& pair, bool is_hdr) {
     if (!is_hdr) return ldr_flip(pair.image, pair.golden);
     // A black golden, for which HDR-FLIP is not defined, must still show whatever light the image has.
-    std::vector<float> exposures = exposures_to_see(pair.golden);
-    if (exposures.empty()) exposures = exposures_to_see(pair.image);
+    std::vector<float> exposures = exposures_to_see(pair, pair.golden);
+    if (exposures.empty()) exposures = exposures_to_see(pair, pair.image);
     if (exposures.empty()) exposures = {1};
     return hdr_flip(pair.image, pair.golden, exposures);
 }
@@ -40,8 +43,16 @@ Image matte_of(const Image& image) {
     return matte;
 }
 
-double mean_flip(const std::vector<float>& errors) {
-    return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
+/// The eye's filters spread an error beyond the mask, where it does not count.
+std::vector<float> inside_mask(const ImagePair& pair, std::vector<float> errors) {
+    for (std::size_t pixel = 0; pixel < pair.mask.size(); ++pixel) {
+        if (!pair.counts(pixel)) errors[pixel] = 0;
+    }
+    return errors;
+}
+
+double mean_flip(const ImagePair& pair, const std::vector<float>& errors) {
+    return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(pair.counted_pixels());
 }
 
 /// The box round the patch that holds the most error in one place. It spreads from the worst block of pixels through
@@ -91,13 +102,13 @@ PixelRegion worst_flip_patch(const std::vector<float>& errors, const Image& imag
 FlipVerdict compare_with_flip(const ImagePair& pair, const CompareOptions& options) {
     FlipVerdict verdict;
     verdict.error.is_hdr = !pair.image.from_integers && !pair.golden.from_integers;
-    verdict.errors = flip_of_colors(pair, verdict.error.is_hdr);
-    verdict.error.mean = mean_flip(verdict.errors);
+    verdict.errors = inside_mask(pair, flip_of_colors(pair, verdict.error.is_hdr));
+    verdict.error.mean = mean_flip(pair, verdict.errors);
     verdict.error.max = std::ranges::max(verdict.errors);
     // FLIP knows no alpha, and so would not see that a caught shadow is gone.
     if (differ_in_alpha(pair)) {
-        const std::vector<float> errors = ldr_flip(matte_of(pair.image), matte_of(pair.golden));
-        verdict.error.alpha_mean = mean_flip(errors);
+        const std::vector<float> errors = inside_mask(pair, ldr_flip(matte_of(pair.image), matte_of(pair.golden)));
+        verdict.error.alpha_mean = mean_flip(pair, errors);
         std::ranges::transform(errors, verdict.errors, verdict.errors.begin(),
                                [](float one, float other) { return std::max(one, other); });
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 
 #include "analysis/compare.hpp"
@@ -20,10 +21,23 @@ inline std::size_t pixel_at(const Image& image, int x, int y) {
     return static_cast<std::size_t>(y) * static_cast<std::size_t>(image.width) + static_cast<std::size_t>(x);
 }
 
-/// Two images laid on each other at their top left corners.
+/// Two images laid on each other at their top left corners, as a PreparedPair gives them.
 struct ImagePair {
     const Image& image;
     const Image& golden;
+    std::span<const std::uint8_t>
+        mask{};            ///< 0 for a pixel that does not count, and is black in both; empty if all count
+    glm::ivec2 origin{0};  ///< where their first pixel lies in the whole picture
+
+    bool counts(std::size_t pixel) const { return mask.empty() || mask[pixel] != 0; }
+    std::size_t counted_pixels() const {
+        return image.pixel_count() - static_cast<std::size_t>(std::ranges::count(mask, 0));
+    }
+
+    /// A region of these pixels, as users are told of it.
+    PixelRegion in_whole_picture(const PixelRegion& region) const {
+        return {region.x + origin.x, region.y + origin.y, region.width, region.height};
+    }
 
     bool have_same_size() const { return image.width == golden.width && image.height == golden.height; }
 
@@ -36,11 +50,13 @@ struct ImagePair {
         return has_variance(image) || has_variance(golden) ? CompareMode::noise : CompareMode::threshold;
     }
 
-    /// Calls `visit(x, y, the image's RGBA, the golden's)` for each pixel that both have and that is finite in both.
+    /// Calls `visit(x, y, the image's RGBA, the golden's)` for each pixel that both have, that counts and that is
+    /// finite in both.
     template <class Visit>
     void for_each_finite(Visit visit) const {
         for (int y = 0; y < std::min(image.height, golden.height); ++y) {
             for (int x = 0; x < std::min(image.width, golden.width); ++x) {
+                if (!counts(pixel_at(image, x, y))) continue;
                 const glm::vec4 found = rgba(image, pixel_at(image, x, y));
                 const glm::vec4 wanted = rgba(golden, pixel_at(golden, x, y));
                 if (is_finite(found) && is_finite(wanted)) visit(x, y, found, wanted);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <glm/vec2.hpp>
 
+#include "analysis/mask.hpp"
 #include "analysis/noise_comparison.hpp"
 #include "core/parallel.hpp"
 
@@ -50,6 +51,7 @@ double unexplained(const ImagePair& pair, const Mistake& mistake, int step) {
         for (int x = region.x + y / step % step; x < region.x + region.width; x += step) {
             const std::size_t pixel = pixel_at(pair.image, x, y);
             const std::size_t source = mistake.source(pair.golden, x, y);
+            if (!pair.counts(pixel) || !pair.counts(source)) continue;
             for (std::size_t c = 0; c < 3; ++c) {
                 const float found = pair.image.rgb[3 * pixel + c];
                 before += misfit(found, pair.golden.rgb[3 * pixel + c]);
@@ -160,8 +162,16 @@ Image commit(const Mistake& mistake, const Image& original, const PixelRegion& r
 /// Whether only noise is left once the mistake is made on the golden too.
 bool leaves_only_noise(const ImagePair& pair, const Mistake& mistake) {
     const PixelRegion region = mistake.reach(pair.image);
-    const Image image = commit({}, pair.image, region);
-    const Image mistaken = commit(mistake, pair.golden, region);
+    Image image = commit({}, pair.image, region);
+    Image mistaken = commit(mistake, pair.golden, region);
+    std::vector<std::uint8_t> mask;
+    for (int y = region.y; y < region.y + region.height; ++y) {
+        for (int x = region.x; x < region.x + region.width; ++x)
+            mask.push_back(
+                pair.counts(pixel_at(pair.image, x, y)) && pair.counts(mistake.source(pair.golden, x, y)) ? 1 : 0);
+    }
+    blank_outside(mask, image);
+    blank_outside(mask, mistaken);
     if (non_finite_pixels(mistaken).count > 0 || !compare_with_noise(image, mistaken).agree) return false;
     // A shift leaves a border out, and must not get the credit for a change that lies there.
     return mistake.shift == glm::ivec2(0) || !compare_with_noise(image, commit({}, pair.golden, region)).agree;

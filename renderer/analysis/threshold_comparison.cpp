@@ -16,11 +16,11 @@ glm::vec4 as_stored(glm::vec4 pixel) {
 /// Thresholds are rounded to float as idiff's are, so that values right on one get the same verdict.
 double rounded(double threshold) { return static_cast<float>(threshold); }
 
+}  // namespace
+
 double allowed_error(double found, double wanted, const CompareOptions& options) {
     return std::max(rounded(options.fail), rounded(options.fail_relative) * (std::abs(found) + std::abs(wanted)) / 2);
 }
-
-}  // namespace
 
 ThresholdVerdict compare_with_thresholds(const ImagePair& pair, const CompareOptions& options) {
     constexpr double tiny = std::numeric_limits<float>::min();
@@ -53,8 +53,7 @@ ThresholdVerdict compare_with_thresholds(const ImagePair& pair, const CompareOpt
     verdict.rmse = std::sqrt(squares / std::max(values, 1.0));
 
     const auto failures = static_cast<double>(verdict.failures.count);
-    const bool too_many =
-        failures > rounded(options.fail_percent) / 100 * static_cast<double>(pair.image.pixel_count());
+    const bool too_many = failures > rounded(options.fail_percent) / 100 * static_cast<double>(pair.counted_pixels());
     verdict.hard_failure =
         !too_many && failures > 0 && options.hard_fail && verdict.max_error > rounded(*options.hard_fail);
     verdict.agree = !too_many && !verdict.hard_failure;

@@ -16,6 +16,9 @@ struct ThresholdVerdict {
     std::vector<float> significance;  ///< for each pixel of the image, its error over what is allowed
 };
 
+/// What --fail and --failrelative let two values differ by.
+double allowed_error(double found, double wanted, const CompareOptions& options);
+
 /// The test of OpenImageIO's idiff, on the pixels that both images have and that are finite in both.
 /// Like idiff, it takes two PNG or JPEG files as they are stored, not made linear.
 ThresholdVerdict compare_with_thresholds(const ImagePair& pair, const CompareOptions& options);

@@ -1,5 +1,6 @@
 #include "analysis/compare.hpp"
 
+#include "analysis/development.hpp"
 #include "api/contents.hpp"
 #include "job/outputs.hpp"
 
@@ -11,13 +12,13 @@ constexpr std::string_view difference_picture = "a picture of the difference";
 }  // namespace
 
 Comparison compare(const Picture& picture, const Picture& golden, const CompareOptions& options) {
-    return compare_images(picture.content().image, golden.content().image, options);
+    return compare_images(picture.content().as_stored(), golden.content().as_stored(), options);
 }
 
 void save_difference(const Picture& picture, const Picture& golden, const std::filesystem::path& file,
                      const CompareOptions& options) {
     check_is_for_screens(file, difference_picture);
-    write_image(file, draw_difference(picture.content().image, golden.content().image, options));
+    write_image(file, draw_difference(picture.content().as_stored(), golden.content().as_stored(), options));
 }
 
 Comparison compare_files(const std::filesystem::path& image, const std::filesystem::path& golden,
@@ -25,12 +26,15 @@ Comparison compare_files(const std::filesystem::path& image, const std::filesyst
                          const WarningSink& warn) {
     if (difference) {
         check_is_for_screens(*difference, difference_picture);
-        check_outputs({*difference}, {image, golden});
+        check_outputs({*difference}, {image, golden, options.mask.value_or("")});
     }
-    const Picture found = Picture::read(image, warn);
-    const Picture wanted = Picture::read(golden, warn);
-    if (difference) save_difference(found, wanted, *difference, options);
-    return compare(found, wanted, options);
+    const Image found = read_image(image, ImageContent::as_stored, or_silence(warn));
+    const Image wanted = read_image(golden, ImageContent::as_stored, or_silence(warn));
+    if (asks_to_develop(options) && found.from_integers == wanted.from_integers)
+        or_silence(warn)(
+            "--exposure and --tonemap have no effect unless one image is linear and the other a PNG or a JPEG");
+    if (difference) write_image(*difference, draw_difference(found, wanted, options));
+    return compare_images(found, wanted, options);
 }
 
 }  // namespace ibl

@@ -14,6 +14,9 @@ struct Picture::Content {
     Film film;  ///< for its exposure and tone curve
     bool cancelled = false;
     std::optional<RenderFacts> facts;
+    std::optional<Image> stored;  ///< the data window of its file, where that is not the picture
+
+    const Image& as_stored() const { return stored ? *stored : image; }
 };
 
 struct LoadedScene::Content {

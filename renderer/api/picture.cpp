@@ -26,7 +26,10 @@ Picture::Picture(int width, int height, std::span<const float> rgb, std::span<co
 Picture::Picture(std::shared_ptr<const Content> content) : content_(std::move(content)) {}
 
 Picture Picture::read(const std::filesystem::path& file, const WarningSink& warn) {
-    return Picture(std::make_shared<Content>(Content{read_image(file, ImageContent::everything, or_silence(warn))}));
+    Content content{read_image(file, ImageContent::as_stored, or_silence(warn))};
+    if (content.image.placement)
+        content.stored = std::exchange(content.image, read_image(file, ImageContent::everything, or_silence(warn)));
+    return Picture(std::make_shared<Content>(std::move(content)));
 }
 
 int Picture::width() const { return content_->image.width; }

@@ -101,14 +101,20 @@ struct Windows {
     Box2i data;
     Box2i picture;
     Box2i buffer;  ///< the picture, widened so that whole rows of data fit
+    std::optional<Placement> placement{};
 
     int first_row() const { return std::max(data.min.y, picture.min.y); }
     int last_row() const { return std::min(data.max.y, picture.max.y); }
 };
 
-Windows find_windows(const Imf::Header& header, const ImageSource& source) {
+Windows find_windows(const Imf::Header& header, ImageContent content, const ImageSource& source) {
     const Box2i& data = header.dataWindow();
     const Box2i& display = header.displayWindow();
+    if (content == ImageContent::as_stored && data != display && data.intersects(display)) {
+        source.check_size(width_of(display), height_of(display));
+        const Imath::V2i corner = data.min - display.min;
+        return {data, data, data, Placement{corner.x, corner.y, display.size().x + 1, display.size().y + 1}};
+    }
     if (data.size() == display.size()) return {data, data, data};
     if (!data.intersects(display)) source.fail("all its pixels lie outside its display window");
     source.warn(fmt::format("its {} x {} pixels are cropped or padded with black to its {} x {} display window",
@@ -204,10 +210,11 @@ StoredImage read_picture(ImageSource& source, ImageContent content) {
     check_part(header, source);
     if (!file.partComplete(color.part)) source.fail("the file is cut short: the program that wrote it did not finish");
 
-    const Windows windows = find_windows(header, source);
+    const Windows windows = find_windows(header, content, source);
     Image image = source.make_image(width_of(windows.buffer), height_of(windows.buffer), fewest_bytes(header));
     const std::optional<glm::dmat3> conversion = conversion_to_rec709(exr_primaries(file, color.part, source), source);
-    if (content == ImageContent::everything) {
+    image.placement = windows.placement;
+    if (content != ImageContent::color) {
         image.layers = find_layers(header, color);
         image.attributes = text_attributes(header);
     } else {

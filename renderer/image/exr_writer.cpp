@@ -2,6 +2,7 @@
 // so each block of rows is encoded as a small file of its own, on all cores, and the blocks are joined here.
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cmath>
@@ -166,18 +167,23 @@ void set_number(std::string& file, std::size_t at, std::int32_t number) {
     std::memcpy(&file[at], &number, sizeof number);
 }
 
+void set_window(std::string& header, std::string_view name, int x, int y, int width, int height) {
+    const std::array<std::int32_t, 4> corners{x, y, x + width - 1, y + height - 1};
+    std::memcpy(&header[find_in_header(header, name)], corners.data(), sizeof corners);
+}
+
 /// A file is a header, the offset of each block, and the blocks, each of which starts with the number of its row.
-void join_blocks(std::vector<std::string>& small_files, int height, AtomicFile& file) {
+void join_blocks(std::vector<std::string>& small_files, const Image& image, AtomicFile& file) {
     std::string header = small_files[0].substr(0, find_in_header(small_files[0], ""));
-    for (const std::string_view window : {"dataWindow", "displayWindow"}) {
-        set_number(header, find_in_header(header, window) + 3 * sizeof(std::int32_t), height - 1);
-    }
+    const Placement place = image.place();
+    set_window(header, "dataWindow", place.x, place.y, image.width, image.height);
+    set_window(header, "displayWindow", 0, 0, place.whole_width, place.whole_height);
     std::vector<std::string_view> blocks;
     std::vector<std::uint64_t> offsets;
     std::uint64_t offset = header.size() + small_files.size() * sizeof offset;
     for (std::string& small_file : small_files) {
         const std::size_t start = find_in_header(small_file, "") + sizeof offset;
-        set_number(small_file, start, static_cast<std::int32_t>(blocks.size()) * block_rows);
+        set_number(small_file, start, place.y + static_cast<std::int32_t>(blocks.size()) * block_rows);
         blocks.push_back(std::string_view(small_file).substr(start));
         offsets.push_back(offset);
         offset += blocks.back().size();
@@ -204,7 +210,7 @@ std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision)
         small_files[begin / block_rows] = encode_planes(planes, image.width, static_cast<int>(end - begin), channels,
                                                         begin == 0 ? list_attributes(image) : std::vector<Attribute>{});
     });
-    join_blocks(small_files, image.height, file);
+    join_blocks(small_files, image, file);
     return clamped;
 }
 

@@ -23,6 +23,17 @@ struct Layer {
     bool needs_full_precision = false;  ///< never stored as half
 };
 
+/// Where an image lies in its whole picture, which it may not fill or may overhang: an EXR's data window, measured
+/// from the corner of its display window.
+struct Placement {
+    int x = 0;  ///< of the image's top left pixel
+    int y = 0;
+    int whole_width = 0;
+    int whole_height = 0;
+
+    bool operator==(const Placement&) const = default;
+};
+
 /// Linear Rec. 709 pixels in reading order, the top left one first.
 struct Image {
     int width = 0;
@@ -33,7 +44,12 @@ struct Image {
     std::map<std::string, std::string> attributes;  ///< the text attributes of an EXR header
     bool from_integers = false;                     ///< decoded from 8 or 16 bits of sRGB: nothing is above 1
     bool lacks_gain_map = false;                    ///< its file has one, which was not applied
+    bool is_lossy = false;                          ///< decoded from a JPEG
+    float white_level = 255;                        ///< with `from_integers`: the number that its file has for 1
+    BulkVector<float> straight_rgb;                 ///< of a PNG or TIFF with alpha: `rgb` before alpha multiplied it
+    std::optional<Placement> placement;             ///< nothing if the pixels are the whole picture
 
+    Placement place() const { return placement.value_or(Placement{0, 0, width, height}); }
     std::size_t pixel_count() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
     Color color(std::size_t pixel) const { return {rgb[3 * pixel], rgb[3 * pixel + 1], rgb[3 * pixel + 2]}; }
     float opacity(std::size_t pixel) const { return alpha.empty() ? 1.0F : alpha[pixel]; }

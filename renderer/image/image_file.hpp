@@ -20,6 +20,7 @@ inline bool is_linear(ImageFormat format) { return format != ImageFormat::png &&
 enum class ImageContent {
     color,       ///< all that a map needs; PNG colours are not multiplied by their alpha
     everything,  ///< alpha and extra layers too
+    as_stored,   ///< and with `placement` and `straight_rgb`: an EXR's data window is neither cropped nor padded
 };
 
 /// Tells the format by the first bytes, and gives linear Rec. 709. Negative and non-finite values are kept. Where the
@@ -35,7 +36,7 @@ struct MapImage {
 /// `read_image` for a map.
 MapImage read_map_image(const std::filesystem::path& path, const WarningSink& warn);
 
-/// Writes EXR, Radiance or PFM, whole or not at all. Alpha, layers, attributes and `precision` are for EXR.
+/// Writes EXR, Radiance or PFM, whole or not at all. Alpha, layers, attributes, placement and `precision` are for EXR.
 void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn);
 
 /// Writes PNG or JPEG, whole or not at all. JPEG has no alpha and ignores it.

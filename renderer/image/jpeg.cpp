@@ -98,6 +98,7 @@ Image read_jpeg(ImageSource& source) {
     source.seek(0);
     const std::string_view file = source.take(source.size());
     stb::decode(file.substr(0, end), source, ImageContent::color, image);
+    image.is_lossy = true;
     image.lacks_gain_map = has_gain_map(file, end);
     turn_upright(image, orientation);
     return image;

@@ -30,6 +30,7 @@ void turn_upright(Image& image, Orientation orientation) {
     const auto width = static_cast<std::size_t>(image.width);
     const auto height = static_cast<std::size_t>(image.height);
     turn_upright(image.rgb, width, height, orientation);
+    turn_upright(image.straight_rgb, width, height, orientation);
     turn_upright(image.alpha, width, height, orientation);
     if (orientation.swaps_sides()) std::swap(image.width, image.height);
 }

@@ -226,10 +226,15 @@ Samples read_samples(ImageSource& source, ImageContent content) {
 }
 
 StoredImage read(ImageSource& source, ImageContent content) {
-    StoredImage stored = read_samples(source, content).stored;
-    if (stored.image.from_integers)
-        change_values(stored.image, [](float value, float alpha) { return srgb_to_linear(value) * alpha; });
-    return stored;
+    Samples samples = read_samples(source, content);
+    Image& image = samples.stored.image;
+    if (image.from_integers) {
+        if (samples.bits > 8) image.white_level = 65535;
+        change_values(image, [](float value, float /*alpha*/) { return srgb_to_linear(value); });
+        if (content == ImageContent::as_stored && !image.alpha.empty()) image.straight_rgb = image.rgb;
+        change_values(image, [](float value, float alpha) { return value * alpha; });
+    }
+    return std::move(samples.stored);
 }
 
 }  // namespace ibl::tiff

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/mask.hpp"
 #include "core/files.hpp"
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
@@ -68,6 +69,7 @@ BatchOptions settled(BatchOptions options, const WarningSink& warn) {
     if (options.update_golden && !options.golden_folder) throw InputError("--update-golden needs --golden DIR");
     options.job = with_backplate_settled(options.job, !is_linear(format), warn);
     warn_of_lost_layers(options.job.render.layers, format == ImageFormat::exr || options.golden_folder, warn);
+    if (options.compare.mask) read_mask(*options.compare.mask);  // so that a bad one costs no render
     if (options.golden_folder) options.job.render.layers.variance = true;
     return options;
 }

@@ -69,7 +69,7 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
         if (options.golden_folder && !options.update_golden) {
             // What is judged is what the file holds, rounding included.
             if (options.job.save.precision == Precision::half)
-                job.image = read_image(outputs.back(), ImageContent::everything, warn);
+                job.image = read_image(outputs.back(), ImageContent::as_stored, warn);
             judge(job, options.compare);
         }
         if (job.shown_render) result.pictures.render = keep("render", encode_preview(*job.shown_render));

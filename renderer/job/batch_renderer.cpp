@@ -45,7 +45,7 @@ BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std:
     if (!options_.golden_folder || options_.update_golden) return files;
     const std::filesystem::path golden = golden_of(job, options_);
     try {
-        files.golden = read_image(golden, ImageContent::everything, warn_);
+        files.golden = read_image(golden, ImageContent::as_stored, warn_);
     } catch (const InputError& error) {
         std::error_code unknown;
         const std::string cause =

@@ -1,33 +1,12 @@
 #include "job/darkroom.hpp"
 
-#include <algorithm>
-#include <cmath>
-
-#include <fmt/core.h>
-
-#include "core/limits.hpp"
-#include "core/text.hpp"
-#include "core/wording.hpp"
-#include "ibl/error.hpp"
 #include "post/exposure.hpp"
 
 namespace ibl {
-namespace {
-
-Tonemap tonemap_called(const std::string& name) {
-    const auto place = std::ranges::find(tonemap_names, lower_case(name)) - tonemap_names.begin();
-    if (place < std::ssize(tonemap_names)) return static_cast<Tonemap>(place);
-    throw InputError(fmt::format("--tonemap {}: expected {}", printable(name), alternatives(tonemap_names)));
-}
-
-}  // namespace
 
 Darkroom::Darkroom(Engine& engine, const SaveOptions& options, const WarningSink& warn)
     : engine_(engine), options_(options), warn_(warn) {
-    if (const double stops = options.exposure.value_or(0); std::isnan(stops) || std::abs(stops) > limits::stops) {
-        throw InputError(
-            fmt::format("--exposure {}: expected a number from {} to {}", stops, -limits::stops, limits::stops));
-    }
+    check_exposure(options.exposure.value_or(0));
     if (options.tonemap) tonemap_ = tonemap_called(*options.tonemap);
     if (options.backplate) backplate_ = read_image(*options.backplate, ImageContent::color, warn);
 }

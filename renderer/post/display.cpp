@@ -3,8 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "core/wording.hpp"
+#include "ibl/error.hpp"
 #include "post/backplate.hpp"
-#include "shared/display.h"
+#include "shared/tone_curves.h"
 
 namespace ibl {
 namespace {
@@ -21,6 +27,21 @@ int backing_of(const DisplaySettings& settings) {
 }
 
 }  // namespace
+
+Tonemap tonemap_called(const std::string& name) {
+    const auto place = std::ranges::find(tonemap_names, lower_case(name)) - tonemap_names.begin();
+    if (place < std::ssize(tonemap_names)) return static_cast<Tonemap>(place);
+    throw InputError(fmt::format("--tonemap {}: expected {}", printable(name), alternatives(tonemap_names)));
+}
+
+void check_exposure(double stops) {
+    if (std::isnan(stops) || std::abs(stops) > limits::stops) {
+        throw InputError(
+            fmt::format("--exposure {}: expected a number from {} to {}", stops, -limits::stops, limits::stops));
+    }
+}
+
+Color tone_mapped(const Color& radiance, Tonemap tonemap) { return kernel::tonemap(curve_of(tonemap), radiance); }
 
 DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings) {
     const Kernel kernel = device.kernel(Program::from_file("entry/display.cl"), "to_display");

@@ -13,6 +13,13 @@ struct DisplaySettings {
     const Image* backplate = nullptr;  ///< a photograph of any size to lay the image over
 };
 
+/// These throw an InputError that names the option.
+Tonemap tonemap_called(const std::string& name);
+void check_exposure(double stops);
+
+/// A screen's linear light, from 0 to 1, as `to_display` has it.
+Color tone_mapped(const Color& radiance, Tonemap tonemap);
+
 /// Exposes, tone-maps and encodes an image for a screen, on the device.
 DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings);
 

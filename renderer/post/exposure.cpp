@@ -90,13 +90,28 @@ double typical_stops(const Image& image, const Reduction& range) {
     return histogram.mean_between(0.1, 0.9);
 }
 
+double stops_to_middle_grey(const Image& image, const Reduction& range) {
+    return range.max > 0 ? std::log2(middle_grey) - typical_stops(image, range) : 0;
+}
+
 }  // namespace
+
+double automatic_stops(const Image& image) {
+    Reduction range;
+    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
+        const float value = luminance(image.color(pixel));
+        if (!std::isfinite(value)) continue;
+        range.min = std::min(range.min, value);
+        range.max = std::max(range.max, value);
+    }
+    return stops_to_middle_grey(image, range);
+}
 
 Exposure measure_exposure(Device& device, const Image& image) {
     const Reduction range =
         reduce(device, {.kind = Expression::Kind::luminance, .stride = 3}, image.pixel_count(), image.rgb);
     if (range.finite == 0) return {};
-    return {range.min, range.max, range.max > 0 ? std::log2(middle_grey) - typical_stops(image, range) : 0};
+    return {range.min, range.max, stops_to_middle_grey(image, range)};
 }
 
 }  // namespace ibl

@@ -8,4 +8,7 @@ namespace ibl {
 
 Exposure measure_exposure(Device& device, const Image& image);
 
+/// Its `auto_stops`, without a device.
+double automatic_stops(const Image& image);
+
 }  // namespace ibl

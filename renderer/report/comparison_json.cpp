@@ -8,9 +8,15 @@ namespace ibl {
 nlohmann::ordered_json to_json(const Comparison& comparison) {
     using Json = nlohmann::ordered_json;
     const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
-    Json region;
-    if (const auto& box = comparison.region) {
-        region = {{"x", box->x}, {"y", box->y}, {"width", box->width}, {"height", box->height}};
+    const auto box_of = [](const std::optional<PixelRegion>& box) {
+        return box ? Json{{"x", box->x}, {"y", box->y}, {"width", box->width}, {"height", box->height}} : Json();
+    };
+    Json layers = Json::array();
+    for (const LayerComparison& layer : comparison.layers) {
+        layers.push_back({{"name", layer.name},
+                          {"agree", layer.agree},
+                          {"changed_pixels", layer.changed_pixels},
+                          {"region", box_of(layer.region)}});
     }
     Json flip;
     if (const auto& error = comparison.flip) {
@@ -21,7 +27,9 @@ nlohmann::ordered_json to_json(const Comparison& comparison) {
             {"rmse", comparison.rmse},
             {"max_error", comparison.max_error},
             {"message", comparison.message},
-            {"region", region},
+            {"compared_pixels", comparison.compared_pixels},
+            {"layers", layers},
+            {"region", box_of(comparison.region)},
             {"change", or_null(comparison.change)},
             {"smallest_change", or_null(comparison.smallest_change)},
             {"smallest_gain", or_null(comparison.smallest_gain)},

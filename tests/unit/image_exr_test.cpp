@@ -234,4 +234,23 @@ TEST_CASE("a half EXR is clamped with one warning, but not in layers that need f
     CHECK((decoded.image.layers.at(0).values == image.layers[0].values));
 }
 
+TEST_CASE("an image's placement is written as the data window, and read back") {
+    Image image{.width = 3, .height = 37};  // three blocks of rows
+    for (std::size_t i = 0; i < 3 * image.pixel_count(); ++i) image.rgb.push_back(static_cast<float>(i));
+    const ScratchFolder folder;
+    for (const Placement place : {Placement{5, 21, 40, 90}, Placement{-1, -19, 1, 2}, Placement{1, 0, 3, 37}}) {
+        image.placement = place;
+        write_image(folder / "a.exr", image, Precision::full, ignore_warning);
+        Imf::StdISStream stream;
+        stream.str(read_file(folder / "a.exr"));
+        const Imf::RgbaInputFile file(stream);
+        CHECK((file.dataWindow() == Imath::Box2i({place.x, place.y}, {place.x + 2, place.y + 36})));
+        CHECK((file.displayWindow() == Imath::Box2i({0, 0}, {place.whole_width - 1, place.whole_height - 1})));
+
+        const Image read = read_image(folder / "a.exr", ImageContent::as_stored, ignore_warning);
+        CHECK((read.placement == place));
+        CHECK((read.rgb == image.rgb));
+    }
+}
+
 }  // namespace ibl::test

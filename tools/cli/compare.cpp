@@ -17,7 +17,7 @@ bool has_thresholds(const Arguments& arguments) {
 
 ExitStatus run_compare(const Arguments& arguments, Console& console) {
     const std::vector<std::filesystem::path> files = arguments.files(2, 2, "an image and its golden");
-    const Comparison comparison = compare_files(files[0], files[1], read_options(compare_table(), arguments),
+    const Comparison comparison = compare_files(files[0], files[1], read_options(compare_files_table(), arguments),
                                                 arguments.path("diff"), console.observer().warn);
     if (comparison.mode != CompareMode::threshold && has_thresholds(arguments)) {
         console.warn(
@@ -35,7 +35,8 @@ ExitStatus run_compare(const Arguments& arguments, Console& console) {
 
 Command compare_command() {
     return {"compare", "IMAGE GOLDEN [OPTION]...", "Say whether two images agree, telling noise from change",
-            options_of({{"diff", "FILE", "Draw where they differ, to a .png or .jpg"}}, compare_table()), run_compare};
+            options_of({{"diff", "FILE", "Draw where they differ, to a .png or .jpg"}}, compare_files_table()),
+            run_compare};
 }
 
 }  // namespace ibl::cli

@@ -1,6 +1,11 @@
 #include "cli/compare_options.hpp"
 
 #include <limits>
+#include <sstream>
+
+#include "cli/render_options.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace ibl::cli {
 
@@ -29,7 +34,35 @@ OptionTable<CompareOptions> compare_table() {
              to.flip_mean = use.number(0, 1);
              if (use.arguments.text("mode") != "flip") throw InputError("--flip-mean needs --mode flip");
          }},
+        {{"mask", "FILE", "Compare only where this image is not black"},
+         [](const Use& use, CompareOptions& to) { to.mask = use.path(); }},
+        {{"ignore-alpha", "", "Leave alpha out of the comparison"},
+         [](const Use&, CompareOptions& to) { to.ignore_alpha = true; }},
+        {{"ignore-layers",
+          "LIST",
+          "Layers to leave out of the comparison, with commas, or all",
+          {"all", "albedo", "normal", "depth", "id"}},
+         [](const Use& use, CompareOptions& to) {
+             std::istringstream names(use.value);
+             for (std::string name; std::getline(names >> std::ws, name, ',');) to.ignored_layers.push_back(name);
+         }},
     };
+}
+
+OptionTable<CompareOptions> compare_files_table() {
+    OptionTable<CompareOptions> table = compare_table();
+    table.push_back({{"exposure",
+                      "auto|STOPS",
+                      "Against a PNG or JPEG: meter the linear image, or multiply it by 2^STOPS",
+                      {"auto"}},
+                     [](const Use& use, CompareOptions& to) {
+                         to.auto_exposure = lower_case(use.text()) == "auto";
+                         if (!to.auto_exposure) to.exposure = use.number(-limits::stops, limits::stops);
+                     }});
+    Option curve = tonemap_option();
+    curve.help = "Against a PNG or JPEG: the linear image's curve: neutral, agx, aces or clip";
+    table.push_back({curve, [](const Use& use, CompareOptions& to) { to.tonemap = use.choice(); }});
+    return table;
 }
 
 }  // namespace ibl::cli

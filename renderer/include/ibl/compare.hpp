@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ibl/picture.hpp"
 
@@ -27,6 +29,15 @@ struct CompareOptions {
     std::optional<double> hard_fail;
 
     double flip_mean = 0.05;  ///< the largest mean error that passes in flip mode
+
+    // Any of these develops a linear image as a render's PNG is developed, if the other image is a PNG or a JPEG.
+    std::optional<double> exposure;      ///< in stops; else 0
+    bool auto_exposure = false;          ///< meter the linear image, whatever `exposure` says
+    std::optional<std::string> tonemap;  ///< a curve's name; else `neutral`
+
+    std::optional<std::filesystem::path> mask;  ///< an image of their size: where it is black, nothing is compared
+    bool ignore_alpha = false;
+    std::vector<std::string> ignored_layers;  ///< by name, or `all`
 };
 
 struct PixelRegion {
@@ -44,6 +55,14 @@ struct FlipError {
     bool is_hdr = false;    ///< HDR-FLIP, since both images are linear
 };
 
+/// A layer that both images have.
+struct LayerComparison {
+    std::string name;  ///< `depth` for the channel `Z`
+    bool agree = true;
+    std::size_t changed_pixels = 0;
+    std::optional<PixelRegion> region;  ///< the box around them
+};
+
 struct Comparison {
     bool agree = false;
     CompareMode mode = CompareMode::threshold;  ///< the one that was used
@@ -57,9 +76,11 @@ struct Comparison {
     std::optional<double> excused;          ///< on a pass in noise mode: the share of the light put down to fireflies
     std::optional<double> smallest_gain;    ///< and the least gain of all pixels alike that would fail
     std::optional<FlipError> flip;          ///< in flip mode, if the images have one size and are finite
+    std::size_t compared_pixels = 0;        ///< those in both data windows that the mask lets through
+    std::vector<LayerComparison> layers;
 };
 
-/// As `ibl-render compare` does it. Needs no device.
+/// As `ibl-render compare` does it. Needs no device. Throws InputError for a bad mask, exposure or curve.
 IBL_API Comparison compare(const Picture& picture, const Picture& golden, const CompareOptions& options = {});
 
 /// Draws where they differ, to a PNG or a JPEG. Throws InputError.
