@@ -42,8 +42,18 @@ float misfit(float found, float wanted) {
     return std::min(1.0F, std::abs(found - wanted) / (std::abs(found) + std::abs(wanted) + black));
 }
 
+double whole_misfit(const ImagePair& pair) {
+    double sum = 0;
+    pair.for_each_finite([&](int /*x*/, int /*y*/, const glm::vec4& found, const glm::vec4& wanted) {
+        for (int c = 0; c < 3; ++c) sum += misfit(found[c], wanted[c]);
+        sum += std::abs(found.a - wanted.a);
+    });
+    return sum;
+}
+
 /// The share of the difference that `mistake` leaves unexplained, judged on every `step`th row and column.
-double unexplained(const ImagePair& pair, const Mistake& mistake, int step) {
+/// It is taken for 1 as soon as the misfit that is left stands for more than `hopeless` in the whole picture.
+double unexplained(const ImagePair& pair, const Mistake& mistake, int step, double hopeless) {
     const PixelRegion region = mistake.reach(pair.image);
     double before = 0;
     double after = 0;
@@ -60,6 +70,7 @@ double unexplained(const ImagePair& pair, const Mistake& mistake, int step) {
             before += std::abs(pair.image.opacity(pixel) - pair.golden.opacity(pixel));
             after += std::abs(pair.image.opacity(pixel) - pair.golden.opacity(source));
         }
+        if (after * step * step > hopeless) return 1;
     }
     return before > 0 ? after / before : 1;
 }
@@ -83,7 +94,7 @@ float typical_gain(const ImagePair& pair) {
     return static_cast<float>(std::min<double>(*middle, std::numeric_limits<float>::max()));
 }
 
-Mistake best_shift(const ImagePair& pair) {
+Mistake best_shift(const ImagePair& pair, double hopeless) {
     constexpr int farthest = 12;
     constexpr double samples = 4096;
     const int step = std::max(1, static_cast<int>(std::sqrt(static_cast<double>(pair.image.pixel_count()) / samples)));
@@ -92,7 +103,7 @@ Mistake best_shift(const ImagePair& pair) {
     std::pair least(1.0, 0);  // of equally good shifts, the shortest
     for (int y = -range.y; y <= range.y; ++y) {
         for (int x = -range.x; x <= range.x; ++x) {
-            const std::pair score(unexplained(pair, {.shift = {x, y}}, step), std::abs(x) + std::abs(y));
+            const std::pair score(unexplained(pair, {.shift = {x, y}}, step, hopeless), std::abs(x) + std::abs(y));
             if (score >= least) continue;
             least = score;
             best.shift = {x, y};
@@ -103,7 +114,7 @@ Mistake best_shift(const ImagePair& pair) {
     return best;
 }
 
-std::vector<Mistake> usual_mistakes(const ImagePair& pair) {
+std::vector<Mistake> usual_mistakes(const ImagePair& pair, double hopeless) {
     const float gain = typical_gain(pair);
     return {{.description = fmt::format("a uniform gain of {:.5g}", gain),
              .curve = [gain](float value) { return gain * value; }},
@@ -117,7 +128,7 @@ std::vector<Mistake> usual_mistakes(const ImagePair& pair) {
             {.description = "the channels are swapped to the order BRG", .channels = {2, 0, 1}},
             {.description = "the image is sRGB-encoded where the golden is linear", .curve = linear_to_srgb},
             {.description = "the image is linear where the golden is sRGB-encoded", .curve = srgb_to_linear},
-            best_shift(pair)};
+            best_shift(pair, hopeless)};
 }
 
 /// The variance of `curve(value)`, from the curve's rise over one standard deviation.
@@ -181,10 +192,13 @@ bool leaves_only_noise(const ImagePair& pair, const Mistake& mistake) {
 
 std::string find_likely_cause(const ImagePair& pair, CompareMode mode) {
     constexpr double negligible_share = 0.1;
-    const std::vector<Mistake> mistakes = usual_mistakes(pair);
+    // Noise may explain any rest. Otherwise most mistakes are out after a few rows; the 2 allows for sampling.
+    const double hopeless = mode == CompareMode::noise ? std::numeric_limits<double>::infinity()
+                                                       : 2 * negligible_share * whole_misfit(pair);
+    const std::vector<Mistake> mistakes = usual_mistakes(pair, hopeless);
     std::vector<double> shares(mistakes.size());
     parallel_for(mistakes.size(), 1,
-                 [&](std::size_t i, std::size_t /*end*/) { shares[i] = unexplained(pair, mistakes[i], 1); });
+                 [&](std::size_t i, std::size_t /*end*/) { shares[i] = unexplained(pair, mistakes[i], 1, hopeless); });
     Mistake best;
     double least = 1;
     for (std::size_t i = 0; i < mistakes.size(); ++i) {

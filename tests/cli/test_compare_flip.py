@@ -86,6 +86,31 @@ class FlipTest(ProgramTest):
         self.assertEqual(result["flip"]["mean"], 0)
         self.assert_close(result["flip"]["alpha_mean"], grey["flip"]["mean"], 1e-5)
 
+    def test_ignoring_alpha_compares_the_colours_under_it(self) -> None:
+        image, golden = pairs()["grain.png"]
+        clear = np.dstack([image, np.zeros(image.shape[:2])])
+        flip = self.flip("a.png", clear, golden, "--ignore-alpha", status=1)["flip"]
+        self.assert_close((flip["mean"], flip["alpha_mean"]), (EVALUATOR["grain.png"][0], 0), 1e-4)
+
+    def test_what_a_mask_hides_does_not_count(self) -> None:
+        for name in ("grain.png", "grain.exr"):
+            image, golden = pairs()[name]
+            shown = np.ones_like(image)
+            write(self.folder / "mask.png", np.hstack([shown, 0 * shown]))
+            wide = np.hstack([image, 1e7 * shown]), np.hstack([golden, 1e-3 * shown])
+            mean = self.flip(name, *wide, "--mask", "mask.png", status=1)["flip"]["mean"]
+            # Only the few columns beside the mask see other neighbours than flip-evaluator gave them.
+            self.assert_close(mean, EVALUATOR[name][0], 0.002)
+
+    def test_a_png_against_a_developed_image_is_ldr(self) -> None:
+        image, golden = pairs()["shifted.png"]
+        write(self.folder / "image.png", image)
+        write(self.folder / "golden.exr", 4 * ((golden + 0.055) / 1.055) ** 2.4)
+        options = ("--mode", "flip", "--exposure", "-2", "--tonemap", "clip")
+        flip = self.run_json("compare", "image.png", "golden.exr", *options, status=1)["flip"]
+        self.assertFalse(flip["hdr"])
+        self.assert_close(flip["mean"], EVALUATOR["shifted.png"][0], 0.002)
+
     def test_faults_fail_with_no_figure(self) -> None:
         for image, words in ((lamp(np.nan), "non-finite"), (lamp(1)[1:], "size")):
             result = self.flip("a.exr", image, lamp(1), "--diff", "difference.png", status=1)
