@@ -56,8 +56,13 @@ void develop_pixel(const Image& shown, const ScreenCurve& curve, bool keeps_alph
     if (!linear.alpha.empty()) linear.alpha[pixel] = opacity;
 }
 
-void add_jpeg_variance(const Image& shown, Layer& variance) {
+/// The developed image's variance knows nothing of the other's fireflies, and where there is noise any excess may be
+/// one.
+void allow_for_own_noise(const Image& shown, const Image& developed, Layer& variance) {
     for (std::size_t i = 0; i < variance.values.size(); ++i) {
+        const float excess = shown.rgb[i] - developed.rgb[i];
+        if (excess > 0 && variance.values[i] > 0) variance.values[i] = std::max(variance.values[i], excess * excess);
+        if (!shown.is_lossy) continue;
         const float rise = srgb_to_linear(linear_to_srgb(shown.rgb[i]) + jpeg_deviation) - shown.rgb[i];
         variance.values[i] += rise * rise;
     }
@@ -96,8 +101,10 @@ void develop_like(Image& shown, const Development& development, Image& linear) {
             develop_pixel(shown, curve, keeps_alpha, pixel, linear);
         }
     });
-    if (variance != nullptr && shown.is_lossy) add_jpeg_variance(shown, *variance);
     shown.layers = linear.layers;
+    for (Layer& layer : shown.layers) {
+        if (layer.name == "variance") allow_for_own_noise(shown, linear, layer);
+    }
     linear.from_integers = true;
 }
 

@@ -185,6 +185,16 @@ class DevelopingTest(PairTest):
                     self.compare(f"{files} {strictly(mode)} --tonemap clip --exposure 1.1", 1)
                     self.compare(f"{files} {strictly(mode)} --exposure 1", 1)
 
+    def test_a_noisy_png_may_have_a_firefly_but_no_bright_patch(self) -> None:
+        first, second = np.random.default_rng(5).normal(1, 0.03, (2, HEIGHT, WIDTH, 1)) * blotches() / 4
+        self.write(
+            "linear.exr", np.dstack([first, (0.03 * first) ** 2]), extra=("variance.R", "variance.G", "variance.B")
+        )
+        for side, status in (1, 0), (12, 1):
+            second[9 : 9 + side, 9 : 9 + side] = 0.9
+            self.write("shot.png", srgb(second))
+            self.compare("shot.png linear.exr --tonemap clip", status)
+
     def test_hides_no_infinity(self) -> None:
         linear = blotches()
         linear[3, 4] = np.inf
