@@ -1,26 +1,23 @@
 #include "analysis/false_color.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
-#include <stb_easy_font.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "analysis/canvas.hpp"
 #include "core/parallel.hpp"
 
 namespace ibl {
 namespace {
 
-using Paint = glm::vec3;  ///< sRGB, from 0 to 255
-
 constexpr int side = 1024;
 constexpr int legend_height = 84;
 constexpr int lowest_stop = -8;
 constexpr int highest_stop = 12;
-constexpr Paint black{0, 0, 0};
-constexpr Paint white{255, 255, 255};
-constexpr Paint magenta{255, 0, 255};
+constexpr int text_scale = 2;
 
 /// Cold below the mean, grey at it, and hot above.
 Paint paint_of(int stop) {
@@ -34,33 +31,9 @@ Paint paint_of(int stop) {
                                                       {250, 135, 20},
                                                       {215, 30, 30},
                                                       {255, 165, 165},
-                                                      white}};
+                                                      paints::white}};
     const auto step = static_cast<std::size_t>(stop - lowest_stop);
     return (every_other_stop[step / 2] + every_other_stop[(step + 1) / 2]) / 2.0F;
-}
-
-void fill(DisplayImage& canvas, glm::ivec2 from, glm::ivec2 to, const Paint& paint) {
-    for (int y = std::max(from.y, 0); y < std::min(to.y, canvas.height); ++y) {
-        for (int x = std::max(from.x, 0); x < std::min(to.x, canvas.width); ++x) {
-            std::uint8_t* pixel = &canvas.rgba[4 * (static_cast<std::size_t>(y) * canvas.width + x)];
-            for (int channel = 0; channel < 3; ++channel) pixel[channel] = static_cast<std::uint8_t>(paint[channel]);
-            pixel[3] = 255;
-        }
-    }
-}
-
-/// ASCII only. `top` is the middle of the text's upper edge.
-void write_centred(DisplayImage& canvas, glm::ivec2 top, std::string text) {
-    constexpr int scale = 2;
-    using Quad = std::array<glm::vec4, 4>;  // each corner is x, y, z and a packed colour
-    std::vector<Quad> quads(16 * text.size());
-    quads.resize(
-        stb_easy_font_print(0, 0, text.data(), nullptr, quads.data(), static_cast<int>(quads.size() * sizeof(Quad))));
-    top.x -= scale * stb_easy_font_width(text.data()) / 2;
-    for (const Quad& quad : quads) {
-        fill(canvas, top + scale * glm::ivec2(quad[0].x, quad[0].y), top + scale * glm::ivec2(quad[2].x, quad[2].y),
-             white);
-    }
 }
 
 /// The mean luminance of the texels under a pixel of the preview; not finite if any of them is not.
@@ -77,8 +50,8 @@ double luminance_under(const Image& image, glm::ivec2 pixel, glm::ivec2 size) {
 }
 
 Paint paint_for(double value, double mean) {
-    if (!std::isfinite(value)) return magenta;
-    if (value <= 0) return black;
+    if (!std::isfinite(value)) return paints::magenta;
+    if (value <= 0) return paints::black;
     return paint_of(
         static_cast<int>(std::clamp<double>(std::round(std::log2(value / mean)), lowest_stop, highest_stop)));
 }
@@ -90,7 +63,7 @@ void draw_ring(DisplayImage& canvas, glm::ivec2 centre, glm::ivec2 size) {
         for (int x = centre.x - reach; x <= centre.x + reach; ++x) {
             const double gap = std::abs(glm::length(glm::dvec2(x - centre.x, y - centre.y)) - radius);
             const glm::ivec2 pixel((x % size.x + size.x) % size.x, y);
-            if (gap < 2.5) fill(canvas, pixel, pixel + 1, gap < 1.2 ? white : black);
+            if (gap < 2.5) fill(canvas, pixel, pixel + 1, gap < 1.2 ? paints::white : paints::black);
         }
     }
 }
@@ -101,10 +74,11 @@ void draw_legend(DisplayImage& canvas, int top, double mean) {
     for (int stop = lowest_stop; stop <= highest_stop; ++stop) {
         const int left = (side - stops * cell) / 2 + (stop - lowest_stop) * cell;
         fill(canvas, {left, top + 8}, {left + cell, top + 30}, paint_of(stop));
-        write_centred(canvas, {left + cell / 2, top + 35}, stop == 0 ? "0" : fmt::format("{:+}", stop));
+        write_centred(canvas, {left + cell / 2, top + 35}, stop == 0 ? "0" : fmt::format("{:+}", stop), text_scale);
     }
     write_centred(canvas, {side / 2, top + 60},
-                  fmt::format("Stops from the mean luminance, {:.3g}.   Ring: sun.   Magenta: not finite.", mean));
+                  fmt::format("Stops from the mean luminance, {:.3g}.   Ring: sun.   Magenta: not finite.", mean),
+                  text_scale);
 }
 
 }  // namespace

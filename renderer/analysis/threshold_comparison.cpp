@@ -28,6 +28,7 @@ ThresholdVerdict compare_with_thresholds(const ImagePair& pair, const CompareOpt
     const bool are_stored = pair.image.from_integers && pair.golden.from_integers;
     ThresholdVerdict verdict;
     verdict.significance.resize(pair.image.pixel_count());
+    verdict.errors.resize(pair.image.pixel_count());
     double squares = 0;
     double values = 0;
     pair.for_each_finite([&](int x, int y, const glm::vec4& image_pixel, const glm::vec4& golden_pixel) {
@@ -39,7 +40,11 @@ ThresholdVerdict compare_with_thresholds(const ImagePair& pair, const CompareOpt
             const double error = std::abs(found[c] - wanted[c]);
             const double allowed = allowed_error(found[c], wanted[c], options);
             fails = fails || error > allowed;
-            significance = std::max(significance, error / std::max(allowed, tiny));
+            if (const double excess = error / std::max(allowed, tiny); excess > significance) {
+                significance = excess;
+                verdict.errors[pixel_at(pair.image, x, y)] =
+                    static_cast<float>(std::clamp(found[c] - wanted[c], -most_significant, most_significant));
+            }
             squares += error * error;
             if (error > verdict.max_error) {
                 verdict.max_error = error;

@@ -14,6 +14,7 @@ struct ThresholdVerdict {
     double max_error = 0;
     PixelRegion worst;                ///< the pixel of `max_error`
     std::vector<float> significance;  ///< for each pixel of the image, its error over what is allowed
+    std::vector<float> errors;        ///< and that error itself: the image less the golden, in the worst channel
 };
 
 /// What --fail and --failrelative let two values differ by.

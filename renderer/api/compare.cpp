@@ -18,7 +18,8 @@ Comparison compare(const Picture& picture, const Picture& golden, const CompareO
 void save_difference(const Picture& picture, const Picture& golden, const std::filesystem::path& file,
                      const CompareOptions& options) {
     check_is_for_screens(file, difference_picture);
-    write_image(file, draw_difference(picture.content().as_stored(), golden.content().as_stored(), options));
+    write_image(file, draw_difference(picture.content().as_stored(), golden.content().as_stored(), options,
+                                      compare(picture, golden, options)));
 }
 
 Comparison compare_files(const std::filesystem::path& image, const std::filesystem::path& golden,
@@ -33,8 +34,9 @@ Comparison compare_files(const std::filesystem::path& image, const std::filesyst
     if (asks_to_develop(options) && found.from_integers == wanted.from_integers)
         or_silence(warn)(
             "--exposure and --tonemap have no effect unless one image is linear and the other a PNG or a JPEG");
-    if (difference) write_image(*difference, draw_difference(found, wanted, options));
-    return compare_images(found, wanted, options);
+    Comparison result = compare_images(found, wanted, options);
+    if (difference) write_image(*difference, draw_difference(found, wanted, options, result));
+    return result;
 }
 
 }  // namespace ibl

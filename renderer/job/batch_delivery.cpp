@@ -1,13 +1,12 @@
 #include "job/batch_delivery.hpp"
 
-#include <fmt/core.h>
-
 #include "core/files.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "image/provenance.hpp"
 #include "job/recipe.hpp"
 #include "job/saving.hpp"
+#include "report/job_pictures.hpp"
 
 namespace ibl {
 namespace {
@@ -42,11 +41,6 @@ void judge(DevelopedJob& job, const CompareOptions& options) {
 JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOptions& options,
                       const Darkroom& darkroom, const std::filesystem::path& picture_folder, const WarningSink& warn) {
     JobResult& result = job.result;
-    const auto keep = [&](std::string_view role, const std::string& preview) {
-        std::filesystem::path file = picture_folder / fmt::format("{}-{}", planned.place, role);
-        write_file(file, preview);
-        return file;
-    };
     try {
         const std::vector<std::filesystem::path> outputs = outputs_of(planned, options);
         Saving saving(job.checkpoint_fault);
@@ -72,13 +66,12 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
                 job.image = read_image(outputs.back(), ImageContent::as_stored, warn);
             judge(job, options.compare);
         }
-        if (job.shown_render) result.pictures.render = keep("render", encode_preview(*job.shown_render));
-        if (job.shown_golden) {
-            result.pictures.golden = keep("golden", encode_preview(*job.shown_golden));
-            result.pictures.difference =
-                keep("difference",
-                     encode_difference_preview(draw_difference(job.image, job.golden.value(), options.compare)));
+        ShownPictures shown{.render = std::move(job.shown_render), .golden = std::move(job.shown_golden)};
+        if (shown.golden && result.comparison) {
+            shown.golden = shown_in_place(std::move(*shown.golden), job.golden.value().place());
+            shown.difference = draw_difference(job.image, job.golden.value(), options.compare, *result.comparison);
         }
+        result.pictures = keep_pictures(shown, result.comparison, picture_folder / std::to_string(planned.place));
     } catch (const std::bad_alloc&) {
         result.status = JobStatus::error;
         result.message = not_enough_memory("writing and comparing this job");

@@ -10,6 +10,7 @@
 #include "report/batch_report.hpp"
 #include "report/markup.hpp"
 #include "report/page_assets.hpp"
+#include "report/page_viewer.hpp"
 
 namespace ibl {
 namespace {
@@ -21,10 +22,24 @@ void put(AtomicFile& page, fmt::format_string<Values...> format, Values&&... val
     page.write(fmt::format(format, std::forward<Values>(values)...));
 }
 
-void write_picture(AtomicFile& page, const std::filesystem::path& path, std::string_view description) {
+std::string data_address(const std::filesystem::path& path) {
     const std::string bytes = read_file(path);
-    put(page, R"(<img alt="{}" src="data:image/{};base64,{}">)", escape_markup(description),
-        bytes.starts_with("\x89PNG") ? "png" : "jpeg", base64(bytes));
+    return fmt::format("data:image/{};base64,{}", bytes.starts_with("\x89PNG") ? "png" : "jpeg", base64(bytes));
+}
+
+std::string four_numbers(const PixelRegion& box) {
+    return fmt::format("{} {} {} {}", box.x, box.y, box.width, box.height);
+}
+
+void write_picture(AtomicFile& page, const std::filesystem::path& path, const PictureNotes& notes,
+                   std::string_view description) {
+    put(page, R"(<img alt="{}" src="{}" data-size="{} {}")", escape_markup(description), data_address(path),
+        notes.width, notes.height);
+    if (!notes.detail.empty()) {
+        put(page, R"( data-detail="{}" data-detail-at="{}")", data_address(notes.detail),
+            four_numbers(notes.detail_at));
+    }
+    page.write(">");
 }
 
 void write_figures(AtomicFile& page, const JobResult& job) {
@@ -48,17 +63,21 @@ void write_figures(AtomicFile& page, const JobResult& job) {
     page.write("</dl>\n");
 }
 
-void write_pictures(AtomicFile& page, const JobPictures& pictures) {
-    const auto view = [&](const std::filesystem::path& path, std::string_view caption) {
+void write_pictures(AtomicFile& page, const JobResult& job) {
+    const auto view = [&](const std::filesystem::path& path, const PictureNotes& notes, std::string_view caption) {
         if (path.empty()) return;
         page.write("<figure>");
-        write_picture(page, path, caption);
+        write_picture(page, path, notes, caption);
         put(page, "<figcaption>{}</figcaption></figure>\n", caption);
     };
-    page.write(R"(<div class="pictures">)");
-    view(pictures.render, "Render");
-    view(pictures.golden, "Golden");
-    view(pictures.difference, "Difference");
+    page.write(R"(<div class="pictures")");
+    if (job.comparison && job.comparison->region)
+        put(page, R"( data-region="{}")", four_numbers(*job.comparison->region));
+    page.write(">");
+    const JobPictures& pictures = job.pictures;
+    view(pictures.render, pictures.render_notes, "Render");
+    view(pictures.golden, pictures.golden_notes, "Golden");
+    view(pictures.difference, pictures.difference_notes, "Difference");
     page.write("</div>\n");
 }
 
@@ -66,7 +85,7 @@ void write_card(AtomicFile& page, const JobResult& job) {
     put(page, R"(<details class="job {0}"{1}><summary><span class="status">{0}</span><span class="name">{2}</span>)",
         to_string(job.status), job.passed() ? "" : " open", escape_markup(job.name));
     put(page, "<span class=\"message\">{}</span></summary>\n", escape_markup(job.message));
-    write_pictures(page, job.pictures);
+    write_pictures(page, job);
     write_figures(page, job);
     page.write("</details>\n");
 }
@@ -80,7 +99,7 @@ void write_cards(AtomicFile& page, std::string_view heading, const Jobs& jobs) {
 void write_tile(AtomicFile& page, const JobResult& job, std::string_view caption) {
     put(page, R"(<figure class="tile {}" title="{}">)", to_string(job.status), escape_markup(job.name));
     if (job.passed() && !job.pictures.render.empty()) {
-        write_picture(page, job.pictures.render, job.name);
+        write_picture(page, job.pictures.render, job.pictures.render_notes, job.name);
     } else {
         put(page, R"(<span class="status">{}</span>)", to_string(job.status));
     }

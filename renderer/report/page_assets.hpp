@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// The parts of the HTML report that are the same on every page.
+// How every page of the HTML report looks.
 namespace ibl {
 
 inline constexpr std::string_view page_style = R"css(
@@ -49,7 +49,7 @@ summary { display: grid; grid-template-columns: 5.5rem auto minmax(0, 1fr); gap:
 dl { display: flex; flex-wrap: wrap; gap: .5rem 2rem; margin: .6rem 1rem; padding-top: .6rem;
      border-top: 1px solid var(--line); }
 dt { color: var(--faint); font-size: .75rem; }
-dd { margin: 0; font-form-numeric: tabular-nums; }
+dd { margin: 0; font-variant-numeric: tabular-nums; }
 
 .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(16rem, 1fr)); gap: 1rem; }
 .sheet { overflow-x: auto; }
@@ -61,83 +61,30 @@ tbody th { position: sticky; left: 0; max-width: 14rem; padding-right: .75rem; b
 tbody td { width: 22rem; min-width: 11rem; }
 .tile .status { display: grid; place-content: center; aspect-ratio: 16 / 9; border-style: dashed; border-radius: 4px; }
 
-dialog { width: min(94vw, 72rem); padding: 1rem; border: 1px solid var(--line); border-radius: 10px;
+dialog { width: min(94vw, 96rem); padding: 1rem; border: 1px solid var(--line); border-radius: 10px;
          background: var(--card); color: inherit; }
 dialog::backdrop { background: #000b; }
-dialog img { height: 72vh; margin: .75rem 0; object-fit: contain; image-rendering: pixelated; }
+#stage { position: relative; height: max(100vh - 15rem, 10rem); margin: .75rem 0; overflow: clip; background: var(--page); cursor: grab;
+         image-rendering: pixelated; touch-action: none; user-select: none; }
+#stage *, #stage img { position: absolute; border-radius: 0; cursor: inherit; }
+#under, #over { inset: 0; background: var(--page); }
+#over, .detail { pointer-events: none; }
+#stage .whole, .detail { background: var(--picture, none) 0 0 / 100% 100%,
+                         repeating-conic-gradient(#8883 0 25%, #0000 0 50%) 0 0 / 16px 16px var(--page); }
+.detail { outline: 1px dashed #888; }
+#stage #divider { top: 0; bottom: 0; width: 24px; margin-left: -12px; cursor: ew-resize;
+                  background: linear-gradient(90deg, #0000 10px, #000 0 11px, #fff 0 13px, #000 0 14px, #0000 0); }
+#divider::before, #divider::after { position: absolute; top: .5rem; padding: 0 .5rem; border-radius: 4px;
+                                    background: #000b; color: #fff; font-size: .8rem; }
+#divider::before { content: "Render"; right: 100%; }
+#divider::after { content: "Golden"; left: 100%; }
+#zoom { min-width: 4rem; font-variant-numeric: tabular-nums; text-align: center; }
+dialog p { font-size: .85rem; }
 dialog form, #tabs { display: flex; flex-wrap: wrap; gap: .4rem; align-items: center; }
 dialog .name { margin-right: auto; }
 button { padding: .25rem .8rem; border: 1px solid var(--line); border-radius: 6px; background: none; color: inherit;
          font: inherit; cursor: pointer; }
 button[aria-pressed=true] { border-color: var(--accent); background: var(--accent); color: var(--card); }
 )css";
-
-/// Shows one picture at a time, each in the same place, so that a change is seen as movement.
-inline constexpr std::string_view page_viewer = R"html(
-<dialog aria-labelledby="shown">
-  <form method="dialog"><span class="name" id="shown"></span><span id="tabs"></span><button>Close</button></form>
-  <img alt="" tabindex="0" autofocus>
-  <p>Click or Space: flip between render and golden · ← →: step through the pictures · Esc: close</p>
-</dialog>
-)html";
-
-inline constexpr std::string_view page_script = R"js(
-"use strict";
-const viewer = document.querySelector("dialog");
-const stage = viewer.querySelector("img");
-const tabs = document.getElementById("tabs");
-const title = document.getElementById("shown");
-let pictures = [];
-let shown = 0;
-
-function show(index) {
-  shown = (index + pictures.length) % pictures.length;
-  const picture = pictures[shown];
-  stage.src = picture.src;
-  stage.alt = picture.alt;
-  title.textContent = picture.closest(".job")?.querySelector(".name").textContent ?? picture.alt;
-  [...tabs.children].forEach((tab, i) => tab.setAttribute("aria-pressed", i === shown));
-}
-
-// A job flips between its first two pictures; a contact sheet has nothing to flip to, and moves on.
-function flip() {
-  show(tabs.children.length ? Number(shown === 0) : shown + 1);
-}
-
-function makeTab(picture, index) {
-  const tab = Object.assign(document.createElement("button"), {type: "button", textContent: picture.alt});
-  tab.addEventListener("click", () => {
-    show(index);
-    stage.focus();
-  });
-  return tab;
-}
-
-function enlarge(picture) {
-  const group = picture.closest(".pictures, .sheet, .gallery");
-  pictures = [...group.querySelectorAll("img")];
-  tabs.replaceChildren(...(group.matches(".pictures") ? pictures.map(makeTab) : []));
-  show(pictures.indexOf(picture));
-  viewer.showModal();
-}
-
-function onActivate(element, action) {
-  element.tabIndex = 0;
-  element.setAttribute("role", "button");
-  element.addEventListener("click", action);
-  element.addEventListener("keydown", event => {
-    if (event.key !== " " && event.key !== "Enter") return;
-    event.preventDefault();
-    action();
-  });
-}
-
-for (const picture of document.querySelectorAll("main img")) onActivate(picture, () => enlarge(picture));
-onActivate(stage, flip);
-viewer.addEventListener("keydown", event => {
-  if (event.key === "ArrowRight") show(shown + 1);
-  if (event.key === "ArrowLeft") show(shown - 1);
-});
-)js";
 
 }  // namespace ibl

@@ -10,8 +10,6 @@
 namespace ibl {
 namespace {
 
-constexpr int longest_side = 480;
-
 glm::dvec4 pixel_at(const DisplayImage& picture, int x, int y) {
     const std::uint8_t* rgba = &picture.rgba[4 * (static_cast<std::size_t>(y) * picture.width + x)];
     return {rgba[0], rgba[1], rgba[2], rgba[3]};
@@ -47,7 +45,7 @@ glm::dvec4 most_vivid(const DisplayImage& picture, const PixelRegion& box) {
 /// Shrinks by a whole factor, so that all boxes but those at the edges hold equally many pixels.
 DisplayImage shrink(const DisplayImage& picture, glm::dvec4 (*filter)(const DisplayImage&, const PixelRegion&)) {
     const auto divide_up = [](int number, int divisor) { return (number + divisor - 1) / divisor; };
-    const int factor = divide_up(std::max({picture.width, picture.height, 1}), longest_side);
+    const int factor = preview_factor(picture);
     DisplayImage preview{.width = divide_up(picture.width, factor), .height = divide_up(picture.height, factor)};
     preview.rgba.resize(4 * static_cast<std::size_t>(preview.width) * preview.height);
     auto next = preview.rgba.begin();
@@ -66,7 +64,7 @@ bool suits_jpeg(const DisplayImage& picture) {
     for (std::size_t i = 3; i < picture.rgba.size(); i += 4) {
         if (picture.rgba[i] != 255) return false;
     }
-    return std::max(picture.width, picture.height) > longest_side / 4;
+    return std::max(picture.width, picture.height) > longest_preview_side / 4;
 }
 
 }  // namespace

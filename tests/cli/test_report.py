@@ -9,6 +9,9 @@ import unittest
 from typing import Any, ClassVar
 from xml.etree import ElementTree
 
+import numpy as np
+import OpenImageIO
+
 from program import ProgramTest
 
 ODD_NAME = 'x <b>&amp; "it\'s"'
@@ -73,7 +76,7 @@ def start_browser() -> Any:
     return webdriver.Chrome(service=webdriver.chrome.service.Service(driver), options=options)
 
 
-class PageTest(ReportTest):
+class BrowserTest(ReportTest):
     browser: ClassVar[Any]
 
     @classmethod
@@ -99,10 +102,12 @@ class PageTest(ReportTest):
     def values(self, selector: str, name: str = "textContent") -> list[Any]:
         return [element.get_property(name) for element in self.find(selector)]
 
-    def press(self, key: str) -> None:
+    def press(self, *names: str) -> None:
         keys = importlib.import_module("selenium.webdriver.common.keys").Keys
-        self.browser.switch_to.active_element.send_keys(getattr(keys, key))
+        self.browser.switch_to.active_element.send_keys(*(getattr(keys, name, name) for name in names))
 
+
+class PageTest(BrowserTest):
     def test_failures_come_first_with_their_pictures_and_figures(self) -> None:
         jobs = {job["name"]: job for job in self.run_with_failures()["jobs"]}
         self.open_page()
@@ -161,3 +166,98 @@ class PageTest(ReportTest):
         self.run_program(*BATCH)
         self.open_page()
         self.assertEqual(self.values(".gallery figcaption"), [f"deep/{ODD_NAME}"])
+
+
+RED, BLUE, YELLOW = (1, 0, 0), (0, 0, 1), (1, 1, 0)
+
+
+class ViewerTest(BrowserTest):
+    """Judged by screenshots, on pictures too large for a preview to be exact.
+
+    A patch of 40 by 20 pixels is blue in the golden. In the render it is red, but for one yellow pixel.
+    """
+
+    def setUp(self) -> None:
+        super().setUp()
+        for folder, patch, speck in (("out", RED, YELLOW), ("golden", BLUE, BLUE)):
+            pixels = np.full((500, 1000, 3), 0.5, np.float32)
+            pixels[330:350, 700:740] = patch
+            pixels[335, 705] = speck
+            (self.folder / folder).mkdir()
+            self.assertTrue(OpenImageIO.ImageBuf(pixels).write(str(self.folder / folder / "a.png"), "uint8"))
+        self.run_program("compare", "out", "golden", "--report", "r.html", status=1)
+        self.browser.set_window_size(1000, 800)
+        self.browser.get((self.folder / "r.html").as_uri())
+        self.find(".differs img")[0].click()
+        self.stage = self.find("#stage")[0]
+
+    def mouse(self) -> Any:
+        return importlib.import_module("selenium.webdriver").ActionChains(self.browser, duration=0)
+
+    def zoom(self) -> float:
+        return int(self.values("#zoom", "value")[0].removesuffix(" %")) / 100
+
+    def seen(self, *colors: tuple[int, int, int]) -> list[Any]:
+        """For each colour, the (x, y) of the stage's pixels that have exactly it."""
+        (self.folder / "seen.png").write_bytes(self.stage.screenshot_as_png)
+        pixels = self.read_image("seen.png")[..., :3]
+        return [np.argwhere((pixels == color).all(axis=2))[:, ::-1] for color in colors]
+
+    def speck(self) -> Any:
+        """Its top left corner. It must be a sharp square, as large as the zoom says."""
+        (yellow,) = self.seen(YELLOW)
+        self.assertEqual([len(yellow), *np.ptp(yellow, axis=0)], [self.zoom() ** 2, self.zoom() - 1, self.zoom() - 1])
+        return yellow.min(axis=0)
+
+    def share_of_render(self) -> float:
+        red, blue = self.seen(RED, BLUE)
+        self.assertLess(red[:, 0].max(), blue[:, 0].min())
+        self.assertEqual((red[:, 1].min(), red[:, 1].max()), (blue[:, 1].min(), blue[:, 1].max()))
+        return len(red) / (len(red) + len(blue))
+
+    def test_the_keyboard_zooms_to_exact_pixels_and_pans(self) -> None:
+        fitted = self.zoom()
+        self.assertLess(fitted, 1)
+        self.press("c")
+        self.assertGreater(self.zoom(), 4)
+        self.speck()
+        self.press("+")
+        self.assertEqual(self.zoom(), 16)
+        before = self.speck()
+        self.press("SHIFT", "LEFT")
+        self.press("DOWN")
+        self.assertEqual(np.sign(self.speck() - before).tolist(), [1, -1])
+        self.press("SPACE")
+        red, blue = self.seen(RED, BLUE)
+        self.assertEqual((len(red), len(blue)), (0, 40 * 20 * 16**2))
+        self.press("-")
+        self.assertEqual(self.zoom(), 8)
+        self.press("0")
+        self.assertEqual(self.zoom(), fitted)
+
+    def test_the_wheel_zooms_about_the_pointer_and_a_drag_pans(self) -> None:
+        self.find("#change")[0].click()
+        self.find("#out")[0].click()
+        pointer = self.speck() + self.zoom() / 2
+        origin = importlib.import_module("selenium.webdriver.common.actions.wheel_input").ScrollOrigin
+        on_page = np.round(np.add(pointer, (self.stage.rect["x"], self.stage.rect["y"]))).astype(int).tolist()
+        zoom = self.zoom()
+        self.mouse().scroll_from_origin(origin.from_viewport(*on_page), 0, -120).perform()
+        corner = self.speck()
+        self.assertEqual(self.zoom(), 2 * zoom)
+        self.assertLess(np.abs(corner + self.zoom() / 2 - pointer).max(), 3)
+        self.mouse().drag_and_drop_by_offset(self.stage, 30, -20).perform()
+        self.assertEqual((self.speck() - corner).tolist(), [30, -20])
+
+    def test_the_wipe_follows_mouse_and_keyboard(self) -> None:
+        self.press("c", "w")
+        patch = 40 * self.zoom()
+        self.assert_close(self.share_of_render(), 0.5, 0.01)
+        self.mouse().drag_and_drop_by_offset(self.find("#divider")[0], 100, 0).perform()
+        self.assert_close(self.share_of_render(), 0.5 + 100 / patch, 0.01)
+        self.mouse().move_to_element_with_offset(self.stage, -50, 0).click().perform()
+        self.assert_close(self.share_of_render(), 0.5 - 50 / patch, 0.01)
+        self.press("RIGHT", "RIGHT")
+        self.assert_close(self.share_of_render(), 0.5 + (0.04 * self.stage.rect["width"] - 50) / patch, 0.01)
+        self.find("#wipe")[0].click()
+        self.assertEqual(len(self.seen(BLUE)[0]), 0)

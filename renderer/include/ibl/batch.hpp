@@ -59,12 +59,23 @@ inline std::string_view to_string(JobStatus status) {
     return "error";
 }
 
+/// Private to the library: what the HTML report's viewer knows of a picture beside its preview.
+struct PictureNotes {
+    int width = 0;  ///< at full size
+    int height = 0;
+    std::filesystem::path detail;  ///< of a failed job: the exact pixels around the change
+    PixelRegion detail_at;
+};
+
 /// Private to the library: the HTML report's small pictures. Files hold them while a batch runs, so that its memory
 /// does not grow with its length.
 struct JobPictures {
     std::filesystem::path render;
     std::filesystem::path golden;
     std::filesystem::path difference;
+    PictureNotes render_notes;
+    PictureNotes golden_notes;
+    PictureNotes difference_notes;
 };
 
 struct JobResult {
