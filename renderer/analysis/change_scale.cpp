@@ -9,6 +9,7 @@ namespace ibl {
 namespace {
 
 constexpr double scale_range = 100;
+constexpr int narrow_picture = 400;
 constexpr int legend_margin = 3;  // in dots, like the next two
 constexpr int legend_line = 10;
 constexpr int bar_height = 5;
@@ -45,7 +46,11 @@ std::string shortened(const std::string& names) {
 }  // namespace
 
 ChangeScale::ChangeScale(const ChangeMap& map)
-    : caption_(map.caption), layers_(shortened(map.failed_layers)), quantity_(map.quantity), end_(end_of_scale(map)) {}
+    : caption_(map.caption),
+      layers_(shortened(map.failed_layers)),
+      quantity_(map.quantity),
+      is_narrow_(map.width < narrow_picture),
+      end_(end_of_scale(map)) {}
 
 float ChangeScale::position_of(float change) const {
     if (change == 0 || end_ == 0) return 0;
@@ -70,6 +75,7 @@ std::string ChangeScale::label(double change) const {
 }
 
 std::vector<double> ChangeScale::ticks() const {
+    if (is_narrow_) return quantity_ == Quantity::flip ? std::vector{0.0, 0.5, 1.0} : std::vector{-end_, 0.0, end_};
     if (quantity_ == Quantity::flip) return {0, 0.25, 0.5, 0.75, 1};
     return {-end_, -end_ / 10, 0, end_ / 10, end_};
 }
@@ -77,7 +83,7 @@ std::vector<double> ChangeScale::ticks() const {
 int ChangeScale::bar_width() const {
     int widest_label = 0;
     for (const double tick : ticks()) widest_label = std::max(widest_label, text_width(label(tick)));
-    return std::max(6 * widest_label + 14, text_width(caption_));
+    return std::max((is_narrow_ ? 2 : 6) * widest_label + 20, text_width(caption_));
 }
 
 glm::ivec2 ChangeScale::legend_size() const {

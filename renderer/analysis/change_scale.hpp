@@ -35,6 +35,7 @@ private:
     std::string caption_;
     std::string layers_;
     Quantity quantity_;
+    bool is_narrow_;  ///< a small picture has room for three labels
     double end_ = 0;  ///< 0 if nothing has changed
 };
 

@@ -95,7 +95,8 @@ double interest_of(const DisplayImage& picture, const Area& area) {
     return sum;
 }
 
-/// Along the picture's rim, on the grid of dots, where it hides least. Nothing if the picture is too small for it.
+/// At the picture's top or bottom, on the grid of dots, where it hides least. Nothing if the picture is too small for
+/// it.
 std::optional<Area> place_legend(const DisplayImage& picture, glm::ivec2 dots, int dot, const Area& boxed) {
     const glm::ivec2 room = glm::ivec2(picture.width, picture.height) / dot - dots;
     const double area = Area{{0, 0}, dot * dots}.pixels();
@@ -103,7 +104,7 @@ std::optional<Area> place_legend(const DisplayImage& picture, glm::ivec2 dots, i
 
     std::optional<Area> best;
     double least = std::numeric_limits<double>::infinity();
-    for (const glm::ivec2 halves : {glm::ivec2(0, 2), {2, 2}, {0, 0}, {2, 0}, {1, 2}, {1, 0}, {0, 1}, {2, 1}}) {
+    for (const glm::ivec2 halves : {glm::ivec2(0, 2), {2, 2}, {0, 0}, {2, 0}, {1, 2}, {1, 0}}) {
         const glm::ivec2 corner = room * halves / 2;
         const Area place{dot * corner, dot * (corner + dots)};
         // To hide all that was reported, however small, is as bad as to hide nothing but colour.

@@ -127,6 +127,11 @@ class DifferenceTest(ProgramTest):
                 self.assertTrue(picture.legend.any() and picture.box.any())
                 self.assertEqual(np.argwhere(picture.gain).tolist(), [[row, column]])
 
+    def test_a_picture_of_240_by_135_has_room_for_the_widest_scale(self) -> None:
+        self.write("a.exr", np.full((135, 240, 3), 1.0004))
+        self.write("b.exr", np.ones((135, 240, 3)))
+        self.assertTrue(0 < self.draw().legend.mean() < 0.15)
+
     def test_a_small_picture_has_no_scale(self) -> None:
         for height, width in ((1, 1), (48, 64), (2, 600), (600, 2)):
             for mode in ("noise", "threshold"):
