@@ -26,7 +26,8 @@ target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB) # they mak
 target_link_libraries(unit_tests PRIVATE draco::draco meshoptimizer::meshoptimizer) # and compress models
 
 # These see only the public headers and the shared library, as its users do.
-add_executable(library_tests library/library_test.cpp library/jobs_test.cpp $<TARGET_OBJECTS:test_main>)
+add_executable(library_tests library/library_test.cpp library/jobs_test.cpp library/folders_test.cpp
+               $<TARGET_OBJECTS:test_main>)
 target_link_libraries(library_tests PRIVATE ibl::render ibl_warnings doctest::doctest)
 target_compile_options(library_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 target_compile_definitions(library_tests PRIVATE IBL_PROGRAM="$<TARGET_FILE:ibl-render>")

@@ -80,7 +80,7 @@ set_tests_properties(golden PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINAR
 add_custom_target(update-goldens COMMAND ${golden_batch} --update-golden)
 
 # For `tools/test --sanitize-host`: the tests that spend their time in host code, and the programs that they run.
-set(host_tests batch compare compare_flip hashes inspect maps models outputs parts stored usage)
+set(host_tests batch compare compare_flip compare_folders hashes inspect maps models outputs parts stored usage)
 list(TRANSFORM host_tests PREPEND cli.)
 set_tests_properties(unit library ${host_tests} PROPERTIES LABELS host)
 add_custom_target(host-test-programs)

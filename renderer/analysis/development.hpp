@@ -20,6 +20,9 @@ inline bool asks_to_develop(const CompareOptions& options) {
     return options.exposure || options.auto_exposure || options.tonemap;
 }
 
+constexpr std::string_view idle_development_warning =
+    "--exposure and --tonemap have no effect unless one image is linear and the other a PNG or a JPEG";
+
 /// Throws InputError.
 Development development_for(const Image& linear, const Image& shown, const CompareOptions& options);
 

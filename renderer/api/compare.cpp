@@ -32,8 +32,7 @@ Comparison compare_files(const std::filesystem::path& image, const std::filesyst
     const Image found = read_image(image, ImageContent::as_stored, or_silence(warn));
     const Image wanted = read_image(golden, ImageContent::as_stored, or_silence(warn));
     if (asks_to_develop(options) && found.from_integers == wanted.from_integers)
-        or_silence(warn)(
-            "--exposure and --tonemap have no effect unless one image is linear and the other a PNG or a JPEG");
+        or_silence(warn)(std::string(idle_development_warning));
     Comparison result = compare_images(found, wanted, options);
     if (difference) write_image(*difference, draw_difference(found, wanted, options, result));
     return result;

@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <optional>
@@ -60,6 +61,15 @@ fs::path resolved(const fs::path& path) {
     const fs::path real = real_path(path, error);
     if (error) return path;
     return real.has_filename() ? real : real.parent_path();
+}
+
+std::string file_identity(const fs::path& path) {
+    const std::string name = to_utf8(resolved(path));
+    return platform::file_names_ignore_case() ? lower_case(name) : name;
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 std::uintmax_t readable_size(const fs::path& path) {

@@ -13,6 +13,12 @@ namespace ibl {
 /// The same for every spelling of a path, whether or not the file exists.
 std::filesystem::path resolved(const std::filesystem::path& path);
 
+/// The same for all names of one file, on a system that ignores letter case too.
+std::string file_identity(const std::filesystem::path& path);
+
+/// Whether `path` is `folder` or lies below it. Both are resolved already.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// The size of a file that is about to be read. Throws InputError if it is missing or not a plain file.
 std::uintmax_t readable_size(const std::filesystem::path& path);
 

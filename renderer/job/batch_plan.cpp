@@ -7,7 +7,6 @@
 
 #include "core/files.hpp"
 #include "core/hash.hpp"
-#include "core/platform.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "loader/file_kinds.hpp"
@@ -17,10 +16,6 @@ namespace ibl {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
 
 struct Found {
     fs::path file;
@@ -101,12 +96,6 @@ std::vector<PlannedJob> all_jobs(const BatchOptions& options) {
 
 std::string describe(const PlannedJob& job) {
     return to_utf8(job.scene_file) + (job.map_name.empty() ? "" : " under " + to_utf8(job.map_file));
-}
-
-/// The same for all names of one file.
-std::string file_identity(const fs::path& path) {
-    const std::string name = to_utf8(resolved(path));
-    return platform::file_names_ignore_case() ? lower_case(name) : name;
 }
 
 void check_destinations(const std::vector<PlannedJob>& jobs, const BatchOptions& options) {

@@ -1,3 +1,5 @@
+#include "report/html.hpp"
+
 #include <algorithm>
 #include <map>
 #include <span>
@@ -81,18 +83,9 @@ void write_pictures(AtomicFile& page, const JobResult& job) {
     page.write("</div>\n");
 }
 
-void write_card(AtomicFile& page, const JobResult& job) {
-    put(page, R"(<details class="job {0}"{1}><summary><span class="status">{0}</span><span class="name">{2}</span>)",
-        to_string(job.status), job.passed() ? "" : " open", escape_markup(job.name));
-    put(page, "<span class=\"message\">{}</span></summary>\n", escape_markup(job.message));
-    write_pictures(page, job);
-    write_figures(page, job);
-    page.write("</details>\n");
-}
-
 void write_cards(AtomicFile& page, std::string_view heading, const Jobs& jobs) {
     if (jobs.empty()) return;
-    put(page, "<h2>{}</h2>\n", heading);
+    write_heading(page, heading);
     for (const JobResult* job : jobs) write_card(page, *job);
 }
 
@@ -150,6 +143,8 @@ void write_contact_sheet(AtomicFile& page, std::span<const JobResult> jobs) {
     page.write("</div>\n");
 }
 
+}  // namespace
+
 void write_header(AtomicFile& page, const BatchReport& report) {
     const std::size_t total = report.jobs.size();
     const std::size_t failed = report.failed();
@@ -161,8 +156,9 @@ void write_header(AtomicFile& page, const BatchReport& report) {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{0} · ibl-render</title>
 <style>{1}</style></head><body>
-<header><h1>{0}</h1><p>ibl-render {2} · {3} · {4:.1f} s</p><p class="counts">)",
-        verdict, page_style, version(), escape_markup(report.device), report.seconds);
+<header><h1>{0}</h1><p>ibl-render {2} · {3}{4:.1f} s</p><p class="counts">)",
+        verdict, page_style, version(), report.device.empty() ? "" : escape_markup(report.device) + " · ",
+        report.seconds);
     for (const JobStatus status : {JobStatus::differs, JobStatus::error, JobStatus::ok, JobStatus::skipped}) {
         if (const std::size_t count = report.count(status); count > 0) {
             put(page, R"(<span class="status {0}">{0}: {1}</span>)", to_string(status), count);
@@ -171,7 +167,20 @@ void write_header(AtomicFile& page, const BatchReport& report) {
     page.write("</p></header><main>\n");
 }
 
-}  // namespace
+void write_heading(AtomicFile& page, std::string_view heading) { put(page, "<h2>{}</h2>\n", heading); }
+
+void write_card(AtomicFile& page, const JobResult& job) {
+    put(page, R"(<details class="job {0}"{1}><summary><span class="status">{0}</span><span class="name">{2}</span>)",
+        to_string(job.status), job.passed() ? "" : " open", escape_markup(job.name));
+    put(page, "<span class=\"message\">{}</span></summary>\n", escape_markup(job.message));
+    write_pictures(page, job);
+    write_figures(page, job);
+    page.write("</details>\n");
+}
+
+void write_footer(AtomicFile& page) {
+    put(page, "</main>{}<script>{}</script></body></html>\n", page_viewer, page_script);
+}
 
 void write_html(const std::filesystem::path& path, const BatchReport& report) {
     Jobs failed;
@@ -186,7 +195,7 @@ void write_html(const std::filesystem::path& path, const BatchReport& report) {
     } else {
         write_contact_sheet(page, report.jobs);
     }
-    put(page, "</main>{}<script>{}</script></body></html>\n", page_viewer, page_script);
+    write_footer(page);
     page.commit();
 }
 

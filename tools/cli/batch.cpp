@@ -3,10 +3,10 @@
 #include <limits>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/compare_options.hpp"
+#include "cli/job_lines.hpp"
 #include "cli/render_options.hpp"
 #include "core/text.hpp"
 
@@ -69,15 +69,9 @@ BatchOptions read_batch_options(const Arguments& arguments) {
 }
 
 ExitStatus run_batch_command(const Arguments& arguments, Console& console) {
-    const BatchReport report =
-        renderer_for(arguments).batch(read_batch_options(arguments), console.observer(), [&](const JobResult& job) {
-            console.say(fmt::format("{:8}{}", to_string(job.status), job.name));
-            if (!job.passed()) console.complain(fmt::format("{}: {}", job.name, job.message));
-        });
-    console.say(fmt::format("{} passed, {} failed", report.jobs.size() - report.failed(), report.failed()));
-    if (console.wants_json()) console.report(Json::parse(json_of(report)));
-    if (report.device_failed) return ExitStatus::device_failed;
-    return report.failed() == 0 ? ExitStatus::done : ExitStatus::differs_or_failed;
+    return conclude_jobs(
+        renderer_for(arguments).batch(read_batch_options(arguments), console.observer(), job_printer(console)),
+        console);
 }
 
 }  // namespace

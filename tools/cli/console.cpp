@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -33,7 +34,7 @@ std::string harmless(std::string_view text, const StartsLine& starts_line) {
         lines += escape_controls(text.substr(start, end - start)) + '\n';
         start = end + 1;
     }
-    return lines + escape_controls(text.substr(start)) + '\n';
+    return std::move(lines) + escape_controls(text.substr(start)) + '\n';
 }
 
 /// A message's further lines are indented, or start with the `FILE:` that its first line has.
@@ -46,11 +47,12 @@ std::string for_people(std::string_view label, std::string_view message) {
            });
 }
 
-std::string for_programs(const Json& document) {
-    // A file's name need not be valid UTF-8.
-    return harmless(document.dump(2, ' ', false, Json::error_handler_t::replace),
-                    [](std::string_view) { return true; });
+std::string for_programs(std::string_view json) {
+    return harmless(json, [](std::string_view) { return true; });
 }
+
+/// A file's name need not be valid UTF-8.
+std::string json_text(const Json& document) { return document.dump(2, ' ', false, Json::error_handler_t::replace); }
 
 std::string as_clock_time(double seconds) {
     const auto whole = static_cast<long long>(std::ceil(seconds));
@@ -71,10 +73,12 @@ void Console::say(std::string_view line) {
     if (!quiet_ && !json_) put_result(for_people("", line));
 }
 
-void Console::report(const Json& document) {
+void Console::report(const Json& document) { report_text(json_text(document)); }
+
+void Console::report_text(std::string_view json) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
-    if (json_ && !reported_) put_result(for_programs(document));
+    if (json_ && !reported_) put_result(for_programs(json));
     reported_ = true;
 }
 
@@ -97,7 +101,8 @@ void Console::fail(std::string_view message) {
 
 void Console::fail_if_driver_crashes(int status) const {
     const std::string message = "the OpenCL driver crashed while preparing kernels. " + failed_build_advice();
-    report_driver_crashes(json_ ? for_programs({{"error", message}}) : "", for_people("error: ", message), status);
+    report_driver_crashes(json_ ? for_programs(json_text({{"error", message}})) : "", for_people("error: ", message),
+                          status);
 }
 
 void Console::progress(double share_done) {

@@ -29,6 +29,7 @@ public:
     void show(std::string_view text);
     /// The result for programs.
     void report(const Json& document);
+    void report_text(std::string_view json);
     void warn(std::string_view message);
     /// An error after which the program goes on.
     void complain(std::string_view message);

@@ -16,6 +16,7 @@
 #include "ibl/compute.hpp"
 #include "ibl/devices.hpp"
 #include "ibl/error.hpp"
+#include "ibl/folders.hpp"
 #include "ibl/model.hpp"
 #include "ibl/observer.hpp"
 #include "ibl/options.hpp"
