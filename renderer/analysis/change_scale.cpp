@@ -9,8 +9,8 @@ namespace ibl {
 namespace {
 
 constexpr double scale_range = 100;
-constexpr int narrow_picture = 400;
-constexpr int legend_margin = 3;  // in dots, like the next two
+constexpr int narrow_picture = 400;  // in dots, like the next three
+constexpr int legend_margin = 3;
 constexpr int legend_line = 10;
 constexpr int bar_height = 5;
 
@@ -45,11 +45,12 @@ std::string shortened(const std::string& names) {
 
 }  // namespace
 
-ChangeScale::ChangeScale(const ChangeMap& map)
+ChangeScale::ChangeScale(const ChangeMap& map, int dot)
     : caption_(map.caption),
       layers_(shortened(map.failed_layers)),
       quantity_(map.quantity),
-      is_narrow_(map.width < narrow_picture),
+      dot_(dot),
+      is_narrow_(map.width / dot < narrow_picture),
       end_(end_of_scale(map)) {}
 
 float ChangeScale::position_of(float change) const {
@@ -93,21 +94,21 @@ glm::ivec2 ChangeScale::legend_size() const {
     return size + 2 * legend_margin;
 }
 
-void ChangeScale::draw_legend(DisplayImage& canvas, glm::ivec2 corner, int dot) const {
-    const auto at = [&](int x, int y) { return corner + dot * glm::ivec2(x, y); };
+void ChangeScale::draw_legend(DisplayImage& canvas, glm::ivec2 corner) const {
+    const auto at = [&](int x, int y) { return corner + dot_ * glm::ivec2(x, y); };
     const glm::ivec2 size = legend_size();
     fill(canvas, corner, at(size.x, size.y), paints::black);
-    write_centred(canvas, at(size.x / 2, legend_margin), caption_, dot);
-    if (end_ > 0) draw_bar(canvas, at((size.x - bar_width()) / 2, legend_margin), dot);
+    write_centred(canvas, at(size.x / 2, legend_margin), caption_, dot_);
+    if (end_ > 0) draw_bar(canvas, at((size.x - bar_width()) / 2, legend_margin));
     if (layers_.empty()) return;
     const int top = size.y - legend_margin - 8;
     const int left = (size.x - text_width(layers_)) / 2 - legend_line;
     fill(canvas, at(left, top), at(left + 7, top + 7), layer_paint);
-    write_centred(canvas, at(size.x / 2, top), layers_, dot);
+    write_centred(canvas, at(size.x / 2, top), layers_, dot_);
 }
 
-void ChangeScale::draw_bar(DisplayImage& canvas, glm::ivec2 corner, int dot) const {
-    const auto at = [&](int x, int y) { return corner + dot * glm::ivec2(x, y); };
+void ChangeScale::draw_bar(DisplayImage& canvas, glm::ivec2 corner) const {
+    const auto at = [&](int x, int y) { return corner + dot_ * glm::ivec2(x, y); };
     const int width = bar_width();
     constexpr int foot = legend_line + bar_height;
     const float start = position_of(static_cast<float>(ticks().front()));
@@ -120,7 +121,7 @@ void ChangeScale::draw_bar(DisplayImage& canvas, glm::ivec2 corner, int dot) con
         const auto x = static_cast<int>(std::lround((position_of(static_cast<float>(change)) - start) / stride));
         const int half = text_width(label(change)) / 2;
         fill(canvas, at(x, foot), at(x + 1, foot + 2), paints::white);
-        write_centred(canvas, at(std::clamp(x, half, width - half), foot + 3), label(change), dot);
+        write_centred(canvas, at(std::clamp(x, half, width - half), foot + 3), label(change), dot_);
     }
 }
 

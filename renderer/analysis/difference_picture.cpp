@@ -64,11 +64,10 @@ Paint paint_finding(Finding finding, float position, const Paint& backdrop, bool
     return ChangeScale::paint_at(position, backdrop);
 }
 
-DisplayImage paint_changes(const ChangeMap& map, const ChangeScale& scale) {
+DisplayImage paint_changes(const ChangeMap& map, const ChangeScale& scale, int dot) {
     DisplayImage picture{.width = map.width, .height = map.height};
     picture.rgba.resize(4 * map.changes.size());
     const float key = key_of(map.backdrop);
-    const int dot = preview_factor(picture);
     parallel_for(map.height, 16, [&](std::size_t begin, std::size_t end) {
         for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
             for (int x = 0; x < map.width; ++x) {
@@ -141,15 +140,15 @@ void draw_box(DisplayImage& picture, const ChangeMap& map, const Area& region, i
 DisplayImage draw_difference(const Image& image, const Image& golden, const CompareOptions& options,
                              const Comparison& comparison) {
     const ChangeMap map = map_change(image, golden, options, comparison);
-    const ChangeScale scale(map);
-    DisplayImage picture = paint_changes(map, scale);
+    const int dot = preview_factor({.width = map.width, .height = map.height});
+    const ChangeScale scale(map, dot);
+    DisplayImage picture = paint_changes(map, scale, dot);
 
-    const int dot = preview_factor(picture);
     const PixelRegion region = map.region.value_or(PixelRegion{});
     const Area boxed{{region.x, region.y}, {region.x + region.width, region.y + region.height}};
     const std::optional<Area> legend = place_legend(picture, scale.legend_size(), dot, boxed);
     if (map.region) draw_box(picture, map, boxed, dot);
-    if (legend) scale.draw_legend(picture, legend->from, dot);
+    if (legend) scale.draw_legend(picture, legend->from);
     return picture;
 }
 

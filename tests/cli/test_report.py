@@ -227,7 +227,7 @@ class ViewerTest(BrowserTest):
         self.press("SHIFT", "LEFT")
         self.press("DOWN")
         self.assertEqual(np.sign(self.speck() - before).tolist(), [1, -1])
-        self.press("SPACE")
+        self.press("UP", "SPACE")
         red, blue = self.seen(RED, BLUE)
         self.assertEqual((len(red), len(blue)), (0, 40 * 20 * 16**2))
         self.press("-")
