@@ -29,12 +29,14 @@ struct Evidence {
     double beyond_rounding = 0;
     double variance = 0;
     double unfound = 0;
+    double golden = 0;
 
     Evidence& operator+=(const Evidence& other) {
         difference += other.difference;
         beyond_rounding += other.beyond_rounding;
         variance += other.variance;
         unfound += other.unfound;
+        golden += other.golden;
         return *this;
     }
 
@@ -52,7 +54,7 @@ Evidence weigh(const PixelPair& pixel, double weight, double variance) {
     const double difference = pixel.image - pixel.golden;
     const double beyond_rounding = difference - std::clamp(difference, -pixel.rounding, pixel.rounding);
     return {weight * difference, weight * beyond_rounding, weight * weight * variance * pixel.correlation,
-            weight * pixel.unfound};
+            weight * pixel.unfound, weight * std::abs(pixel.golden)};
 }
 
 Evidence narrow_evidence(const PixelPair& pixel) {
@@ -126,18 +128,17 @@ std::optional<double> relative_change(const NoiseModel& model, const PixelRegion
     return golden > 0 ? std::optional(difference / golden) : std::nullopt;
 }
 
-void record(const NoiseModel& model, const PixelRegion& region, double strength, NoiseVerdict& verdict) {
-    const auto mark = static_cast<float>(std::min(strength, 1e30));
-    for (int y = region.y; y < region.y + region.height; ++y) {
-        float* row = &verdict.significance[index(region.x, y, model.width)];
-        for (int x = 0; x < region.width; ++x) row[x] = std::max(row[x], mark);
-    }
+void record(const NoiseModel& model, const PixelRegion& region, const Evidence& evidence, double strength,
+            NoiseVerdict& verdict) {
     if (strength <= verdict.strength) return;
     verdict.strength = strength;
     if (strength <= 1) return;
     verdict.agree = false;
     verdict.region = region;
     verdict.change = relative_change(model, region);
+    // A glint's noise can outweigh a slight change in the plain sum, but not in the weighted one that found it.
+    if (verdict.change && *verdict.change * evidence.difference < 0)
+        verdict.change = evidence.difference / evidence.golden;
 }
 
 void test_windows(const NoiseModel& model, const Blocks& blocks, int span, double alarm, NoiseVerdict& verdict) {
@@ -148,7 +149,8 @@ void test_windows(const NoiseModel& model, const Blocks& blocks, int span, doubl
             const int y = row * blocks.size;
             const PixelRegion region{x, y, std::min(size, model.width - x), std::min(size, model.height - y)};
             const double share = 1.0 * region.width * region.height / static_cast<double>(model.pixels.size());
-            record(model, region, blocks.window(column, row, span).deviations(share) / alarm, verdict);
+            const Evidence evidence = blocks.window(column, row, span);
+            record(model, region, evidence, evidence.deviations(share) / alarm, verdict);
         }
     }
 }
@@ -204,15 +206,11 @@ std::optional<double> smallest_gain(const NoiseModel& model) {
     return failing;
 }
 
-/// The region is the box around the witnesses, but only they are marked.
 void record_witnesses(const NoiseModel& model, const BrightPixels& bright, NoiseVerdict& verdict) {
-    if (bright.strength <= 1) return;
+    if (bright.strength <= 1 || !verdict.agree) return;
     PixelTally witnesses;
-    for (const std::size_t pixel : bright.witnesses) {
+    for (const std::size_t pixel : bright.witnesses)
         witnesses.add(static_cast<int>(pixel % model.width), static_cast<int>(pixel / model.width));
-        verdict.significance[pixel] = std::max(verdict.significance[pixel], static_cast<float>(bright.strength));
-    }
-    if (!verdict.agree) return;
     verdict.agree = false;
     verdict.strength = bright.strength;
     verdict.region = witnesses.box;
@@ -233,7 +231,6 @@ void test_the_light(const NoiseModel& model, NoiseVerdict& verdict) {
 
 NoiseVerdict compare_with_noise(const Image& image, const Image& golden) {
     NoiseVerdict verdict;
-    verdict.significance.resize(image.pixel_count());
     for (const Channel channel : channels) {
         if (channel == Channel::alpha && image.alpha.empty() && golden.alpha.empty()) continue;
         const NoiseModel model = model_noise(image, golden, channel);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "analysis/compare.hpp"
 #include "image/image.hpp"
@@ -16,7 +15,6 @@ struct NoiseVerdict {
     std::optional<double> smallest_gain;    ///< on a pass: the least gain of the whole image that would fail
     std::optional<double> excused;          ///< on a pass: the share of the light that was put down to fireflies
     double strength = 0;                    ///< of the strongest test; the alarm is at 1
-    std::vector<float> significance;        ///< for each pixel, the strength of the strongest test that covers it
 };
 
 /// Whether two images differ by more than their noise and rounding explain. They have one size and are finite.

@@ -109,8 +109,14 @@ TEST_CASE("one pixel that changes while its variance stays is found") {
     REQUIRE_FALSE(verdict.agree);
     CHECK(verdict.region.value().x == 20);
     CHECK(verdict.region.value().width == 1);
-    CHECK(verdict.significance[30 * side + 20] > 1);
-    CHECK(verdict.significance[0] < 1);
+}
+
+TEST_CASE("a slight gain is reported as one, though the golden has a firefly that outweighs it") {
+    Image golden = scaled(simulate(even_light, 16, 1), 400, {20, 30, 1, 1});
+    std::fill_n(&golden.layers[0].values[first_value(20, 30)], 3, 400.0F * 400.0F);
+    const NoiseVerdict verdict = compare_with_noise(scaled(simulate(even_light, 16, 2), 1.02), golden);
+    REQUIRE_FALSE(verdict.agree);
+    CHECK(std::abs(verdict.change.value() - 0.02) < 0.005);
 }
 
 TEST_CASE("the smallest change that a pass names does fail, and a third of it does not") {
