@@ -62,8 +62,6 @@ set(lane_counts 1 8 16)
 set(map_storages image buffer buffer)
 foreach(lanes texture IN ZIP_LISTS lane_counts map_storages)
     add_shared_check(cases.${lanes}.${texture} cases --lanes ${lanes} --texture ${texture})
-    # These build the kernels dozens of times, and PoCL would compile each build twice.
-    set_property(TEST shared.cases.${lanes}.${texture} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
     # They start first, so that no core waits for them at the end.
     set_property(TEST shared.cases.${lanes}.${texture} PROPERTY COST 1)
 endforeach()

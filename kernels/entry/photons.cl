@@ -35,18 +35,6 @@ kernel void trace_photons(SCENE_PARAMETERS, PhotonSets sets, global Photon* phot
     if (item < sets.end_item) trace_item(&scene, map, sets, item, photons, homes, crowds);
 }
 
-/// Where each of a few photons comes from, as Caustics' `source`.
-kernel void survey_sources(SCENE_PARAMETERS, uint count, global float4* places) {
-    const Scene scene = SCENE_FROM_PARAMETERS;
-    const uint first = get_global_id(0) * LANES;
-    if (first >= count) return;
-    const Path path = {sampler_at(0, first + bits_as_uint(lane_numbers()))};
-    Emitter emitter = emitter_for(&scene, map, &path);
-    FOR_EACH_LANE(lane, ALL_LANES) {
-        places[first + lane] = (float4)(lane_of(emitter.place, lane), LANE(int, emitter.distant, lane) ? 0.0f : 1.0f);
-    }
-}
-
 /// A work-item links one photon into its cell. In a lens's focus a cell may have 100,000, and whoever gathers there
 /// would hold up the whole launch. So a crowd plays roulette, and its survivors carry all its light.
 kernel void link_photons(uint count, global Photon* photons, global const int* homes, global const int* crowds,

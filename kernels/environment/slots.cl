@@ -3,6 +3,14 @@
 #include "environment/lookup.cl"
 #include "sampling/random.cl"
 
+#if HAS_MESHES
+#define MAP_SLOTS FINE_SLOTS
+#else
+#define MAP_SLOTS COARSE_SLOTS
+#endif
+
+INLINE global const float4* slots_of(global const MapTables* tables) { return (global const float4*)(tables + 1); }
+
 /// The runs that suit one surface. They follow max(0, luminance - floor) max(0, weight.xyz . direction + weight.w).
 typedef struct {
     Int first_run;
@@ -63,7 +71,7 @@ INLINE SlotChoice pick_slot(global const MapTables* tables, Facing facing, Float
     const Float length = ends.y - ends.x;
     const Float within = (position - to_float(run)) + to_float(bits_as_int(bits & 0xffu)) * (0x1p-32f * MAP_RUNS);
     const Int index = whole_part(ends.x, within * length, MAP_SLOTS);
-    prefetch_lanes((global const float*)tables->slots, 4 * index);
+    prefetch_lanes((global const float*)slots_of(tables), 4 * index);
     return (SlotChoice){index, length * (float)MAP_RUNS};
 }
 
@@ -84,5 +92,5 @@ INLINE MapSample sample_in_slot(constant Environment* environment, Vec4 slot, Fl
 
 INLINE MapSample environment_sample(constant Environment* environment, global const MapTables* tables,
                                     SlotChoice choice, UInt bits) {
-    return sample_in_slot(environment, gather_row(tables->slots, choice.index), choice.rarity, bits);
+    return sample_in_slot(environment, gather_row(slots_of(tables), choice.index), choice.rarity, bits);
 }

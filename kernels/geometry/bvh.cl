@@ -1,61 +1,124 @@
-// Walks a four-wide bounding volume hierarchy with one ray, nearest box first.
+// Walks an eight-wide bounding volume hierarchy with a ray in each lane.
+//
+// Bounced rays share too little to walk together, so the vector unit tests one ray against a node's eight boxes. Such a
+// step must wait for memory, and its outcome cannot be predicted. So it has no branch, and the lanes take turns: while
+// one waits, a CPU is already at work on the next.
 #pragma once
-#include "geometry/box.cl"
-#include "math/single.cl"
-#include "shared/bvh.h"
+#include "geometry/bvh_node.cl"
+#include "math/gather.cl"
 
-#define NO_LEAF (-1)
+/// Some children of a node: its index, above a bit for each place.
+typedef uint Siblings;
+#define ALL_PLACES 0xffu
 
 typedef struct {
-    float3 origin, inverse_direction;
-    uint3 near_side;  ///< for each axis, which of a node's `sides` the ray meets first
-    int size;
-} Walk;
+    float4 origin[LANES], inverse_direction[LANES];
+    UInt near_side[3];    ///< 0 or 1: which of a box's sides the ray meets first
+    UInt near_places[3];  ///< a bit for each place on that side
+    UInt node;            ///< the next to be visited
+    UInt free_word;       ///< of the stacks
+    UInt leaves;          ///< the Siblings that the last step has found
+    Siblings last_kept;   ///< with one lane
+    uint walking;         ///< a bit for each lane with a node to visit
+    uint with_leaves;     ///< and for each with leaves to take
+} Walks;
 
-/// A child that is kept for later, and the bits of the distance at which the ray enters it.
-typedef int2 WalkStack[BVH_STACK_SIZE];
+/// The Siblings that are kept for later. At the bottom are none, which ends a walk.
+typedef Siblings WalkStacks[(BVH_MOST_LEVELS + 2) * LANES];
 
-INLINE Walk begin_walk(WalkStack stack, int root, float3 origin, float3 inverse_direction) {
-    stack[0] = (int2)(root, 0);
-    return (Walk){origin, inverse_direction, (uint3)(0, 2, 4) + (as_uint3(inverse_direction) >> 31), 1};
-}
-
-/// A bit for each of a node's children that the ray enters before `limit`. `entry` receives where.
-INLINE uint entered_children(const Walk* walk, global const BvhNode* node, float limit, float4* entry) {
-    const float3 o = walk->origin, per = walk->inverse_direction;
-    const uint3 near = walk->near_side, far = near ^ 1;
-    *entry = greater4(greater4((node->sides[near.x] - o.x) * per.x, (node->sides[near.y] - o.y) * per.y),
-                      greater4((node->sides[near.z] - o.z) * per.z, 0.0f));
-    const float4 exit = lesser4(lesser4((node->sides[far.x] - o.x) * per.x, (node->sides[far.y] - o.y) * per.y),
-                                lesser4((node->sides[far.z] - o.z) * per.z, limit));
-    return bits_of_four(*entry <= exit * BOX_SLACK);
-}
-
-/// The next leaf whose box the ray enters before `limit`, or NO_LEAF.
-INLINE int next_leaf(Walk* walk, WalkStack stack, global const BvhNode* nodes, float limit) {
-    while (walk->size > 0) {
-        const int2 kept = stack[--walk->size];
-        if (as_float(kept.y) > limit * BOX_SLACK) continue;
-        for (int child = kept.x;;) {
-            if (child < 0) return ~child;
-            global const BvhNode* node = nodes + child;
-            float4 entry;
-            uint entered = entered_children(walk, node, limit, &entry);
-            if (entered == 0) break;
-            uint place = lowest_bit(entered);
-            child = node->children[place];
-            if ((entered &= entered - 1) == 0) continue;
-            int nearest = as_int(component(entry, place));
-            do {
-                place = lowest_bit(entered);
-                const int2 other = (int2)(node->children[place], as_int(component(entry, place)));
-                const bool nearer = other.y < nearest;
-                stack[walk->size].x = nearer ? child : other.x;
-                stack[walk->size++].y = nearer ? nearest : other.y;
-                child = nearer ? other.x : child;
-                nearest = nearer ? other.y : nearest;
-            } while ((entered &= entered - 1) != 0);
-        }
+INLINE void begin_walks(Walks* walks, WalkStacks stacks, Int root, Vec3 origin, Vec3 direction, uint lanes) {
+    const Vec3 inverse = inverse_direction(direction);
+    to_rows((Vec4){origin.x, origin.y, origin.z}, walks->origin);
+    to_rows((Vec4){inverse.x, inverse.y, inverse.z}, walks->inverse_direction);
+    const Float inverses[3] = {inverse.x, inverse.y, inverse.z};
+    const uint low_places[3] = {0x55u, 0x33u, 0x0fu};
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+        walks->near_side[axis] = bits_as_uint(inverses[axis]) >> 31;
+        walks->near_places[axis] = low_places[axis] ^ (ALL_PLACES & -walks->near_side[axis]);
     }
-    return NO_LEAF;
+    walks->node = bits_as_uint(root);
+    walks->free_word = bits_as_uint(lane_numbers()) + LANES;
+    walks->last_kept = 0;
+    walks->walking = lanes;
+    walks->with_leaves = 0;
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) stacks[lane] = 0;
+}
+
+/// The place of the one that the ray is likely to meet first. With none, any place.
+INLINE uint first_of(const Walks* walks, uint lane, Siblings siblings) {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+        const uint nearer = siblings & LANE(uint, walks->near_places[axis], lane);
+        siblings = nearer != 0 ? nearer : siblings;
+    }
+    return lowest_bit(siblings | 1u << (BVH_WIDTH - 1));
+}
+
+/// Keeps the branches that a lane has `found`, and takes one child from those kept last. Returns it and its siblings,
+/// which are 0 if none are left.
+INLINE Siblings take_branch(Walks* walks, WalkStacks stacks, uint lane, Siblings found, uint* place) {
+    uint top = LANE(uint, walks->free_word, lane);
+#if LANES == 1
+    // A GPU's stack is slow, so its last word stays in a register.
+    Siblings siblings = walks->last_kept;
+    if (found & ALL_PLACES) {
+        if (siblings & ALL_PLACES) stacks[top++] = siblings;
+        siblings = found;
+    } else if ((siblings & ALL_PLACES) == 0) {
+        siblings = top == 1 ? 0 : stacks[--top];
+    }
+    *place = first_of(walks, lane, siblings);
+    walks->last_kept = siblings ^ 1u << *place;
+    walks->free_word = top;
+#else
+    stacks[top] = found;
+    top = found & ALL_PLACES ? top : top - LANES;
+    const Siblings siblings = stacks[top];
+    *place = first_of(walks, lane, siblings);
+    stacks[top] = siblings ^ 1u << *place;
+    LANE(uint, walks->free_word, lane) = stacks[top] & ALL_PLACES ? top + LANES : top;
+#endif
+    return siblings;
+}
+
+/// Visits one node with each lane that is walking and has no leaves left.
+INLINE void step_walks(Walks* walks, WalkStacks stacks, global const BvhNode* nodes, const Float* limit) {
+    uint ended = 0, with_leaves = 0;
+    FOR_EACH_LANE_OF_BITS(lane, walks->walking & ~walks->with_leaves) {
+        const uint index = LANE(uint, walks->node, lane);
+        const uint near_sides[3] = {LANE(uint, walks->near_side[0], lane), LANE(uint, walks->near_side[1], lane),
+                                    LANE(uint, walks->near_side[2], lane)};
+        const uint2 entered =
+            entered_places(nodes + index, LANE(float4, walks->origin, lane),
+                           LANE(float4, walks->inverse_direction, lane), near_sides, LANE(float, *limit, lane));
+        LANE(uint, walks->leaves, lane) = index << BVH_WIDTH | entered.y;
+        with_leaves |= (uint)(entered.y != 0) << lane;
+
+        uint place;
+        const Siblings siblings = take_branch(walks, stacks, lane, index << BVH_WIDTH | entered.x, &place);
+        const uint next = nodes[siblings >> BVH_WIDTH].children[place];
+        prefetch_address(nodes[next].corner);
+        prefetch_address(nodes[next].corner + 16);
+        LANE(uint, walks->node, lane) = next;
+        ended |= (uint)(siblings == 0) << lane;
+    }
+    walks->walking &= ~ended;
+    walks->with_leaves |= with_leaves;
+}
+
+/// One of the leaves that a lane has found.
+INLINE int take_leaf(Walks* walks, uint lane, global const BvhNode* nodes, bool nearest_first) {
+    const Siblings leaves = LANE(uint, walks->leaves, lane);
+    const uint place = nearest_first ? first_of(walks, lane, leaves) : lowest_bit(leaves);
+    const Siblings rest = nearest_first ? leaves ^ 1u << place : leaves & (leaves - 1);
+    LANE(uint, walks->leaves, lane) = rest;
+    walks->with_leaves ^= (uint)((rest & ALL_PLACES) == 0) << lane;
+    return nodes[leaves >> BVH_WIDTH].children[place];
+}
+
+INLINE void stop_walks(Walks* walks, uint lanes) {
+    walks->walking &= ~lanes;
+    walks->with_leaves &= ~lanes;
 }

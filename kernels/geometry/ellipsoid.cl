@@ -15,11 +15,13 @@ INLINE EllipsoidLanes broadcast_ellipsoid(Placement e) {
                             vec3(e.rows[0].w, e.rows[1].w, e.rows[2].w)};
 }
 
-INLINE EllipsoidLanes gather_ellipsoid(global const Placement* ellipsoids, Int index) {
-    global const float4* rows = ellipsoids->rows;
-    const Vec4 x = gather_row(rows, 3 * index), y = gather_row(rows + 1, 3 * index),
-               z = gather_row(rows + 2, 3 * index);
+INLINE EllipsoidLanes gather_placement(global const float4* rows, Int first) {
+    const Vec4 x = gather_row(rows, first), y = gather_row(rows + 1, first), z = gather_row(rows + 2, first);
     return (EllipsoidLanes){{xyz(x), xyz(y), xyz(z)}, vec3(x.w, y.w, z.w)};
+}
+
+INLINE EllipsoidLanes gather_ellipsoid(global const Placement* ellipsoids, Int index) {
+    return gather_placement(ellipsoids->rows, 3 * index);
 }
 
 /// `stretch` receives how much longer distances along the ray become.

@@ -2,11 +2,6 @@
 #include "math/single.cl"
 #include "shared/geometry.h"
 
-INLINE float3 direction_to_local(Placement placement, float3 v) {
-    return (float3)(dot_single(placement.rows[0].xyz, v), dot_single(placement.rows[1].xyz, v),
-                    dot_single(placement.rows[2].xyz, v));
-}
-
 INLINE float3 placement_origin(Placement placement) {
     return (float3)(placement.rows[0].w, placement.rows[1].w, placement.rows[2].w);
 }

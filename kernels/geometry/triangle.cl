@@ -6,55 +6,57 @@
 #include "shared/mesh.h"
 
 typedef struct {
-    int3 axes;      ///< which of the mesh's axes become x, y and z
-    float3 origin;  ///< in that order
-    float3 shear;
-} ShearedRay;
+    UInt axes[3];  ///< which of the mesh's axes become x, y and z
+    Vec3 origin;   ///< in that order
+    Vec3 shear;
+} ShearedRays;
 
-INLINE ShearedRay shear_ray(float3 origin, float3 direction) {
-    const float3 size = fabs(direction);
-    int3 axes = (int3)(0, 1, 2);
-    if (size.x > size.y && size.x > size.z) {
-        axes = axes.yzx, origin = origin.yzx, direction = direction.yzx;
-    } else if (size.y > size.z) {
-        axes = axes.zxy, origin = origin.zxy, direction = direction.zxy;
-    }
-    return (ShearedRay){axes, origin, (float3)(direction.xy, 1.0f) / direction.z};
+INLINE Vec3 longest_last(Vec3 v, Mask x_is_longest, Mask y_is_longest) {
+    return choose(x_is_longest, vec3(v.y, v.z, v.x), choose(y_is_longest, vec3(v.z, v.x, v.y), v));
+}
+
+INLINE ShearedRays shear_rays(Vec3 origin, Vec3 direction) {
+    const Vec3 size = vec3(magnitude(direction.x), magnitude(direction.y), magnitude(direction.z));
+    const Mask x = (size.x > size.y) & (size.x > size.z), y = size.y > size.z;
+    const Vec3 axes = longest_last(vec3(0.0f, 1.0f, 2.0f), x, y), way = longest_last(direction, x, y);
+    const Float per_z = 1.0f / way.z;
+    return (ShearedRays){{bits_as_uint(to_int(axes.x)), bits_as_uint(to_int(axes.y)), bits_as_uint(to_int(axes.z))},
+                         longest_last(origin, x, y),
+                         vec3(way.x * per_z, way.y * per_z, per_z)};
 }
 
 typedef struct {
     float4 x, y, z;
 } ShearedCorner;
 
-INLINE ShearedCorner shear_corner(ShearedRay ray, global const float4* corner) {
-    const float4 z = corner[ray.axes.z] - ray.origin.z;
-    return (ShearedCorner){(corner[ray.axes.x] - ray.origin.x) - ray.shear.x * z,
-                           (corner[ray.axes.y] - ray.origin.y) - ray.shear.y * z, z * ray.shear.z};
+INLINE ShearedCorner shear_corner(const ShearedRays* rays, uint lane, global const float4* corner) {
+    const float4 x = corner[LANE(uint, rays->axes[0], lane)] - LANE(float, rays->origin.x, lane),
+                 y = corner[LANE(uint, rays->axes[1], lane)] - LANE(float, rays->origin.y, lane),
+                 z = corner[LANE(uint, rays->axes[2], lane)] - LANE(float, rays->origin.z, lane);
+    return (ShearedCorner){x - LANE(float, rays->shear.x, lane) * z, y - LANE(float, rays->shear.y, lane) * z, z};
 }
 
 typedef struct {
     uint hits;  ///< a bit for each triangle
     float4 distance;
     float4 second, third;  ///< those corners' barycentric weights
-    uint along_winding;    ///< a bit for each triangle whose corners the ray sees clockwise
+    float4 turning;        ///< negative where the ray sees the corners clockwise
 } PacketHits;
 
-INLINE PacketHits hit_packet(ShearedRay ray, global const TrianglePacket* packet, float limit) {
-    const ShearedCorner a = shear_corner(ray, packet->corners[0]), b = shear_corner(ray, packet->corners[1]),
-                        c = shear_corner(ray, packet->corners[2]);
+INLINE PacketHits hit_packet(const ShearedRays* rays, uint lane, global const TrianglePacket* packet, float limit) {
+    const ShearedCorner a = shear_corner(rays, lane, packet->corners[0]),
+                        b = shear_corner(rays, lane, packet->corners[1]),
+                        c = shear_corner(rays, lane, packet->corners[2]);
     // The products are compared, not subtracted: a fused multiply-add would round the two sides of an edge differently.
     const float4 cb = c.x * b.y, bc = b.x * c.y, ac = a.x * c.y, ca = c.x * a.y, ba = b.x * a.y, ab = a.x * b.y;
     const int4 inside = ((cb >= bc) & (ac >= ca) & (ba >= ab)) | ((cb <= bc) & (ac <= ca) & (ba <= ab));
-    PacketHits found = {bits_of_four(inside)};
-    if (found.hits == 0) return found;
-    const float4 u = fabs(cb - bc), v = fabs(ac - ca), w = fabs(ba - ab), per_area = 1.0f / (u + v + w);
-    const uint turning = bits_of_four((cb - bc) + (ac - ca) + (ba - ab) < 0.0f);
-    found.along_winding = ray.shear.z > 0.0f ? turning : ~turning;
-    found.second = v * per_area;
-    found.third = w * per_area;
-    found.distance = u * per_area * a.z + found.second * b.z + found.third * c.z;
-    found.hits &= bits_of_four((found.distance > 0.0f) & (found.distance < limit));
-    return found;
+    if (LANES == 1 && bits_of_four(inside) == 0) return (PacketHits){0};
+    const float4 u = cb - bc, v = ac - ca, w = ba - ab, area = u + v + w, per_area = 1.0f / area;
+    const float per_z = LANE(float, rays->shear.z, lane);
+    const float4 second = v * per_area, third = w * per_area;
+    const float4 distance = (u * per_area * a.z + second * b.z + third * c.z) * per_z;
+    return (PacketHits){bits_of_four(inside & (distance > 0.0f) & (distance < limit)), distance, second, third,
+                        area * per_z};
 }
 
 INLINE float3 triangle_corner(global const TrianglePacket* packets, int triangle, int corner) {

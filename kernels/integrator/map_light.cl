@@ -8,6 +8,9 @@
 /// (Talbot et al., "Importance Resampling for Global Illumination", 2005).
 #define MAP_CANDIDATES (HAS_TREE ? 4 : 1)
 
+/// Most of a mesh's noise is in the direct light on the first rough surface, so that traces all but the faintest.
+#define FIRST_SHADOW_RAYS (HAS_MESHES ? 5.0f : 1.0f)
+
 typedef struct {
     Facing facing;
     SlotChoice slots[MAP_CANDIDATES];
@@ -50,23 +53,36 @@ INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Path* pa
     return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};
 }
 
-/// Picks one with odds by its brightness, and scales it to stand for their mean.
-INLINE Candidate resample(const Candidate candidates[MAP_CANDIDATES], Float u) {
-    if (MAP_CANDIDATES == 1) return candidates[0];
+/// Keeps about `rays` candidates, the brighter the likelier, and scales them to stand for the mean of all. Returns a
+/// bit for each that it kept.
+INLINE Int thin_out(Candidate candidates[MAP_CANDIDATES], Float rays, Float u) {
+    if (MAP_CANDIDATES == 1) return largest(candidates[0].light) > 0.0f ? (Int)1 : 0;
     Float total = 0.0f;
 #pragma unroll
     for (int i = 0; i < MAP_CANDIDATES; ++i) total += largest(candidates[i].light);
-    Candidate picked = candidates[0];
-    Float before = 0.0f;
+    const Float per_light = rays / greater(total, 1e-30f);
+    // Evenly spaced picks along the odds keep the count steady (Madow's systematic sampling).
+    Int kept = 0;
 #pragma unroll
-    for (int i = 1; i < MAP_CANDIDATES; ++i) {
-        before += largest(candidates[i - 1].light);
-        const Mask reached = (u * total >= before) & (largest(candidates[i].light) > 0.0f);
-        picked = (Candidate){choose(reached, candidates[i].direction, picked.direction),
-                             choose(reached, candidates[i].light, picked.light)};
+    for (int i = 0; i < MAP_CANDIDATES; ++i) {
+        const Float odds = lesser(largest(candidates[i].light) * per_light, 1.0f);
+        const Mask keeps = u < odds;
+        u += (keeps ? (Float)1.0f : 0.0f) - odds;
+        kept |= keeps ? (Int)(1 << i) : 0;
+        candidates[i].light = scale(candidates[i].light, (1.0f / MAP_CANDIDATES) / odds);
     }
-    picked.light = scale(picked.light, total * (1.0f / MAP_CANDIDATES) / greater(largest(picked.light), FLT_MIN));
-    return picked;
+    return kept;
+}
+
+INLINE Candidate first_of_kept(const Candidate candidates[MAP_CANDIDATES], Int kept) {
+    Candidate first = candidates[MAP_CANDIDATES - 1];
+#pragma unroll
+    for (int i = MAP_CANDIDATES - 2; i >= 0; --i) {
+        const Mask is_kept = (kept & 1 << i) != 0;
+        first = (Candidate){choose(is_kept, candidates[i].direction, first.direction),
+                            choose(is_kept, candidates[i].light, first.light)};
+    }
+    return first;
 }
 
 INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, const MapChoice* choice,
@@ -82,11 +98,12 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
     Candidate candidates[MAP_CANDIDATES];
     for (int i = 0; i < MAP_CANDIDATES; ++i)
         candidates[i] = map_candidate(scene, map, path, vertex, choice->facing, samples[i]);
-    const Candidate picked = resample(candidates, u);
-
-    const Mask lit = largest(picked.light) > 0.0f;
-    if (!any_lane(lit)) return;
-    LightSample shadow = {leave_towards(&vertex->surface, picked.direction, roll_dice(path, DIMENSION_SHADOW_DICE))};
-    pass_outranked(vertex, &shadow.ray);
-    add_light(path, map_is_seen(scene, &shadow, lit), picked.light);
+    const Float rays = path->is_spread ? 1.0f : (Float)FIRST_SHADOW_RAYS;
+    for (Int kept = thin_out(candidates, rays, u); any_lane(kept != 0); kept &= kept - 1) {
+        const Candidate next = first_of_kept(candidates, kept);
+        LightSample shadow = {leave_towards(&vertex->surface, next.direction, roll_dice(path, DIMENSION_SHADOW_DICE))};
+        pass_outranked(vertex, &shadow.ray);
+        add_light(path, map_is_seen(scene, &shadow, kept != 0), next.light);
+        if (MAP_CANDIDATES == 1) break;
+    }
 }

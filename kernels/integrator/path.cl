@@ -110,6 +110,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     depart(path, &vertex, next.light, next.density);
     path->throughput = multiply(path->throughput, next.weight);
     path->density = next.density;
+    path->is_spread |= next.density < WIDE_DENSITY;
     const Mask going_on = scattering & survive(path);
     path->bounces += 1;
     return going_on;

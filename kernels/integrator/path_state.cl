@@ -15,6 +15,7 @@ typedef struct {
     Vec4 facing_weight;  ///< with which the map was sampled where the ray left
     TexelAddress texel;  ///< that the ray reads if it escapes, unless it is sharp
     Int bounces;
+    Mask is_spread;      ///< it has scattered widely
     Float merge_area;    ///< of caustics/share.cl, from the first wide scattering on; 0 before
     Float merge_rate;    ///< that times the photons' density at the last surface
     Mask leaves_glints;  ///< they are searched for apart in its cell, and it has scattered only smoothly
@@ -68,6 +69,7 @@ INLINE void start_path_at(const Scene* scene, Path* path, Mask lanes, Sampler sa
     path->alpha = lanes ? (Float)1.0f : path->alpha;
     path->density = lanes ? (Float)INFINITY : path->density;
     path->bounces = lanes ? 0 : path->bounces;
+    path->is_spread &= !lanes;
     path->merge_area = lanes ? 0.0f : path->merge_area;
     path->merge_rate = lanes ? 0.0f : path->merge_rate;
     if (HAS_VOLUMES) {

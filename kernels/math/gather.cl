@@ -21,17 +21,46 @@ INLINE void write_lane(Vec4* v, uint lane, float4 value) {
 }
 
 #if LANES > 1
-// These shuffles stay inside 128-bit halves, where they are cheapest.
-#define PAIRS(a, b, low, high) (float8)(a.low, b.low, a.high, b.high)
-INLINE void transpose_eight(const float4* rows, float8* columns) {
-    const float8 a = (float8)(rows[0], rows[4]), b = (float8)(rows[1], rows[5]);
-    const float8 c = (float8)(rows[2], rows[6]), d = (float8)(rows[3], rows[7]);
-    const float8 ab_xy = PAIRS(a, b, s01, s45), cd_xy = PAIRS(c, d, s01, s45);
-    const float8 ab_zw = PAIRS(a, b, s23, s67), cd_zw = PAIRS(c, d, s23, s67);
-    columns[0] = PAIRS(ab_xy, cd_xy, s02, s46);
-    columns[1] = PAIRS(ab_xy, cd_xy, s13, s57);
-    columns[2] = PAIRS(ab_zw, cd_zw, s02, s46);
-    columns[3] = PAIRS(ab_zw, cd_zw, s13, s57);
+#define LANE_PLACES(a, b, c, d) a, b, c, d, a + 4, b + 4, c + 4, d + 4
+#if LANES == 16
+#define IN_FOURS(a, b, c, d) LANE_PLACES(a, b, c, d), LANE_PLACES(a + 8, b + 8, c + 8, d + 8)
+#else
+#define IN_FOURS LANE_PLACES
+#endif
+
+// Shuffles that stay inside each 128 bits, where they are cheapest. PoCL takes OpenCL's own spelling apart into many
+// more.
+#ifdef __x86_64__
+#define SHUFFLED(first, second, a, b, c, d) __builtin_shufflevector(first, second, IN_FOURS(a, b, c, d))
+#define JOINED_8(low, high) __builtin_shufflevector(low, high, LANE_PLACES(0, 1, 2, 3))
+#define JOINED_16(low, high) __builtin_shufflevector(low, high, IN_FOURS(0, 1, 2, 3))
+#else
+#define SHUFFLED(first, second, a, b, c, d) shuffle2(first, second, (UInt)(IN_FOURS(a, b, c, d)))
+#define JOINED_8(low, high) (float8)(low, high)
+#define JOINED_16(low, high) (float16)(low, high)
+#endif
+
+/// Every fourth row, side by side.
+INLINE Float joined_rows(const float4* rows) {
+#if LANES == 8
+    Float joined = JOINED_8(rows[0], rows[4]);
+#else
+    Float joined = JOINED_16(JOINED_8(rows[0], rows[4]), JOINED_8(rows[8], rows[12]));
+#endif
+#if LANES == 16 && defined(__AVX512F__) || LANES == 8 && defined(__AVX__)
+    __asm__("" : "+v"(joined));  // or the compiler would merge these shuffles and the next into dearer ones
+#endif
+    return joined;
+}
+
+/// Transposes each block of four lanes by four components.
+INLINE Vec4 transposed_in_fours(Vec4 v) {
+    const Float ab_xy = SHUFFLED(v.x, v.y, 0, LANES, 1, LANES + 1),
+                ab_zw = SHUFFLED(v.x, v.y, 2, LANES + 2, 3, LANES + 3);
+    const Float cd_xy = SHUFFLED(v.z, v.w, 0, LANES, 1, LANES + 1),
+                cd_zw = SHUFFLED(v.z, v.w, 2, LANES + 2, 3, LANES + 3);
+    return (Vec4){SHUFFLED(ab_xy, cd_xy, 0, 1, LANES, LANES + 1), SHUFFLED(ab_xy, cd_xy, 2, 3, LANES + 2, LANES + 3),
+                  SHUFFLED(ab_zw, cd_zw, 0, 1, LANES, LANES + 1), SHUFFLED(ab_zw, cd_zw, 2, 3, LANES + 2, LANES + 3)};
 }
 #endif
 
@@ -40,16 +69,24 @@ INLINE Vec4 transpose(const float4 rows[LANES]) {
 #if LANES == 1
     return (Vec4){rows[0].x, rows[0].y, rows[0].z, rows[0].w};
 #else
-    float8 low[4];
-    transpose_eight(rows, low);
-#if LANES == 8
-    return (Vec4){low[0], low[1], low[2], low[3]};
-#else
-    float8 high[4];
-    transpose_eight(rows + 8, high);
-    return (Vec4){(Float)(low[0], high[0]), (Float)(low[1], high[1]), (Float)(low[2], high[2]),
-                  (Float)(low[3], high[3])};
+    return transposed_in_fours(
+        (Vec4){joined_rows(rows), joined_rows(rows + 1), joined_rows(rows + 2), joined_rows(rows + 3)});
 #endif
+}
+
+/// The reverse.
+INLINE void to_rows(Vec4 v, float4 rows[LANES]) {
+#if LANES == 1
+    rows[0] = (float4)(v.x, v.y, v.z, v.w);
+#else
+    Vec4 fours = transposed_in_fours(v);
+#pragma unroll
+    for (int i = 0; i < LANES / 4; ++i) {
+        rows[4 * i] = LANE(float4, fours.x, i);
+        rows[4 * i + 1] = LANE(float4, fours.y, i);
+        rows[4 * i + 2] = LANE(float4, fours.z, i);
+        rows[4 * i + 3] = LANE(float4, fours.w, i);
+    }
 #endif
 }
 

@@ -68,6 +68,12 @@ INLINE int lowest_bit(uint bits) { return popcount(~bits & (bits - 1)); }
 /// For work that has no wide form.
 #define FOR_EACH_LANE(lane, mask) FOR_EACH_BIT(lane, lane_bits(mask))
 
+#if LANES == 1
+#define FOR_EACH_LANE_OF_BITS(lane, bits) for (uint lane = 0, is_set = (bits); is_set; is_set = 0)
+#else
+#define FOR_EACH_LANE_OF_BITS FOR_EACH_BIT
+#endif
+
 /// 0, 1, 2 ...
 INLINE Int lane_numbers(void) {
     Int numbers;
@@ -75,3 +81,6 @@ INLINE Int lane_numbers(void) {
     for (int lane = 0; lane < LANES; ++lane) LANE(int, numbers, lane) = lane;
     return numbers;
 }
+
+/// The reverse of `lane_bits`.
+INLINE Mask lanes_of(uint bits) { return ((Int)bits >> lane_numbers() & 1) != 0; }

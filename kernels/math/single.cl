@@ -25,6 +25,8 @@ INLINE float3 unit_or(float3 v, float3 fallback) {
 
 INLINE float4 lesser4(float4 a, float4 b) { return a < b ? a : b; }
 INLINE float4 greater4(float4 a, float4 b) { return a > b ? a : b; }
+INLINE float8 lesser8(float8 a, float8 b) { return a < b ? a : b; }
+INLINE float8 greater8(float8 a, float8 b) { return a > b ? a : b; }
 
 /// Bit i is set if component i of a comparison's result is.
 INLINE uint bits_of_four(int4 mask) {
@@ -32,6 +34,14 @@ INLINE uint bits_of_four(int4 mask) {
     return __builtin_ia32_movmskps(as_float4(mask));
 #else
     return (mask.x & 1) | (mask.y & 2) | (mask.z & 4) | (mask.w & 8);
+#endif
+}
+
+INLINE uint bits_of_eight(int8 mask) {
+#ifdef __AVX__
+    return __builtin_ia32_movmskps256(as_float8(mask));
+#else
+    return bits_of_four(mask.lo) | bits_of_four(mask.hi) << 4;
 #endif
 }
 

@@ -2,19 +2,20 @@
 #include "shared/portable.h"
 SHARED_BEGIN
 
-/// For sampling, the map is cut into this many slots, and their list into this many runs (prepare/map_sampling.hpp).
-enum { MAP_SLOTS = 1 << 16, MAP_RUNS = 1 << 11, MAP_RUNS_STRIDE = MAP_RUNS + 4 };
+/// For sampling, the map is cut into slots, and their list into runs (prepare/map_sampling.hpp). Fine slots follow the
+/// light better but outgrow a CPU's cache, which pays only where meshes make rays dear.
+enum { COARSE_SLOTS = 1 << 16, FINE_SLOTS = 1 << 18, MAP_RUNS = 1 << 11, MAP_RUNS_STRIDE = MAP_RUNS + 4 };
 
 /// The runs are cut anew for each way that a surface can face: 9 (x + 1) + 3 (y + 1) + z + 1 for a normal whose
 /// components, in the map's axes, are rounded to -1, 0 or 1.
 enum { FACING_ALL_WAYS = 13, FACING_EXACTLY_UP = 27, MAP_FACINGS = 28 };
 
+/// The slots follow it: left, top, width and height, in texels.
 typedef struct {
-    float4 slots[MAP_SLOTS];                   ///< left, top, width and height, in texels
     float4 facing_weights[MAP_FACINGS];        ///< see environment/slots.cl
     float runs[MAP_FACINGS][MAP_RUNS_STRIDE];  ///< where each begins among the slots, and then the end of the last
 } MapTables;
-ASSERT_SIZE(MapTables, 1278848);
+ASSERT_SIZE(MapTables, 230272);
 
 /// The map's irradiance is tabulated at this many normals around, the first again at the end, and from pole to pole.
 enum { IRRADIANCE_COLUMNS = 129, IRRADIANCE_ROWS = 65 };

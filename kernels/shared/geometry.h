@@ -45,7 +45,7 @@ typedef struct {
     int grounds;
     int clusters;
     float4 tree_low, tree_high;
-    int root;  ///< a node; or ~shape, if the tree holds only one
+    int root;  ///< a node; or an instance, if the tree holds nothing else
     int unused[3];
 } ShapeIndex;
 ASSERT_SIZE(ShapeIndex, 64);

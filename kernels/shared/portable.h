@@ -1,14 +1,15 @@
-// Lets the host's compiler and the device's read the same structs. They hold 32-bit scalars and float4 only, with
+// Lets the host's compiler and the device's read the same structs. They hold bytes, 32-bit scalars and float4, with
 // each float4 on a 16-byte boundary, so both lay them out alike.
 #pragma once
 
 #ifdef __cplusplus
 #include <cmath>
 #include <glm/vec4.hpp>
-#define SHARED_BEGIN           \
-    namespace ibl::kernel {    \
-    using float4 = glm::vec4;  \
-    using uint = unsigned int; \
+#define SHARED_BEGIN             \
+    namespace ibl::kernel {      \
+    using float4 = glm::vec4;    \
+    using uint = unsigned int;   \
+    using uchar = unsigned char; \
     using std::sqrt;
 #define SHARED_END }
 #define SHARED_FUNCTION inline

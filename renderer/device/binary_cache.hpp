@@ -16,6 +16,8 @@ public:
     /// In IBL_CACHE_DIR, or else the system's usual place.
     static BinaryCache for_this_user();
 
+    bool keeps_anything() const { return folder_.has_value(); }
+
     std::optional<std::string> find(const std::string& key) const;
     void store(const std::string& key, std::string_view binary) const;
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <list>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "core/bulk_vector.hpp"
 #include "core/memory.hpp"
+#include "device/build_helper.hpp"
 #include "device/driver_care.hpp"
 #include "device/program_builder.hpp"
 #include "ibl/error.hpp"
@@ -38,6 +40,11 @@ struct Device::State {
     Memory scratch;
     /// Each with its group size and the binary digits of its number of items, for which a driver may compile it anew.
     std::set<std::tuple<cl_program, std::string, std::size_t, int>> launched;
+
+    const cl::Program& built(const Program& program, const DeviceInfo& info) {
+        if (const auto found = programs.find(program); found != programs.end()) return found->second;
+        return programs.emplace(program, opencl::build(program, context, device, info, cache)).first->second;
+    }
 };
 
 void Memory::show(std::size_t first_byte, std::size_t count,
@@ -67,17 +74,34 @@ Device::Device(std::string_view spec, BinaryCache cache) : state_(std::make_uniq
 
 Device::~Device() { state_->queue.finish(); }
 
-Kernel Device::kernel(const Program& program, const std::string& name) {
-    auto built = state_->programs.find(program);
-    if (built == state_->programs.end()) {
-        const cl::Program made = opencl::build(program, state_->context, state_->device, info_, state_->cache);
-        built = state_->programs.emplace(program, made).first;
+void Device::build(std::span<const Program> programs) {
+    const bool may_share = info_.type == DeviceType::cpu && state_->cache.keeps_anything() && programs.size() > 1;
+    std::vector<Program> lacking;
+    std::ranges::copy_if(programs, std::back_inserter(lacking), [&](const Program& program) {
+        return may_share && !state_->programs.contains(program) && !opencl::is_cached(program, info_, state_->cache);
+    });
+    if (lacking.size() > 1) {
+        std::vector<std::vector<Program>> shares(std::min(lacking.size(), most_build_helpers() + 1));
+        for (std::size_t i = 0; i < lacking.size(); ++i) {
+            // Dealt there and back, so that whoever has the dearest gets the cheapest too.
+            const std::size_t turn = i % (2 * shares.size());
+            shares[std::min(turn, 2 * shares.size() - 1 - turn)].push_back(lacking[i]);
+        }
+        std::list<BuildHelper> helpers;
+        for (const auto& share : std::span(shares).subspan(1)) helpers.emplace_back(info_.index, share);
+        for (const Program& program : shares.front()) state_->built(program, info_);
+        for (BuildHelper& helper : helpers) helper.wait();
     }
+    for (const Program& program : programs) state_->built(program, info_);
+}
+
+Kernel Device::kernel(const Program& program, const std::string& name) {
+    const cl::Program& built = state_->built(program, info_);
     cl_int status = CL_SUCCESS;
     Kernel kernel;
     kernel.name_ = name;
-    kernel.handle_ = std::make_shared<Kernel::Handle>(
-        Kernel::Handle{cl::Kernel(built->second, name.c_str(), &status), built->second()});
+    kernel.handle_ =
+        std::make_shared<Kernel::Handle>(Kernel::Handle{cl::Kernel(built, name.c_str(), &status), built()});
     check(status, "creating the kernel " + name);
     kernel.largest_group_ = kernel.handle_->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device, &status);
     check(status, "asking for the work-group size of " + name);

@@ -90,6 +90,9 @@ public:
 
     const DeviceInfo& info() const { return info_; }
 
+    /// Builds ahead of their use, side by side where it can. The dearest should come first.
+    void build(std::span<const Program> programs);
+
     /// Builds the program on first use, or takes it from the cache.
     Kernel kernel(const Program& program, const std::string& name);
 

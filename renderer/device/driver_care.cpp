@@ -22,6 +22,7 @@ namespace ibl {
 #ifdef _WIN32
 
 void give_driver_a_cache() {}
+void have_driver_compile_once() {}
 void require_room_for_driver() {}
 std::string no_device_advice() { return platform::opencl_driver_advice(); }
 std::string failed_build_advice() { return "Update the driver, or choose another with --device"; }
@@ -79,6 +80,8 @@ void give_driver_a_cache() {
                              facts.st_uid == geteuid() && (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0)
         setenv("POCL_CACHE_DIR", folder.c_str(), 1);
 }
+
+void have_driver_compile_once() { setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0); }
 
 void require_room_for_driver() {
     static const bool has_room = memory_left() >= std::uint64_t{128} << 20;

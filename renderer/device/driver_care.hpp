@@ -9,6 +9,9 @@ namespace ibl {
 /// For a program's start, before any thread. Points PoCL to a temporary folder if its own cache cannot be written.
 void give_driver_a_cache();
 
+/// Likewise. PoCL would compile each kernel for any size of group, and at its launch again for the size in use.
+void have_driver_compile_once();
+
 /// PoCL aborts as it starts with too little memory. Throws DeviceError instead.
 void require_room_for_driver();
 

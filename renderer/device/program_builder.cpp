@@ -23,6 +23,17 @@ std::string build_options(const Program& program, const DeviceInfo& device) {
     return options;
 }
 
+std::string cache_key(const std::string& source, const std::string& options, const DeviceInfo& info) {
+    return Hasher()
+        .add(source)
+        .add(options)
+        .add(info.platform)
+        .add(info.name)
+        .add(info.version)
+        .add(info.driver_version)
+        .hex();
+}
+
 std::optional<cl::Program> from_binary(const std::string& binary, const std::string& options,
                                        const cl::Context& context, const cl::Device& device) {
     cl_int status = CL_SUCCESS;
@@ -53,18 +64,15 @@ cl::Program from_source(const std::string& source, const std::string& options, c
 
 }  // namespace
 
+bool is_cached(const Program& program, const DeviceInfo& info, const BinaryCache& cache) {
+    return cache.find(cache_key(expand_includes(program.source), build_options(program, info), info)).has_value();
+}
+
 cl::Program build(const Program& program, const cl::Context& context, const cl::Device& device, const DeviceInfo& info,
                   const BinaryCache& cache) {
     const std::string source = expand_includes(program.source);
     const std::string options = build_options(program, info);
-    const std::string key = Hasher()
-                                .add(source)
-                                .add(options)
-                                .add(info.platform)
-                                .add(info.name)
-                                .add(info.version)
-                                .add(info.driver_version)
-                                .hex();
+    const std::string key = cache_key(source, options, info);
     if (const auto binary = cache.find(key)) {
         if (auto cached = from_binary(*binary, options, context, device)) return *cached;
     }

@@ -121,6 +121,14 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
     return true;
 }
 
+void build_kernels(const Stage& stage, bool with_surfaces) {
+    std::vector<Program> programs;
+    if (stage.integrator() == Integrator::path) programs = PathTracer::programs(stage);
+    if (with_surfaces) programs.push_back(first_surfaces_program(stage));
+    stage.device().build(programs);
+    if (with_surfaces) build_first_surfaces(stage);
+}
+
 RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, const std::optional<Bounds>& bounds) {
     RenderFacts facts{.device = device.name,
                       .lanes = shot.map.form.lanes,
@@ -169,7 +177,7 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
     if (!made.has_photons && stage.has("HAS_PUNCTUAL_LIGHTS") && scene.render.max_bounces > 1 &&
         std::ranges::any_of(scene.materials, casts_caustics))
         observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
-    if (options.denoise || wants_surfaces(options.layers)) build_first_surfaces(stage);
+    build_kernels(stage, options.denoise || wants_surfaces(options.layers));
     if (raycast) {
         const Raycaster raycaster(stage);
         facts.seconds.build = watch.lap();

@@ -4,16 +4,19 @@
 #include <array>
 #include <vector>
 
+#include <glm/gtc/type_ptr.hpp>
+
 #include "core/parallel.hpp"
+#include "ibl/error.hpp"
 
 namespace ibl {
 namespace {
 
 constexpr int bin_count = 16;
-constexpr int branching = 4;
+constexpr int branching = kernel::BVH_WIDTH;
 
 /// From here on nodes are split evenly, so that even the most items allowed end within BVH_MOST_LEVELS.
-constexpr int last_free_level = kernel::BVH_MOST_LEVELS - 16;
+constexpr int last_free_level = kernel::BVH_MOST_LEVELS - 11;
 
 struct Subset {
     std::span<BvhItem> items;
@@ -96,7 +99,12 @@ struct Deferred {
     int place = 0;
 };
 
-/// A leaf is written as ~(the index of its first item).
+/// A leaf is written as the index of its first item.
+struct DraftNode {
+    kernel::BvhNode node;
+    std::array<std::uint8_t, branching> leaf_sizes{};
+};
+
 class Builder {
 public:
     Builder(const BvhItem* first_item, std::size_t leaf_size, std::size_t deferred_size)
@@ -105,27 +113,30 @@ public:
     int add_node(const Subset& whole, int level) {
         std::array<Subset, branching> children{whole};
         const int count = divide(children, level);
+        std::array<Box, branching> boxes;
+        std::ranges::transform(children, boxes.begin(), &Subset::box);
+        const BoxedNode boxed = node_of_boxes(std::span(boxes).first(count));
         const std::size_t index = nodes.size();
-        nodes.push_back({});
-        for (int place = 0; place < branching; ++place) {
-            const Subset& child = children[place];
-            for (int side = 0; side < 6; ++side)
-                nodes[index].sides[side][place] = (side % 2 == 0 ? child.box.low : child.box.high)[side / 2];
-            if (place >= count) continue;
-            if (child.items.size() <= leaf_size_) {
-                nodes[index].children[place] = ~static_cast<int>(child.items.data() - first_item_);
-                nodes[index].sizes[place] = static_cast<int>(child.items.size());
+        nodes.push_back({boxed.node});
+        for (int i = 0; i < count; ++i) {
+            const Subset& child = children[i];
+            const int place = boxed.places[i];
+            const bool is_leaf = child.items.size() <= leaf_size_;
+            (is_leaf ? nodes[index].node.leaves : nodes[index].node.branches) |= 1U << place;
+            if (is_leaf) {
+                nodes[index].node.children[place] = static_cast<int>(child.items.data() - first_item_);
+                nodes[index].leaf_sizes[place] = static_cast<std::uint8_t>(child.items.size());
             } else if (child.items.size() <= deferred_size_) {
                 deferred.push_back({child, level + 1, index, place});
             } else {
                 const int node = add_node(child, level + 1);
-                nodes[index].children[place] = node;
+                nodes[index].node.children[place] = node;
             }
         }
         return static_cast<int>(index);
     }
 
-    std::vector<kernel::BvhNode> nodes;
+    std::vector<DraftNode> nodes;
     std::vector<Deferred> deferred;
 
 private:
@@ -153,11 +164,6 @@ private:
     std::size_t deferred_size_;
 };
 
-Box box_of_child(const kernel::BvhNode& node, int place) {
-    return {{node.sides[0][place], node.sides[2][place], node.sides[4][place]},
-            {node.sides[1][place], node.sides[3][place], node.sides[5][place]}};
-}
-
 }  // namespace
 
 int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& make_leaf,
@@ -172,48 +178,45 @@ int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& 
 
     std::size_t total = top.nodes.size();
     for (std::size_t i = 0; i < subtrees.size(); ++i) {
-        top.nodes[top.deferred[i].parent].children[top.deferred[i].place] = static_cast<int>(total);
+        top.nodes[top.deferred[i].parent].node.children[top.deferred[i].place] = static_cast<int>(total);
         total += subtrees[i].nodes.size();
     }
     const auto root = static_cast<int>(nodes.size());
+    if (root + total > kernel::BVH_MOST_NODES) throw InputError("the scene has too many shapes for its trees");
     if (root + total > nodes.capacity()) nodes.reserve(std::max(root + total, 2 * nodes.size()));
-    const auto append = [&](std::vector<kernel::BvhNode> part) {
+    const auto append = [&](std::vector<DraftNode> part) {
         const auto offset = static_cast<int>(nodes.size());
-        for (kernel::BvhNode& node : part) {
+        for (auto& [node, sizes] : part) {
             for (int place = 0; place < branching; ++place) {
                 int& child = node.children[place];
-                child = node.sizes[place] > 0 ? ~make_leaf(items.subspan(~child, node.sizes[place])) : child + offset;
+                child = sizes[place] > 0 ? make_leaf(items.subspan(child, sizes[place])) : child + offset;
             }
+            nodes.push_back(node);
         }
-        nodes.insert(nodes.end(), part.begin(), part.end());
     };
     append(std::move(top.nodes));
     for (Builder& subtree : subtrees) append(std::move(subtree.nodes));
     return root;
 }
 
-Box box_of(const kernel::BvhNode& node) {
-    Box box;
-    for (int place = 0; place < branching; ++place) box.grow(box_of_child(node, place));
-    return box;
-}
-
 double steps_of_dearest_ray(std::span<const kernel::BvhNode> nodes, int root,
                             const std::function<double(int leaf)>& steps_in_leaf) {
     double most = 0;
-    const std::function<double(int, double)> steps_in = [&](int child, double area) {
-        double steps = child < 0 ? steps_in_leaf(~child) : 1;
-        for (int place = 0; child >= 0 && place < branching; ++place) {
-            const Box box = box_of_child(nodes[child], place);
-            if (box.low.x > box.high.x) continue;
-            const double odds = box.half_area() < area ? box.half_area() / area : 1;
-            steps += odds * steps_in(nodes[child].children[place], box.half_area());
+    const std::function<double(const kernel::BvhNode&)> steps_in = [&](const kernel::BvhNode& node) {
+        const double area = Box{glm::vec3(0), 255.0F * glm::make_vec3(node.step)}.half_area();
+        double steps = 1;
+        for (int place = 0; place < branching; ++place) {
+            const bool is_leaf = (node.leaves >> place & 1) != 0;
+            if (!is_leaf && (node.branches >> place & 1) == 0) continue;
+            const double own_area = box_of_child(node, place).half_area();
+            const double own = is_leaf ? steps_in_leaf(node.children[place]) : steps_in(nodes[node.children[place]]);
+            most = std::max(most, own);
+            steps += (own_area < area ? own_area / area : 1) * own;
         }
-        most = std::max(most, steps);
         return steps;
     };
-    steps_in(root, root < 0 ? 0 : box_of(nodes[root]).half_area());
-    return most;
+    const double whole = steps_in(nodes[root]);
+    return std::max(most, whole);
 }
 
 }  // namespace ibl

@@ -55,6 +55,7 @@ Features features_of_geometry(const Geometry& geometry) {
     const bool has_meshes = !geometry.instances.list.empty();
     return {{"HAS_ELLIPSOIDS", !geometry.ellipsoids.empty()},
             {"HAS_TREE", has_meshes || !geometry.nodes.empty()},
+            {"HAS_SHAPE_NODES", !geometry.nodes.empty()},
             {"HAS_MESHES", has_meshes}};
 }
 

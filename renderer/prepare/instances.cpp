@@ -20,7 +20,7 @@ kernel::Instance instance_at(const glm::dmat4& transform, int kind, int stored_i
 Instances place_instances(const Scene& scene, const MeshTrees& trees, const glm::dvec3& origin) {
     Instances placed;
     const auto add_traced = [&](kernel::Instance instance, const MeshTree& tree, const glm::dmat4& transform) {
-        const Box box = box_of(trees.nodes[tree.root]);
+        const Box& box = tree.box;
         instance.root = tree.root;
         placed.traced.push_back(
             {instance.stored_in < 0 ? box : moved_box(transform, box), static_cast<std::uint32_t>(placed.list.size())});

@@ -75,18 +75,20 @@ glm::vec4 cut_for_facing(std::span<const MapSlot> slots, std::span<const glm::ve
 
 }  // namespace
 
-MapSampling build_map_sampling(const Image& map, bool above_ground) {
+MapSampling build_map_sampling(const Image& map, bool above_ground, std::size_t slot_count) {
     const int rows = rows_in_sight(map, above_ground);
     const MapImportance importance(map, rows);
-    MapSampling sampling{.tables = std::make_unique<kernel::MapTables>(), .importance_floor = importance.floor()};
+    MapSampling sampling{.tables = std::make_unique<kernel::MapTables>(),
+                         .slots = std::vector<glm::vec4>(slot_count),
+                         .importance_floor = importance.floor()};
     if (importance.moments(importance.all_cells()).x == 0) return sampling;
     sampling.sampled_rows = rows;
 
-    const std::vector<MapSlot> slots = cut_into_slots(importance, kernel::MAP_SLOTS);
+    const std::vector<MapSlot> slots = cut_into_slots(importance, slot_count);
     std::vector<glm::vec4> cones(slots.size());
     kernel::MapTables& tables = *sampling.tables;
     for (std::size_t i = 0; i < slots.size(); ++i) {
-        tables.slots[i] = slots[i].texels;
+        sampling.slots[i] = slots[i].texels;
         cones[i] = cone_of(slots[i], importance.texels());
     }
     parallel_for(kernel::MAP_FACINGS, 1, [&](std::size_t facing, std::size_t /*end*/) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "image/image.hpp"
 #include "shared/environment.h"
@@ -15,6 +16,7 @@ namespace ibl {
 /// it and a point in that, all evenly. Runs and slots cover everything, so a poor cut could add noise but never bias.
 struct MapSampling {
     std::unique_ptr<kernel::MapTables> tables;
+    std::vector<glm::vec4> slots;
     float importance_floor = 0;
     int sampled_rows = 0;  ///< from the top; 0 if the map is not worth sampling
 };
@@ -22,6 +24,6 @@ struct MapSampling {
 /// `above_ground` leaves out the lower half, but for its first row: lookups just over the horizon still see that.
 inline int rows_in_sight(const Image& map, bool above_ground) { return above_ground ? map.height / 2 + 1 : map.height; }
 
-MapSampling build_map_sampling(const Image& map, bool above_ground);
+MapSampling build_map_sampling(const Image& map, bool above_ground, std::size_t slot_count = kernel::COARSE_SLOTS);
 
 }  // namespace ibl

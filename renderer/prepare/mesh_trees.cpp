@@ -93,6 +93,7 @@ private:
         for (const TreePart& part : parts) triangles += part.mesh->triangles.size();
         BulkVector<BvhItem> items;
         items.reserve(triangles);
+        Box whole;
         for (std::uint32_t owner = 0; owner < parts.size(); ++owner) {
             const TreePart& part = parts[owner];
             for (std::uint32_t index = 0; index < part.mesh->triangles.size(); ++index) {
@@ -100,6 +101,7 @@ private:
                 for (int corner = 0; corner < 3; ++corner)
                     box.grow(glm::vec3(part.positions[part.mesh->triangles[index][corner]]));
                 items.push_back({box, index, owner});
+                whole.grow(box);
             }
         }
         const auto first_triangle = static_cast<int>(prepared_.sources.size());
@@ -107,7 +109,7 @@ private:
             items, packet_size, [&](std::span<const BvhItem> leaf) { return add_packet(leaf, parts); },
             prepared_.nodes);
         return {root, first_triangle, static_cast<int>(prepared_.sources.size()),
-                steps_of_dearest_ray(prepared_.nodes, root, [](int /*packet*/) { return 1.0; })};
+                steps_of_dearest_ray(prepared_.nodes, root, [](int /*packet*/) { return 1.0; }), whole};
     }
 
     int add_packet(std::span<const BvhItem> leaf, std::span<const TreePart> parts) {

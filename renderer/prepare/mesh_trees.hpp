@@ -16,6 +16,7 @@ struct MeshTree {
     int first_triangle = 0;
     int end_triangle = 0;
     double steps_of_dearest_ray = 0;
+    Box box;
 };
 
 /// The dear part of a scene's meshes. It does not depend on the scene's pose, and on materials only for tangents.

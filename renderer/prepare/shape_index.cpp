@@ -69,11 +69,17 @@ void index_shapes(Geometry& geometry) {
     for (const BvhItem& instance : geometry.instances.traced)
         items.push_back({instance.box, instance.index + geometry.first_instance()});
     if (items.empty()) return;
-    const auto shape_of = [](std::span<const BvhItem> leaf) { return static_cast<int>(leaf[0].index); };
-    index.root = items.size() == 1 ? ~shape_of(items) : build_bvh(items, 1, shape_of, geometry.nodes);
-    const Box box = items.size() == 1 ? items[0].box : box_of(geometry.nodes[index.root]);
+    Box box;
+    for (const BvhItem& item : items) box.grow(item.box);
     index.tree_low = {box.low, 0};
     index.tree_high = {box.high, 0};
+    if (items.size() == 1 && !geometry.instances.traced.empty()) {
+        index.root = static_cast<int>(geometry.instances.traced[0].index);
+        geometry.steps_of_dearest_ray += geometry.instances.trees[0].steps_of_dearest_ray;
+        return;
+    }
+    const auto shape_of = [](std::span<const BvhItem> leaf) { return static_cast<int>(leaf[0].index); };
+    index.root = build_bvh(items, 1, shape_of, geometry.nodes);
 
     std::vector<double> in_instance(geometry.instances.list.size());
     for (std::size_t i = 0; i < geometry.instances.trees.size(); ++i)

@@ -99,7 +99,7 @@ std::vector<glm::vec3> CausticTracer::survey() {
 std::vector<glm::vec4> CausticTracer::survey_sources() {
     constexpr unsigned count = 256;
     Device& device = stage_.device();
-    Kernel kernel = device.kernel(tracer_program("photons.cl", stage_.form(), stage_.features()), "survey_sources");
+    Kernel kernel = device.kernel(tracer_program("sources.cl", stage_.form(), stage_.features()), "survey_sources");
     std::vector<glm::vec4> sources(count);
     const Memory results = device.upload(sources);
     stage_.run(kernel, count / stage_.form().lanes, {count, results});

@@ -14,11 +14,16 @@ DeviceMap::DeviceMap(Device& device, Image map, MapTexture storage)
         storage == MapTexture::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
 }
 
-const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool above_ground) {
-    std::optional<Sampling>& kept = samplings_.at(above_ground ? 1 : 0);
+const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool above_ground, bool fine) {
+    std::optional<Sampling>& kept = samplings_.at((above_ground ? 1 : 0) + (fine ? 2 : 0));
     if (!kept) {
-        const MapSampling built = build_map_sampling(map_, above_ground);
-        kept = {device.upload(std::span(built.tables.get(), 1)), built.importance_floor, built.sampled_rows};
+        const MapSampling built =
+            build_map_sampling(map_, above_ground, fine ? kernel::FINE_SLOTS : kernel::COARSE_SLOTS);
+        const auto slots = std::as_bytes(std::span(built.slots));
+        const Memory tables = device.allocate_for_random_reads(sizeof(kernel::MapTables) + slots.size());
+        device.write(tables, std::as_bytes(std::span(built.tables.get(), 1)));
+        device.write(tables, slots, sizeof(kernel::MapTables));
+        kept = {tables, built.importance_floor, built.sampled_rows};
     }
     return *kept;
 }

@@ -25,7 +25,7 @@ public:
     };
 
     /// Built when it is first asked for, since only path tracing needs it.
-    const Sampling& sampling(Device& device, bool above_ground);
+    const Sampling& sampling(Device& device, bool above_ground, bool fine);
 
     /// Likewise what only photons need. The slots are built apart, since most maps turn out to need none.
     const BrightPart& bright_part(bool above_ground);
@@ -44,7 +44,8 @@ private:
     Image map_;  ///< a CPU device reads this very memory
     Memory texels_;
     Memory irradiance_;
-    std::array<std::optional<Sampling>, 2> samplings_;  ///< of the whole map, and of its upper half
+    std::array<std::optional<Sampling>, 4>
+        samplings_;  ///< of the whole map and of its upper half, coarse and then fine
     std::array<std::optional<BrightPart>, 2> bright_parts_;
     std::array<std::optional<Memory>, 2> bright_slots_;
 };

@@ -45,6 +45,8 @@ CausticPlanes& FilmBand::caustics(unsigned sets) {
     return caustics_;
 }
 
+Program FilmBand::program() { return Program::from_file("entry/resolve.cl"); }
+
 void FilmBand::clear() { tallies_ = device_.allocate_zeros(tallies_.bytes()); }
 
 std::vector<unsigned> FilmBand::read_sample_counts() const {
@@ -58,7 +60,7 @@ void FilmBand::develop(Image& image) const {
     const auto alpha = std::span(image.alpha).subspan(band_.first_pixel, band_.pixels);
     const Memory rgb_memory = device_.allocate_for(rgb);
     const Memory alpha_memory = device_.allocate_for(alpha);
-    const Kernel resolve = device_.kernel(Program::from_file("entry/resolve.cl"), "resolve_film");
+    const Kernel resolve = device_.kernel(program(), "resolve_film");
     device_.launch(resolve, band_.pixels, plain_group_size(resolve),
                    {tallies_, sample_counts_, band_, rgb_memory, alpha_memory});
     device_.download(rgb_memory, rgb);

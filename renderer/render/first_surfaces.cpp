@@ -10,14 +10,18 @@ namespace ibl {
 namespace {
 
 Kernel surface_kernel(const Stage& stage) {
+    return stage.device().kernel(first_surfaces_program(stage), "first_surfaces");
+}
+
+}  // namespace
+
+Program first_surfaces_program(const Stage& stage) {
     Features features = without_lighting(stage.features());
     // Guides look through volumes. Dispersion would only make them noisy.
     for (const char* name : {"HAS_SOLID", "HAS_ATTENUATION", "HAS_NESTING"})
         features.at(name) = stage.features().at(name);
-    return stage.device().kernel(tracer_program("layers.cl", stage.form(), features), "first_surfaces");
+    return tracer_program("layers.cl", stage.form(), features);
 }
-
-}  // namespace
 
 void build_first_surfaces(const Stage& stage) {
     // Some drivers finish a build only at the first launch.

@@ -6,6 +6,21 @@
 
 namespace ibl {
 
+std::vector<Program> PathTracer::programs(const Stage& stage) {
+    std::vector<Program> all;
+    const auto add = [&](std::string_view entry) {
+        all.push_back(tracer_program(entry, stage.form(), stage.features()));
+    };
+    add("path.cl");
+    if (stage.has("HAS_CAUSTICS")) {
+        add("photons.cl");
+        add("gather.cl");
+        if (stage.settings().caustics.map_odds > 0) add("glints.cl");
+    }
+    all.push_back(FilmBand::program());
+    return all;
+}
+
 PathTracer::PathTracer(Stage& stage, const Observer& observer) : stage_(stage) {
     if (stage.has("HAS_CAUSTICS")) caustics_.emplace(stage, observer);
     Device& device = stage.device();

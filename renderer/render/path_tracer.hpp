@@ -10,6 +10,9 @@ namespace ibl {
 /// The path tracing kernel for one scene.
 class PathTracer {
 public:
+    /// What it builds at least, the dearest first.
+    static std::vector<Program> programs(const Stage& stage);
+
     /// Builds the kernels.
     PathTracer(Stage& stage, const Observer& observer);
 

@@ -133,8 +133,8 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
     const bool traces_paths = integrator_ == Integrator::path;
     grounds_ = prepare_grounds(scene, viewpoint);
     above_ground_ = is_above_ground(scene, std::span(grounds_).last(scene.planes.size()), viewpoint.origin);
-    const DeviceMap::Sampling sampling =
-        traces_paths ? map.sampling(device_, above_ground_) : DeviceMap::Sampling{device_.allocate(0)};
+    const DeviceMap::Sampling sampling = traces_paths ? map.sampling(device_, above_ground_, has("HAS_MESHES"))
+                                                      : DeviceMap::Sampling{device_.allocate(0)};
     if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
     features_["HAS_LENS"] =
         traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama ? 1 : 0;

@@ -32,7 +32,7 @@ Image sunny_map(int sun_column) {
 std::vector<glm::vec4> probe_samples(const Image& map, const glm::ivec3& normal, bool above_ground,
                                      const std::string& body) {
     DeviceMap on_device(device(), map, MapTexture::buffer);
-    const DeviceMap::Sampling& sampling = on_device.sampling(device(), above_ground);
+    const DeviceMap::Sampling& sampling = on_device.sampling(device(), above_ground, false);
     const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1}, sampling);
     const Probe probe{R"(
 #include "environment/slots.cl"
@@ -60,13 +60,13 @@ std::vector<glm::vec4> sample_map(const Image& map, const glm::ivec3& normal) {
 /// In uv.
 std::vector<glm::dvec4> slots_of(const MapSampling& sampling, const Image& map) {
     std::vector<glm::dvec4> slots;
-    for (const glm::vec4& slot : sampling.tables->slots)
+    for (const glm::vec4& slot : sampling.slots)
         slots.push_back(glm::dvec4(slot) / glm::dvec4(map.width, map.height, map.width, map.height));
     return slots;
 }
 
 std::vector<double> odds_of_slots(const MapSampling& sampling, int facing) {
-    std::vector<double> odds(kernel::MAP_SLOTS);
+    std::vector<double> odds(sampling.slots.size());
     for (int run = 0; run < kernel::MAP_RUNS; ++run) {
         const double start = sampling.tables->runs[facing][run];
         const double end = sampling.tables->runs[facing][run + 1];
@@ -118,7 +118,8 @@ glm::dvec4 bin_rectangle(int bin) {
 TEST_CASE("the map's slots cover every part of it once, and each facing can pick every slot") {
     for (const Image& map : {sunny_map(0), sunny_map(40), compass_map()}) {
         for (const bool above_ground : {false, true}) {
-            const MapSampling sampling = build_map_sampling(map, above_ground);
+            const MapSampling sampling =
+                build_map_sampling(map, above_ground, above_ground ? kernel::FINE_SLOTS : kernel::COARSE_SLOTS);
             const std::vector<glm::dvec4> slots = slots_of(sampling, map);
             for (int bin = 0; bin < bin_count; ++bin) {
                 double covered = 0;

@@ -9,6 +9,7 @@
 #include "core/memory.hpp"
 #include "core/platform.hpp"
 #include "core/version.hpp"
+#include "device/build_helper.hpp"
 #include "device/driver_care.hpp"
 #include "ibl/error.hpp"
 
@@ -52,6 +53,10 @@ std::optional<std::string> self_description(const Arguments& arguments, const Co
 }
 
 ExitStatus dispatch(std::vector<std::string> words, Console& console) {
+    if (!words.empty() && words.front() == build_helper_word) {
+        help_to_build(std::span(words).subspan(1));
+        return ExitStatus::done;
+    }
     // Known this early, so that even a usage error is reported in the form asked for.
     console.configure(false, std::ranges::find(words, "--json") != words.end());
     const std::vector<Command> commands = all_commands();
@@ -70,6 +75,8 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
     }
     console.configure(arguments.has("quiet"), arguments.has("json"));
     give_driver_a_cache();
+    have_driver_compile_once();
+    allow_build_helpers();
     console.fail_if_driver_crashes(static_cast<int>(ExitStatus::device_failed));
     return command.run(arguments, console);
 }

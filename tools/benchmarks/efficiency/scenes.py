@@ -16,6 +16,7 @@ SHARED = ROOT.parent / "shared"
 SHARED_SCENES = ("balls", "plain", "matte")
 #: Each has a converged reference beside it.
 SUN_SCENES = ("sun/trio", "sun/balls", "sun/chart", "sun/tableware")
+CLAY_SCENES = ("clay/FlightHelmet", "clay/SheenChair", "clay/ToyCar")
 NAMES = (*SHARED_SCENES, "chart", "mesh", *SUN_SCENES)
 FILM = {"width": 320, "height": 180}
 RING_ROWS, RING_COLUMNS = 384, 192

@@ -28,12 +28,16 @@ def shrunk(picture: NDArray[np.float64], height: int, width: int) -> NDArray[np.
     return np.asarray(picture.reshape(height, factor, width, factor, 3).mean(axis=(1, 3)))
 
 
+def trimmed_mean(pixels: NDArray[np.float64]) -> float:
+    return float(np.sort(pixels, axis=None)[: round(pixels.size * (1 - TRIMMED))].mean())
+
+
 def errors(render: NDArray[np.float64], converged: NDArray[np.float64]) -> dict[str, float]:
     converged = shrunk(converged, *render.shape[:2])
-    pixels = np.sort(((render - converged) ** 2 / (converged**2 + 0.01)).mean(axis=-1), axis=None)
+    pixels = ((render - converged) ** 2 / (converged**2 + 0.01)).mean(axis=-1)
     return {
         "error": float(pixels.mean()),
-        "trimmed": float(pixels[: round(pixels.size * (1 - TRIMMED))].mean()),
+        "trimmed": trimmed_mean(pixels),
         "light": float(render.clip(max=BRIGHTEST).mean() / converged.clip(max=BRIGHTEST).mean()),
     }
 

@@ -61,11 +61,11 @@ def run(pair: Pair) -> Table:
 def cold_builds(pair: Pair) -> Table:
     def seconds(scene: Path) -> list[Cell]:
         def cold_run(product: Product) -> float:
-            return render_cold(replace(pair.context, product=product), Job(scene, samples=1)).usage.wall_seconds
+            return render_cold(replace(pair.context, product=product), Job(scene, samples=4)).usage.wall_seconds
 
-        return ratios(*pair.with_options("--size", "16x16").in_turns(cold_run))
+        return ratios(*pair.in_turns(cold_run))
 
-    caption = "Seconds of a whole run at 16 × 16 and one sample, with empty caches."
+    caption = "Seconds of a whole run at four samples, with empty caches."
     table = Table("Cold build", caption, ["scene", *RATIOS])
     for scene in balls(pair), pair.generated_scene("textured"):
         table.add(scene.stem, *seconds(scene))

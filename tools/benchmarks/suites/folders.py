@@ -8,7 +8,7 @@ from benchmarks.process import Usage, measure
 from benchmarks.table import Table
 
 FEW, MANY = 100, 1000
-SIZES = ("320x180", "1280x720")
+SIZES = ("320x180",)
 
 
 def render_screenshots(context: Context, size: str) -> list[Path]:

@@ -1,12 +1,13 @@
 """Renders one of our scenes with Mitsuba 3."""
 
+import re
+from pathlib import Path
+
 import drjit as dr
 import mitsuba as mi
 
 from benchmarks.peers.python.scene import PLANE_HALF_WIDTH, Scene, Section, serve
 
-#: Over twice as fast as scalar_rgb.
-VARIANT = "llvm_ad_rgb"
 #: A little better than ldsampler, with a half to a quarter of the error of independent.
 SAMPLER = "multijitter"
 #: Takes up to a fifth off the error.
@@ -40,7 +41,11 @@ def geometry(shape: Section) -> Section:
         return {"type": "sphere", "center": shape["center"], "radius": shape["radius"]}
     if shape["type"] == "plane":
         return {"type": "rectangle", "to_world": mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(PLANE_HALF_WIDTH)}
-    return {"type": "obj", "filename": shape["file"], "to_world": mi.ScalarTransform4f().translate(shape["translate"])}
+    file = Path(shape["file"])
+    # Mitsuba would make up normals for a mesh that has none, where we show its facets.
+    has_normals = re.search(rb"^(vn|property \w+ nx)\b", file.read_bytes(), re.MULTILINE) is not None
+    place = mi.ScalarTransform4f().translate(shape["translate"])
+    return {"type": file.suffix[1:], "filename": str(file), "to_world": place, "face_normals": not has_normals}
 
 
 def sensor(scene: Scene, samples: int) -> Section:
@@ -79,9 +84,9 @@ def translate(scene: Scene, samples: int) -> Section:
     }
 
 
-def render(scene: Scene, samples: int, output: str) -> float:
+def render(scene: Scene, samples: int, output: str, variant: str) -> float:
     """The time is that of the kernels alone, without Dr.Jit's tracing and compiling."""
-    mi.set_variant(VARIANT)
+    mi.set_variant(variant)
     loaded = mi.load_dict(translate(scene, samples))
     with dr.scoped_set_flag(dr.JitFlag.KernelHistory):
         picture = mi.Bitmap(mi.render(loaded, seed=scene.settings["seed"]))

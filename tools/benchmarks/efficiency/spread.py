@@ -1,0 +1,25 @@
+"""Prints, as JSON, the error that renders of several seeds show among themselves.
+
+usage: python -m benchmarks.efficiency.spread RENDER.exr RENDER.exr...
+"""
+
+import json
+import sys
+from itertools import combinations
+from statistics import fmean
+
+import numpy as np
+
+from benchmarks.efficiency.score import BRIGHTEST, read, trimmed_mean
+
+
+def main(*paths: str) -> None:
+    renders = [read(path) for path in paths]
+    mean = np.mean(renders, axis=0)
+    halved_squares = ((a - b) ** 2 / 2 / (mean**2 + 0.01) for a, b in combinations(renders, 2))
+    error = fmean(trimmed_mean(squares.mean(axis=-1)) for squares in halved_squares)
+    print(json.dumps({"trimmed": error, "light": mean.clip(max=BRIGHTEST).mean()}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,63 @@
+"""Efficiency beside Mitsuba's on meshes and a chart, where like meets like. With a GPU for --device, beside OptiX."""
+
+import json
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks import packages
+from benchmarks.context import Context
+from benchmarks.efficiency import scenes
+from benchmarks.job import Job
+from benchmarks.peers import mitsuba
+from benchmarks.table import Table
+
+SCENES = (*scenes.CLAY_SCENES, "mesh", "sun/tableware", "sun/chart")
+SAMPLES = 64
+FILM_ON_GPU = {"width": 1920, "height": 1080}
+
+
+def stage_alike(name: str, context: Context, on_gpu: bool) -> Path:
+    file = scenes.stage(name, context.scratch / "mitsuba")
+    scene = json.loads(file.read_text(encoding="utf-8"))
+    scene["film"] |= {"filter": "box"} | (FILM_ON_GPU if on_gpu else {})
+    file.write_text(json.dumps(scene), encoding="utf-8")
+    return file
+
+
+def race(name: str, context: Context, on_gpu: bool) -> list[float]:
+    scene = stage_alike(name, context, on_gpu)
+    renderers = {
+        "ours": lambda job, output: context.product.render(job, output, "--set", "render.caustics=paths"),
+        "theirs": partial(mitsuba.render, variant=mitsuba.ON_GPU if on_gpu else mitsuba.ON_CPU),
+    }
+    seeds = range(max(context.repeats, 2))
+    pictures = {side: [scene.with_suffix(f".{side}.{seed}.exr") for seed in seeds] for side in renderers}
+    turns = [
+        [render(Job(scenes.reseeded(scene, seed), SAMPLES), pictures[side][seed]) for side, render in renderers.items()]
+        for seed in seeds
+    ]
+    seconds = [median(timing.render_seconds for timing in timings) for timings in zip(*turns, strict=True)]
+    ours, theirs = (packages.run("efficiency.spread", *pictures[side])[0] for side in renderers)
+    lead = theirs["trimmed"] * seconds[1] / (ours["trimmed"] * seconds[0])
+    return [*seconds, ours["trimmed"], theirs["trimmed"], ours["light"] / theirs["light"], lead]
+
+
+def run(context: Context) -> list[Table]:
+    packages.install()
+    names, skipped = scenes.available(context.chosen_scenes(SCENES))
+    on_gpu = context.product.device == "gpu"
+    caption = f"{SAMPLES} samples, a box filter and `paths`, beside {mitsuba.version()}."
+    columns = [
+        "scene",
+        "our seconds",
+        "its seconds",
+        "our error",
+        "its error",
+        "our light ÷ its",
+        "our efficiency ÷ its",
+    ]
+    table = Table("Beside Mitsuba", " ".join([caption, *skipped]), columns)
+    for name in names:
+        table.add(name, *race(name, context, on_gpu))
+    return [table]
