@@ -11,7 +11,8 @@ target_link_libraries(ibl_engine
             ${CMAKE_DL_LIBS})
 target_link_libraries(ibl_engine PRIVATE draco::draco meshoptimizer::meshoptimizer)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ibl_engine PRIVATE ${IBL_WEBP_LIBRARY} TIFF::TIFF ${IBL_EXIF_LIBRARY})
+target_link_libraries(ibl_engine PRIVATE ${IBL_WEBP_LIBRARY} TIFF::TIFF ${IBL_EXIF_LIBRARY} ${IBL_SPNG_LIBRARY})
+target_link_libraries(ibl_engine PRIVATE ${IBL_OCIO_LIBRARY} PkgConfig::Pango)
 # Neither changes a result. Without them a loop with a root or a choice is not vectorised.
 if(NOT MSVC)
     set_source_files_properties(analysis/flip.cpp PROPERTIES

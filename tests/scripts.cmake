@@ -65,6 +65,7 @@ foreach(lanes texture IN ZIP_LISTS lane_counts map_storages)
     # They start first, so that no core waits for them at the end.
     set_property(TEST shared.cases.${lanes}.${texture} PROPERTY COST 1)
 endforeach()
+add_shared_check(materials cases --cases materials)
 add_shared_check(scenes scenes)
 add_shared_check(map-files map-files)
 add_shared_check(sun sun)

@@ -39,7 +39,8 @@ INLINE int next_photon(CellWalk* walk, global const Photon* photons, uint lane, 
     return -1;
 }
 
-INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Vertex* vertex, Int bounces_left, Mask lanes) {
+INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Int bounces_left,
+                           Mask lanes) {
     const Surface* surface = &vertex->surface;
     const Vec2 place = place_in_grid(scene, map.sets.first_set + map.set, surface->position);
     const Int column = to_int(place.x - 0.5f), row = to_int(place.y - 0.5f);
@@ -67,10 +68,12 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Vertex* vert
         const Vec3 gap = subtract(xyz(gather_row(&map.photons->place, first_row)), surface->position);
         const Vec4 to_light = gather_row(&map.photons->to_light, first_row),
                    light = gather_row(&map.photons->light, first_row);
-        const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, xyz(to_light)));
+        const Vec3 in_frame = to_frame(vertex->frame, xyz(to_light));
+        const Response response = bsdf_evaluate(&vertex->bsdf, in_frame);
 
         // Not one on the other face of a thin wall.
-        const Mask counts = lanes & (response.density < WIDE_DENSITY) & (unpacked_bounces(light.w) <= bounces_left) &
+        const Mask counts = lanes & is_wide(path, vertex, in_frame, response.density) &
+                            (unpacked_bounces(light.w) <= bounces_left) &
                             (dot3(unpacked_normal(light.w), outwards) > -16.0f);
         // Epanechnikov's kernel. Photons fall as densely as the face's cosine says, and the response has its own.
         const Float weight = 2.0f * greater(1.0f - dot3(gap, gap) * to_light.w, 0.0f) * to_units /
@@ -97,14 +100,15 @@ INLINE Vec3 gather_along(const Scene* scene, PhotonMap map, Path* path, Mask lan
         const Vec3 place = choose(first, vertex.surface.position, xyz(*landing));
         *landing = (Vec4){place.x, place.y, place.z, first ? (Float)1.0f : landing->w};
         if (any_lane(rough))
-            add_light(path, rough, gather_photons(scene, map, &vertex, max_bounces - bounce - 1, rough));
+            add_light(path, rough, gather_photons(scene, map, path, &vertex, max_bounces - bounce - 1, rough));
 
         const Scattering next =
             bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), pair_for(path, DIMENSION_LIGHT_AND_LOBE).y);
+        lanes &= !is_wide(path, &vertex, next.light, next.density);
         path->ray = scattered_ray(&vertex, next.light);
         depart(path, &vertex, next.light, next.density);
         path->throughput = multiply(path->throughput, next.weight);
-        lanes &= (next.density >= WIDE_DENSITY) & (largest(path->throughput) > 0.0f);
+        lanes &= largest(path->throughput) > 0.0f;
     }
     return path->radiance;
 }

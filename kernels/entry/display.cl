@@ -1,17 +1,23 @@
 #include "post/tonemap.cl"
 
-/// Premultiplied radiance to 8-bit sRGB: with straight alpha, or else laid over a background in the screen's linear
-/// light.
+/// Premultiplied radiance to sRGB from 0 to `white`: with straight alpha, or else laid over a background in the
+/// screen's linear light.
 kernel void to_display(global const float* rgb, global const float* alpha, uint pixels, float gain, int curve,
-                       int backing, global const float* backplate, global uchar4* display) {
+                       int backing, global const float* behind, float white, global ushort4* display) {
     const uint pixel = get_global_id(0);
     if (pixel >= pixels) return;
     const float opacity = clamp(alpha[pixel], 0.0f, 1.0f);
     const float3 straight = opacity > 0.0f ? vload3(pixel, rgb) / opacity : (float3)0.0f;
     float4 shown = (float4)(tonemap(curve, straight * gain), opacity);
-    if (backing != BACKING_NONE) {
-        const float3 behind = backing == BACKING_PLATE ? tonemap(TONEMAP_CLIP, vload3(pixel, backplate)) : (float3)0.0f;
-        shown = (float4)(mix(behind, shown.xyz, opacity), 1.0f);
+    if (backing == BACKING_NONE_WITH_SHADOWS) {
+        shown.w = alpha_for_browsers(opacity, shown.xyz);
+    } else if (backing == BACKING_COLOR) {
+        // Glass covers little, and yet its highlights may be white.
+        const float3 own = fmax(shown.xyz * opacity, tonemap(curve, vload3(pixel, rgb) * gain));
+        shown = (float4)(fmin(own + vload3(0, behind) * (1.0f - opacity), 1.0f), 1.0f);
+    } else if (backing != BACKING_NONE) {
+        const float3 plate = backing == BACKING_PLATE ? tonemap(TONEMAP_CLIP, vload3(pixel, behind)) : (float3)0.0f;
+        shown = (float4)(mix(plate, shown.xyz, opacity), 1.0f);
     }
-    display[pixel] = convert_uchar4((float4)(linear_to_srgb(shown.xyz), shown.w) * 255.0f + 0.5f);
+    display[pixel] = convert_ushort4_sat((float4)(linear_to_srgb(shown.xyz), shown.w) * white + 0.5f);
 }

@@ -18,7 +18,7 @@ INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* ha
         const Hit hit = next_hit(scene, path, lanes);
         const Mask escapes = lanes & (hit.shape == NO_SHAPE) & !map_is_hidden(scene, path) &
                              is_sharp(&scene->settings->environment, path->density);
-        last_direction = choose(escapes, path->ray.direction, last_direction);
+        last_direction = choose(escapes, direction_in_map(scene, path->ray, escapes), last_direction);
         last_throughput = choose(escapes, path->throughput, last_throughput);
         escaped |= escapes;
         lanes &= hit.shape != NO_SHAPE;
@@ -88,7 +88,8 @@ KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch sear
         const Vec3 carried = clamped_sample(scene, multiply(path.throughput, radiance));
         light = choose(escaped & is_bright(scene, radiance), scale(carried, weight), light);
         if (search.is_survey) {
-            const Float missed_by = gap_to_bright_part(scene, map, path.ray.direction);
+            const Float missed_by =
+                gap_to_bright_part(scene, map, HAS_DOME ? normalized(path.ray.direction) : path.ray.direction);
             // The sky itself is of interest only beside the sun.
             gap = escaped & (has_scattered | (missed_by < 0.05f)) ? missed_by : gap;
         }

@@ -45,8 +45,8 @@ KERNEL_BODY Hit hit_tree(const Scene* scene, Ray ray, Mask lanes, bool any_will_
     lanes &= dot3(ray.direction, ray.direction) + dot3(ray.origin, ray.origin) < INFINITY;
     lanes &= enters_box(ray.origin, inverse_direction(ray.direction), scene->index.tree_low, scene->index.tree_high,
                         hit.distance);
-    if (!any_lane(lanes)) return hit;
-    if (!HAS_SHAPE_NODES) {
+    if (!any_lane(lanes) || (HAS_EVERYTHING && scene->index.tree == TREE_NONE)) return hit;
+    if (!HAS_SHAPE_NODES || (HAS_EVERYTHING && scene->index.tree == TREE_OF_ONE_INSTANCE)) {
         hit_instances(scene, ray, (Int)scene->index.root, lane_bits(lanes), any_will_do, &hit);
         return hit;
     }

@@ -13,9 +13,29 @@ INLINE Float open_irradiance(const Scene* scene, Vec3 normal) {
                           between_nodes(uv.y, IRRADIANCE_ROWS));
 }
 
+/// How far a point is from the edge of the picture, across the view, less the width of the pixel filter.
+INLINE Float distance_from_edge(constant Camera* camera, Vec3 position) {
+    const Vec3 offset = subtract(position, broadcast(camera->position));
+    const Float pixel =
+        camera->pixel_size *
+        (camera->projection == PROJECTION_ORTHOGRAPHIC ? (Float)1.0f : dot3(offset, broadcast(camera->forward)));
+    return lesser((0.5f * camera->width - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->right))),
+                  (0.5f * camera->height - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->up))));
+}
+
+/// Things that are further away cast no shadow. Towards the edge of a product shot that leaves only the contact shadow.
+INLINE Float shadow_reach(const Scene* scene, const Material* material, Vec3 position) {
+    constant Camera* camera = &scene->settings->camera;
+    const Float fade = material_constant(material, PARAMETER_FADE), reach = fade > 0.0f ? fade : FAR_AWAY;
+    if (camera->projection == PROJECTION_PANORAMA) return reach;
+    const Float room = greater(3.0f * distance_from_edge(camera, position), 1e-30f);
+    return material_constant(material, PARAMETER_FADES_AT_EDGE) > 0.0f ? 1.0f / (1.0f / reach + 1.0f / room) : reach;
+}
+
 /// An estimate of the share of the map's direct light that objects take. Only what they block is sampled, and the whole
 /// comes from a table: so it is exactly 0 in the open, and no ratio of two estimates biases it. It may exceed 1.
-INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Mask lanes) {
+INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Float reach,
+                          Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
     const Receiver receiver = {&vertex->surface, NO_LANES};
     const LightDraw draw = {pair_for(path, DIMENSION_LIGHT_AND_LOBE).x, bits_for(path, DIMENSION_JITTER)};
@@ -39,7 +59,8 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
         const Float share =
             material_share(cosine * (1.0f / PI), by_light ? sample.density : map_density(scene, map, arrival));
         const Float weight = by_light ? (1.0f - share) * cosine * sample.solid_angle : share * PI;
-        taken += shaded ? luminance(radiance) * weight : 0.0f;
+        const Float nearness = HAS_SHADOW_FADE ? square(1.0f - square(lesser(hit.distance / reach, 1.0f))) : 1.0f;
+        taken += shaded ? luminance(radiance) * weight * nearness : 0.0f;
     }
     const Float open = open_irradiance(scene, vertex->surface.normal) * environment->intensity;
     return open > 0.0f ? taken / open : 0.0f;
@@ -47,12 +68,15 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
 
 /// Ends the paths of `lanes` in the map behind the catcher, darkened; or, where the map is hidden, in the shadow's
 /// alpha.
-INLINE void catch_shadow(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Mask lanes) {
+INLINE void catch_shadow(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, const Material* material,
+                         Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
-    const Float shadow = shadow_share(scene, map, path, vertex, lanes);
+    const Float reach = HAS_SHADOW_FADE ? shadow_reach(scene, material, vertex->surface.position) : FAR_AWAY;
+    const Float strength = HAS_SHADOW_FADE ? material_number(material, PARAMETER_STRENGTH) : 1.0f;
+    const Float shadow = shadow_share(scene, map, path, vertex, reach, lanes) * strength;
     const Mask hidden = map_is_hidden(scene, path);
-    path->alpha = lanes & hidden ? shadow : path->alpha;
+    end_in_backdrop(scene, path, lanes & hidden, shadow);
     // Shadow rays stop at a catcher, so only this ray can bring that light, and it has no share to give up.
-    const Vec3 behind = environment_radiance(environment, map, path->ray.direction);
+    const Vec3 behind = environment_radiance(environment, map, direction_in_map(scene, path->ray, !path->is_spread));
     add_light(path, lanes & !hidden, scale(behind, 1.0f - shadow));
 }

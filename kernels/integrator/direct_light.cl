@@ -9,7 +9,7 @@ INLINE void add_local_lights(const Scene* scene, MapTexels map, Path* path, cons
                             pair_for(path, DIMENSION_LAMP_POINT), roll_dice(path, DIMENSION_SHADOW_DICE)};
     const Mask rough = bsdf_is_rough(&vertex->bsdf);
 #define ADD_LIGHT_OF(name, built)                                                                                      \
-    if (built) {                                                                                                       \
+    if (built && name##_count(scene) > 0) {                                                                            \
         LightSample sample = name##_sample(scene, map, receiver_at(vertex), draw, rough);                              \
         const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.ray.direction));         \
         Mask lit = rough & (response.density > 0.0f);                                                                  \

@@ -21,9 +21,13 @@ INLINE Sight sight_along(const Scene* scene, MapTexels map, Path* path, bool as_
         const Hit hit = next_hit(scene, path, looking);
         const Mask on_surface = looking & (hit.shape != NO_SHAPE) & (as_guide ? !is_catcher(scene, hit) : ALL_LANES);
         if (as_guide) {
-            const Vec3 sky = environment_radiance(environment, map, path->ray.direction);
+            const Vec3 sky = environment_radiance(environment, map, direction_in_map(scene, path->ray, ALL_LANES));
             const Vec3 compressed = scale(multiply(path->throughput, sky), 1.0f / (1.0f + largest(sky)));
             sight.albedo = choose(looking & !on_surface & !map_is_hidden(scene, path), compressed, sight.albedo);
+            // Glass that shows the background is not what lies beside it.
+            if (HAS_BACKDROP && bounce > 0)
+                sight.albedo =
+                    choose(looking & !on_surface & path->sees_backdrop, scale(path->throughput, 0.5f), sight.albedo);
         }
         Vertex vertex;
         const Material material = arrive(scene, path, hit, on_surface, on_surface, &vertex);

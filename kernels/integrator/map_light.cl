@@ -43,13 +43,17 @@ typedef struct {
 INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Facing facing,
                                MapSample sample) {
     constant Environment* environment = &scene->settings->environment;
-    const Response response = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.direction));
+    const Vec3 to_light = to_frame(vertex->frame, sample.direction);
+    const Response response = bsdf_evaluate(&vertex->bsdf, to_light);
     const LightSample light = map_sample_from(scene, map, receiver_at(vertex), facing, sample, 0);
     const Float share =
         (1.0f - share_of_map(response.density, light.density)) *
         left_by_photons(path, scene->settings->caustics.map_odds, light.photon_density, response.density);
     const Vec3 scattered = multiply(response.value, scale(light.radiance, share * sample.solid_angle));
-    const Mask counts = (response.density > 0.0f) & !is_sharp(environment, response.density);
+    // The material's own sample alone finds the background, and the floor of a map that has one.
+    Mask counts = (response.density > 0.0f) & !is_sharp(environment, response.density) &
+                  !looks_through(path, vertex, to_light, response.density);
+    if (has_dome(scene)) counts &= path->is_spread | (response.density < WIDE_DENSITY) | (sample.direction.y >= 0.0f);
     return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};
 }
 

@@ -20,11 +20,15 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
     constant Environment* environment = &scene->settings->environment;
     // Photons share the light texel by texel, so a ray that they bear on must read a single one.
     const Mask narrow = is_sharp(environment, path->density);
-    const Mask sharp = lanes & narrow & (HAS_CAUSTICS ? path->merge_rate == 0.0f : ALL_LANES), blurred = lanes & !sharp;
+    const Mask on_floor = has_dome(scene) ? !path->is_spread & (path->ray.direction.y < 0.0f) : NO_LANES;
+    const Mask sharp = lanes & (narrow | on_floor) & (HAS_CAUSTICS ? path->merge_rate == 0.0f : ALL_LANES),
+               blurred = lanes & !sharp;
     if (any_lane(sharp)) {
         // The other lanes all look one way, lest they wait for texels that nobody wants.
-        const Vec3 radiance = environment_radiance(environment, map, choose(sharp, path->ray.direction, grey(1.0f)));
-        add_light(path, HAS_CAUSTICS ? sharp & !(path->leaves_glints & is_bright(scene, radiance)) : sharp, radiance);
+        const Vec3 direction = choose(sharp, direction_in_map(scene, path->ray, !path->is_spread), grey(1.0f));
+        const Vec3 radiance = environment_radiance(environment, map, direction);
+        add_light(path, HAS_CAUSTICS ? sharp & !(path->leaves_glints & narrow & is_bright(scene, radiance)) : sharp,
+                  radiance);
     }
     if (any_lane(blurred)) {
         const Arrival arrival = {path->ray, .facing_weight = path->facing_weight, .texel = path->texel};
@@ -41,7 +45,7 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
 INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
     const Hit hit = next_hit(scene, path, lanes);
     const Mask escaped = lanes & (hit.shape == NO_SHAPE), hidden = map_is_hidden(scene, path);
-    path->alpha = escaped & hidden ? (Float)0.0f : path->alpha;
+    end_in_backdrop(scene, path, escaped & hidden, 0.0f);
     add_escaped_light(scene, map, path, escaped & !hidden);
     return hit;
 }
@@ -51,8 +55,9 @@ INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, Hit hit,
     const Vec3 emission = emission_at(scene, hit, (SurfacePoint){surface->position, outwards}, lanes);
     lanes &= largest(emission) > 0.0f;
     if (!any_lane(lanes)) return;
-    const Float density =
-        HAS_LAMPS ? lamp_density(scene, map, (Arrival){path->ray, hit, surface->face_normal}) : (Float)0.0f;
+    const Float density = HAS_LAMPS && lamp_count(scene) > 0
+                              ? lamp_density(scene, map, (Arrival){path->ray, hit, surface->face_normal})
+                              : (Float)0.0f;
     const Float share = material_share(path->density, density) *
                         left_by_photons(path, scene->settings->caustics.lamp_odds, density, path->density);
     add_light(path, lanes, scale(emission, share));
@@ -69,12 +74,11 @@ INLINE Mask survive(Path* path) {
 }
 
 /// Keeps what it takes to share light with photons and glints, at a surface that scatters the path with `density`.
-INLINE void note_scattering(const Scene* scene, Path* path, const Surface* surface, Float density) {
+INLINE void note_scattering(const Scene* scene, Path* path, const Surface* surface, Float density, Mask wide) {
     const Mask has_gathered = path->merge_area > 0.0f;
     path->merge_rate =
         any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
-    path->merge_area =
-        !has_gathered & (density < WIDE_DENSITY) ? merge_area(scene, surface->position) : path->merge_area;
+    path->merge_area = !has_gathered & wide ? merge_area(scene, surface->position) : path->merge_area;
     path->leaves_glints &= density >= GLINT_DENSITY;
 }
 
@@ -87,7 +91,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Material material = arrive(scene, path, hit, lanes, scattering, &vertex);
     if (HAS_UNLIT) add_light(path, lanes & is_unlit(material_kind(&material)), unlit_radiance(&material));
     if (HAS_EMISSION) add_emission(scene, map, path, hit, &vertex.surface, lanes);
-    if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, caught);
+    if (HAS_CATCHER && any_lane(caught)) catch_shadow(scene, map, path, &vertex, &material, caught);
 
     const Vec2 choices = pair_for(path, DIMENSION_LIGHT_AND_LOBE);
     MapChoice map_choice;
@@ -95,7 +99,8 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
     const Ray next_ray = scattered_ray(&vertex, next.light);
     const bool any_rough = any_lane(bsdf_is_rough(&vertex.bsdf));
-    if (HAS_CAUSTICS) note_scattering(scene, path, &vertex.surface, next.density);
+    const Mask wide = is_wide(path, &vertex, next.light, next.density);
+    if (HAS_CAUSTICS) note_scattering(scene, path, &vertex.surface, next.density, wide);
     if (any_rough || (HAS_CAUSTICS && any_lane(path->merge_rate > 0.0f))) {
         // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
         path->texel = random_texel(&scene->settings->environment, next_ray.direction, bits_for(path, DIMENSION_BLUR));
@@ -110,7 +115,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     depart(path, &vertex, next.light, next.density);
     path->throughput = multiply(path->throughput, next.weight);
     path->density = next.density;
-    path->is_spread |= next.density < WIDE_DENSITY;
+    path->is_spread |= wide;
     const Mask going_on = scattering & survive(path);
     path->bounces += 1;
     return going_on;

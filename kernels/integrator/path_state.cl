@@ -2,6 +2,7 @@
 #include "camera/camera.cl"
 #include "camera/filter.cl"
 #include "caustics/share.cl"
+#include "environment/dome.cl"
 #include "integrator/vertex.cl"
 #include "sampling/sobol.cl"
 
@@ -16,6 +17,7 @@ typedef struct {
     TexelAddress texel;  ///< that the ray reads if it escapes, unless it is sharp
     Int bounces;
     Mask is_spread;      ///< it has scattered widely
+    Mask sees_backdrop;  ///< it has only looked through things, in a scene with a background
     Float merge_area;    ///< of caustics/share.cl, from the first wide scattering on; 0 before
     Float merge_rate;    ///< that times the photons' density at the last surface
     Mask leaves_glints;  ///< they are searched for apart in its cell, and it has scattered only smoothly
@@ -59,7 +61,7 @@ INLINE void start_path_at(const Scene* scene, Path* path, Mask lanes, Sampler sa
     constant Camera* camera = &scene->settings->camera;
     Ray ray = camera_ray(
         camera, vec2(center.x + filter_offset(scene->filter, u.x), center.y + filter_offset(scene->filter, u.y)));
-    if (HAS_LENS) ray = through_lens(camera, ray, stratified_pair(sampler, DIMENSION_LENS));
+    if (HAS_LENS && camera->aperture > 0.0f) ray = through_lens(camera, ray, stratified_pair(sampler, DIMENSION_LENS));
     path->sampler = sampler;
     path->ray.origin = choose(lanes, ray.origin, path->ray.origin);
     path->ray.direction = choose(lanes, ray.direction, path->ray.direction);
@@ -70,6 +72,7 @@ INLINE void start_path_at(const Scene* scene, Path* path, Mask lanes, Sampler sa
     path->density = lanes ? (Float)INFINITY : path->density;
     path->bounces = lanes ? 0 : path->bounces;
     path->is_spread &= !lanes;
+    if (HAS_BACKDROP && scene->settings->backdrop.w != 0.0f) path->sees_backdrop |= lanes;
     path->merge_area = lanes ? 0.0f : path->merge_area;
     path->merge_rate = lanes ? 0.0f : path->merge_rate;
     if (HAS_VOLUMES) {
@@ -93,7 +96,37 @@ INLINE Float left_by_photons(const Path* path, float odds, Float light_density, 
 
 /// Whether a ray that hit nothing now would leave its sample transparent.
 INLINE Mask map_is_hidden(const Scene* scene, const Path* path) {
-    return scene->settings->environment.visible ? NO_LANES : path->bounces == 0;
+    return scene->settings->environment.visible
+               ? NO_LANES
+               : (path->bounces == 0) | (HAS_BACKDROP ? path->sees_backdrop : NO_LANES);
+}
+
+/// Ends `lanes` in what is behind the picture, less a shadow. One alpha cannot tint that, so what the other channels
+/// let through beyond the darkest becomes light.
+INLINE void end_in_backdrop(const Scene* scene, Path* path, Mask lanes, Float shadow) {
+    if (!HAS_BACKDROP) {
+        path->alpha = lanes ? shadow : path->alpha;
+        return;
+    }
+    const Float least = lesser(lesser(path->throughput.x, path->throughput.y), path->throughput.z);
+    const Vec3 tint = multiply(subtract(path->throughput, grey(least)), broadcast(scene->settings->backdrop));
+    path->alpha = lanes ? (1.0f - least) + least * shadow : path->alpha;
+    path->radiance = choose(lanes, add_scaled(path->radiance, tint, 1.0f - shadow), path->radiance);
+}
+
+/// Whether a path that scatters towards `light` would still see the background. A diffuse lobe, which is never as dense
+/// as this, passes on the map's light and not a view.
+INLINE Mask looks_through(const Path* path, const Vertex* vertex, Vec3 light, Float density) {
+    if (!HAS_BACKDROP) return NO_LANES;
+    const Mask is_clear = (vertex->bsdf.kind == MATERIAL_SMOOTH_GLASS) | bsdf_transmits(&vertex->bsdf);
+    const Mask stays_inside = is_clear & !vertex->surface.from_outside & (path->bounces > 0);
+    return path->sees_backdrop & ((light.z < 0.0f) | stays_inside) &
+           ((density > 0.35f) | (vertex->bsdf.kind != MATERIAL_PBR));
+}
+
+/// After such a scattering a path no longer shows an image, but only gathers light.
+INLINE Mask is_wide(const Path* path, const Vertex* vertex, Vec3 light, Float density) {
+    return (density < WIDE_DENSITY) & !looks_through(path, vertex, light, density);
 }
 
 /// The clamp keeps the hue.

@@ -63,6 +63,7 @@ INLINE Material arrive(const Scene* scene, Path* path, Hit hit, Mask lanes, Mask
 
 /// Takes the path to the side that `light` points to. A path from the camera scatters so with `camera_density`.
 INLINE void depart(Path* path, const Vertex* vertex, Vec3 light, Float camera_density) {
+    path->sees_backdrop = looks_through(path, vertex, light, camera_density);
     if (!HAS_VOLUMES) return;
     // Photons meet the camera's paths at a wide scattering, each with a wavelength of its own. So every path takes a
     // new one after that, and both ways of finding the light have the same mean.

@@ -89,6 +89,8 @@ INLINE LampTarget pick_lamp(const Scene* scene, LightDraw draw, Mask lanes) {
     return target;
 }
 
+INLINE int lamp_count(const Scene* scene) { return scene->settings->lamps; }
+
 INLINE LightSample lamp_sample(const Scene* scene, MapTexels map, Receiver receiver, LightDraw draw, Mask lanes) {
     const Surface* surface = receiver.surface;
     const LampTarget target = pick_lamp(scene, draw, lanes);

@@ -48,6 +48,8 @@ INLINE Float punctual_importance(const Scene* scene, int index, Receiver receive
            (0.02f + (receiver.all_ways ? magnitude(cosine) : greater(cosine, 0.0f)));
 }
 
+INLINE int punctual_count(const Scene* scene) { return scene->settings->punctual_lights; }
+
 INLINE LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver receiver, LightDraw draw, Mask lanes) {
     const int count = scene->settings->punctual_lights;
     Float total = 0.0f, before = 0.0f, odds = 1.0f;

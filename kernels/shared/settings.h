@@ -11,14 +11,17 @@ typedef struct {
     Environment environment;
     ShapeIndex shape_index;
     Caustics caustics;
+    float4 dome;      ///< on which the map lies, if it has a ground: centre and radius. Else 0
+    float4 backdrop;  ///< the background as a radiance; w is 1 if glass shows it
     int max_bounces;
     uint seed;
     int multiscatter;
     float clamp;  ///< 0: none
     int lamps;
     int punctual_lights;
-    int unused[2];
+    float ground_level;  ///< in the dome
+    int unused;
 } Settings;
-ASSERT_SIZE(Settings, 336);
+ASSERT_SIZE(Settings, 368);
 
 SHARED_END

@@ -13,6 +13,7 @@ namespace ibl::kernel {
 using float3 = glm::vec3;
 using std::fmax;
 using std::fmin;
+using std::pow;
 inline float3 powr(const float3& base, const float3& exponent) { return glm::pow(base, exponent); }
 }  // namespace ibl::kernel
 #define FLOAT3 float3
@@ -69,6 +70,16 @@ SHARED_FUNCTION float3 tonemap(int curve, float3 color) {
     if (curve == TONEMAP_AGX) color = tonemap_agx(color);
     if (curve == TONEMAP_ACES) color = tonemap_aces(color);
     return clamp(color, 0.0f, 1.0f);
+}
+
+SHARED_FUNCTION float to_srgb(float x) { return x <= 0.0031308f ? 12.92f * x : 1.055f * pow(x, 1.0f / 2.4f) - 0.055f; }
+
+/// Browsers blend sRGB's values and not light, which makes a shadow far too dark. Over white, this alpha gives what the
+/// true one would in light.
+SHARED_FUNCTION float alpha_for_browsers(float alpha, float3 shown) {
+    const float light = dot(shown, FLOAT3(0.2126f, 0.7152f, 0.0722f));
+    if (alpha <= 0.0f || alpha >= 1.0f || light > 0.99f) return alpha;
+    return (1.0f - to_srgb(1.0f - alpha * (1.0f - light))) / (1.0f - to_srgb(light));
 }
 
 SHARED_END

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include <stb_easy_font.h>
@@ -26,6 +27,13 @@ void fill(DisplayImage& canvas, glm::ivec2 from, glm::ivec2 to, const Paint& pai
             pixel[3] = 255;
         }
     }
+}
+
+void blend(DisplayImage& canvas, glm::ivec2 place, const Paint& paint, float share) {
+    std::uint8_t* pixel = &canvas.rgba[4 * (static_cast<std::size_t>(place.y) * canvas.width + place.x)];
+    for (int channel = 0; channel < 3; ++channel)
+        pixel[channel] = static_cast<std::uint8_t>(
+            std::lround(std::lerp(static_cast<float>(pixel[channel]), paint[channel], share)));
 }
 
 int text_width(std::string text) {

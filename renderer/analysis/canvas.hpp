@@ -21,6 +21,9 @@ constexpr Paint magenta{255, 0, 255};  ///< for what is not finite
 /// Up to but without `to`, as far as the canvas reaches.
 void fill(DisplayImage& canvas, glm::ivec2 from, glm::ivec2 to, const Paint& paint);
 
+/// Lays `share` of the paint on one pixel of an opaque canvas.
+void blend(DisplayImage& canvas, glm::ivec2 place, const Paint& paint, float share);
+
 /// In dots of the font.
 int text_width(std::string text);
 

@@ -5,8 +5,10 @@
 
 #include "analysis/image_pair.hpp"
 #include "core/parallel.hpp"
+#include "image/provenance.hpp"
 #include "post/display.hpp"
 #include "post/exposure.hpp"
+#include "shared/tone_curves.h"
 
 namespace ibl {
 namespace {
@@ -29,6 +31,7 @@ struct ScreenCurve {
     Tonemap tonemap;
     float opacity;
     bool over_black;
+    bool has_shadows;
 
     Color operator()(const Color& radiance) const {
         if (opacity <= 0) return Color(0);
@@ -46,8 +49,9 @@ Color variance_on_screen(const ScreenCurve& curve, const Color& radiance, const 
 }
 
 void develop_pixel(const Image& shown, const ScreenCurve& curve, bool keeps_alpha, std::size_t pixel, Image& linear) {
-    const float opacity = keeps_alpha ? rounded_like(shown, curve.opacity, shown.opacity(pixel)) : 1;
     const Color light = curve(linear.color(pixel));
+    const float stored = curve.has_shadows ? kernel::alpha_for_browsers(curve.opacity, light) : curve.opacity;
+    const float opacity = keeps_alpha ? rounded_like(shown, stored, shown.opacity(pixel)) : 1;
     const Color theirs = shown.opacity(pixel) > 0 ? shown.color(pixel) / shown.opacity(pixel) : Color(0);
     for (int c = 0; c < 3; ++c) {
         const float level = rounded_like(shown, linear_to_srgb(light[c]), linear_to_srgb(theirs[c]));
@@ -87,12 +91,13 @@ void develop_like(Image& shown, const Development& development, Image& linear) {
     const auto found = std::ranges::find(linear.layers, "variance", &Layer::name);
     Layer* variance = found != linear.layers.end() ? &*found : nullptr;
     const auto gain = static_cast<float>(std::exp2(std::clamp(development.stops, -126.0, 127.0)));
+    const bool has_shadows = linear.attributes.contains(shadows_attribute);
     parallel_for(linear.pixel_count(), 1 << 14, [&](std::size_t begin, std::size_t end) {
         for (std::size_t pixel = begin; pixel < end; ++pixel) {
             // The curve would hide a NaN or an infinity.
             if (!is_finite(rgba(linear, pixel))) continue;
             const ScreenCurve curve{gain, development.tonemap, std::clamp(linear.opacity(pixel), 0.0F, 1.0F),
-                                    development.coverage == Coverage::over_black};
+                                    development.coverage == Coverage::over_black, has_shadows};
             if (variance != nullptr) {
                 float* values = &variance->values[3 * pixel];
                 const Color after = variance_on_screen(curve, linear.color(pixel), {values[0], values[1], values[2]});

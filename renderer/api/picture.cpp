@@ -7,6 +7,7 @@
 #include "api/contents.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
+#include "job/film_record.hpp"
 #include "job/merge_job.hpp"
 
 namespace ibl {
@@ -45,7 +46,9 @@ std::span<const float> Picture::layer(std::string_view name) const {
 }
 
 Picture merge(const std::vector<std::filesystem::path>& parts, const WarningSink& warn) {
-    return Picture(std::make_shared<Picture::Content>(Picture::Content{merge_parts(parts, or_silence(warn))}));
+    Image whole = merge_parts(parts, or_silence(warn));
+    const Film film = recorded_film(whole);
+    return Picture(std::make_shared<Picture::Content>(Picture::Content{std::move(whole), film}));
 }
 
 }  // namespace ibl

@@ -14,6 +14,7 @@
 #include "job/salvage.hpp"
 #include "job/selftest.hpp"
 #include "job/shot.hpp"
+#include "job/watch.hpp"
 
 namespace ibl {
 
@@ -70,6 +71,11 @@ RenderReport Renderer::render_to_files(const std::filesystem::path& scene,
                                        const std::vector<std::filesystem::path>& outputs, const JobOptions& options,
                                        const Observer& observer) {
     return run_render_job(state_->engine, scene, outputs, options, with_defaults(observer));
+}
+
+void Renderer::watch(const std::filesystem::path& scene, const std::vector<std::filesystem::path>& outputs,
+                     const JobOptions& options, const Observer& observer, const WatchEvents& events) {
+    run_watch(state_->engine, scene, outputs, options, with_defaults(observer), events);
 }
 
 BatchReport Renderer::batch(const BatchOptions& options, const Observer& observer, const JobSink& on_result) {

@@ -7,6 +7,7 @@
 
 #include "api/contents.hpp"
 #include "core/text.hpp"
+#include "job/darkroom.hpp"
 #include "loader/scene_loader.hpp"
 
 namespace ibl {
@@ -50,6 +51,10 @@ LoadedScene LoadedScene::from_file(const std::filesystem::path& file, const std:
 
 LoadedScene LoadedScene::from_json(std::string text, const std::vector<Setting>& settings, const WarningSink& warn) {
     return share_scene(parse_scene(std::move(text), "scene", as_overrides(settings), or_silence(warn)));
+}
+
+std::string printed_scene(const std::filesystem::path& file, const JobOptions& options, const WarningSink& warn) {
+    return scene_as_text(file, with_backplate_settled(options, true, or_silence(warn)).overrides, or_silence(warn));
 }
 
 SceneBuilder& SceneBuilder::look(const Triple& position, const Triple& target) {

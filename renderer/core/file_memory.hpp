@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/file_stamp.hpp"
 #include "core/files.hpp"
 #include "ibl/observer.hpp"
 
@@ -33,7 +34,7 @@ public:
         }
         entry = {};
         const auto keep_warning = [&](const std::string& warning) { warn(entry.warnings.emplace_back(warning)); };
-        const Stamp before = stamps_of({file}).front();
+        const FileStamp before = stamps_of({file}).front();
         entry.content = content = read(keep_warning, entry.files);
         entry.stamps = stamps_of(entry.files);
         entry.files.push_back(file);
@@ -47,23 +48,12 @@ public:
 
 private:
     using Key = std::tuple<std::filesystem::path, std::filesystem::path, std::string>;
-    using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
     struct Entry {
         std::weak_ptr<const Content> content;
         std::vector<std::filesystem::path> files;
-        std::vector<Stamp> stamps;
+        std::vector<FileStamp> stamps;
         std::vector<std::string> warnings;
     };
-
-    static std::vector<Stamp> stamps_of(const std::vector<std::filesystem::path>& files) {
-        std::vector<Stamp> stamps;
-        stamps.reserve(files.size());
-        std::error_code missing;
-        for (const auto& file : files)
-            stamps.emplace_back(std::filesystem::file_size(file, missing),
-                                std::filesystem::last_write_time(file, missing));
-        return stamps;
-    }
 
     Entry find(const Key& key) {
         const std::scoped_lock lock(mutex_);

@@ -13,17 +13,6 @@
 namespace ibl {
 namespace {
 
-/// The linear spaces that the ASWF's Color Interop Forum names.
-constexpr std::array<std::pair<std::string_view, Primaries>, 7> linear_spaces{{
-    {"lin_rec709", rec709_primaries},
-    {"lin_ap0", {0.7347F, 0.2653F, 0, 1, 0.0001F, -0.077F, 0.32168F, 0.33767F}},
-    {"lin_ap1", {0.713F, 0.293F, 0.165F, 0.83F, 0.128F, 0.044F, 0.32168F, 0.33767F}},
-    {"lin_p3d65", {0.68F, 0.32F, 0.265F, 0.69F, 0.15F, 0.06F, 0.3127F, 0.329F}},
-    {"lin_rec2020", {0.708F, 0.292F, 0.17F, 0.797F, 0.131F, 0.046F, 0.3127F, 0.329F}},
-    {"lin_adobergb", {0.64F, 0.33F, 0.21F, 0.71F, 0.15F, 0.06F, 0.3127F, 0.329F}},
-    {"lin_ciexyzd65", xyz_primaries},
-}};
-
 /// An id is a curve, a gamut and `scene` or `display`, perhaps after a namespace such as `ocio:`.
 std::optional<Primaries> linear_space(const std::string& id) {
     const std::string name = lower_case(id.substr(id.rfind(':') + 1));

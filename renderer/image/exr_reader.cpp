@@ -11,12 +11,14 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputPart.h>
+#include <ImfMatrixAttribute.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
 #include <fmt/format.h>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
@@ -202,6 +204,15 @@ std::map<std::string, std::string> text_attributes(const Imf::Header& header) {
     return attributes;
 }
 
+std::map<std::string, glm::mat4> matrix_attributes(const Imf::Header& header) {
+    std::map<std::string, glm::mat4> matrices;
+    for (auto i = header.begin(); i != header.end(); ++i) {
+        const auto* matrix = dynamic_cast<const Imf::M44fAttribute*>(&i.attribute());
+        if (matrix != nullptr) matrices[i.name()] = glm::make_mat4(matrix->value().getValue());
+    }
+    return matrices;
+}
+
 StoredImage read_picture(ImageSource& source, ImageContent content) {
     SourceStream stream(source);
     Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
@@ -217,6 +228,7 @@ StoredImage read_picture(ImageSource& source, ImageContent content) {
     if (content != ImageContent::color) {
         image.layers = find_layers(header, color);
         image.attributes = text_attributes(header);
+        image.matrices = matrix_attributes(header);
     } else {
         color.alpha.clear();
     }

@@ -18,6 +18,7 @@
 #include "core/parallel.hpp"
 #include "ibl/error.hpp"
 #include "image/deflate.hpp"
+#include "image/exr_color_space.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"
 
@@ -81,8 +82,14 @@ struct Attribute {
     std::span<const std::byte> value;
 };
 
-std::vector<Attribute> list_attributes(const Image& image) {
-    std::vector<Attribute> attributes{{"chromaticities", "chromaticities", std::as_bytes(std::span(rec709_primaries))}};
+std::vector<Attribute> list_attributes(const Image& image, ColorSpace space, std::string_view interop_id) {
+    std::vector<Attribute> attributes{
+        {"chromaticities", "chromaticities", std::as_bytes(std::span(linear_space_of(space).second))}};
+    if (space != ColorSpace::rec709)
+        attributes.push_back({interop_id_attribute, "string", std::as_bytes(std::span(interop_id))});
+    // GLM's columns lie in memory as Imath's rows do.
+    for (const auto& [name, matrix] : image.matrices)
+        attributes.push_back({name, "m44f", std::as_bytes(std::span(&matrix, 1))});
     for (const auto& [name, text] : image.attributes) {
         attributes.push_back({name, "string", std::as_bytes(std::span(text))});
     }
@@ -195,7 +202,8 @@ void join_blocks(std::vector<std::string>& small_files, const Image& image, Atom
 
 }  // namespace
 
-std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision) {
+std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision, ColorSpace space) {
+    const std::string interop_id = fmt::format("{}_scene", linear_space_of(space).first);
     if (image.pixel_count() == 0) throw Error("an EXR needs at least one pixel");
     const std::vector<Channel> channels = list_channels(image, precision);
     const auto width = static_cast<std::size_t>(image.width);
@@ -207,8 +215,9 @@ std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision)
         for (std::size_t c = 0; c < channels.size(); ++c) {
             clamped += fill_plane(channels[c], begin * width, std::span(planes).subspan(c * pixels, pixels));
         }
-        small_files[begin / block_rows] = encode_planes(planes, image.width, static_cast<int>(end - begin), channels,
-                                                        begin == 0 ? list_attributes(image) : std::vector<Attribute>{});
+        small_files[begin / block_rows] =
+            encode_planes(planes, image.width, static_cast<int>(end - begin), channels,
+                          begin == 0 ? list_attributes(image, space, interop_id) : std::vector<Attribute>{});
     });
     join_blocks(small_files, image, file);
     return clamped;

@@ -27,9 +27,9 @@ ImageClaim survey_jpeg(ImageSource& source);
 /// Fails if an attribute does not fit in the file, and goes back to the first byte. OpenEXR may throw too.
 void survey_exr(ImageSource& source);
 
-/// Returns how many values were clamped to the largest half.
-std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision);
-void write_radiance(AtomicFile& file, const Image& image);
+/// Returns how many values were clamped to the largest half. The pixels are in `space` already.
+std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision, ColorSpace space = ColorSpace::rec709);
+void write_radiance(AtomicFile& file, const Image& image, ColorSpace space = ColorSpace::rec709);
 void write_pfm(AtomicFile& file, const Image& image);
 std::string encode_png(const DisplayImage& image);
 std::string encode_jpeg(const DisplayImage& image);

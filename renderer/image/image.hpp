@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include <glm/mat4x4.hpp>
+
 #include "core/bulk_vector.hpp"
 #include "core/color.hpp"
 
@@ -48,6 +50,7 @@ struct Image {
     float white_level = 255;                        ///< with `from_integers`: the number that its file has for 1
     BulkVector<float> straight_rgb;                 ///< of a PNG or TIFF with alpha: `rgb` before alpha multiplied it
     std::optional<Placement> placement;             ///< nothing if the pixels are the whole picture
+    std::map<std::string, glm::mat4> matrices;      ///< the 4 x 4 attributes of an EXR header
 
     Placement place() const { return placement.value_or(Placement{0, 0, width, height}); }
     std::size_t pixel_count() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
@@ -75,7 +78,7 @@ inline void clear_pixels_from(std::size_t first, Image& image) {
 /// A shadow catcher's estimate is right on average but may overshoot. That is cut off only once a picture is whole.
 inline void cut_overshoot(Image& image) {
     for (float& value : image.rgb) value = std::max(value, 0.0F);
-    for (float& value : image.alpha) value = std::min(value, 1.0F);
+    for (float& value : image.alpha) value = std::clamp(value, 0.0F, 1.0F);
 }
 
 /// Pixels ready for a screen: 8-bit sRGB with straight alpha, four bytes each.
@@ -83,6 +86,8 @@ struct DisplayImage {
     int width = 0;
     int height = 0;
     BulkVector<std::uint8_t> rgba;
+    BulkVector<std::uint16_t> deep_rgba;  ///< the same in 16 bits, if a PNG is to have those
+    bool is_srgb = true;                  ///< or else it is for another display
 };
 
 }  // namespace ibl

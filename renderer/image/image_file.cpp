@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/formats.hpp"
+#include "image/primaries.hpp"
 #include "image/tiff.hpp"
 
 namespace ibl {
@@ -113,17 +114,24 @@ MapImage read_map_image(const std::filesystem::path& path, const WarningSink& wa
     return {in_rec709(std::move(stored)), std::move(hash)};
 }
 
-void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn) {
+void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn,
+                 ColorSpace space) {
     const ImageFormat format = output_format(path);
     std::size_t clamped = 0;
     naming_errors(path, [&] {
         if (!is_linear(format)) throw Error("PNG and JPEG hold screen values, not radiance");
+        const bool converts = space != ColorSpace::rec709;
+        const Image other = converts ? converted(image, conversion_from_rec709(space)) : Image();
+        const Image& stored = converts ? other : image;
         AtomicFile file(path);
-        if (format == ImageFormat::exr) clamped = write_exr(file, image, precision);
-        if (format == ImageFormat::radiance) write_radiance(file, image);
-        if (format == ImageFormat::pfm) write_pfm(file, image);
+        if (format == ImageFormat::exr) clamped = write_exr(file, stored, precision, space);
+        if (format == ImageFormat::radiance) write_radiance(file, stored, space);
+        if (format == ImageFormat::pfm) write_pfm(file, stored);
         file.commit();
     });
+    if (format == ImageFormat::pfm && space != ColorSpace::rec709)
+        warn(
+            fmt::format("{}: a PFM cannot name its colour space, so readers will take it for Rec. 709", to_utf8(path)));
     if (clamped > 0) {
         warn(fmt::format("{}: clamped {} value{} to the largest half, 65504", to_utf8(path), clamped,
                          clamped == 1 ? "" : "s"));

@@ -5,6 +5,7 @@
 
 #include "ibl/observer.hpp"
 #include "ibl/options.hpp"
+#include "image/color_space.hpp"
 #include "image/image.hpp"
 
 namespace ibl {
@@ -37,7 +38,8 @@ struct MapImage {
 MapImage read_map_image(const std::filesystem::path& path, const WarningSink& warn);
 
 /// Writes EXR, Radiance or PFM, whole or not at all. Alpha, layers, attributes, placement and `precision` are for EXR.
-void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn);
+void write_image(const std::filesystem::path& path, const Image& image, Precision precision, const WarningSink& warn,
+                 ColorSpace space = ColorSpace::rec709);
 
 /// Writes PNG or JPEG, whole or not at all. JPEG has no alpha and ignores it.
 void write_image(const std::filesystem::path& path, const DisplayImage& image);

@@ -1,8 +1,13 @@
 #include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <memory>
 
 #include <fmt/core.h>
+#include <spng.h>
 #include <zlib.h>
 
+#include "ibl/error.hpp"
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
 
@@ -34,17 +39,41 @@ Orientation check_chunks(ImageSource& source) {
     return orientation;
 }
 
-bool is_opaque(const DisplayImage& image) {
-    for (std::size_t i = 3; i < image.rgba.size(); i += 4) {
-        if (image.rgba[i] != 255) return false;
+template <class Value>
+bool is_opaque(const BulkVector<Value>& rgba) {
+    for (std::size_t i = 3; i < rgba.size(); i += 4) {
+        if (rgba[i] != std::numeric_limits<Value>::max()) return false;
     }
     return true;
 }
 
-BulkVector<std::uint8_t> without_alpha(const DisplayImage& image) {
-    BulkVector<std::uint8_t> rgb(image.rgba.size() / 4 * 3);
-    for (std::size_t i = 0; i < image.rgba.size() / 4; ++i) std::copy_n(&image.rgba[4 * i], 3, &rgb[3 * i]);
+template <class Value>
+BulkVector<Value> without_alpha(const BulkVector<Value>& rgba) {
+    BulkVector<Value> rgb(rgba.size() / 4 * 3);
+    for (std::size_t i = 0; i < rgba.size() / 4; ++i) std::copy_n(&rgba[4 * i], 3, &rgb[3 * i]);
     return rgb;
+}
+
+std::string encode_8_bits(const DisplayImage& image) {
+    return is_opaque(image.rgba) ? stb::encode_png(without_alpha(image.rgba).data(), image.width, image.height, 3)
+                                 : stb::encode_png(image.rgba.data(), image.width, image.height, 4);
+}
+
+/// stb_image_write has only 8.
+std::string encode_16_bits(const DisplayImage& image) {
+    const bool opaque = is_opaque(image.deep_rgba);
+    const BulkVector<std::uint16_t> values = opaque ? without_alpha(image.deep_rgba) : image.deep_rgba;
+    const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
+    spng_ihdr header{static_cast<std::uint32_t>(image.width), static_cast<std::uint32_t>(image.height), 16,
+                     static_cast<std::uint8_t>(opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)};
+    spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1);
+    spng_set_ihdr(encoder.get(), &header);
+    int fault = spng_encode_image(encoder.get(), values.data(), 2 * values.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    std::size_t size = 0;
+    const std::unique_ptr<void, void (*)(void*)> bytes(
+        fault == 0 ? spng_get_png_buffer(encoder.get(), &size, &fault) : nullptr, std::free);
+    if (!bytes) throw Error(spng_strerror(fault));
+    return {static_cast<const char*>(bytes.get()), size};
 }
 
 }  // namespace
@@ -71,10 +100,9 @@ Image read_png(ImageSource& source, ImageContent content) {
 }
 
 std::string encode_png(const DisplayImage& image) {
-    std::string file = is_opaque(image) ? stb::encode_png(without_alpha(image).data(), image.width, image.height, 3)
-                                        : stb::encode_png(image.rgba.data(), image.width, image.height, 4);
+    std::string file = image.deep_rgba.empty() ? encode_8_bits(image) : encode_16_bits(image);
     constexpr std::string_view srgb_chunk = "\0\0\0\1sRGB\0\xae\xce\x1c\xe9"sv;
-    file.insert(header_size, srgb_chunk);
+    if (image.is_srgb) file.insert(header_size, srgb_chunk);
     return file;
 }
 

@@ -26,7 +26,20 @@ glm::dmat3 adapt_white(const glm::dvec3& from, const glm::dvec3& to) {
     return glm::inverse(cones) * diagonal((cones * to) / (cones * from)) * cones;
 }
 
+glm::dmat3 adapted_to_rec709(const Primaries& primaries) {
+    return xyz_to_rec709() * adapt_white(white_xyz(primaries), white_xyz(rec709_primaries)) * rgb_to_xyz(primaries);
+}
+
 }  // namespace
+
+const std::pair<std::string_view, Primaries>& linear_space_of(ColorSpace space) {
+    constexpr std::array<std::size_t, color_space_names.size()> places{0, 2, 1, 4, 3};
+    return linear_spaces[places[static_cast<std::size_t>(space)]];
+}
+
+glm::dmat3 conversion_from_rec709(ColorSpace space) {
+    return glm::inverse(adapted_to_rec709(linear_space_of(space).second));
+}
 
 bool are_alike(const Primaries& a, const Primaries& b) {
     return std::ranges::equal(a, b, [](float x, float y) { return std::abs(x - y) < 6e-4F; });
@@ -39,8 +52,7 @@ std::optional<glm::dmat3> conversion_to_rec709(const Primaries& primaries, const
     // The white of XYZ only scales its axes. It is not the white of the scene.
     if (are_alike(primaries, xyz_primaries)) return xyz_to_rec709();
 
-    const glm::dmat3 matrix =
-        xyz_to_rec709() * adapt_white(white_xyz(primaries), white_xyz(rec709_primaries)) * rgb_to_xyz(primaries);
+    const glm::dmat3 matrix = adapted_to_rec709(primaries);
     // The determinant compares the volumes of the two gamuts. Degenerate primaries make it tiny, huge or NaN.
     const double volume = std::abs(glm::determinant(matrix));
     if (volume > 1e-3 && volume < 1e3) return matrix;

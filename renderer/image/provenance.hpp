@@ -27,6 +27,9 @@ struct Provenance {
 /// A hash of all that went into a batch's output, by which --skip-existing knows it.
 constexpr const char* recipe_attribute = "ibl:recipe";
 
+/// Marks a picture whose alpha holds shadows.
+constexpr const char* shadows_attribute = "ibl:shadowCatcher";
+
 void record_provenance(const Provenance& provenance, Image& image);
 
 /// Nothing if the image is not one of our renders.

@@ -3,10 +3,11 @@
 #include <cmath>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/parallel.hpp"
 #include "image/formats.hpp"
+#include "image/primaries.hpp"
 
 namespace ibl {
 namespace {
@@ -64,8 +65,12 @@ std::string encode_row(const Image& image, std::size_t y) {
 
 }  // namespace
 
-void write_radiance(AtomicFile& file, const Image& image) {
-    file.write(fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", image.height, image.width));
+void write_radiance(AtomicFile& file, const Image& image, ColorSpace space) {
+    const std::string primaries = space == ColorSpace::rec709
+                                      ? ""
+                                      : fmt::format("PRIMARIES= {}\n", fmt::join(linear_space_of(space).second, " "));
+    file.write(
+        fmt::format("#?RADIANCE\n{}FORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", primaries, image.height, image.width));
     constexpr std::size_t band_rows = 256;
     const auto height = static_cast<std::size_t>(image.height);
     for (std::size_t first = 0; first < height; first += band_rows) {

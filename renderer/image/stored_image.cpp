@@ -38,10 +38,12 @@ bool starts_with_rgb(const Layer& layer) {
 }  // namespace
 
 Image in_rec709(StoredImage stored) {
-    Image image = std::move(stored.image);
-    if (!stored.conversion) return image;
+    return stored.conversion ? converted(std::move(stored.image), *stored.conversion) : std::move(stored.image);
+}
+
+Image converted(Image image, const glm::dmat3& conversion) {
     // In floats, as the hash has it.
-    const glm::dmat3 matrix = glm::mat3(*stored.conversion);
+    const glm::dmat3 matrix = glm::mat3(conversion);
     const auto convert = [&](const Color& color) { return fused_product(matrix, color); };
     // A file does not say how its channels vary together, so this is the most that the variance can be.
     const glm::dmat3 weights(glm::abs(matrix[0]), glm::abs(matrix[1]), glm::abs(matrix[2]));

@@ -21,4 +21,7 @@ Image in_rec709(StoredImage stored);
 /// Parts and checkpoints hold this, so it must never change.
 std::string map_hash(const Image& texels, const std::optional<glm::dmat3>& conversion = {});
 
+/// With its colours, and its layers of colours, in other primaries.
+Image converted(Image image, const glm::dmat3& conversion);
+
 }  // namespace ibl

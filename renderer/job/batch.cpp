@@ -15,6 +15,7 @@
 #include "job/batch_renderer.hpp"
 #include "job/outputs.hpp"
 #include "job/saving.hpp"
+#include "report/sheet.hpp"
 
 namespace ibl {
 namespace {
@@ -37,6 +38,7 @@ public:
             result.scene = job->scene_name;
             result.map = job->map_name;
             result.frame = job->frame;
+            result.varied = job->varied;
             result.seconds = seconds;
             on_result_(result);
         }
@@ -68,10 +70,19 @@ BatchOptions settled(BatchOptions options, const WarningSink& warn) {
     if (options.turntable_frames < 0) throw InputError("--turntable: expected a number of frames");
     if (options.update_golden && !options.golden_folder) throw InputError("--update-golden needs --golden DIR");
     options.job = with_backplate_settled(options.job, !is_linear(format), warn);
-    warn_of_lost_layers(options.job.render.layers, format == ImageFormat::exr || options.golden_folder, warn);
+    warn_of_lost_layers(options.job.render, format == ImageFormat::exr || options.golden_folder, warn);
     if (options.compare.mask) read_mask(*options.compare.mask);  // so that a bad one costs no render
     if (options.golden_folder) options.job.render.layers.variance = true;
     return options;
+}
+
+std::optional<Sheet> sheet_for(const std::vector<PlannedJob>& jobs, const BatchOptions& options) {
+    if (!options.sheet) return std::nullopt;
+    check_is_for_screens(*options.sheet, "the sheet");
+    check_outputs({*options.sheet}, {options.job.save.backplate.value_or("")});
+    std::vector<std::vector<std::string>> labels(jobs.size());
+    for (const PlannedJob& job : jobs) labels[job.place] = job.labels;
+    return Sheet(std::move(labels));
 }
 
 }  // namespace
@@ -85,6 +96,7 @@ BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer&
     if (options.update_golden) check_writable(options.golden_folder.value() / ".ibl-probe");
     if (options.html_report) check_writable(*options.html_report);
     if (options.junit_report) check_writable(*options.junit_report);
+    std::optional<Sheet> sheet = sheet_for(jobs, options);
 
     const Darkroom darkroom(engine, options.job.save, observer.warn);
     BatchRenderer renderer(engine, darkroom, jobs, options, observer.warn);
@@ -103,9 +115,11 @@ BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer&
         const Stopwatch watch;
         std::future<JobResult> result;
         try {
-            result =
-                std::async(thread_if_possible, deliver_job, renderer.develop(index, of_job), std::cref(jobs[index]),
-                           std::cref(options), std::cref(darkroom), pictures.path(), observer.warn);
+            DevelopedJob developed = renderer.develop(index, of_job);
+            if (sheet) sheet->set(jobs[index].place, developed.shown_render.value());
+            if (!options.html_report) developed.shown_render.reset();
+            result = std::async(thread_if_possible, deliver_job, std::move(developed), std::cref(jobs[index]),
+                                std::cref(options), std::cref(darkroom), pictures.path(), observer.warn);
         } catch (const Interrupted&) {
             throw;
         } catch (const DeviceError& error) {
@@ -124,6 +138,8 @@ BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer&
     Saving saving;
     if (const auto& file = options.junit_report) saving.attempt(*file, [&] { write_junit(*file, report); });
     if (const auto& file = options.html_report) saving.attempt(*file, [&] { write_html(*file, report); });
+    if (sheet)
+        saving.attempt(options.sheet.value(), [&] { write_image(options.sheet.value(), sheet->draw(observer.warn)); });
     saving.finish();
     return report;
 }

@@ -9,6 +9,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "job/sweep.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
 
@@ -71,23 +72,51 @@ std::vector<Found> find_files(const std::vector<fs::path>& inputs, std::initiali
     return found;
 }
 
+void add_frames(PlannedJob job, int frames, std::vector<PlannedJob>& jobs) {
+    const std::string still = job.name;
+    job.labels.emplace_back();
+    for (job.frame = std::min(frames, 1); job.frame <= frames; ++job.frame) {
+        job.name = job.frame == 0 ? still : fmt::format("{}.{:04}", still, job.frame);
+        job.labels.back() = fmt::format("frame {}", job.frame);
+        job.place = jobs.size();
+        jobs.push_back(job);
+    }
+}
+
 std::vector<PlannedJob> all_jobs(const BatchOptions& options) {
     std::vector<Found> maps = find_files(options.environments, {FileKind::map}, "maps", options);
     if (maps.empty()) maps.emplace_back();
+    const std::vector<Found> scenes = find_files(options.inputs, {FileKind::scene, FileKind::model, FileKind::map},
+                                                 "scenes, models or maps", options);
+    const std::vector<Combination> combinations =
+        combinations_of(options.variations, scenes.size() * maps.size() * std::max(options.turntable_frames, 1));
     std::vector<PlannedJob> jobs;
-    for (const Found& scene : find_files(options.inputs, {FileKind::scene, FileKind::model, FileKind::map},
-                                         "scenes, models or maps", options)) {
+    for (const Found& scene : scenes) {
+        std::map<std::string, fs::path> own_maps;  // by the values that bear on them
+        const auto own_map = [&](const Combination& values) {
+            std::vector<Override> overrides = options.job.overrides;
+            std::string key;
+            for (const Override& value : values.overrides) {
+                if (!lower_case(value.path).starts_with("environment") || lower_case(value.path).ends_with(".rotation"))
+                    continue;
+                overrides.push_back(value);
+                key += value.origin;
+            }
+            if (!own_maps.contains(key)) own_maps[key] = peek_map_file(scene.file, overrides);
+            return own_maps[key];
+        };
         for (const Found& map : maps) {
-            PlannedJob job{.scene_file = scene.file, .map_file = map.file, .scene_name = scene.name};
-            if (map.file.empty()) job.map_file = peek_map_file(scene.file, options.job.overrides);
-            job.map_name = map.name;
-            std::ranges::replace(job.map_name, '/', '_');
-            const std::string still = map.file.empty() ? scene.name : scene.name + "__" + job.map_name;
-            for (job.frame = std::min(options.turntable_frames, 1); job.frame <= options.turntable_frames;
-                 ++job.frame) {
-                job.name = job.frame == 0 ? still : fmt::format("{}.{:04}", still, job.frame);
-                job.place = jobs.size();
-                jobs.push_back(job);
+            for (const Combination& values : combinations) {
+                PlannedJob job{.scene_file = scene.file,
+                               .map_file = map.file.empty() ? own_map(values) : map.file,
+                               .scene_name = scene.name + values.suffix,
+                               .map_name = map.name,
+                               .varied = values.overrides,
+                               .labels = {scene.name, map.name}};
+                std::ranges::replace(job.map_name, '/', '_');
+                job.name = (map.file.empty() ? scene.name : scene.name + "__" + job.map_name) + values.suffix;
+                std::ranges::copy(values.labels, std::back_inserter(job.labels));
+                add_frames(std::move(job), options.turntable_frames, jobs);
             }
         }
     }
@@ -124,6 +153,7 @@ void check_destinations(const std::vector<PlannedJob>& jobs, const BatchOptions&
     }
     if (options.html_report) claim_output(*options.html_report, "--report");
     if (options.job.render.checkpoint) claim_output(*options.job.render.checkpoint, "--checkpoint");
+    if (options.sheet) claim_output(*options.sheet, "--sheet");
     if (options.junit_report) claim_output(*options.junit_report, "--junit");
 }
 

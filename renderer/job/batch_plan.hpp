@@ -13,6 +13,8 @@ struct PlannedJob {
     std::string map_name;  ///< only with --environments
     int frame = 0;
     std::size_t place = 0;  ///< in the report
+    std::vector<Override> varied;
+    std::vector<std::string> labels;  ///< its scene, map, values and frame: as many for every job of a batch
 };
 
 /// This shard's jobs, with those of one map next to each other. Throws InputError if two jobs of the whole batch would

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "core/hash.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
@@ -24,14 +23,16 @@ BatchRenderer::BatchRenderer(Engine& engine, const Darkroom& darkroom, const std
       jobs_(jobs),
       options_(options),
       warn_(warn),
-      device_(engine.device().info()) {
-    if (const auto& plate = darkroom.backplate())
-        backplate_hash_ = Hasher().add_value(plate->width).add_values(plate->rgb).hex();
+      device_(engine.device().info()),
+      darkroom_hash_(darkroom.inputs_hash()) {
     read_ahead(0);
 }
 
 Scene BatchRenderer::read_scene(const PlannedJob& job) const {
     std::vector<Override> overrides = options_.job.overrides;
+    std::ranges::copy(job.varied, std::back_inserter(overrides));
+    if (job.frame > 0 && options_.turned != TurntablePart::environment)
+        overrides.insert(overrides.begin(), {"camera.fit", "turn", "--turntable"});
     if (!job.map_name.empty()) overrides.push_back({"environment.file", to_utf8(job.map_file), "--environments", true});
     return load_scene(job.scene_file, overrides, warn_);
 }
@@ -60,7 +61,7 @@ void BatchRenderer::read_ahead(std::size_t index) {
     if (index >= jobs_.size()) return;
     const PlannedJob& job = jobs_[index];
     const bool has_new_map = index == 0 || job.map_file != jobs_[index - 1].map_file;
-    if (has_new_map || job.scene_file != jobs_[index - 1].scene_file)
+    if (has_new_map || job.scene_file != jobs_[index - 1].scene_file || job.scene_name != jobs_[index - 1].scene_name)
         next_still_ = std::async(std::launch::deferred, [this, &job] { return read_scene(job); });
     next_files_ = std::async(thread_if_possible, [this, &job, still = next_still_] { return read_files(job, still); });
     if (has_new_map && !job.map_file.empty())
@@ -114,12 +115,13 @@ void BatchRenderer::add_pictures(const PlannedJob& job, const Files& files, Deve
         for (const auto& output : outputs_of(job, options_))
             developed.outputs.push_back(darkroom_.develop(output, image, film, meter_once));
     }
-    if (!options_.html_report) return;
+    if (!options_.html_report && !options_.sheet) return;
     // A skipped PNG or JPEG has been exposed already.
     const DisplaySettings shown = image.from_integers ? DisplaySettings{.tonemap = Tonemap::clip}
                                                       : darkroom_.settings_for(image, film, meter_once);
     developed.shown_render = to_display(engine_.device(), image, shown);
-    if (developed.golden) developed.shown_golden = to_display(engine_.device(), *developed.golden, shown);
+    if (developed.golden && options_.html_report)
+        developed.shown_golden = to_display(engine_.device(), *developed.golden, shown);
 }
 
 DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer) {
@@ -141,8 +143,10 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         shot.estimator = Estimator::paths;  // as the golden was made
 
     const std::vector<std::filesystem::path> outputs = outputs_of(job, options_);
+    JobOptions with_values = options_.job;
+    std::ranges::copy(job.varied, std::back_inserter(with_values.overrides));
     DevelopedJob developed{.result = {.output = outputs.front()},
-                           .recipe = recipe_of(shot, options_.job, device_) + backplate_hash_,
+                           .recipe = recipe_of(shot, with_values, device_) + darkroom_hash_,
                            .golden = std::move(files.golden),
                            .golden_fault = std::move(files.golden_fault)};
     std::optional<Image> existing = options_.skip_existing ? existing_output(job, developed.recipe) : std::nullopt;

@@ -41,7 +41,7 @@ private:
     const BatchOptions& options_;
     const WarningSink& warn_;
     DeviceInfo device_;
-    std::string backplate_hash_;
+    std::string darkroom_hash_;
 
     LoadedMap* map_ = nullptr;  ///< the engine's: jobs come sorted by their map
     std::exception_ptr map_fault_;

@@ -13,7 +13,8 @@ namespace ibl {
 /// An output whose work on the device is over.
 struct DevelopedOutput {
     std::filesystem::path file;
-    std::optional<DisplayImage> for_screens;  ///< for a PNG or a JPEG
+    std::optional<DisplayImage> for_screens;      ///< for a PNG or a JPEG
+    ColorSpace color_space = ColorSpace::rec709;  ///< for the others
 };
 
 /// Every picture becomes a file here: it is developed, and then written.
@@ -22,10 +23,11 @@ public:
     /// Gives the stops of an automatic exposure, and is asked only for one.
     using Meter = std::function<double()>;
 
-    /// Reads the backplate. Throws InputError.
+    /// Reads the backplate and the OpenColorIO config. Throws InputError.
     Darkroom(Engine& engine, const SaveOptions& options, const WarningSink& warn);
 
-    const std::optional<Image>& backplate() const { return backplate_; }
+    /// Changes with the content of the backplate and of the OpenColorIO config.
+    std::string inputs_hash() const;
 
     /// The film's exposure and curve, unless the options give others. With no `meter`, `image` itself is metered.
     DisplaySettings settings_for(const Image& image, const Film& film, const Meter& meter = {}) const;
@@ -47,6 +49,8 @@ private:
     WarningSink warn_;
     std::optional<Tonemap> tonemap_;
     std::optional<Image> backplate_;
+    std::optional<OcioView> view_;
+    std::optional<ColorSpace> color_space_;
 };
 
 /// A job's backplate hides its map. Where no output is for screens, it is dropped with a warning.

@@ -11,6 +11,7 @@
 #include "image/image_file.hpp"
 #include "image/provenance.hpp"
 #include "job/darkroom.hpp"
+#include "job/film_record.hpp"
 #include "job/outputs.hpp"
 #include "job/saving.hpp"
 #include "render/checkpoint.hpp"
@@ -29,7 +30,7 @@ Part read_part(const std::filesystem::path& path, const WarningSink& warn) {
     if (Checkpoint::label_of(path))
         throw InputError(
             fmt::format("{}: this is a checkpoint; to save its picture, give it alone and with --size", to_utf8(path)));
-    Part part{to_utf8(path), read_image(path, ImageContent::everything, warn), {}};
+    Part part{to_utf8(path), read_image(path, ImageContent::as_stored, warn), {}};
     const auto refuse = [&](std::string_view cause) {
         return InputError(fmt::format("{}: cannot be merged: {}", part.name, cause));
     };
@@ -95,6 +96,7 @@ private:
         };
         require(part.image.width == whole_.image.width && part.image.height == whole_.image.height,
                 "they have different sizes");
+        require(part.image.placement == whole_.image.placement, "they hold different regions");
         require(part.made.scene_hash == whole_.made.scene_hash || part.made.version == whole_.made.version,
                 fmt::format(
                     "they come from different scenes, or the releases {} and {} read one of its models differently; "
@@ -175,7 +177,8 @@ MergeReport run_merge_job(Engine& engine, const std::vector<std::filesystem::pat
     const Darkroom darkroom(engine, options, warn);
     const Image whole = merge_parts(parts, warn);
     Saving saving;
-    for (const auto& output : outputs) saving.attempt(output, [&] { darkroom.save(output, whole, Film()); });
+    for (const auto& output : outputs)
+        saving.attempt(output, [&] { darkroom.save(output, whole, recorded_film(whole)); });
     saving.finish();
     const Provenance made = read_provenance(whole).value();
     return {whole.width, whole.height, made.samples, to_string(made.sample_ranges)};

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/saving.hpp"
+#include "job/surface_layers.hpp"
 
 namespace ibl {
 
@@ -47,10 +48,8 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
     if (checkpoint) check_writable(*checkpoint);
 }
 
-void warn_of_lost_layers(const LayerChoice& layers, bool writes_exr, const WarningSink& warn) {
-    // This does not compile unless it names every layer.
-    const auto& [variance, albedo, normal, depth, id] = layers;
-    if (!writes_exr && (variance || albedo || normal || depth || id))
+void warn_of_lost_layers(const RenderOptions& options, bool writes_exr, const WarningSink& warn) {
+    if (!writes_exr && (options.layers.variance || wants_surfaces(options)))
         warn("--layers has no effect, as no output is an EXR");
 }
 

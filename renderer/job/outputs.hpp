@@ -24,7 +24,7 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
                           std::vector<std::filesystem::path> inputs, const Scene& scene);
 
 /// Only an EXR holds layers.
-void warn_of_lost_layers(const LayerChoice& layers, bool writes_exr, const WarningSink& warn);
+void warn_of_lost_layers(const RenderOptions& options, bool writes_exr, const WarningSink& warn);
 
 /// Writes `image` to the partial path of `output`, and throws Interrupted; or else rescues it, and throws InputError.
 [[noreturn]] void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn);

@@ -47,11 +47,14 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
         .add_value(scene.film.tonemap)
         .add_value(scene.render.caustics.value_or(Estimator::automatic));
     add_option(hasher, scene.film.exposure);
+    if (scene.film.background) hasher.add_value(*scene.film.background);
+    hasher.add_value(scene.film.color_space);
     for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
 
     // Where these files lie changes no output.
     options.render.checkpoint.reset();
     options.save.backplate.reset();
+    options.save.ocio_config.reset();
     add_option(hasher, options.render);
     add_option(hasher, options.save);
     // An override may set a key that the scene's hash leaves out. A file counts by its content, not by its name.
@@ -69,7 +72,7 @@ void remember_recipe(const std::filesystem::path& output, const std::string& rec
 std::optional<Image> read_if_made_by(const std::filesystem::path& output, const std::string& recipe) try {
     const bool is_exr = output_format(output) == ImageFormat::exr;
     if (!is_exr && !BinaryCache::for_this_user().find(content_key(output) + recipe)) return std::nullopt;
-    Image image = read_image(output, ImageContent::everything, Observer().warn);
+    Image image = read_image(output, ImageContent::as_stored, Observer().warn);
     if (is_exr && image.attributes[recipe_attribute] != recipe) return std::nullopt;
     return image;
 } catch (const InputError&) {

@@ -3,10 +3,8 @@
 #include <algorithm>
 
 #include "core/stopwatch.hpp"
-#include "job/darkroom.hpp"
 #include "job/outputs.hpp"
 #include "job/saving.hpp"
-#include "job/shot.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
 #include "post/exposure.hpp"
@@ -22,27 +20,23 @@ std::filesystem::path default_output(const std::filesystem::path& scene_file) {
 
 }  // namespace
 
-RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_file,
-                            std::vector<std::filesystem::path> outputs, const JobOptions& given,
-                            const Observer& observer) {
+RenderJob::RenderJob(Engine& engine, std::filesystem::path scene, std::vector<std::filesystem::path> files,
+                     const JobOptions& given, const WarningSink& warn)
+    : scene_file(std::move(scene)), outputs(std::move(files)) {
     if (outputs.empty()) outputs.push_back(default_output(scene_file));
-    const JobOptions options =
-        with_backplate_settled(given, !std::ranges::all_of(outputs, is_linear, output_format), observer.warn);
+    options = with_backplate_settled(given, !std::ranges::all_of(outputs, is_linear, output_format), warn);
     engine.check(options.render);
-    warn_of_lost_layers(options.render.layers, std::ranges::count(outputs, ImageFormat::exr, output_format) > 0,
-                        observer.warn);
+    warn_of_lost_layers(options.render, std::ranges::count(outputs, ImageFormat::exr, output_format) > 0, warn);
+}
 
-    const Stopwatch total;
-    const Scene scene = load_scene(scene_file, options.overrides, observer.warn);
+Scene RenderJob::load(const WarningSink& warn) const {
+    Scene scene = load_scene(scene_file, options.overrides, warn);
     check_render_outputs(outputs, options.render.checkpoint, {scene_file, options.save.backplate.value_or("")}, scene);
-    const Darkroom darkroom(engine, options.save, observer.warn);
-    MapReading map = engine.start_reading_map(scene.environment, options.render, observer.warn);
-    const Shot shot(scene, engine.take_map(std::move(map), observer.warn));
-    const double loading = total.seconds();
+    return scene;
+}
 
-    const Rendered rendered = render_shot(engine, shot, options.render, observer);
-    if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, observer.warn);
-
+RenderReport RenderJob::save(Engine& engine, const Darkroom& darkroom, const Rendered& rendered,
+                             const Film& film) const {
     const Stopwatch writing;
     // Measured no sooner than it is needed, so that a device that fails now costs no linear output.
     std::optional<Exposure> measured;
@@ -53,14 +47,30 @@ RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_f
     const Darkroom::Meter meter = [&] { return exposure().auto_stops; };
     Saving saving(rendered.checkpoint_fault);
     for (const auto& output : outputs)
-        saving.attempt(output, [&] { darkroom.save(output, rendered.image, scene.film, meter); });
+        saving.attempt(output, [&] { darkroom.save(output, rendered.image, film, meter); });
     saving.rescue(rendered.image, outputs.front());
     saving.finish();
 
-    RenderReport report{rendered.facts, std::move(outputs), exposure(),
-                        darkroom.settings_for(rendered.image, scene.film, meter).stops};
-    report.seconds.load += loading;
+    RenderReport report{rendered.facts, outputs, exposure(), darkroom.settings_for(rendered.image, film, meter).stops};
     report.seconds.write = writing.seconds();
+    return report;
+}
+
+RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_file,
+                            std::vector<std::filesystem::path> outputs, const JobOptions& given,
+                            const Observer& observer) {
+    const RenderJob job(engine, scene_file, std::move(outputs), given, observer.warn);
+    const Stopwatch total;
+    const Scene scene = job.load(observer.warn);
+    const Darkroom darkroom(engine, job.options.save, observer.warn);
+    MapReading map = engine.start_reading_map(scene.environment, job.options.render, observer.warn);
+    const Shot shot(scene, engine.take_map(std::move(map), observer.warn));
+    const double loading = total.seconds();
+
+    const Rendered rendered = render_shot(engine, shot, job.options.render, observer);
+    if (rendered.interrupted) save_interrupted(job.outputs.front(), rendered.image, observer.warn);
+    RenderReport report = job.save(engine, darkroom, rendered, scene.film);
+    report.seconds.load += loading;
     report.seconds.total = total.seconds();
     return report;
 }

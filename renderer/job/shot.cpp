@@ -1,7 +1,6 @@
 #include "job/shot.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "core/hash.hpp"
 #include "core/memory.hpp"
@@ -9,13 +8,18 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "ibl/error.hpp"
+#include "image/cropping.hpp"
 #include "image/provenance.hpp"
+#include "job/film_record.hpp"
+#include "job/surface_layers.hpp"
 #include "prepare/caustic_sources.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/first_surfaces.hpp"
 #include "render/passes.hpp"
 #include "render/raycaster.hpp"
 #include "render/variance.hpp"
+#include "scene/background.hpp"
+#include "scene/camera_matrices.hpp"
 #include "scene/fingerprint.hpp"
 
 namespace ibl {
@@ -27,6 +31,14 @@ SampleRange samples_to_render(const Scene& scene, const RenderOptions& options) 
     if (range.end <= samples) return range;
     throw InputError(
         fmt::format("--sample-range {}: the scene has only {} samples; raise --samples", to_string({range}), samples));
+}
+
+void check_region(const PixelRegion& region, const Film& film) {
+    const auto [x, y, width, height] = region;
+    if (x >= 0 && y >= 0 && width > 0 && height > 0 && width <= film.width - x && height <= film.height - y) return;
+    throw InputError(
+        fmt::format("--region {},{},{},{}: expected at least one pixel, and all within the picture of {} x {}", x, y,
+                    width, height, film.width, film.height));
 }
 
 Image blank_image(const Scene& scene, const RenderOptions& options) {
@@ -48,6 +60,7 @@ std::uint64_t checkpoint_identity(const Shot& shot, const RenderOptions& options
         .add(shot.map.hash)
         .add_value(shot.scene.render.seed)
         .add_value(options.noise.value_or(0));
+    if (options.region) identity.add_value(*options.region);
     return (has_photons ? identity.add("photons") : identity).value();
 }
 
@@ -79,6 +92,8 @@ PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenanc
     PassPlan plan{.samples = range,
                   .time_limit = options.time_limit,
                   .noise = options.noise,
+                  // Both look at a pixel's neighbours, so they need the whole picture.
+                  .region = options.noise || options.denoise ? std::nullopt : options.region,
                   .band_pixels = FilmBand::most_pixels_now(device)};
     if (options.checkpoint) {
         const std::uint64_t identity = checkpoint_identity(shot, options, made.has_photons);
@@ -88,33 +103,24 @@ PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenanc
     return plan;
 }
 
-void add_surface_layers(FirstSurfaces seen, const LayerChoice& wanted, const Scene& scene, Image& image) {
-    if (wanted.albedo) image.layers.push_back({"albedo", {"albedo.R", "albedo.G", "albedo.B"}, std::move(seen.albedo)});
-    if (wanted.normal) image.layers.push_back({"normal", {"normal.X", "normal.Y", "normal.Z"}, std::move(seen.normal)});
-    if (wanted.depth) image.layers.push_back({"Z", {"Z"}, std::move(seen.depth), true});
-    if (!wanted.id) return;
-    image.layers.push_back({"id", {"id"}, std::move(seen.id), true});
-    nlohmann::json names = nlohmann::json::object();
-    for (const ObjectName& object : scene.names) names[std::to_string(object.id)] = object.name;
-    image.attributes["ibl:objectNames"] = names.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-bool wants_surfaces(const LayerChoice& wanted) { return wanted.albedo || wanted.normal || wanted.depth || wanted.id; }
-
 /// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
 bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene, const RenderOptions& options,
                             Image& image, const Observer& observer) {
     const auto samples = static_cast<unsigned>(scene.render.samples);
     const LayerChoice& wanted = options.layers;
-    if (wants_surfaces(wanted)) {
-        FirstSurfaces seen = trace_first_surfaces(stage, samples, SurfaceUse::layers, observer);
+    const PixelRegion whole{0, 0, image.width, image.height};
+    if (wants_surfaces(options)) {
+        FirstSurfaces seen =
+            trace_first_surfaces(stage, samples, SurfaceUse::layers, options.region.value_or(whole), observer);
         if (observer.cancelled()) return false;
-        add_surface_layers(std::move(seen), wanted, scene, image);
+        add_surface_layers(std::move(seen), options, scene, stage.geometry(), image);
     }
     if (options.denoise) {
-        const FirstSurfaces guides = trace_first_surfaces(stage, samples, SurfaceUse::denoiser_guides, observer);
+        const FirstSurfaces guides = trace_first_surfaces(stage, samples, SurfaceUse::denoiser_guides, whole, observer);
         if (observer.cancelled()) return false;
         engine.denoiser().denoise(image, guides.albedo, guides.normal);
+        if (image.attributes.contains(shadows_attribute))
+            engine.denoiser().denoise_shadows(image, guides.albedo, guides.normal);
     }
     // The variance is that of the raw samples.
     if (options.denoise || !wanted.variance) remove_variance_layers(image);
@@ -133,9 +139,8 @@ RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, con
     RenderFacts facts{.device = device.name,
                       .lanes = shot.map.form.lanes,
                       .texture = shot.map.form.storage,
-                      .width = shot.scene.film.width,
-                      .height = shot.scene.film.height,
-                      .clamp = shot.scene.render.clamp};
+                      .clamp = shot.scene.render.clamp,
+                      .camera = describe_camera(shot.scene.camera, shot.scene.film)};
     if (bounds)
         facts.bounds =
             BoundingBox{{bounds->min.x, bounds->min.y, bounds->min.z}, {bounds->max.x, bounds->max.y, bounds->max.z}};
@@ -153,6 +158,7 @@ Shot::Shot(const Scene& of, LoadedMap& under)
 Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
     const Scene& scene = shot.scene;
     const SampleRange range = samples_to_render(scene, options);
+    if (options.region) check_region(*options.region, scene.film);
     Device& device = engine.device();
     Stopwatch watch;
     Stage& stage = engine.stage();
@@ -172,12 +178,12 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
                     .scene_samples = static_cast<unsigned>(scene.render.samples),
                     .scene_hash = shot.scene_hash,
                     .map_hash = shot.map.hash,
-                    .has_photons = stage.has("HAS_CAUSTICS")};
+                    .has_photons = stage.traces_photons()};
     facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
-    if (!made.has_photons && stage.has("HAS_PUNCTUAL_LIGHTS") && scene.render.max_bounces > 1 &&
+    if (!made.has_photons && stage.settings().punctual_lights > 0 && scene.render.max_bounces > 1 &&
         std::ranges::any_of(scene.materials, casts_caustics))
         observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
-    build_kernels(stage, options.denoise || wants_surfaces(options.layers));
+    build_kernels(stage, options.denoise || wants_surfaces(options));
     if (raycast) {
         const Raycaster raycaster(stage);
         facts.seconds.build = watch.lap();
@@ -194,7 +200,10 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};
     }
-    if (!raycast && stage.has("HAS_CATCHER") && !options.range) cut_overshoot(rendered.image);
+    const bool has_catcher =
+        !raycast && std::ranges::count(scene.materials, MaterialType::shadow_catcher, &Material::type) > 0;
+    if ((has_catcher || glass_shows_background(scene)) && !options.range) cut_overshoot(rendered.image);
+    if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
     if (!rendered.interrupted)
         rendered.interrupted = !add_layers_and_denoise(engine, stage, scene, options, rendered.image, observer);
     facts.denoised = made.denoised = options.denoise && !rendered.interrupted;
@@ -203,6 +212,11 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
     facts.seconds.total = facts.seconds.load + facts.seconds.build + facts.seconds.render;
     if (rendered.interrupted || options.noise) made.sample_ranges.clear();
     record_provenance(made, rendered.image);
+    record_film(scene.film, rendered.image);
+    rendered.image.matrices = exr_camera_attributes(scene.camera, scene.film);
+    if (options.region) crop(rendered.image, *options.region);
+    facts.width = rendered.image.width;
+    facts.height = rendered.image.height;
     return rendered;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -53,6 +54,21 @@ public:
     }
     bool is_material_named(std::string_view name) const { return named_materials_.contains(name); }
 
+    /// What printing the scene needs to know of how it was read.
+    struct Notes {
+        bool are_kept = false;
+        std::map<const Node*, std::filesystem::path> files;
+        std::set<const Node*> passed_over;  ///< members that a printed scene must not have
+    };
+    void keep_notes() { notes_.are_kept = true; }
+    const Notes& notes() const { return notes_; }
+    void note_file(const Node& name, const std::filesystem::path& file) {
+        if (notes_.are_kept) notes_.files.emplace(&name, file);
+    }
+    void note_passed_over(const Node* member) {
+        if (notes_.are_kept) notes_.passed_over.insert(member);
+    }
+
 private:
     struct Fault {
         std::uint32_t place = 0;
@@ -74,6 +90,7 @@ private:
     JsonTree tree_;
     Node root_;
     std::vector<Origin> origins_;
+    Notes notes_;
     std::set<std::string, std::less<>> named_materials_;
     std::vector<Fault> listed_;  ///< the first ones, by place
     std::size_t unlisted_ = 0;

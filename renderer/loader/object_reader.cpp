@@ -138,6 +138,7 @@ private:
 
     void take_camera(const Value& choice, const Model& model, const glm::dmat4& above) {
         if (models_.camera()) return choice.fail("an earlier mesh gives the camera already");
+        choice.document().note_passed_over(&choice.node());
         models_.camera() = choose_camera(choice, model, above);
     }
 

@@ -84,6 +84,7 @@ private:
         const std::string_view step = first_step(path);
         const std::optional<std::uint32_t> index = parse_whole_text<std::uint32_t>(step);
         if (index && *index < list.extent.size) return edit(tree_.child(list, *index), after(step, path));
+        if (path == "+") return edit(add_section(list, ""), "");
         if (edit_named(list, path) || edit_named_in_groups(list, path)) return;
         miss_ = index ? fmt::format("{} has {} items, counted from 0", walked(path), list.extent.size)
                       : no_such_name(list, path);
@@ -115,7 +116,9 @@ private:
             if (key == "file") tree_.remove_member(map, "color");
             if (key == "color") tree_.remove_member(map, "file");
         }
+        if (&map == tree_.find(document_.root(), "camera") && rest.empty()) forget_other_placements(map, key);
         Node* member = tree_.find(map, key);
+        if (member == nullptr && rest == "+") member = &tree_.add_member(map, key, Node(place_, Kind::list));
         if (key == "edit" && !rest.empty() && (member == nullptr || member->kind == Kind::map))
             return edit_model_material(member != nullptr ? *member : add_section(map, first_step(path)), rest);
         if (member == nullptr) {
@@ -129,6 +132,15 @@ private:
         }
         if (key == "material" && member->kind == Kind::text && !rest.empty()) copy_named_material(*member);
         edit(*member, rest);
+    }
+
+    /// Of the three ways to place a camera, the last wins.
+    void forget_other_placements(Node& camera, std::string_view key) {
+        if (key != "orbit" && key != "matrix" && key != "position") return;
+        for (const std::string_view other : {"orbit", "matrix", "position", "target", "up"}) {
+            const bool goes_with_it = other == key || (key == "position" && (other == "target" || other == "up"));
+            if (!goes_with_it) tree_.remove_member(camera, other);
+        }
     }
 
     /// In a mesh's `edit`, `*` is a name like any other, and a new name runs up to the first key of a material.

@@ -9,8 +9,10 @@
 #include "loader/light_reader.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
+#include "loader/scene_printer.hpp"
 #include "loader/section.hpp"
 #include "loader/settings_reader.hpp"
+#include "loader/staging.hpp"
 #include "loader/stand_ins.hpp"
 
 namespace ibl {
@@ -26,10 +28,10 @@ void check_version(const Value& value) {
     value.document().throw_if_failed();
 }
 
-void read_scene(const Value& root, Scene& scene, ModelShelf& models) {
+void read_scene(const Value& root, Scene& scene, ModelShelf& models, Aim& aim, StageGround& ground) {
     Section section(root);
     if (const auto version = section.find("version")) check_version(*version);
-    if (const auto camera = section.find("camera")) scene.camera = read_camera(*camera);
+    if (const auto camera = section.find("camera")) scene.camera = read_camera(*camera, aim);
     if (const auto film = section.find("film")) scene.film = read_film(*film);
     if (const auto render = section.find("render")) scene.render = read_render_settings(*render);
     if (const auto environment = section.require("environment", R"(give it a map's "file" or a constant "color")")) {
@@ -38,6 +40,7 @@ void read_scene(const Value& root, Scene& scene, ModelShelf& models) {
     const std::optional<Value> materials = section.find("materials");
     read_objects(section.find("objects"), materials, scene, models);
     if (const auto lights = section.find("lights")) read_lights(*lights, scene.lights);
+    section.choice("ground", ground, stage_ground_names);
     for (const std::string_view remark : {"name", "description", "$schema"}) section.find(remark);
     section.reject_other_keys();
 }
@@ -61,6 +64,36 @@ Value overridden_root(Document& document, const std::vector<Override>& overrides
     return root;
 }
 
+/// `printed`, unless it is null, receives the scene as a scene file.
+Scene read_text(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
+                const WarningSink& warn, std::string* printed) {
+    Scene scene;
+    ModelShelf models(scene, warn);
+    const bool is_model = kind_of_file(file) == FileKind::model;
+    // First, so that its faults are not placed in a scene that the user never wrote.
+    if (is_model) models.load(file, variant_in(overrides));
+    Document document(std::move(text), file, warn);
+    if (printed != nullptr) document.keep_notes();
+    Aim aim;
+    StageGround ground = StageGround::none;
+    read_scene(overridden_root(document, overrides), scene, models, aim, ground);
+    document.throw_if_failed();
+    if (scene.film.background) scene.environment.visible = false;
+    stage_objects(scene, aim, ground);
+
+    const bool chooses_camera = !aim.orbit && !aim.has_matrix && (is_model || models.camera());
+    if (const std::optional<Model::Camera>& camera = models.camera(); chooses_camera && camera) {
+        if (!look_through(*camera, scene, overrides)) {
+            throw InputError(fmt::format("{}: with what is set of the model's camera, it looks nowhere or along its up",
+                                         to_utf8(file)));
+        }
+    } else if (chooses_camera) {
+        frame_meshes(scene, overrides);
+    }
+    if (printed != nullptr) *printed = print_document(document, chooses_camera ? &scene.camera : nullptr);
+    return scene;
+}
+
 }  // namespace
 }  // namespace loader
 
@@ -71,23 +104,15 @@ Scene load_scene(const std::filesystem::path& file, const std::vector<Override>&
 
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
                   const WarningSink& warn) {
-    Scene scene;
-    loader::ModelShelf models(scene, warn);
-    const bool is_model = kind_of_file(file) == FileKind::model;
-    // First, so that its faults are not placed in a scene that the user never wrote.
-    if (is_model) models.load(file, loader::variant_in(overrides));
-    loader::Document document(std::move(text), file, warn);
-    loader::read_scene(loader::overridden_root(document, overrides), scene, models);
-    document.throw_if_failed();
-    if (const std::optional<Model::Camera>& camera = models.camera()) {
-        if (!loader::look_through(*camera, scene, overrides)) {
-            throw InputError(fmt::format("{}: with what is set of the model's camera, it looks nowhere or along its up",
-                                         to_utf8(file)));
-        }
-    } else if (is_model) {
-        loader::frame_meshes(scene, overrides);
-    }
-    return scene;
+    return loader::read_text(std::move(text), file, overrides, warn, nullptr);
+}
+
+std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,
+                          const WarningSink& warn) {
+    loader::SceneSource source = loader::scene_source(file, overrides);
+    std::string printed;
+    loader::read_text(std::move(source.text), file, source.overrides, warn, &printed);
+    return printed;
 }
 
 std::filesystem::path peek_map_file(const std::filesystem::path& file, const std::vector<Override>& overrides) try {

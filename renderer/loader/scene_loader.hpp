@@ -18,6 +18,10 @@ Scene load_scene(const std::filesystem::path& file, const std::vector<Override>&
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
                   const WarningSink& warn);
 
+/// What `load_scene` reads, as a scene file that needs no overrides.
+std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,
+                          const WarningSink& warn);
+
 /// Only the map that the scene names, without reading its objects. Empty for a constant colour or a faulty scene.
 std::filesystem::path peek_map_file(const std::filesystem::path& file, const std::vector<Override>& overrides);
 

@@ -85,6 +85,7 @@ void Section::reject(const Value& member, Names types, std::size_t type, const T
     }
     // `objects.*.radius` passes over planes. It is a fault only once it has fitted none of its targets.
     Document::Origin* origin = document.origin(member.node().place);
+    document.note_passed_over(&member.node());
     if (origin != nullptr && ++origin->misfits < origin->targets) return;
     member.fail(fmt::format("unknown key for the type {}; it belongs to {}", types[type], alternatives(owners)));
 }

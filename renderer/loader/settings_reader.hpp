@@ -6,7 +6,6 @@
 /// The sections that a scene has one of.
 namespace ibl::loader {
 
-Camera read_camera(const Value& value);
 Film read_film(const Value& value);
 RenderSettings read_render_settings(const Value& value);
 Environment read_environment(const Value& value);

@@ -19,22 +19,6 @@ bool is_list_of_four(const Value& value, std::string_view expected) {
     return false;
 }
 
-glm::dmat4 read_matrix(const Value& rows) {
-    glm::dmat4 matrix(1);
-    if (!is_list_of_four(rows, "four rows of four numbers")) return matrix;
-    for (int row = 0; row < 4; ++row) {
-        const Value numbers = rows[row];
-        if (!is_list_of_four(numbers, "a row of four numbers")) continue;
-        for (int column = 0; column < 4; ++column) {
-            matrix[column][row] = numbers[column].number(coordinate_range).value_or(matrix[column][row]);
-        }
-    }
-    if (glm::distance(glm::transpose(matrix)[3], glm::dvec4(0, 0, 0, 1)) > 1e-6) {
-        rows.fail("the last row must be [0, 0, 0, 1]; a translation goes in the last column");
-    }
-    return glm::dmat4(glm::dmat4x3(matrix));
-}
-
 glm::dvec3 read_scale(const Value& value, bool may_flatten) {
     const glm::dvec3 scale = value.node().kind == Kind::list ? value.vector(coordinate_range).value_or(glm::dvec3(1))
                                                              : glm::dvec3(value.number(coordinate_range).value_or(1));
@@ -74,6 +58,22 @@ std::optional<std::string> fault_of(const glm::dmat4& matrix, bool may_flatten) 
 }
 
 }  // namespace
+
+glm::dmat4 read_matrix(const Value& rows) {
+    glm::dmat4 matrix(1);
+    if (!is_list_of_four(rows, "four rows of four numbers")) return matrix;
+    for (int row = 0; row < 4; ++row) {
+        const Value numbers = rows[row];
+        if (!is_list_of_four(numbers, "a row of four numbers")) continue;
+        for (int column = 0; column < 4; ++column) {
+            matrix[column][row] = numbers[column].number(coordinate_range).value_or(matrix[column][row]);
+        }
+    }
+    if (glm::distance(glm::transpose(matrix)[3], glm::dvec4(0, 0, 0, 1)) > 1e-6) {
+        rows.fail("the last row must be [0, 0, 0, 1]; a translation goes in the last column");
+    }
+    return glm::dmat4(glm::dmat4x3(matrix));
+}
 
 bool flattens_space(const glm::dmat4& transform) {
     const glm::dmat3 axes(transform);

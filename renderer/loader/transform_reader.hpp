@@ -10,6 +10,9 @@ namespace ibl::loader {
 /// press space into a plane.
 glm::dmat4 read_transform(const Value& value, const glm::dmat4& parent, bool may_flatten);
 
+/// Four rows of four.
+glm::dmat4 read_matrix(const Value& rows);
+
 bool flattens_space(const glm::dmat4& transform);
 
 }  // namespace ibl::loader

@@ -121,12 +121,14 @@ std::optional<std::filesystem::path> Value::file() const {
         fail(error.what());
         return {};
     }
+    document_->note_file(*node_, path);
     return path;
 }
 
 std::optional<std::filesystem::path> Value::folder() const {
     if (as_text().empty()) return fail_as_not("the name of a folder");
     const std::filesystem::path path = as_path();
+    document_->note_file(*node_, path);
     if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return path;
     fail(fmt::format("{}: there is no such folder", printable(to_utf8(path))));
     return {};

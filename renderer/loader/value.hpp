@@ -25,6 +25,7 @@ struct Range {
 constexpr Range unit_range{0, 1};
 constexpr Range coordinate_range{-limits::largest_length, limits::largest_length};
 constexpr Range length_range{limits::smallest_length, limits::largest_length};
+constexpr Range angle_range{-1e9, 1e9};
 constexpr Range radiance_range{0, limits::largest_radiance};
 
 /// A node of a document, with the way to it. Each reader either gives a valid result, or notes a fault in the document

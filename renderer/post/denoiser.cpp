@@ -85,6 +85,28 @@ std::vector<bool> find_empty_pixels(const Image& image) {
     return is_empty;
 }
 
+/// Keeps the filter away from white, where it clips.
+constexpr float shadow_scale = 0.8F;
+
+/// The most that a filtered alpha may be: what its neighbours have, so a shadow does not spread into clear parts. A
+/// clear pixel on the border stays clear.
+std::vector<float> alpha_of_neighbours(const Image& image) {
+    constexpr int reach = 2;
+    std::vector<float> most(image.pixel_count());
+    const auto at = [&](int x, int y) { return static_cast<std::size_t>(y) * image.width + x; };
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            const bool on_border = x == 0 || y == 0 || x == image.width - 1 || y == image.height - 1;
+            if (on_border && image.alpha[at(x, y)] == 0) continue;
+            for (int v = std::max(y - reach, 0); v <= std::min(y + reach, image.height - 1); ++v) {
+                for (int u = std::max(x - reach, 0); u <= std::min(x + reach, image.width - 1); ++u)
+                    most[at(x, y)] = std::max(most[at(x, y)], std::min(image.alpha[at(u, v)], 1.0F));
+            }
+        }
+    }
+    return most;
+}
+
 }  // namespace
 
 /// The part of oidn.h that we call, and a device.
@@ -138,29 +160,49 @@ Denoiser::Denoiser() {
 
 Denoiser::~Denoiser() = default;
 
-void Denoiser::denoise(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
+void Denoiser::filter(BulkVector<float>& rgb, bool is_radiance, const Image& size, const BulkVector<float>& albedo,
+                      const BulkVector<float>& normal) const {
     const Library& oidn = *library_;
-    const std::vector<bool> is_empty = find_empty_pixels(image);
     const Library::Owner filter(oidn.new_filter(oidn.device.get(), "RT"), oidn.release_filter);
     oidn.check();
 
     const auto attach = [&](const char* name, const BulkVector<float>& values) {
-        if (values.size() != 3 * image.pixel_count()) {
+        if (values.size() != 3 * size.pixel_count()) {
             throw DeviceError(fmt::format("the denoiser's {} does not have three values for each pixel", name));
         }
-        oidn.set_image(filter.get(), name, values.data(), oidn_three_floats, static_cast<std::size_t>(image.width),
-                       static_cast<std::size_t>(image.height), 0, 0, 0);
+        oidn.set_image(filter.get(), name, values.data(), oidn_three_floats, static_cast<std::size_t>(size.width),
+                       static_cast<std::size_t>(size.height), 0, 0, 0);
     };
-    attach("color", image.rgb);
+    attach("color", rgb);
     attach("albedo", albedo);
     attach("normal", normal);
-    attach("output", image.rgb);
-    oidn.set_bool(filter.get(), "hdr", true);
+    attach("output", rgb);
+    oidn.set_bool(filter.get(), "hdr", is_radiance);
     oidn.set_int(filter.get(), "maxMemoryMB", oidn_memory_megabytes);
     oidn.commit_filter(filter.get());
     oidn.execute_filter(filter.get());
     oidn.check();
+}
 
+void Denoiser::denoise_shadows(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
+    // The filter is given the light that is left, since it was trained on pictures.
+    BulkVector<float> light(3 * image.pixel_count());
+    for (std::size_t i = 0; i < light.size(); ++i)
+        light[i] = std::clamp(1 - image.alpha[i / 3], 0.0F, 1.0F) * shadow_scale;
+    filter(light, false, image, albedo, normal);
+    const std::vector<float> most = alpha_of_neighbours(image);
+    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
+        const bool is_covered = image.alpha[pixel] == 1 &&
+                                (normal[3 * pixel] != 0 || normal[3 * pixel + 1] != 0 || normal[3 * pixel + 2] != 0);
+        const float filtered =
+            1 - (light[3 * pixel] + light[3 * pixel + 1] + light[3 * pixel + 2]) / (3 * shadow_scale);
+        if (!is_covered) image.alpha[pixel] = std::clamp(filtered, 0.0F, most[pixel]);
+    }
+}
+
+void Denoiser::denoise(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
+    const std::vector<bool> is_empty = find_empty_pixels(image);
+    filter(image.rgb, true, image, albedo, normal);
     for (std::size_t pixel = 0; pixel < is_empty.size(); ++pixel) {
         if (is_empty[pixel]) std::ranges::fill(std::span(image.rgb).subspan(3 * pixel, 3), 0);
     }

@@ -2,6 +2,7 @@
 
 #include "device/device.hpp"
 #include "image/image.hpp"
+#include "post/ocio_view.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -11,6 +12,10 @@ struct DisplaySettings {
     Tonemap tonemap = Tonemap::neutral;
     bool over_black = false;           ///< for formats without alpha
     const Image* backplate = nullptr;  ///< a photograph of any size to lay the image over
+    std::optional<Color> background;   ///< or else this, as a screen's linear light
+    const OcioView* view = nullptr;    ///< in place of the curve
+    ColorSpace working_space = ColorSpace::rec709;
+    int bits = 8;
 };
 
 /// These throw an InputError that names the option.

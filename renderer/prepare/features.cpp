@@ -30,7 +30,10 @@ bool has_deep_texture(const Material& material) {
 Features features_of_materials(std::span<const Material> materials) {
     const auto any = [&](const auto& holds) { return std::ranges::any_of(materials, holds) ? 1 : 0; };
     const auto any_of_kind = [&](int kind) { return any([&](const Material& m) { return kind_of(m) == kind; }); };
-    Features features{{"HAS_TEXTURES", any([](const Material& m) { return !m.textures().empty(); })},
+    Features features{{"HAS_EVERYTHING", 0},
+                      {"HAS_DOME", 0},
+                      {"HAS_BACKDROP", 0},
+                      {"HAS_TEXTURES", any([](const Material& m) { return !m.textures().empty(); })},
                       {"HAS_UNLIT", any_of_kind(kernel::MATERIAL_UNLIT)},
                       {"HAS_COAT_NORMAL", any(is_tilted_under_coat)},
                       {"HAS_DEEP_TEXTURES", any(has_deep_texture)},
@@ -49,6 +52,13 @@ Features features_of_materials(std::span<const Material> materials) {
         if (row.feature.empty() || features.at(std::string(row.feature)) != 0) rows = std::max(rows, row.place / 4 + 1);
     }
     return features;
+}
+
+void turn_on_everything(Features& features) {
+    for (auto& [name, value] : features) {
+        if (name.starts_with("HAS_")) value = 1;
+    }
+    features.at("MATERIAL_ROWS") = material_floats / 4;
 }
 
 Features features_of_geometry(const Geometry& geometry) {

@@ -19,4 +19,7 @@ Features features_of_geometry(const Geometry& geometry);
 /// For kernels that find surfaces but light none, so that fewer builds are needed.
 Features without_lighting(Features features);
 
+/// Such a build is slower, but serves any scene.
+void turn_on_everything(Features& features);
+
 }  // namespace ibl

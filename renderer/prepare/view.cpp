@@ -5,21 +5,23 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "scene/background.hpp"
+#include "scene/camera_matrices.hpp"
+
 namespace ibl {
 
 kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm::dvec3& origin) {
-    const glm::dvec3 forward = glm::normalize(camera.target - camera.position);
-    const glm::dvec3 right = glm::normalize(glm::cross(forward, camera.up));
+    const glm::dmat3 axes = camera_to_world(camera);
     kernel::Camera prepared{
         .position = {camera.position - origin, 1},
-        .right = {right, 0},
-        .up = {glm::cross(right, forward), 0},
-        .forward = {forward, 0},
+        .right = {axes[0], 0},
+        .up = {axes[1], 0},
+        .forward = {-axes[2], 0},
         .projection = kernel::PROJECTION_PERSPECTIVE,
         .width = static_cast<unsigned>(film.width),
         .height = static_cast<unsigned>(film.height),
         .pixel_size = static_cast<float>(2 * std::tan(glm::radians(camera.fov) / 2) / film.height),
-        .aperture = static_cast<float>(camera.aperture),
+        .aperture = camera.type == Projection::panorama ? 0 : static_cast<float>(camera.aperture),
         .focus_distance =
             static_cast<float>(camera.focus_distance.value_or(glm::distance(camera.position, camera.target))),
     };
@@ -39,6 +41,18 @@ kernel::Environment prepare_environment(const Environment& environment) {
             .visible = environment.visible ? 1 : 0,
             .shift_cosine = static_cast<float>(std::cos(glm::radians(360 * turns))),
             .shift_sine = static_cast<float>(std::sin(glm::radians(360 * turns)))};
+}
+
+void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mean_of_map, kernel::Settings& settings) {
+    if (const std::optional<MapGround>& ground = scene.environment.ground) {
+        settings.dome = {glm::dvec3(0, ground->height, 0) - origin, ground->radius};
+        settings.ground_level = static_cast<float>(-origin.y);
+    }
+    if (!glass_shows_background(scene)) return;
+    // An automatic exposure is not known yet. It will be near the one that shows the map's mean as white.
+    const double white =
+        scene.film.exposure ? std::exp2(-*scene.film.exposure) : mean_of_map * scene.environment.intensity;
+    settings.backdrop = {scene.film.background.value() * static_cast<float>(white), 1};
 }
 
 bool is_above_ground(const Scene& scene, std::span<const kernel::Ground> planes, const glm::dvec3& origin) {

@@ -13,6 +13,9 @@ kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm:
 /// But for what depends on the map's texels.
 kernel::Environment prepare_environment(const Environment& environment);
 
+/// The map's ground, and the background that glass shows.
+void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mean_of_map, kernel::Settings& settings);
+
 /// Whether the camera is over a level plane that no light passes. The map's lower half is then not sampled.
 bool is_above_ground(const Scene& scene, std::span<const kernel::Ground> planes, const glm::dvec3& origin);
 

@@ -29,7 +29,8 @@ void build_first_surfaces(const Stage& stage) {
     stage.run(surface_kernel(stage), 1, {0U, 0U, 0U, 0, nothing, nothing, nothing, nothing});
 }
 
-FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const Observer& observer) {
+FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const PixelRegion& region,
+                                   const Observer& observer) {
     constexpr unsigned enough_for_edges = 64;
     Device& device = stage.device();
     const unsigned rays = stage.integrator() == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
@@ -38,15 +39,16 @@ FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, Surface
     const auto lanes = static_cast<unsigned>(stage.form().lanes);
 
     FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
-                       BulkVector<float>(pixels), BulkVector<float>(pixels)};
+                       BulkVector<float>(pixels), BulkVector<int>(pixels, -1)};
+    const unsigned end = stage.settings().camera.width * (region.y + region.height);
     Pacer pacer(stage);
-    for (unsigned first = 0; first < pixels && !observer.cancelled();) {
+    for (unsigned first = stage.settings().camera.width * region.y; first < end && !observer.cancelled();) {
         const auto count = static_cast<unsigned>(std::clamp<double>(
-            pacer.next_launch() / (rays + 1), 1, std::min(pixels - first, FilmBand::most_pixels(device.info()))));
+            pacer.next_launch() / (rays + 1), 1, std::min(end - first, FilmBand::most_pixels(device.info()))));
         const auto albedo = std::span(seen.albedo).subspan(3 * std::size_t{first}, 3 * std::size_t{count});
         const auto normal = std::span(seen.normal).subspan(3 * std::size_t{first}, 3 * std::size_t{count});
         const auto depth = std::span(seen.depth).subspan(first, count);
-        BulkVector<int> shapes(count);
+        const auto shapes = std::span(seen.shape).subspan(first, count);
         const std::array results{device.allocate_for(albedo), device.allocate_for(normal), device.allocate_for(depth),
                                  device.allocate_for(shapes)};
         const Stopwatch watch;
@@ -58,7 +60,7 @@ FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, Surface
         device.download(results[1], normal);
         device.download(results[2], depth);
         device.download(results[3], shapes);
-        for (const int shape : shapes) seen.id[first++] = shape < 0 ? 0 : static_cast<float>(stage.shape_ids()[shape]);
+        first += count;
     }
     return seen;
 }

@@ -33,22 +33,25 @@ public:
         clear_pixels_from(band_end(), image_);
         const std::string fault = plan_.checkpoint ? plan_.checkpoint->fault() : "";
         if (plan_.noise) return {most_samples_, all_samples_ / pixels_, interrupted_, fault};
+        if (plan_.region && !interrupted_) return {most_samples_, static_cast<double>(most_samples_), false, fault};
         return {band_end() == pixels_ ? at_.done : 0, static_cast<double>(at_.done), interrupted_, fault};
     }
 
 private:
     unsigned band_end() const { return at_.band.first_pixel + at_.band.pixels; }
 
-    /// What a pass goes over: the band's pixels, or the places in the list of those that are still noisy.
-    unsigned pass_begin() const { return plan_.noise ? 0 : at_.band.first_pixel; }
-    unsigned pass_size() const { return plan_.noise ? static_cast<unsigned>(noisy_.size()) : at_.band.pixels; }
+    /// What a pass goes over: the band's pixels, or the places in a list of those that are still noisy or in the
+    /// region.
+    bool is_listed() const { return plan_.noise || plan_.region; }
+    unsigned pass_begin() const { return is_listed() ? 0 : at_.band.first_pixel; }
+    unsigned pass_size() const { return is_listed() ? static_cast<unsigned>(listed_.size()) : at_.band.pixels; }
 
     void develop_band() {
         film_->develop(image_);
+        most_samples_ = std::max(most_samples_, at_.done);
         if (!plan_.noise) return;
         const std::vector<unsigned> counts = film_->read_sample_counts();
         all_samples_ = std::accumulate(counts.begin(), counts.end(), all_samples_);
-        most_samples_ = std::max(most_samples_, at_.done);
     }
 
     void save_checkpoint() {
@@ -70,12 +73,27 @@ private:
         // All tiles must have the samples that the finished ones have.
         if (at_.band.first_pixel > 0) plan_.time_limit.reset();
         film_.emplace(std::move(restored->film));
+        list_region();
     }
 
     void open_band(unsigned first_pixel) {
         at_ = {.band = {first_pixel, std::min(plan_.band_pixels, pixels_ - first_pixel), plan_.samples.first}};
         film_.emplace(tracer_.device(), at_.band);
         if (plan_.checkpoint) film_->clear();
+        list_region();
+    }
+
+    void list_region() {
+        if (!plan_.region) return;
+        const auto [left, top, width, height] = *plan_.region;
+        listed_.clear();
+        for (int y = top; y < top + height; ++y) {
+            for (int x = left; x < left + width; ++x) {
+                const auto pixel = static_cast<unsigned>(y * image_.width + x);
+                if (pixel >= at_.band.first_pixel && pixel < band_end()) listed_.push_back(pixel);
+            }
+        }
+        film_->restrict_to(listed_);
     }
 
     /// Bands are finished one by one, so their number of samples is settled first.
@@ -93,9 +111,9 @@ private:
             if (plan_.checkpoint && plan_.checkpoint->is_due()) save_checkpoint();
             if (at_.pass_length == 0) {
                 if (plan_.noise && at_.done < plan_.samples.count()) {
-                    noisy_ = unfinished_pixels(*film_, image_, at_.done,
-                                               allowed_error(*plan_.noise, at_.done, plan_.samples.count()));
-                    film_->restrict_to(noisy_);
+                    listed_ = unfinished_pixels(*film_, image_, at_.done,
+                                                allowed_error(*plan_.noise, at_.done, plan_.samples.count()));
+                    film_->restrict_to(listed_);
                 }
                 at_.pass_length = pass_size() == 0 ? 0 : next_pass_length(prospect());
                 at_.next_pixel = pass_begin();
@@ -157,7 +175,7 @@ private:
     unsigned pixels_;
     Progress at_;
     std::optional<FilmBand> film_;
-    std::vector<unsigned> noisy_;
+    std::vector<unsigned> listed_;
     double all_samples_ = 0;
     unsigned most_samples_ = 0;
     Pacer pacer_{tracer_.stage()};

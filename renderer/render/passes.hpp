@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ibl/observer.hpp"
+#include "ibl/picture.hpp"
 #include "render/checkpoint.hpp"
 #include "render/path_tracer.hpp"
 
@@ -14,7 +15,8 @@ struct PassPlan {
     std::optional<double> time_limit;  ///< seconds, after which every pixel has the same, smaller number of samples
     std::optional<double> noise;       ///< the relative error at which a pixel stops; needs a variance layer
     std::optional<Checkpoint> checkpoint;
-    unsigned band_pixels = 0;  ///< a larger picture is rendered a band at a time
+    std::optional<PixelRegion> region;  ///< the other pixels get no samples; not with `noise`
+    unsigned band_pixels = 0;           ///< a larger picture is rendered a band at a time
 };
 
 struct PassOutcome {

@@ -12,17 +12,19 @@ std::vector<Program> PathTracer::programs(const Stage& stage) {
         all.push_back(tracer_program(entry, stage.form(), stage.features()));
     };
     add("path.cl");
+    const bool any_scene = stage.has("HAS_EVERYTHING");
     if (stage.has("HAS_CAUSTICS")) {
         add("photons.cl");
         add("gather.cl");
-        if (stage.settings().caustics.map_odds > 0) add("glints.cl");
+        if (any_scene || stage.settings().caustics.map_odds > 0) add("glints.cl");
+        if (any_scene) add("sources.cl");
     }
     all.push_back(FilmBand::program());
     return all;
 }
 
 PathTracer::PathTracer(Stage& stage, const Observer& observer) : stage_(stage) {
-    if (stage.has("HAS_CAUSTICS")) caustics_.emplace(stage, observer);
+    if (stage.traces_photons()) caustics_.emplace(stage, observer);
     Device& device = stage.device();
     trace_ = device.kernel(tracer_program("path.cl", stage.form(), stage.features()), "trace_paths");
     // Some drivers finish a build only at the first launch.
@@ -41,6 +43,7 @@ unsigned PathTracer::longest_pass(const FilmBand& film, unsigned first_sample) c
 }
 
 bool PathTracer::prepare_pass(FilmBand& film, SampleRange samples, const Observer& observer) {
+    if (stage_.has("HAS_CAUSTICS") && !caustics_) film.caustics(1);  // dark
     return !caustics_ || caustics_->light(film, samples, observer);
 }
 
@@ -71,7 +74,7 @@ double PathTracer::seconds_for_one_sample(unsigned pixels) {
     for (unsigned spot = 0; spot < spots; ++spot) {
         const unsigned first = pixels / spots * spot;
         FilmBand film(device(), {first, spot_pixels, 0});
-        if (caustics_) film.caustics(1);
+        if (stage_.has("HAS_CAUSTICS")) film.caustics(1);
         trace(film, first, first + spot_pixels, {0, sample_groups});
     }
     const double with_photons = caustics_ ? 1.6 : 1;  // which a spot cannot time, since they serve the whole picture

@@ -15,10 +15,11 @@ Features features_for_casting(const Stage& stage) {
 
 }  // namespace
 
-Raycaster::Raycaster(const Stage& stage)
-    : stage_(stage),
-      kernel_(
-          stage.device().kernel(tracer_program("raycast.cl", stage.form(), features_for_casting(stage)), "cast_rays")) {
+Program Raycaster::program(const Stage& stage) {
+    return tracer_program("raycast.cl", stage.form(), features_for_casting(stage));
+}
+
+Raycaster::Raycaster(const Stage& stage) : stage_(stage), kernel_(stage.device().kernel(program(stage), "cast_rays")) {
     // Some drivers finish a build only at the first launch.
     const Memory nothing = stage.device().allocate(0);
     cast(0, 0, nothing, nothing);

@@ -7,6 +7,8 @@ namespace ibl {
 
 class Raycaster {
 public:
+    static Program program(const Stage& stage);
+
     /// Builds the kernel.
     explicit Raycaster(const Stage& stage);
 

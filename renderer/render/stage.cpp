@@ -1,5 +1,6 @@
 #include "render/stage.hpp"
 
+#include <numbers>
 #include <utility>
 
 #include <glm/geometric.hpp>
@@ -11,6 +12,7 @@
 #include "prepare/view.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/energy_tables.hpp"
+#include "scene/background.hpp"
 
 namespace ibl {
 namespace {
@@ -51,6 +53,7 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     set_geometry(scene, viewpoint);
     features_ = features_of_materials(scene.materials);
     features_.merge(features_of_geometry(geometry()));
+    if (serves_any_scene_) turn_on_everything(features_);
     set_materials(scene);
     set_volumes(scene);
     set_lights(scene, viewpoint);
@@ -78,7 +81,6 @@ void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
         buffers_.instances = device_.borrow(geometry.instances.list);
         lamps_.inputs.reset();
     });
-    shape_ids_ = for_each_shape(scene, geometry(), &Object::id);
 }
 
 void Stage::set_materials(const Scene& scene) {
@@ -89,14 +91,15 @@ void Stage::set_materials(const Scene& scene) {
         kept = std::move(layout);
         materials_.inputs.reset();
     });
-    update("materials", materials_, inputs_of_materials(scene.materials), [&](PreparedMaterials& materials) {
-        materials = prepare_materials(scene.materials, features_.at("MATERIAL_ROWS"), texels_.made);
-        buffers_.materials = device_.borrow(materials.rows);
-        buffers_.textures = device_.borrow(materials.textures);
-    });
-    const BulkVector<kernel::Chart> charts = prepare_charts(scene, geometry());
+    update("materials", materials_, inputs_of_materials(scene.materials) + features_.at("MATERIAL_ROWS"),
+           [&](PreparedMaterials& materials) {
+               materials = prepare_materials(scene.materials, features_.at("MATERIAL_ROWS"), texels_.made);
+               buffers_.materials = device_.borrow(materials.rows);
+               buffers_.textures = device_.borrow(materials.textures);
+           });
+    const BulkVector<kernel::Chart> charts = prepare_charts(scene, geometry(), serves_any_scene_);
     buffers_.charts = device_.upload(charts);
-    features_["HAS_CHARTS"] = charts.empty() ? 0 : 1;
+    need("HAS_CHARTS", !charts.empty());
     BulkVector<std::uint32_t> of_shapes = for_each_shape(scene, geometry(), &Object::material);
     update("shapes' materials", shape_materials_, Hasher().add_values(of_shapes).value(), [&](auto& kept) {
         kept = std::move(of_shapes);
@@ -122,11 +125,11 @@ void Stage::set_lights(const Scene& scene, const Viewpoint& viewpoint) {
         buffers_.lamps = device_.borrow(lamps.list);
         buffers_.lamp_odds = device_.borrow(lamps.odds);
     });
-    features_["HAS_LAMPS"] = lamps_.made.list.empty() ? 0 : 1;
+    need("HAS_LAMPS", !lamps_.made.list.empty());
     punctual_ =
         integrator_ == Integrator::path ? prepare_punctual_lights(scene, viewpoint.origin) : PreparedPunctualLights();
     buffers_.punctual_lights = device_.upload(punctual_.list);
-    features_["HAS_PUNCTUAL_LIGHTS"] = punctual_.list.empty() ? 0 : 1;
+    need("HAS_PUNCTUAL_LIGHTS", !punctual_.list.empty());
 }
 
 void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
@@ -136,8 +139,9 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
     const DeviceMap::Sampling sampling = traces_paths ? map.sampling(device_, above_ground_, has("HAS_MESHES"))
                                                       : DeviceMap::Sampling{device_.allocate(0)};
     if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
-    features_["HAS_LENS"] =
-        traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama ? 1 : 0;
+    need("HAS_LENS", traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama);
+    need("HAS_DOME", scene.environment.ground.has_value());
+    need("HAS_BACKDROP", glass_shows_background(scene));
     settings_ = {.camera = prepare_camera(scene.camera, scene.film, viewpoint.origin),
                  .environment = map.describe(prepare_environment(scene.environment), sampling),
                  .shape_index = geometry().index,
@@ -147,6 +151,9 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
                  .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
                  .lamps = static_cast<int>(lamps_.made.list.size()),
                  .punctual_lights = static_cast<int>(punctual_.list.size())};
+    const bool needs_mean = glass_shows_background(scene) && !scene.film.exposure;
+    place_surroundings(scene, viewpoint.origin,
+                       needs_mean ? map.bright_part(false).all_light / (4 * std::numbers::pi) : 0, settings_);
     buffers_.grounds = device_.upload(grounds_);
     buffers_.filter = device_.upload(inverse_filter_distribution(scene.film.filter));
     buffers_.map_tables = sampling.tables;
@@ -159,7 +166,8 @@ void Stage::set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator
     const bool may_gain = estimator == Estimator::automatic && may_have_caustics(scene, shape_materials_.made);
     const BrightPart bright = may_gain ? map.bright_part(above_ground_) : BrightPart();
     const CausticSources sources = may_gain ? weigh_sources(scene, bright, lamps_.made, punctual_) : CausticSources();
-    features_["HAS_CAUSTICS"] = sources.worthwhile ? 1 : 0;
+    traces_photons_ = sources.worthwhile;
+    need("HAS_CAUSTICS", traces_photons_);
     if (!sources.worthwhile) return;
     settings_.caustics = {.map_odds = sources.map_odds,
                           .bright_excess = std::max(bright.floor - settings_.environment.importance_floor, 0.0F),

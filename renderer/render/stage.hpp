@@ -25,7 +25,12 @@ public:
     /// `map` must outlive the launches that follow. The scene need not.
     void set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator = Estimator::paths);
 
-    /// For a scene that HAS_CAUSTICS, in this order. kernels/shared/caustics.h has the meanings.
+    /// From now on, kernels have every feature, so that no scene waits for a build.
+    void serve_any_scene(bool wanted) { serves_any_scene_ = wanted; }
+
+    bool traces_photons() const { return traces_photons_; }
+
+    /// For a scene that `traces_photons`, in this order. kernels/shared/caustics.h has the meanings.
     void set_photon_size(float pixel_size, float merge_factor);
     void aim_photons_near(std::span<const glm::vec3> receivers);
     void set_photon_source(const glm::vec4& source);
@@ -43,8 +48,6 @@ public:
     LaunchLimits launch_limits() const {
         return ibl::launch_limits(device_.info(), geometry().steps_of_dearest_ray, settings_.max_bounces);
     }
-    /// The id of each shape's object.
-    const BulkVector<std::uint32_t>& shape_ids() const { return shape_ids_; }
 
     /// Launches a kernel whose parameters are SCENE_PARAMETERS and then `more`, and waits for it.
     void run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const;
@@ -66,6 +69,9 @@ private:
     void set_lights(const Scene& scene, const Viewpoint& viewpoint);
     void set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
     void set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator);
+    void need(const std::string& feature, bool is_needed) {
+        features_[feature] = is_needed || serves_any_scene_ ? 1 : 0;
+    }
     void upload_settings() { buffers_.settings = device_.upload(std::span(&settings_, 1)); }
 
     Device& device_;
@@ -79,7 +85,8 @@ private:
     Part<PreparedMaterials> materials_;
     Part<BulkVector<std::uint32_t>> shape_materials_;
     Part<PreparedLamps> lamps_;
-    BulkVector<std::uint32_t> shape_ids_;
+    bool serves_any_scene_ = false;
+    bool traces_photons_ = false;
     PreparedVolumes volumes_;
     bool above_ground_ = false;
     PreparedPunctualLights punctual_;

@@ -16,6 +16,8 @@ nlohmann::ordered_json describe(const JobResult& job) {
     json["scene"] = valid_utf8(job.scene);
     if (!job.map.empty()) json["map"] = valid_utf8(job.map);
     if (job.frame > 0) json["frame"] = job.frame;
+    for (const Override& value : job.varied)
+        json["values"][valid_utf8(value.path)] = nlohmann::ordered_json::parse(value.value);
     json["output"] = valid_utf8(to_utf8(job.output));
     json["seconds"] = job.seconds;
     if (job.comparison) json["comparison"] = to_json(*job.comparison);

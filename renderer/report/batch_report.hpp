@@ -10,6 +10,9 @@
 
 namespace ibl {
 
+/// Each pixel is the mean of `factor` x `factor`.
+DisplayImage shrunk(const DisplayImage& picture, int factor);
+
 /// The bytes of a PNG or JPEG no larger than a report needs.
 std::string encode_preview(const DisplayImage& picture);
 

@@ -43,9 +43,9 @@ glm::dvec4 most_vivid(const DisplayImage& picture, const PixelRegion& box) {
 }
 
 /// Shrinks by a whole factor, so that all boxes but those at the edges hold equally many pixels.
-DisplayImage shrink(const DisplayImage& picture, glm::dvec4 (*filter)(const DisplayImage&, const PixelRegion&)) {
+DisplayImage shrink(const DisplayImage& picture, int factor,
+                    glm::dvec4 (*filter)(const DisplayImage&, const PixelRegion&)) {
     const auto divide_up = [](int number, int divisor) { return (number + divisor - 1) / divisor; };
-    const int factor = preview_factor(picture);
     DisplayImage preview{.width = divide_up(picture.width, factor), .height = divide_up(picture.height, factor)};
     preview.rgba.resize(4 * static_cast<std::size_t>(preview.width) * preview.height);
     auto next = preview.rgba.begin();
@@ -69,13 +69,15 @@ bool suits_jpeg(const DisplayImage& picture) {
 
 }  // namespace
 
+DisplayImage shrunk(const DisplayImage& picture, int factor) { return shrink(picture, factor, average); }
+
 std::string encode_preview(const DisplayImage& picture) {
-    const DisplayImage preview = shrink(picture, average);
+    const DisplayImage preview = shrunk(picture, preview_factor(picture));
     return encode_image(preview, suits_jpeg(preview) ? ImageFormat::jpeg : ImageFormat::png);
 }
 
 std::string encode_difference_preview(const DisplayImage& picture) {
-    return encode_image(shrink(picture, most_vivid), ImageFormat::png);
+    return encode_image(shrink(picture, preview_factor(picture), most_vivid), ImageFormat::png);
 }
 
 }  // namespace ibl

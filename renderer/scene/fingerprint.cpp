@@ -3,6 +3,7 @@
 #include <bitset>
 #include <unordered_map>
 
+#include "scene/background.hpp"
 #include "scene/first_hash.hpp"
 
 namespace ibl {
@@ -77,10 +78,13 @@ void add_later_settings(Hasher& hasher, const Scene& scene) {
     [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
                                   meshes, models, model_files, names, pose, lights] = scene;
     [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
-    [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap] = film;
+    [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space] = film;
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;
     // What `shape` changes is in the map's own hash.
-    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape] = environment;
+    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground] = environment;
+    if (ground) hasher.add("ground").add_each(ground->height, ground->radius);
+    if (glass_shows_background(scene))
+        hasher.add("background").add_each(*background, exposure.value_or(0), exposure.has_value());
     for (const PunctualLight& light : lights) add_light(hasher, light);
 }
 

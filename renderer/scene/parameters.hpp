@@ -21,8 +21,9 @@ constexpr unsigned of(MaterialType type) { return 1U << static_cast<unsigned>(ty
 constexpr unsigned none = 0;
 constexpr unsigned glass = of(MaterialType::glass);
 constexpr unsigned pbr = of(MaterialType::pbr);
+constexpr unsigned catcher = of(MaterialType::shadow_catcher);
 constexpr unsigned all = ~0U;
-constexpr unsigned colored = all & ~of(MaterialType::shadow_catcher);
+constexpr unsigned colored = all & ~catcher;
 }  // namespace types
 
 enum class ParameterKind {
@@ -142,6 +143,11 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
      .on_demand = true, .gltf = {"clearcoat", "", "clearcoatNormalTexture", 0, 1},
      .description = "The coat's own normal map."},
     {.key = "glossiness", .place = 40, .types = types::none, .feature = "HAS_GLOSSINESS"},
+    {.key = "strength", .place = 41, .types = types::catcher, .initial = 1, .high = 10, .feature = "HAS_SHADOW_FADE",
+     .description = "A factor on the shadow."},
+    {.key = "fade", .place = 42, .types = types::catcher, .low = limits::smallest_length, .high = limits::largest_length,
+     .feature = "HAS_SHADOW_FADE", .description = "The distance from the objects at which the shadow has faded to nothing."},
+    {.key = "fades_at_edge", .kind = ParameterKind::flag, .place = 43, .types = types::none, .feature = "HAS_SHADOW_FADE"},
 });
 // clang-format on
 
@@ -172,7 +178,8 @@ constexpr bool takes_constant(const ParameterRow& row) {
 /// Whether a scene file may give it a texture.
 constexpr bool takes_texture(const ParameterRow& row) {
     if (row.kind == ParameterKind::whole || row.kind == ParameterKind::flag) return false;
-    return row.key != "ior" && row.key != "alpha_cutoff" && row.key != "bump_height" && !row.key.ends_with("_distance");
+    return row.key != "ior" && row.key != "alpha_cutoff" && row.key != "bump_height" && row.key != "fade" &&
+           !row.key.ends_with("_distance");
 }
 
 /// `row` as it is for one type.

@@ -12,12 +12,14 @@
 #include <glm/vec3.hpp>
 
 #include "core/color.hpp"
+#include "image/color_space.hpp"
 #include "scene/model.hpp"
 
 /// A scene as plain data, with the defaults of the file format. Lengths are doubles until the scene is prepared.
 namespace ibl {
 
 enum class Projection { perspective, orthographic, panorama };
+constexpr auto projection_names = std::to_array<std::string_view>({"perspective", "orthographic", "panorama"});
 
 struct Camera {
     Projection type = Projection::perspective;
@@ -40,6 +42,8 @@ struct Film {
     PixelFilter filter = PixelFilter::blackman_harris;
     std::optional<double> exposure = 0.0;  ///< in stops; nothing for `auto`
     Tonemap tonemap = Tonemap::neutral;
+    std::optional<Color> background;  ///< as a screen's linear light; with it, the map is never `visible`
+    ColorSpace color_space = ColorSpace::rec709;
 };
 
 enum class Integrator { path, raycast };
@@ -65,6 +69,12 @@ enum class MapLayout { blender, mitsuba };
 /// How a map's file holds the sphere.
 enum class MapShape { automatic, latitude_longitude, cross };
 
+/// The map was taken from `height` above the origin, and its ground reaches `radius` from there.
+struct MapGround {
+    double height = 1.7;
+    double radius = 100;
+};
+
 struct Environment {
     std::filesystem::path file;  ///< ready to open; empty for a constant colour
     Color color{1};
@@ -73,6 +83,7 @@ struct Environment {
     MapLayout layout = MapLayout::blender;
     bool visible = true;
     MapShape shape = MapShape::automatic;
+    std::optional<MapGround> ground;
 };
 
 /// What every kind of object has.

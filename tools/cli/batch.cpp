@@ -34,6 +34,14 @@ void set_turned(const Use& use, BatchOptions& to) {
     if (part != "objects") to.turned = part == "camera" ? TurntablePart::camera : TurntablePart::environment;
 }
 
+void add_variation(const Use& use, BatchOptions& to) {
+    const std::size_t equals = use.value.find('=');
+    if (equals == std::string::npos)
+        throw InputError(
+            fmt::format("--vary {}: expected PATH=LIST, such as objects.0.material.roughness=0:1:5", use.value));
+    to.variations.push_back({use.value.substr(0, equals), use.value.substr(equals + 1)});
+}
+
 OptionTable<BatchOptions> batch_table() {
     return {
         {{"o,output", "DIR", "FOLDER/a/b.json goes to DIR/a/b.exr"},
@@ -48,6 +56,9 @@ OptionTable<BatchOptions> batch_table() {
         {{"junit", "FILE", "Write JUnit XML"}, [](const Use& use, BatchOptions& to) { to.junit_report = use.path(); }},
         {{"environments", "PATH", "A map or a folder of them: each scene under each (repeatable)"},
          [](const Use& use, BatchOptions& to) { to.environments = use.arguments.paths(use.name); }},
+        {{"vary", "PATH=LIST", "A job for each value of a JSON list, or of FROM:TO:COUNT (repeatable)"}, add_variation},
+        {{"sheet", "FILE", "Write all jobs as one labelled .png or .jpg"},
+         [](const Use& use, BatchOptions& to) { to.sheet = use.path(); }},
         {{"turntable", "N", "N frames of one full turn"},
          [](const Use& use, BatchOptions& to) { to.turntable_frames = static_cast<int>(use.integer(1, 9999)); }},
         {{"turn", "WHAT", "objects (default), camera or environment", {"objects", "camera", "environment"}},

@@ -41,7 +41,7 @@ OptionTable<CompareOptions> compare_table() {
         {{"ignore-layers",
           "LIST",
           "Layers to leave out of the comparison, with commas, or all",
-          {"all", "albedo", "normal", "depth", "id"}},
+          {"all", "albedo", "normal", "depth", "id", "material", "part"}},
          [](const Use& use, CompareOptions& to) {
              std::istringstream names(use.value);
              for (std::string name; std::getline(names >> std::ws, name, ',');) to.ignored_layers.push_back(name);

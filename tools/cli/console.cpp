@@ -82,6 +82,18 @@ void Console::report_text(std::string_view json) {
     reported_ = true;
 }
 
+void Console::print_json(std::string_view json) {
+    json_ = true;
+    report_text(json);
+}
+
+void Console::report_event(const Json& document) {
+    const std::scoped_lock lock(mutex_);
+    clear_bar();
+    if (json_) put_result(for_programs(document.dump(-1, ' ', false, Json::error_handler_t::replace)));
+    reported_ = true;
+}
+
 void Console::warn(std::string_view message) {
     const std::scoped_lock lock(mutex_);
     clear_bar();

@@ -30,6 +30,10 @@ public:
     /// The result for programs.
     void report(const Json& document);
     void report_text(std::string_view json);
+    /// A result that is JSON for people too.
+    void print_json(std::string_view json);
+    /// One of many results for programs, on a line of its own.
+    void report_event(const Json& document);
     void warn(std::string_view message);
     /// An error after which the program goes on.
     void complain(std::string_view message);

@@ -18,11 +18,13 @@ void set_exposure(const Use& use, SaveOptions& to) {
 }
 
 OptionTable<SaveOptions> merge_table() {
-    return {
-        {{"half", "", "Write 16-bit EXR"}, [](const Use&, SaveOptions& to) { to.precision = Precision::half; }},
+    OptionTable<SaveOptions> table{
         {{"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS, or auto", {"auto"}}, set_exposure},
         {tonemap_option(), [](const Use& use, SaveOptions& to) { to.tonemap = use.choice(); }},
+        {color_space_option(), [](const Use& use, SaveOptions& to) { to.color_space = use.choice(); }},
     };
+    std::ranges::copy(encoding_table(), std::back_inserter(table));
+    return table;
 }
 
 MergeReport save_checkpoint(const Arguments& arguments, const std::vector<std::filesystem::path>& outputs,

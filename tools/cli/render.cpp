@@ -17,9 +17,21 @@ Json as_json(const std::optional<BoundingBox>& bounds) {
     return {{"min", bounds->min}, {"max", bounds->max}};
 }
 
-Json as_json(const RenderReport& report, const std::vector<std::string>& outputs) {
+Json as_json(const CameraFacts& camera) {
+    return {{"type", camera.projection},
+            {"to_world", camera.to_world},
+            {"intrinsics", camera.intrinsics ? Json(*camera.intrinsics) : Json()}};
+}
+
+std::vector<std::string> output_names(const RenderReport& report) {
+    std::vector<std::string> names(report.outputs.size());
+    std::ranges::transform(report.outputs, names.begin(), to_utf8);
+    return names;
+}
+
+Json as_json(const RenderReport& report) {
     const Seconds& seconds = report.seconds;
-    return {{"outputs", outputs},
+    return {{"outputs", output_names(report)},
             {"device", report.device},
             {"lanes", report.lanes},
             {"texture", to_string(report.texture)},
@@ -31,6 +43,7 @@ Json as_json(const RenderReport& report, const std::vector<std::string>& outputs
             {"caustics", report.caustics},
             {"denoised", report.denoised},
             {"bounds", as_json(report.bounds)},
+            {"camera", as_json(report.camera)},
             {"luminance", {{"min", report.exposure.min}, {"max", report.exposure.max}}},
             {"exposure", {{"auto", report.exposure.auto_stops}, {"used", report.stops}}},
             {"seconds",
@@ -49,20 +62,44 @@ std::string remarks(const RenderReport& report) {
     return text;
 }
 
+std::string summary_of(const RenderReport& report) {
+    return fmt::format(
+        "{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {}); "
+        "luminance {:.4g} to {:.4g}, auto exposure {:+.2f} stops{}",
+        fmt::join(output_names(report), ", "), report.width, report.height, report.samples,
+        report.samples == 1 ? "" : "s", report.seconds.total, samples_per_second(report) / 1e6, report.device,
+        report.exposure.min, report.exposure.max, report.exposure.auto_stops, remarks(report));
+}
+
+WatchEvents printed_events(Console& console) {
+    return {[&](const RenderReport& report, bool is_final) {
+                console.say(summary_of(report));
+                Json event = as_json(report);
+                event["final"] = is_final;
+                console.report_event(event);
+            },
+            [&](const std::string& message) {
+                console.report_event({{"error", message}});
+                console.complain(message);
+            }};
+}
+
 ExitStatus run_render(const Arguments& arguments, Console& console) {
     const std::filesystem::path scene = arguments.files(1, 1, "one scene, model or map").front();
-    const RenderReport report = renderer_for(arguments).render_to_files(
-        scene, arguments.paths("output"), read_options(job_table(), arguments), console.observer());
-
-    std::vector<std::string> names(report.outputs.size());
-    std::ranges::transform(report.outputs, names.begin(), to_utf8);
-    console.say(
-        fmt::format("{}: {} x {}, {} sample{}, {:.2f} s ({:.1f} million samples/s on {}); "
-                    "luminance {:.4g} to {:.4g}, auto exposure {:+.2f} stops{}",
-                    fmt::join(names, ", "), report.width, report.height, report.samples, report.samples == 1 ? "" : "s",
-                    report.seconds.total, samples_per_second(report) / 1e6, report.device, report.exposure.min,
-                    report.exposure.max, report.exposure.auto_stops, remarks(report)));
-    console.report(as_json(report, names));
+    const JobOptions options = read_options(job_table(), arguments);
+    if (arguments.has("print-scene")) {
+        console.print_json(printed_scene(scene, options, console.observer().warn));
+        return ExitStatus::done;
+    }
+    if (arguments.has("watch")) {
+        console.say("Watching; Ctrl-C ends it. The first time, the kernels for every feature take a while to build.");
+        renderer_for(arguments).watch(scene, arguments.paths("output"), options, console.observer(),
+                                      printed_events(console));
+    }
+    const RenderReport report =
+        renderer_for(arguments).render_to_files(scene, arguments.paths("output"), options, console.observer());
+    console.say(summary_of(report));
+    console.report(as_json(report));
     return ExitStatus::done;
 }
 
@@ -72,6 +109,8 @@ Command render_command() {
     return {"render", "SCENE [-o OUT]... [OPTION]...", "Render a scene, a model, or the reference balls under a map",
             options_of(
                 {{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"},
+                 {"watch", "", "Render again whenever the scene or one of its files changes"},
+                 {"print-scene", "", "Print the scene with all overrides applied, and do not render"},
                  device_option()},
                 job_table()),
             run_render};

@@ -34,13 +34,13 @@ void set_any_key(const Use& use, JobOptions& job) {
     job.overrides.push_back({use.value.substr(0, equals), use.value.substr(equals + 1), as_typed(use)});
 }
 
-LayerChoice read_layers(const std::string& list) {
-    LayerChoice layers;
-    const std::map<std::string_view, bool*> known = {{"variance", &layers.variance},
-                                                     {"albedo", &layers.albedo},
-                                                     {"normal", &layers.normal},
-                                                     {"depth", &layers.depth},
-                                                     {"id", &layers.id}};
+void read_layers(const std::string& list, RenderOptions& options) {
+    LayerChoice& layers = options.layers;
+    const std::map<std::string_view, bool*> known = {
+        {"variance", &layers.variance}, {"albedo", &layers.albedo}, {"normal", &layers.normal},
+        {"depth", &layers.depth},       {"id", &layers.id},         {"material", &options.material_layer},
+        {"part", &options.part_layer}};
+    for (const auto& [name, is_wanted] : known) *is_wanted = false;
     std::istringstream names(lower_case(list));
     for (std::string name; std::getline(names >> std::ws, name, ',');) {
         const auto layer = known.find(name);
@@ -50,7 +50,31 @@ LayerChoice read_layers(const std::string& list) {
         }
         *layer->second = true;
     }
-    return layers;
+}
+
+/// Exactly `count` numbers with commas between them.
+template <class Number>
+std::vector<Number> read_numbers(const Use& use, std::size_t count, std::string_view expected) {
+    std::vector<Number> numbers;
+    std::istringstream words(use.value + ',');
+    for (std::string word; std::getline(words >> std::ws, word, ',');) {
+        const std::optional<Number> number = parse_whole_text<Number>(word);
+        if (!number) throw InputError(fmt::format("{}: expected {}", as_typed(use), expected));
+        numbers.push_back(*number);
+    }
+    if (numbers.size() != count) throw InputError(fmt::format("{}: expected {}", as_typed(use), expected));
+    return numbers;
+}
+
+void set_view(const Use& use, JobOptions& job) {
+    const std::vector<double> angles = read_numbers<double>(use, 2, "AZIMUTH,ELEVATION in degrees, such as 30,15");
+    job.overrides.push_back({"camera.orbit", fmt::format("[{}]", fmt::join(angles, ",")), as_typed(use)});
+}
+
+void set_region(const Use& use, JobOptions& job) {
+    const std::vector<int> numbers =
+        read_numbers<int>(use, 4, "X,Y,WIDTH,HEIGHT in pixels from the top left, such as 0,0,64,64");
+    job.render.region = {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
 SampleRange read_range(std::string_view text) {
@@ -73,25 +97,53 @@ Option tonemap_option() {
 
 Renderer renderer_for(const Arguments& arguments) { return Renderer::on_demand(arguments.text("device").value_or("")); }
 
-OptionTable<JobOptions> job_table() {
+Option color_space_option() {
+    return {"color-space",
+            "SPACE",
+            "Of linear outputs: rec709, acescg, aces2065-1, rec2020 or p3d65",
+            {"rec709", "acescg", "aces2065-1", "rec2020", "p3d65"}};
+}
+
+OptionTable<SaveOptions> encoding_table() {
     return {
+        {{"half", "", "Write 16-bit EXR"}, [](const Use&, SaveOptions& to) { to.precision = Precision::half; }},
+        {{"bits", "N", "Of a PNG: 8 or 16", {"8", "16"}},
+         [](const Use& use, SaveOptions& to) { to.bits = std::stoi(use.choice()); }},
+        {{"ocio", "CONFIG", "For PNG and JPEG: a view of this OpenColorIO config in place of the curve"},
+         [](const Use& use, SaveOptions& to) { to.ocio_config = use.path(); }},
+        {{"display", "NAME", "The OpenColorIO display (default: the config's first)"},
+         [](const Use& use, SaveOptions& to) { to.ocio_display = use.text(); }},
+        {{"ocio-view", "NAME", "The OpenColorIO view; without --ocio, OCIO names the config"},
+         [](const Use& use, SaveOptions& to) { to.ocio_view = use.text(); }},
+    };
+}
+
+OptionTable<JobOptions> job_table() {
+    OptionTable<JobOptions> table{
         {{"samples", "N", "Samples for each pixel"}, sets_key("render.samples")},
         {{"size", "WxH", "The picture's size in pixels"}, set_size},
         {{"seed", "N", "Another seed gives other noise"}, sets_key("render.seed")},
         {{"environment", "FILE", "Light the scene with this map"}, sets_key("environment.file", true)},
         {{"variant", "NAME", "Show this material variant of the model"}, sets_key("objects.*.variant", true)},
         {{"camera", "NAME|INDEX", "Look through this camera of the model"}, sets_key("objects.*.camera", true)},
+        {{"view", "AZIMUTH,ELEVATION", "Frame the objects from there: 0,0 is from +Z, and 90,0 from +X"}, set_view},
+        {{"ground", "KIND", "Under the objects: none, shadow or floor", {"none", "shadow", "floor"}},
+         sets_key("ground", true)},
+        {{"background", "COLOR", "For PNG and JPEG: exactly this colour behind the objects, such as '#ffffff'"},
+         sets_key("film.background")},
         {{"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"}, set_any_key},
         {{"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
          sets_key("film.exposure")},
         {tonemap_option(), sets_key("film.tonemap")},
+        {color_space_option(), sets_key("film.color_space", true)},
         {{"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
          [](const Use& use, JobOptions& job) { job.save.backplate = use.path(); }},
         {{"layers",
           "LIST",
-          "Extra EXR layers, with commas: variance, albedo, normal, depth, id",
-          {"variance", "albedo", "normal", "depth", "id"}},
-         [](const Use& use, JobOptions& job) { job.render.layers = read_layers(use.text()); }},
+          "Extra EXR layers, with commas: variance, albedo, normal, depth, id, material, part",
+          {"variance", "albedo", "normal", "depth", "id", "material", "part"}},
+         [](const Use& use, JobOptions& job) { read_layers(use.text(), job.render); }},
+        {{"region", "X,Y,W,H", "Only these pixels of the picture"}, set_region},
         {{"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
          [](const Use& use, JobOptions& job) { job.render.range = read_range(use.text()); }},
         {{"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
@@ -102,7 +154,6 @@ OptionTable<JobOptions> job_table() {
          [](const Use&, JobOptions& job) { job.render.denoise = true; }},
         {{"checkpoint", "FILE", "Save progress there, and resume from it"},
          [](const Use& use, JobOptions& job) { job.render.checkpoint = use.path(); }},
-        {{"half", "", "Write 16-bit EXR"}, [](const Use&, JobOptions& job) { job.save.precision = Precision::half; }},
         {{"lanes", "N", "Force 1, 8 or 16 paths for each work-item", {"1", "8", "16"}},
          [](const Use& use, JobOptions& job) { job.render.lanes = std::stoi(use.choice()); }},
         {{"texture", "KIND", "Force the map into an image or a buffer", {"image", "buffer"}},
@@ -110,6 +161,9 @@ OptionTable<JobOptions> job_table() {
              job.render.texture = use.choice() == "image" ? MapTexture::image : MapTexture::buffer;
          }},
     };
+    for (const auto& row : encoding_table())
+        table.push_back({row.option, [apply = row.apply](const Use& use, JobOptions& job) { apply(use, job.save); }});
+    return table;
 }
 
 }  // namespace ibl::cli

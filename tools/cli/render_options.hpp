@@ -7,9 +7,13 @@ namespace ibl::cli {
 
 Option device_option();
 Option tonemap_option();
+Option color_space_option();
 
 /// On the device that --device names. No driver is started yet.
 Renderer renderer_for(const Arguments& arguments);
+
+/// How a picture is stored, as far as no scene has a say. `job_table` has these too.
+OptionTable<SaveOptions> encoding_table();
 
 /// The options of every command that renders.
 OptionTable<JobOptions> job_table();

@@ -6,7 +6,8 @@ build_packages=(
     g++ cmake ninja-build
     ocl-icd-opencl-dev opencl-clhpp-headers
     libopenexr-dev libtinyexr-dev libtinygltf-dev libstb-dev zlib1g-dev libdeflate-dev libtinyobjloader-dev libwebp-dev
-    libdraco-dev libmeshoptimizer-dev libtiff-dev libexif-dev
+    libdraco-dev libmeshoptimizer-dev libtiff-dev libexif-dev libspng-dev libopencolorio-dev
+    pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev libfast-float-dev libutfcpp-dev
 )
 packaging_packages=(dpkg-dev file)
@@ -14,7 +15,7 @@ test_packages=(doctest-dev python3-numpy python3-openimageio python3-jsonschema 
 test_packages+=("${packaging_packages[@]}" groff-base zsh) # for what is installed
 # For the test of the HTML report. Ubuntu has Chromium only as a snap, so there that test is skipped.
 if grep -qsx 'ID=debian' /etc/os-release; then
-    test_packages+=(chromium chromium-driver python3-selenium fonts-dejavu-core)
+    test_packages+=(chromium chromium-driver python3-selenium)
 fi
 test_packages+=(parallel slurmctld slurmd slurm-client munge iproute2) # for the recipes in tools/farm
 # Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.

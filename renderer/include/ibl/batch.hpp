@@ -23,6 +23,12 @@ struct Shard {
 /// What a turntable turns.
 enum class TurntablePart { objects, camera, environment };
 
+/// What `--vary PATH=LIST` gives.
+struct Variation {
+    std::string path;  ///< as an Override's
+    std::string list;  ///< a JSON list of values, or FROM:TO:COUNT
+};
+
 struct BatchOptions {
     std::vector<std::filesystem::path> inputs;  ///< scenes and folders
     std::filesystem::path output_folder;
@@ -41,6 +47,9 @@ struct BatchOptions {
 
     std::optional<std::filesystem::path> html_report;
     std::optional<std::filesystem::path> junit_report;
+
+    std::vector<Variation> variations;           ///< a job for each combination
+    std::optional<std::filesystem::path> sheet;  ///< a PNG or JPEG with all jobs in a labelled grid
 };
 
 enum class JobStatus { ok, differs, error, skipped };
@@ -89,6 +98,7 @@ struct JobResult {
     double seconds = 0;
     std::optional<Comparison> comparison;
     JobPictures pictures;
+    std::vector<Override> varied;  ///< its value of each Variation, as JSON
 
     /// A job whose rendering was skipped has passed, unless its comparison made it `differs`.
     bool passed() const { return status == JobStatus::ok || status == JobStatus::skipped; }

@@ -40,13 +40,6 @@ struct CompareOptions {
     std::vector<std::string> ignored_layers;  ///< by name, or `all`
 };
 
-struct PixelRegion {
-    int x = 0;
-    int y = 0;
-    int width = 0;
-    int height = 0;
-};
-
 /// NVIDIA's FLIP at 67 pixels a degree. A pixel's error is from 0 to 1.
 struct FlipError {
     double mean = 0;

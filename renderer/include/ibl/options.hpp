@@ -38,26 +38,36 @@ struct RenderOptions {
     std::optional<std::filesystem::path> checkpoint;  ///< progress is saved there, and resumed from it
     std::optional<int> lanes;                         ///< 1, 8 or 16, in place of the device's fastest
     std::optional<MapTexture> texture;                ///< likewise
+    std::optional<PixelRegion> region;  ///< only these pixels, with the values that they have in the whole picture
+    bool material_layer = false;        ///< these two are numbered like `layers.id`
+    bool part_layer = false;
 
     /// Private to the library: what a batch hashes. This does not compile unless it names every field.
     auto fields() const {
-        const auto& [a, b, c, d, e, f, g, h] = *this;
-        return std::tie(a, b, c, d, e, f, g, h);
+        const auto& [a, b, c, d, e, f, g, h, i, j, k] = *this;
+        return std::tie(a, b, c, d, e, f, g, h, i, j, k);
     }
 };
 
-/// How a picture becomes a file. All but `precision` is for PNG and JPEG.
+/// How a picture becomes a file. All but `precision` and `color_space` is for PNG and JPEG.
 struct SaveOptions {
     Precision precision = Precision::full;           ///< of an EXR
     std::optional<double> exposure;                  ///< in stops, in place of the scene's
     bool auto_exposure = false;                      ///< meter the picture, whatever `exposure` and the scene say
     std::optional<std::string> tonemap;              ///< a curve's name, in place of the scene's
     std::optional<std::filesystem::path> backplate;  ///< a photograph that shows where the picture is transparent
+    int bits = 8;                                    ///< of a PNG: 8 or 16
+    /// With any of these three, an OpenColorIO view takes the place of the curve. The config is OCIO's unless it is
+    /// given.
+    std::optional<std::filesystem::path> ocio_config;
+    std::optional<std::string> ocio_display;
+    std::optional<std::string> ocio_view;
+    std::optional<std::string> color_space;  ///< of linear files, in place of the scene's
 
     /// As RenderOptions::fields.
     auto fields() const {
-        const auto& [a, b, c, d, e] = *this;
-        return std::tie(a, b, c, d, e);
+        const auto& [a, b, c, d, e, f, g, h, i, j] = *this;
+        return std::tie(a, b, c, d, e, f, g, h, i, j);
     }
 };
 

@@ -12,6 +12,13 @@ namespace ibl {
 
 struct RenderFacts;
 
+struct PixelRegion {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+};
+
 /// What a render holds beside colour and alpha. With `variance`, `compare` can tell noise from change.
 struct LayerChoice {
     bool variance = false;
@@ -39,7 +46,8 @@ public:
     /// Empty if a file had none, which counts as 1.
     std::span<const float> alpha() const;
 
-    /// Three values a pixel for `variance`, `albedo` and `normal`; one for `Z` and `id`. Empty if there is none.
+    /// Three values a pixel for `variance`, `albedo` and `normal`; one for `Z`, `id`, `material` and `part`. Empty if
+    /// there is none.
     std::span<const float> layer(std::string_view name) const;
 
     /// Whether its render was stopped early. Pixels then have fewer samples, or none.

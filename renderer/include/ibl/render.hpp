@@ -74,6 +74,11 @@ public:
     RenderReport render_to_files(const std::filesystem::path& scene, const std::vector<std::filesystem::path>& outputs,
                                  const JobOptions& options = {}, const Observer& observer = {});
 
+    /// Renders to the outputs, coarsely at first, and again whenever the scene or a file that it names changes. It
+    /// returns only by throwing: Interrupted once the observer cancels.
+    [[noreturn]] void watch(const std::filesystem::path& scene, const std::vector<std::filesystem::path>& outputs,
+                            const JobOptions& options, const Observer& observer, const WatchEvents& events = {});
+
     /// A job's failure is in its result; what is wrong with the batch as a whole throws before any job starts.
     BatchReport batch(const BatchOptions& options, const Observer& observer = {}, const JobSink& on_result = {});
 

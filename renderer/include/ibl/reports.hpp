@@ -28,6 +28,14 @@ struct BoundingBox {
     Triple max{};
 };
 
+struct CameraFacts {
+    std::string projection;                           ///< `camera.type`
+    std::array<std::array<double, 4>, 4> to_world{};  ///< by rows; the camera looks along its -Z
+    /// As OpenCV has them, for the whole picture. An orthographic camera's fx and fy are pixels for each unit of the
+    /// scene, and a panorama has none.
+    std::optional<std::array<Triple, 3>> intrinsics;
+};
+
 /// How a render went.
 struct RenderFacts {
     std::string device;
@@ -42,6 +50,7 @@ struct RenderFacts {
     bool denoised = false;
     std::string caustics;  ///< the estimator that ran: `auto` or `paths`
     Seconds seconds;
+    CameraFacts camera;
 };
 
 struct Exposure {
@@ -54,6 +63,14 @@ struct RenderReport : RenderFacts {
     std::vector<std::filesystem::path> outputs;
     Exposure exposure;
     double stops = 0;  ///< what PNG and JPEG get
+};
+
+/// What `Renderer::watch` tells its caller.
+struct WatchEvents {
+    /// The outputs were replaced. `is_final`: with all the scene's samples.
+    std::function<void(const RenderReport& report, bool is_final)> picture;
+    /// The outputs are as they were, and the watch goes on.
+    std::function<void(const std::string& message)> fault;
 };
 
 struct MergeReport {

@@ -9,6 +9,7 @@
 
 #include "ibl/export.hpp"
 #include "ibl/observer.hpp"
+#include "ibl/options.hpp"
 
 // Scenes have the keys and defaults of scene files, and are checked like them. All text is UTF-8.
 namespace ibl {
@@ -38,6 +39,11 @@ public:
 private:
     std::shared_ptr<const Content> content_;
 };
+
+/// The scene file that `file` with these options comes to: it renders the same pixels without their overrides, from any
+/// folder. Throws InputError.
+IBL_API std::string printed_scene(const std::filesystem::path& file, const JobOptions& options = {},
+                                  const WarningSink& warn = {});
 
 using Triple = std::array<double, 3>;
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ibl/options.hpp"
+#include "render/first_surfaces.hpp"
+
+namespace ibl {
+
+bool wants_surfaces(const RenderOptions& options);
+
+/// Those that the options ask for. The header gets the names of the numbered objects and materials.
+void add_surface_layers(FirstSurfaces seen, const RenderOptions& options, const Scene& scene, const Geometry& geometry,
+                        Image& image);
+
+}  // namespace ibl

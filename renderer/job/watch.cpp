@@ -1,0 +1,179 @@
+#include "job/watch.hpp"
+
+#include <bit>
+#include <limits>
+#include <set>
+#include <thread>
+
+#include "core/file_stamp.hpp"
+#include "core/files.hpp"
+#include "core/memory.hpp"
+#include "core/stopwatch.hpp"
+#include "ibl/error.hpp"
+#include "job/outputs.hpp"
+#include "job/surface_layers.hpp"
+#include "render/path_tracer.hpp"
+#include "render/raycaster.hpp"
+
+namespace ibl {
+namespace {
+
+/// Files are known by their names, so it does not matter how an editor replaces them.
+class WatchedFiles {
+public:
+    /// To be called before the file is read, where it is known by then.
+    void add(const std::filesystem::path& file) {
+        if (file.empty() || std::ranges::count(files_, file) > 0) return;
+        files_.push_back(file);
+        stamps_.push_back(stamps_of({file}).front());
+    }
+
+    bool have_changed() const { return stamps_of(files_) != stamps_; }
+
+    /// Waits until they stand still, as an editor may save in several steps.
+    void settle(const Observer& observer) {
+        while (have_changed() && !observer.cancelled()) {
+            stamps_ = stamps_of(files_);
+            pause();
+        }
+    }
+
+    static void pause() { std::this_thread::sleep_for(std::chrono::milliseconds(15)); }
+
+private:
+    std::vector<std::filesystem::path> files_;
+    std::vector<FileStamp> stamps_;
+};
+
+class Watch {
+public:
+    Watch(Engine& engine, RenderJob job, const Observer& observer, const WatchEvents& events)
+        : engine_(engine), job_(std::move(job)), observer_(observer), events_(events) {
+        files_.add(job_.scene_file);
+        files_.add(job_.options.save.backplate.value_or(""));
+        files_.add(job_.options.save.ocio_config.value_or(""));
+        engine.stage().serve_any_scene(true);
+    }
+    ~Watch() { engine_.stage().serve_any_scene(false); }
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+
+    void run() {
+        while (!observer_.cancelled()) {
+            const Stopwatch attempt;
+            // A scene that failed may name files that are not watched yet, so it is tried again from time to time.
+            const double patience = try_to_render() ? std::numeric_limits<double>::infinity()
+                                                    : std::clamp(10 * attempt.seconds(), 0.3, 10.0);
+            for (const Stopwatch waiting; !should_stop() && waiting.seconds() < patience;) WatchedFiles::pause();
+            if (files_.have_changed()) {
+                last_fault_.clear();
+                warnings_.clear();
+            }
+            files_.settle(observer_);
+        }
+    }
+
+private:
+    bool should_stop() const { return observer_.cancelled() || files_.have_changed(); }
+
+    bool try_to_render() {
+        std::string fault;
+        try {
+            render();
+        } catch (const InputError& error) {
+            fault = error.what();
+        } catch (const std::bad_alloc&) {
+            fault = not_enough_memory("this scene");
+        }
+        if (!fault.empty() && fault != last_fault_ && !files_.have_changed() && events_.fault) events_.fault(fault);
+        last_fault_ = fault;
+        return fault.empty();
+    }
+
+    void render() {
+        const Stopwatch since_edit;
+        const Observer quiet{[&](const std::string& warning) {
+                                 if (warnings_.insert(warning).second) observer_.warn(warning);
+                             },
+                             observer_.progress, [&] { return should_stop(); }};
+        scene_ = job_.load(quiet.warn);  // the last one has kept its models and textures in memory
+        for (const auto& file : scene_.model_files) files_.add(file);
+        files_.add(scene_.environment.file);
+        const Darkroom darkroom(engine_, job_.options.save, quiet.warn);
+        Shot shot(scene_, engine_.map_for(scene_.environment, job_.options.render, quiet.warn));
+        const Estimator estimator = shot.estimator;
+
+        if (!has_kernels_) build_all_kernels(shot);
+
+        constexpr unsigned samples_at_first = 1 << 20;
+        constexpr unsigned growth = 8;
+        const auto all =
+            static_cast<unsigned>(scene_.render.integrator == Integrator::path ? scene_.render.samples : 1);
+        const unsigned first = std::bit_floor(
+            std::max(samples_at_first / static_cast<unsigned>(scene_.film.width * scene_.film.height), 1U));
+        for (unsigned samples = std::min(first, std::max(all / 4, 1U));;
+             samples = 2 * growth * samples > all ? all : growth * samples) {
+            const bool is_final = samples == all;
+            // The search for caustics would hold up a coarse picture, and a few samples hardly show them.
+            shot.estimator = is_final || samples > first ? estimator : Estimator::paths;
+            Observer of_step = quiet;
+            if (!is_final) of_step.warn = Observer().warn;
+            const Rendered rendered =
+                render_shot(engine_, shot, is_final ? job_.options.render : coarse_options(samples), of_step);
+            if (rendered.interrupted) return;
+            RenderReport report = job_.save(engine_, darkroom, rendered, scene_.film);
+            report.seconds.total = since_edit.seconds();
+            if (events_.picture) events_.picture(report, is_final);
+            if (is_final) return;
+        }
+    }
+
+    /// Before the first picture, so that no later step and no edit waits for one.
+    void build_all_kernels(const Shot& shot) {
+        Scene traced = scene_;
+        traced.render.integrator = Integrator::path;
+        Stage& stage = engine_.stage();
+        stage.set(traced, shot.map.on_device, shot.map.form);
+        std::vector<Program> programs = PathTracer::programs(stage);
+        programs.push_back(Raycaster::program(stage));
+        if (job_.options.render.denoise || wants_surfaces(job_.options.render))
+            programs.push_back(first_surfaces_program(stage));
+        engine_.device().build(programs);
+        has_kernels_ = true;
+    }
+
+    RenderOptions coarse_options(unsigned samples) const {
+        const RenderOptions& given = job_.options.render;
+        return {.range = SampleRange{0, samples},
+                .time_limit = given.time_limit,
+                .lanes = given.lanes,
+                .texture = given.texture,
+                .region = given.region};
+    }
+
+    Engine& engine_;
+    RenderJob job_;
+    const Observer& observer_;
+    const WatchEvents& events_;
+    WatchedFiles files_;
+    Scene scene_;
+    bool has_kernels_ = false;
+    std::string last_fault_;
+    std::set<std::string> warnings_;  ///< since the last edit
+};
+
+}  // namespace
+
+void run_watch(Engine& engine, const std::filesystem::path& scene_file,
+               const std::vector<std::filesystem::path>& outputs, const JobOptions& given, const Observer& observer,
+               const WatchEvents& events) {
+    if (given.render.checkpoint || given.render.range)
+        throw InputError("--watch starts anew at each change: leave out --checkpoint and --sample-range");
+    RenderJob job(engine, scene_file, outputs, given, observer.warn);
+    readable_size(scene_file);
+    check_outputs(job.outputs, {scene_file});
+    Watch(engine, std::move(job), observer, events).run();
+    throw Interrupted("the watch was ended");
+}
+
+}  // namespace ibl

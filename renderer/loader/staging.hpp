@@ -1,0 +1,13 @@
+#pragma once
+
+#include "loader/camera_reader.hpp"
+
+/// What is placed by where the objects are.
+namespace ibl::loader {
+
+enum class StageGround { none, shadow, floor };
+constexpr auto stage_ground_names = std::to_array<std::string_view>({"none", "shadow", "floor"});
+
+void stage_objects(Scene& scene, const Aim& aim, StageGround ground);
+
+}  // namespace ibl::loader

@@ -1,0 +1,89 @@
+"""--watch, driven as an editor would."""
+
+import json
+import os
+import queue
+import signal
+import subprocess
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from program import BALL, BALL_COLOR, PROGRAM, SKY, ProgramTest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Watching(ProgramTest):
+    def start(self):
+        self.cache = Path(os.environ.get("IBL_CACHE_DIR", self.folder)) / "watch"
+        command = [PROGRAM, "scene.json", "-o", "out.exr", "--watch", "--json", "--layers", "variance"]
+        environment = os.environ | {"IBL_CACHE_DIR": str(self.cache)}
+        self.watch = subprocess.Popen(
+            command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        self.addCleanup(self.watch.stdout.close)
+        self.addCleanup(self.watch.wait)
+        self.addCleanup(self.watch.kill)
+        self.events = queue.Queue()
+        threading.Thread(
+            target=lambda: [self.events.put(json.loads(line)) for line in self.watch.stdout], daemon=True
+        ).start()
+
+    def outcome(self):
+        """The events up to the next final picture or error."""
+        events = [self.events.get(timeout=400)]
+        while "error" not in events[-1] and not events[-1]["final"]:
+            events.append(self.events.get(timeout=400))
+        return events
+
+    def save(self, name, content):
+        (self.folder / "saving").write_bytes(content)
+        (self.folder / "saving").replace(self.folder / name)
+
+    def save_scene(self, **sections):
+        self.write_scene("draft.json", **sections)
+        self.save("scene.json", (self.folder / "draft.json").read_bytes())
+
+    def picture(self):
+        self.assertNotIn("error", self.outcome()[-1])
+        return self.read_image("out.exr")
+
+    def test_a_session_of_edits(self):
+        self.start()
+        self.assertEqual([event["samples"] for event in self.outcome()], [4, 16])
+        self.assert_close(self.read_image("out.exr")[BALL][:3], BALL_COLOR)
+        kernels = set(self.cache.iterdir())
+
+        self.save("scene.json", b'{"environment": ')
+        self.assertIn("scene.json:1:", self.outcome()[-1]["error"])
+        self.assert_close(self.read_image("out.exr")[BALL][:3], BALL_COLOR)
+
+        self.save_scene(environment={"file": "later.pfm"})
+        self.assertIn("later.pfm", self.outcome()[-1]["error"])
+        for level in 2, 3:
+            self.save("later.pfm", b"PF\n2 1\n-1\n" + np.full(6, level, "<f4").tobytes())
+            self.assert_close(self.picture()[SKY][:3], level)
+
+        self.check_that_every_kind_of_scene_is_right()
+        self.assertEqual({file for file in self.cache.iterdir() if file.stat().st_size > 100_000} - kernels, set())
+        self.watch.send_signal(signal.SIGINT)
+        self.assertEqual(self.watch.wait(30), 130)
+        self.assertNotIn("out.partial.exr", self.files())
+
+    def check_that_every_kind_of_scene_is_right(self):
+        """The kernels with every feature must agree with those that are built for one scene."""
+        floor = {"type": "plane", "point": [0, -1, 0]}
+        knot = {"type": "mesh", "file": str(ROOT / "assets/knot.ply"), "material": {"type": "pbr", "sheen_color": 1}}
+        glass = {"type": "sphere", "material": {"type": "glass"}}
+        for objects in [floor, glass], [floor, knot]:
+            sky = {"file": str(ROOT / "assets/sky.exr")}
+            self.save_scene(objects=objects, camera={"position": [0, 3, 5]}, environment=sky, render={"samples": 64})
+            self.picture()
+            self.run_program("scene.json", "-o", "own.exr", "--layers", "variance", "--seed", "1")
+            self.run_program("compare", "out.exr", "own.exr")
+
+    def test_what_cannot_be_watched_is_refused(self):
+        self.assertIn("missing.json", self.run_program("missing.json", "--watch", status=2).stderr)
+        self.assertIn("--checkpoint", self.run_program("scene.json", "--watch", "--checkpoint", "a", status=2).stderr)
