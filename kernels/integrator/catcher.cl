@@ -28,7 +28,7 @@ INLINE Float shadow_reach(const Scene* scene, const Material* material, Vec3 pos
     constant Camera* camera = &scene->settings->camera;
     const Float fade = material_constant(material, PARAMETER_FADE), reach = fade > 0.0f ? fade : FAR_AWAY;
     if (camera->projection == PROJECTION_PANORAMA) return reach;
-    const Float room = greater(3.0f * distance_from_edge(camera, position), 1e-30f);
+    const Float room = greater(6.0f * distance_from_edge(camera, position), 1e-30f);
     return material_constant(material, PARAMETER_FADES_AT_EDGE) > 0.0f ? 1.0f / (1.0f / reach + 1.0f / room) : reach;
 }
 

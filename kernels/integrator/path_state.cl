@@ -114,14 +114,17 @@ INLINE void end_in_backdrop(const Scene* scene, Path* path, Mask lanes, Float sh
     path->radiance = choose(lanes, add_scaled(path->radiance, tint, 1.0f - shadow), path->radiance);
 }
 
-/// Whether a path that scatters towards `light` would still see the background. A diffuse lobe, which is never as dense
-/// as this, passes on the map's light and not a view.
+/// Whether a path that scatters towards `light` would still see the background.
 INLINE Mask looks_through(const Path* path, const Vertex* vertex, Vec3 light, Float density) {
     if (!HAS_BACKDROP) return NO_LANES;
-    const Mask is_clear = (vertex->bsdf.kind == MATERIAL_SMOOTH_GLASS) | bsdf_transmits(&vertex->bsdf);
-    const Mask stays_inside = is_clear & !vertex->surface.from_outside & (path->bounces > 0);
-    return path->sees_backdrop & ((light.z < 0.0f) | stays_inside) &
-           ((density > 0.35f) | (vertex->bsdf.kind != MATERIAL_PBR));
+    const Bsdf* bsdf = &vertex->bsdf;
+    // A diffuse lobe passes on the map's light and not a view. It is never as dense as this.
+    const Mask may_be_diffuse = (bsdf->kind == MATERIAL_PBR) & (density < 0.35f);
+    const Mask is_translucent = HAS_DIFFUSE_TRANSMISSION ? bsdf->pbr.diffuse_transmission_odds > 0.0f : NO_LANES;
+    const Mask crosses = (light.z < 0.0f) & !(may_be_diffuse & is_translucent);
+    const Mask stays_inside = ((bsdf->kind == MATERIAL_SMOOTH_GLASS) | bsdf_transmits(bsdf)) & !may_be_diffuse &
+                              !vertex->surface.from_outside & (path->bounces > 0);
+    return path->sees_backdrop & (crosses | stays_inside);
 }
 
 /// After such a scattering a path no longer shows an image, but only gathers light.

@@ -88,9 +88,7 @@ class Framing(ShotTest):
         points = np.array(matrix) @ np.vstack([opencv * [[1], [-1], [-1]], np.ones(len(x))])
         self.assert_close(np.linalg.norm(points[:3].T - [0, 1, 0], axis=1), 1, 1e-4)
         header = self.open_image("a.exr").spec()
-        to_camera, to_ndc = (
-            np.reshape(header.getattribute(name), (4, 4)) for name in ("worldtocamera", "worldtoscreen")
-        )
+        to_camera, to_ndc = (np.reshape(header.getattribute(name), (4, 4)) for name in ("worldtocamera", "worldtoNDC"))
         self.assert_close((points.T @ to_camera)[:, 2], depth[y, x], 1e-4)
         ndc = points.T @ to_ndc
         self.assert_close(ndc[:, :2] / ndc[:, 3:], np.array([(x + 0.5) / 96, (y + 0.5) / 64]).T, 1e-4)
@@ -121,7 +119,7 @@ class Backgrounds(ShotTest):
         on_white = self.render(*self.PRODUCT, "--background", "#ffffff", output="a.png")
         clear = self.render(*self.PRODUCT, "--set", "environment.visible=false", "-o", "b.exr", output="b.png")
         self.assert_close(clear[..., :3] * clear[..., 3:] + 1 - clear[..., 3:], on_white, 0.02)
-        self.run_program("compare", "b.png", "b.exr", "--mode", "threshold")
+        self.run_program("compare", "b.png", "b.exr", "--tonemap", "neutral")
 
     def test_glass_shows_the_background_and_not_the_map(self):
         flat = {"type": "orthographic", "view_height": 0.01, "position": [0, 1, 5], "target": [0, 1, 0]}

@@ -35,10 +35,16 @@ class Product:
     #: Added to every command.
     options: tuple[str, ...] = ()
 
+    @property
+    def device_option(self) -> list[str]:
+        return ["--device", self.device] if self.device else []
+
+    @property
+    def caches(self) -> dict[str, str]:
+        return {name: str(self.cache / name) for name in ("IBL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
+
     def run(self, *arguments: str | Path) -> Finished:
-        device = ["--device", self.device] if self.device else []
-        caches = {name: str(self.cache / name) for name in ("IBL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
-        return measure([self.program.absolute(), *arguments, *self.options, *device], caches)
+        return measure([self.program.absolute(), *arguments, *self.options, *self.device_option], self.caches)
 
     def render(self, job: Job, output: Path, *options: str) -> ProductTiming:
         finished = self.run(job.scene, "-o", output, "--samples", str(job.samples), "--json", *options)
