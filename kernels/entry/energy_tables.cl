@@ -1,9 +1,8 @@
 // Integrates the materials' own functions to make the tables of material/energy.cl. A lane does one node.
 #include "material/charlie.cl"
 #include "material/energy.cl"
-#include "material/fresnel.cl"
+#include "material/split_sum.cl"
 #include "material/stretched_ggx.cl"
-#include "sampling/sobol.cl"
 
 typedef struct {
     Int node;
@@ -18,24 +17,13 @@ INLINE TableNode table_node(void) {
     return (TableNode){node, vec3(safe_sqrt(1.0f - square(cosine)), 0.0f, cosine), ggx_alpha(roughness)};
 }
 
-/// The same points at every node, so that the tables are smooth.
-INLINE Polar nth_point(uint n) { return polar_from_square(stratified_pair(sampler_at(0u, n), 0)); }
-
 INLINE Vec3 nth_facet(TableNode at, uint n) { return ggx_sample_facet(at.alpha, at.view, nth_point(n)); }
 
 kernel void tabulate_reflection(global float* tables, uint samples) {
     TableNode at = table_node();
-    Float total = 0.0f, grazing = 0.0f;
-    for (uint n = 0; n < samples; ++n) {
-        const Vec3 facet = nth_facet(at, n), light = reflect(at.view, facet);
-        const Float weight = light.z > 0.0f ? ggx_unshadowed(at.alpha, at.view, light) : 0.0f;
-        total += weight;
-        grazing += weight * schlick_weight(dot3(at.view, facet));
-    }
-    FOR_EACH_LANE(lane, ALL_LANES) {
-        const float2 sums = (float2)(LANE(float, total, lane), LANE(float, grazing, lane));
-        vstore2(sums / (float)samples, LANE(int, at.node, lane), tables);
-    }
+    Vec2 sums = integrate_reflection(at.alpha, at.view, samples);
+    FOR_EACH_LANE(lane, ALL_LANES)
+        vstore2((float2)(LANE(float, sums.x, lane), LANE(float, sums.y, lane)), LANE(int, at.node, lane), tables);
 }
 
 kernel void tabulate_glass(global float* tables, uint samples) {

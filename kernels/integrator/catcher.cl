@@ -19,8 +19,10 @@ INLINE Float distance_from_edge(constant Camera* camera, Vec3 position) {
     const Float pixel =
         camera->pixel_size *
         (camera->projection == PROJECTION_ORTHOGRAPHIC ? (Float)1.0f : dot3(offset, broadcast(camera->forward)));
-    return lesser((0.5f * camera->width - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->right))),
-                  (0.5f * camera->height - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->up))));
+    const Float across = (0.5f * camera->width - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->right)));
+    const Float down = (0.5f * camera->height - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->up)));
+    // The lesser of the two would leave a crease towards each corner.
+    return lesser(across, down) > 0.0f ? across * down / (across + down) : 0.0f;
 }
 
 /// Things that are further away cast no shadow. Towards the edge of a product shot that leaves only the contact shadow.

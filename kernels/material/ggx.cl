@@ -5,9 +5,12 @@
 /// The smallest alpha looks like a mirror even beside a sun, and spares the lobes a smooth case of their own.
 INLINE Float ggx_alpha(Float roughness) { return greater(square(roughness), 2e-5f); }
 
+/// The root of pi D, from the squares of the facet's sine and of alpha times its cosine.
+INLINE Float ggx_root(Float alpha, Float across, Float along) { return alpha / (across + along); }
+
 /// D. Written with x and y, since 1 - z^2 has no digits left in a sharp highlight.
 INLINE Float ggx_distribution(Float alpha, Vec3 facet) {
-    return square(alpha / (square(facet.x) + square(facet.y) + square(alpha * facet.z))) * (1.0f / PI);
+    return square(ggx_root(alpha, square(facet.x) + square(facet.y), square(alpha * facet.z))) * (1.0f / PI);
 }
 
 /// |z| (1 + 2 Lambda), with Smith's Lambda.

@@ -49,12 +49,12 @@ void HarmonicProjection::add_rows(Device& device, std::size_t top, std::span<con
     }
 }
 
-Harmonics HarmonicProjection::result() const {
+Harmonics HarmonicProjection::result(double first_azimuth) const {
     const double step = 2 * pi / static_cast<double>(width_);
     const auto moment = [&](Factor polar, Factor azimuth) {
         glm::dvec3 sum(0);
         for (std::size_t column = 0; column < width_; ++column) {
-            const double angle = step * static_cast<double>(column) - pi;
+            const double angle = step * static_cast<double>(column) + first_azimuth;
             sum += column_sums_[polar * width_ + column] *
                    (azimuth_integral(azimuth, angle + step) - azimuth_integral(azimuth, angle));
         }

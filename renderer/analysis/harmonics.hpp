@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 #include <span>
 #include <vector>
 
@@ -24,7 +25,8 @@ public:
     /// `rgb` holds whole rows from `top` on, and is finite.
     void add_rows(Device& device, std::size_t top, std::span<const float> rgb);
 
-    Harmonics result() const;
+    /// `first_azimuth` is that of the map's left edge, from +X towards +Z.
+    Harmonics result(double first_azimuth = -std::numbers::pi) const;
 
 private:
     std::size_t width_;

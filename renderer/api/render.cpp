@@ -7,6 +7,7 @@
 #include "compute/reduction.hpp"
 #include "core/files.hpp"
 #include "core/version.hpp"
+#include "job/bake_job.hpp"
 #include "job/batch.hpp"
 #include "job/darkroom.hpp"
 #include "job/merge_job.hpp"
@@ -82,6 +83,10 @@ BatchReport Renderer::batch(const BatchOptions& options, const Observer& observe
     return run_batch(state_->engine, options, with_defaults(observer), [&](const JobResult& result) {
         if (on_result) on_result(result);
     });
+}
+
+BakeReport Renderer::bake(const BakeOptions& options, const Observer& observer) {
+    return run_bake(state_->engine, options, with_defaults(observer));
 }
 
 MergeReport Renderer::merge_to_files(const std::vector<std::filesystem::path>& parts,

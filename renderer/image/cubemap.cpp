@@ -100,6 +100,19 @@ private:
 
 Cubemap::Cubemap(int size) : size_(size), texels_(cube_faces.size() * size * size, Color(0)) {}
 
+double Cubemap::solid_angle(glm::ivec2 place) const {
+    const auto from_middle = [&](int right, int down) {
+        const glm::dvec2 corner = glm::dvec2(place + glm::ivec2(right, down)) * (2.0 / size_) - 1.0;
+        return std::atan2(corner.x * corner.y, std::sqrt(1 + glm::dot(corner, corner)));
+    };
+    return from_middle(0, 0) + from_middle(1, 1) - from_middle(0, 1) - from_middle(1, 0);
+}
+
+Image Cubemap::face_image(CubeFace face) const {
+    const float* first = &texel(face, {0, 0}).r;
+    return {.width = size_, .height = size_, .rgb = {first, first + std::size_t{3} * size_ * size_}};
+}
+
 glm::dvec3 Cubemap::direction_of(const Point& point) const {
     const FaceAxes& axes = face_axes[static_cast<std::size_t>(point.face)];
     const glm::dvec2 from_middle = point.place * (2.0 / size_) - 1.0;

@@ -16,6 +16,8 @@ enum class CubeFace { px, nx, py, ny, pz, nz };
 inline constexpr std::array cube_faces{CubeFace::px, CubeFace::nx, CubeFace::py,
                                        CubeFace::ny, CubeFace::pz, CubeFace::nz};
 
+inline constexpr std::array cube_face_names{"px", "nx", "py", "ny", "pz", "nz"};
+
 /// Radiance on the six faces of a cube, in scene axes and laid out as KTX and Vulkan define.
 class Cubemap {
 public:
@@ -30,8 +32,14 @@ public:
 
     int size() const { return size_; }
     std::span<const Color> texels() const { return texels_; }  ///< face by face, in reading order
+    std::span<Color> texels() { return texels_; }
     Color& texel(CubeFace face, glm::ivec2 place) { return texels_[index_of(face, place)]; }
     const Color& texel(CubeFace face, glm::ivec2 place) const { return texels_[index_of(face, place)]; }
+
+    /// Of a texel, exactly.
+    double solid_angle(glm::ivec2 place) const;
+
+    Image face_image(CubeFace face) const;
 
     /// Directions need not have a length of 1, and this one ends on the cube.
     glm::dvec3 direction_of(const Point& point) const;

@@ -37,6 +37,7 @@ public:
     /// `environment` with this map's size and importance filled in.
     kernel::Environment describe(kernel::Environment environment, const Sampling& sampling) const;
 
+    const Image& image() const { return map_; }
     const Memory& texels() const { return texels_; }
     const Memory& irradiance() const { return irradiance_; }
 

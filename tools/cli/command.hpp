@@ -22,6 +22,7 @@ Command render_command();
 Command batch_command();
 Command compare_command();
 Command inspect_command();
+Command bake_command();
 Command merge_command();
 Command devices_command();
 Command selftest_command();

@@ -30,7 +30,16 @@ UNITS = [
         "renderer/loader/model",
     ),
     ("renderer/compute", "renderer/device", "renderer/prepare", "renderer/render", "renderer/post"),
-    ("renderer/analysis", "renderer/report", "renderer/job", "renderer/api", "tools", "tools/cli", "docs/example"),
+    (
+        "renderer/analysis",
+        "renderer/bake",
+        "renderer/report",
+        "renderer/job",
+        "renderer/api",
+        "tools",
+        "tools/cli",
+        "docs/example",
+    ),
     ("tests/support", "tests/unit", "tests/fuzz"),
     ("tests/kernel", "tests/analytic", "tests/library"),
 ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "loader", "prepare"]
-LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "report", "job", "api"]
+LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "bake", "report", "job", "api"]
 OPENCL = ["CL", "OpenCL"]
 INCLUDED_FOLDER = re.compile(r'\s*#\s*include\s*["<](?:\.\./)*(\w+)/')
 

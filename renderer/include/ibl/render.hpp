@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ibl/bake.hpp"
 #include "ibl/batch.hpp"
 #include "ibl/compare.hpp"
 #include "ibl/compute.hpp"
@@ -81,6 +82,10 @@ public:
 
     /// A job's failure is in its result; what is wrong with the batch as a whole throws before any job starts.
     BatchReport batch(const BatchOptions& options, const Observer& observer = {}, const JobSink& on_result = {});
+
+    /// Prefilters maps for a real-time engine. A map's files appear together, once all are whole. A bad map throws
+    /// after the others are done.
+    BakeReport bake(const BakeOptions& options, const Observer& observer = {});
 
     /// Only PNG and JPEG need the device.
     MergeReport merge_to_files(const std::vector<std::filesystem::path>& parts,

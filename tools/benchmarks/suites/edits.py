@@ -60,13 +60,13 @@ def watch(context: Context, scene: Path, table: Table) -> None:
 
 def sweep(context: Context, scene: Path, table: Table) -> None:
     save_with(scene, {"type": "pbr", "roughness": 0.75})
-    size = ("--size", "128x128")
+    size = ("--size", "64x64")
     one = median(context.product.render(Job(scene, 16), context.output, *size).render_seconds for _ in range(5))
     batch = context.product.run(
         "batch", scene, "-o", scene.with_name("swept"), *size, "--samples", "16", "--vary", SWEEP
     )
     seconds = batch.usage.wall_seconds
-    table.add("100 jobs of 128 × 128 at 16 samples, start to end", seconds, 100 * one, seconds / (100 * one))
+    table.add("100 jobs of 64 × 64 at 16 samples, start to end", seconds, 100 * one, seconds / (100 * one))
 
 
 def run(context: Context) -> list[Table]:

@@ -1,0 +1,53 @@
+#include "bake/baked_map.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "prepare/view.hpp"
+
+namespace ibl {
+namespace {
+
+constexpr int irradiance_side = 32;
+
+Harmonics harmonics_of(Device& device, const Image& map, double first_azimuth) {
+    HarmonicProjection projection(map.width, map.height);
+    const std::size_t row = std::size_t{3} * map.width;
+    const std::size_t strip = std::max<std::size_t>((1 << 22) / row, 1) * row;
+    for (std::size_t first = 0; first < map.rgb.size(); first += strip)
+        projection.add_rows(device, first / row,
+                            std::span(map.rgb).subspan(first, std::min(strip, map.rgb.size() - first)));
+    return projection.result(first_azimuth);
+}
+
+}  // namespace
+
+BakedMap bake_map(Device& device, const CubeFilters& filters, const DeviceMap& map, const Environment& environment,
+                  std::span<const BakedLevel> levels, const Observer& observer) {
+    const double first_azimuth = -2 * std::numbers::pi * (0.5 + prepare_environment(environment).u_shift);
+    const Harmonics radiance = harmonics_of(device, map.image(), first_azimuth);
+    const double mean = (radiance[0].r + radiance[0].g + radiance[0].b) / 3 / std::sqrt(4 * std::numbers::pi);
+    const MapPatches patches =
+        cut_into_patches(map.image(), first_azimuth, levels.size() > 1 ? std::pow(levels[1].roughness, 2) : 1, mean);
+    const Memory on_device = device.borrow(patches.list);
+
+    // A level takes about half as long as the one before.
+    double done = 0;
+    Observer of_level = observer;
+    of_level.progress = [&](double share) { observer.progress(done + (1 - done) * share / 2); };
+    std::vector<Cubemap> specular;
+    for (const auto& [size, roughness] : levels) {
+        specular.push_back(roughness == 0
+                               ? filters.average(map, environment, mean, size, of_level)
+                               : filters.prefilter(patches, on_device, roughness * roughness, size, of_level));
+        done += (1 - done) / 2;
+    }
+    return {std::move(specular), filters.prefilter(patches, on_device, 1, irradiance_side, of_level), radiance};
+}
+
+Harmonics irradiance_harmonics(Harmonics radiance) {
+    for (std::size_t term = 1; term < radiance.size(); ++term) radiance[term] *= term < 4 ? 2.0 / 3 : 0.25;
+    return radiance;
+}
+
+}  // namespace ibl
