@@ -1,4 +1,4 @@
-# The tests that drive the built program from Python: those in cli/, install/ and oclgrind/, and the checks in ../shared.
+# The tests that drive the built program from Python: those in cli/, install/, python/ and oclgrind/, and the checks in ../shared.
 
 # Debian's modules are installed for /usr/bin/python3, which need not be the first Python on the PATH.
 if(NOT IBL_TEST_PYTHON)
@@ -35,6 +35,8 @@ endforeach()
 if(NOT IBL_SANITIZE)
     add_python_test(install -m unittest discover --start-directory ${CMAKE_CURRENT_LIST_DIR}/install)
     set_property(TEST install APPEND PROPERTY ENVIRONMENT IBL_BUILD=${PROJECT_BINARY_DIR} CXX=${CMAKE_CXX_COMPILER})
+    add_python_test(python -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_LIST_DIR}/python)
+    set_property(TEST python APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
 
 find_program(IBL_OCLGRIND oclgrind)

@@ -2,6 +2,7 @@
 
 // What the public handles hold.
 
+#include "api/late_hashes.hpp"
 #include "ibl/render.hpp"
 #include "image/image.hpp"
 #include "job/engine.hpp"
@@ -10,13 +11,15 @@
 namespace ibl {
 
 struct Picture::Content {
-    Image image;
+    mutable Image image;
     Film film;  ///< for its exposure and tone curve
     bool cancelled = false;
     std::optional<RenderFacts> facts;
     std::optional<Image> stored;  ///< the data window of its file, where that is not the picture
 
-    const Image& as_stored() const { return stored ? *stored : image; }
+    mutable std::shared_ptr<const Scene> unhashed;  ///< its scene, while `image` lacks that one's hash: see LateHashes
+
+    const Image& as_stored() const { return stored ? *stored : LateHashes::complete(*this); }
 };
 
 struct LoadedScene::Content {
@@ -26,6 +29,7 @@ struct LoadedScene::Content {
 struct Renderer::State {
     explicit State(std::string_view device) : engine(device) {}
     Engine engine;
+    LateHashes late_hashes;
 };
 
 /// A caller may leave a function empty.

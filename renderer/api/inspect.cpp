@@ -43,7 +43,7 @@ PictureFacts facts_of(const Image& image, const Inspection& inspection) {
 }  // namespace
 
 PictureFacts Renderer::inspect(const Picture& picture) {
-    const Image& image = picture.content().image;
+    const Image& image = LateHashes::complete(picture.content());
     return facts_of(image, ibl::inspect(state_->engine.device(), image));
 }
 

@@ -7,6 +7,8 @@
 #include "compute/reduction.hpp"
 #include "core/files.hpp"
 #include "core/version.hpp"
+#include "device/driver_care.hpp"
+#include "image/image_file.hpp"
 #include "job/bake_job.hpp"
 #include "job/batch.hpp"
 #include "job/darkroom.hpp"
@@ -20,6 +22,11 @@
 namespace ibl {
 
 std::string_view library_version() { return version(); }
+
+void tune_drivers() {
+    give_driver_a_cache();
+    have_driver_compile_once();
+}
 
 DeviceList find_devices(std::string_view device, const WarningSink& warn) {
     DeviceList list{list_devices()};
@@ -37,7 +44,10 @@ Renderer::Renderer(std::string_view device, bool starts_now) : state_(std::make_
 }
 Renderer::Renderer(std::string_view device) : Renderer(device, true) {}
 Renderer Renderer::on_demand(std::string_view device) { return {device, false}; }
-Renderer::~Renderer() = default;
+Renderer::~Renderer() {
+    // Giving things back to such a driver may hang.
+    if (drivers_are_inherited()) std::ignore = state_.release();
+}
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 
@@ -53,10 +63,14 @@ Picture Renderer::render_with(const LoadedScene& scene, const RenderOptions& opt
     const Observer whole = with_defaults(observer);
     engine.check(options);
     if (options.checkpoint) check_writable(*options.checkpoint);
-    Rendered rendered =
-        render_shot(engine, {loaded, engine.map_for(loaded.environment, options, whole.warn)}, options, whole);
-    return Picture(std::make_shared<Picture::Content>(
-        Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)}));
+    LoadedMap& map = engine.map_for(loaded.environment, options, whole.warn);
+    state_->late_hashes.turn_to(loaded);
+    const bool hashes_now = options.checkpoint || !LateHashes::suit(loaded);
+    Rendered rendered = render_shot(engine, {loaded, map, hashes_now}, options, whole);
+    const auto content = std::make_shared<Picture::Content>(
+        Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)});
+    if (!hashes_now) state_->late_hashes.add(content, loaded);
+    return Picture(content);
 }
 
 void Renderer::save(const Picture& picture, const std::filesystem::path& file, const WarningSink& warn) {
@@ -65,7 +79,10 @@ void Renderer::save(const Picture& picture, const std::filesystem::path& file, c
 
 void Renderer::save_with(const Picture& picture, const std::filesystem::path& file, const SaveOptions& options,
                          const WarningSink& warn) {
-    Darkroom(state_->engine, options, or_silence(warn)).save(file, picture.content().image, picture.content().film);
+    const Picture::Content& content = picture.content();
+    if (output_format(file) == ImageFormat::exr) LateHashes::complete(content);
+    const std::optional<Image> copy = LateHashes::incomplete_copy(content);
+    Darkroom(state_->engine, options, or_silence(warn)).save(file, copy ? *copy : content.image, content.film);
 }
 
 RenderReport Renderer::render_to_files(const std::filesystem::path& scene,

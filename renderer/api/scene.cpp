@@ -53,6 +53,12 @@ LoadedScene LoadedScene::from_json(std::string text, const std::vector<Setting>&
     return share_scene(parse_scene(std::move(text), "scene", as_overrides(settings), or_silence(warn)));
 }
 
+LoadedScene LoadedScene::from_sources(const SceneSources& sources, const WarningSink& warn) {
+    const auto& [file, text, overrides, arrays] = sources;
+    return share_scene(text ? parse_scene(*text, file, overrides, or_silence(warn), arrays)
+                            : load_scene(file, overrides, or_silence(warn), arrays));
+}
+
 std::string printed_scene(const std::filesystem::path& file, const JobOptions& options, const WarningSink& warn) {
     return scene_as_text(file, with_backplate_settled(options, true, or_silence(warn)).overrides, or_silence(warn));
 }

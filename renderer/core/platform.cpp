@@ -19,6 +19,7 @@
 #else
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -140,6 +141,9 @@ void reserve_standard_streams() {
     if (number >= 0) _close(number);
 }
 
+long process_number() { return static_cast<long>(GetCurrentProcessId()); }
+void call_before_fork(void (* /*prepare*/)()) {}
+
 /// Windows gives large pages only to privileged programs.
 void prefer_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
 
@@ -211,6 +215,9 @@ void reserve_standard_streams() {
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
     }
 }
+
+long process_number() { return getpid(); }
+void call_before_fork(void (*prepare)()) { pthread_atfork(prepare, nullptr, nullptr); }
 
 void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE

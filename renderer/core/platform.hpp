@@ -64,6 +64,11 @@ void reserve_standard_streams();
 /// A hint, for memory that starts on a page boundary and has not been touched yet.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
+long process_number();
+
+/// From now on, `prepare` is called before every fork.
+void call_before_fork(void (*prepare)());
+
 /// From now on Ctrl-C and a request to terminate end the program with status 130, until `interrupt_requested` is first
 /// called. A closed pipe or a limit on file sizes becomes an error of the write instead of a signal.
 void handle_interrupts();

@@ -49,6 +49,7 @@ struct Device::State {
 
 void Memory::show(std::size_t first_byte, std::size_t count,
                   const std::function<void(std::span<const std::byte>)>& reader) const {
+    claim_drivers();
     cl_int status = CL_SUCCESS;
     void* mapped = handle_->queue.enqueueMapBuffer(handle_->buffer(), CL_TRUE, CL_MAP_READ, first_byte, count, nullptr,
                                                    nullptr, &status);

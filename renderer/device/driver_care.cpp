@@ -1,6 +1,7 @@
 #include "device/driver_care.hpp"
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -18,6 +19,21 @@
 #endif
 
 namespace ibl {
+namespace {
+
+std::atomic<long> owner_of_drivers = 0;
+
+}  // namespace
+
+bool drivers_are_inherited() { return owner_of_drivers != 0 && owner_of_drivers != platform::process_number(); }
+
+void claim_drivers() {
+    if (drivers_are_inherited())
+        throw DeviceError(
+            "OpenCL does not survive a fork, and this process was forked after its parent had started a driver. Start "
+            "workers afresh (in Python, with multiprocessing's \"spawn\" method), or fork before the first Renderer");
+    owner_of_drivers = platform::process_number();
+}
 
 #ifdef _WIN32
 

@@ -12,6 +12,12 @@ void give_driver_a_cache();
 /// Likewise. PoCL would compile each kernel for any size of group, and at its launch again for the size in use.
 void have_driver_compile_once();
 
+/// Whether this process was forked from one that had started the drivers, and so lacks their threads.
+bool drivers_are_inherited();
+
+/// For before a call to a driver. Throws DeviceError if that would hang for this cause.
+void claim_drivers();
+
 /// PoCL aborts as it starts with too little memory. Throws DeviceError instead.
 void require_room_for_driver();
 

@@ -90,6 +90,7 @@ void opencl::check(cl_int status, std::string_view doing) {
 }
 
 std::vector<cl::Device> opencl::all_devices() {
+    claim_drivers();
     require_room_for_driver();
     // With no driver the loader reports an error, and a driver whose hardware is gone does so too. Neither must hide
     // the other platforms' devices.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <mutex>
 #include <thread>
@@ -21,6 +22,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/memory.hpp"
+#include "core/platform.hpp"
 #include "core/text.hpp"
 #include "image/exr_channels.hpp"
 #include "image/exr_color_space.hpp"
@@ -35,13 +37,18 @@ using Imath::Box2i;
 
 /// OpenEXR has one pool of threads for the process. A program that has sized it keeps its choice.
 void start_threads() {
-    static std::once_flag started;
-    std::call_once(started, [] {
-        constexpr std::uint64_t room_for_a_thread = 128 << 20;  // its stack, and much to spare for the picture
-        const auto threads =
-            std::min<std::uint64_t>(std::thread::hardware_concurrency(), memory_left() / room_for_a_thread);
-        if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(static_cast<int>(threads));
-    });
+    static std::atomic<bool> is_running = false;
+    if (is_running.exchange(true) || Imf::globalThreadCount() != 0) return;
+    constexpr std::uint64_t room_for_a_thread = 128 << 20;  // its stack, and much to spare for the picture
+    Imf::setGlobalThreadCount(static_cast<int>(
+        std::min<std::uint64_t>(std::thread::hardware_concurrency(), memory_left() / room_for_a_thread)));
+    // A forked child would wait for ever for threads that it does not have.
+    static std::once_flag registered;
+    std::call_once(
+        registered, platform::call_before_fork, +[] {
+            Imf::setGlobalThreadCount(0);
+            is_running = false;
+        });
 }
 
 std::int64_t width_of(const Box2i& box) { return std::int64_t{box.max.x} - box.min.x + 1; }

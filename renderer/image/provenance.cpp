@@ -25,7 +25,7 @@ void record_provenance(const Provenance& provenance, Image& image) {
     image.attributes["ibl:samples"] = std::to_string(provenance.samples);
     image.attributes["ibl:sampleRanges"] = to_string(provenance.sample_ranges);
     image.attributes["ibl:sceneSamples"] = std::to_string(provenance.scene_samples);
-    image.attributes["ibl:sceneHash"] = provenance.scene_hash;
+    image.attributes[scene_hash_attribute] = provenance.scene_hash;
     image.attributes["ibl:mapHash"] = provenance.map_hash;
     image.attributes["ibl:caustics"] = provenance.has_photons ? "auto" : "paths";
     if (provenance.denoised) image.attributes["ibl:denoised"] = "Intel Open Image Denoise";
@@ -44,7 +44,7 @@ std::optional<Provenance> read_provenance(const Image& image) {
                       .samples = number_attribute(image, "ibl:samples"),
                       .sample_ranges = parse_sample_ranges(text_attribute(image, "ibl:sampleRanges")),
                       .scene_samples = number_attribute(image, "ibl:sceneSamples"),
-                      .scene_hash = text_attribute(image, "ibl:sceneHash"),
+                      .scene_hash = text_attribute(image, scene_hash_attribute),
                       .map_hash = text_attribute(image, "ibl:mapHash"),
                       .denoised = is_denoised(image),
                       .has_photons = has_photons(image)};

@@ -9,6 +9,8 @@
 
 namespace ibl {
 
+constexpr const char* scene_hash_attribute = "ibl:sceneHash";
+
 /// How a render was made. It is kept in the EXR header as text attributes named `ibl:...`.
 struct Provenance {
     std::string version;

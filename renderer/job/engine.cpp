@@ -4,13 +4,20 @@
 
 #include "core/files.hpp"
 #include "core/parallel.hpp"
+#include "device/driver_care.hpp"
 #include "ibl/error.hpp"
+#include "model/array.hpp"
 
 namespace ibl {
 namespace {
 
 MapKey key_of(const Environment& environment, const RenderOptions& options) {
     MapKey key{.lanes = options.lanes, .texture = options.texture};
+    if (environment.array) {
+        key.array = environment.array->serial;
+        key.shape = environment.shape;
+        return key;
+    }
     if (environment.file.empty()) {
         key.color = environment.color;
         return key;
@@ -28,7 +35,10 @@ MapKey key_of(const Environment& environment, const RenderOptions& options) {
 Engine::Engine(std::string_view device_spec)
     : device_spec_(device_spec.empty() ? default_device_spec() : std::string(device_spec)) {}
 
-Device& Engine::device() { return device_ ? *device_ : device_.emplace(device_spec_); }
+Device& Engine::device() {
+    claim_drivers();
+    return device_ ? *device_ : device_.emplace(device_spec_);
+}
 
 Stage& Engine::stage() { return stage_ ? *stage_ : stage_.emplace(device()); }
 

@@ -20,7 +20,8 @@ struct MapKey {
     std::uintmax_t bytes = 0;
     std::filesystem::file_time_type modified;
     MapShape shape = MapShape::automatic;
-    Color color{0};  ///< if there is no file
+    std::uint64_t array = 0;  ///< its serial
+    Color color{0};           ///< if there is neither
     std::optional<int> lanes;
     std::optional<MapTexture> texture;
 

@@ -9,6 +9,7 @@
 #include "ibl/error.hpp"
 #include "image/cube_cross.hpp"
 #include "image/image_file.hpp"
+#include "model/array.hpp"
 #include "prepare/map.hpp"
 
 namespace ibl {
@@ -48,12 +49,22 @@ void resample_cross(MapFile& file, const WarningSink& warn) {
     file.hash = Hasher().add("cross").add(file.hash).hex();
 }
 
+MapFile texels_of_map(const Environment& environment, const WarningSink& warn) {
+    if (environment.array) {
+        Image texels = image_of_array(*environment.array);
+        texels.alpha = {};
+        return {std::move(texels), "environment.file"};
+    }
+    MapImage map = read_map_image(environment.file, warn);
+    return {std::move(map.texels), to_utf8(environment.file), std::move(map.hash)};
+}
+
 }  // namespace
 
 MapFile read_map(const Environment& environment, const WarningSink& warn) {
-    if (environment.file.empty()) return {constant_map(environment.color), "the environment's colour"};
-    MapImage map = read_map_image(environment.file, warn);
-    MapFile file{std::move(map.texels), to_utf8(environment.file), std::move(map.hash)};
+    if (environment.file.empty() && !environment.array)
+        return {constant_map(environment.color), "the environment's colour"};
+    MapFile file = texels_of_map(environment, warn);
     if (is_read_as_cross(file, environment.shape, warn)) resample_cross(file, warn);
     return file;
 }

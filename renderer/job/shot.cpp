@@ -149,10 +149,10 @@ RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, con
 
 }  // namespace
 
-Shot::Shot(const Scene& of, LoadedMap& under)
+Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
     : scene(of),
       map(under),
-      scene_hash(fingerprint(of)),
+      scene_hash(is_hashed ? fingerprint(of) : ""),
       estimator(of.render.caustics.value_or(Estimator::automatic)) {}
 
 Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {

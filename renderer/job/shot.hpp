@@ -9,7 +9,8 @@ namespace ibl {
 
 /// A scene under its map, ready to be traced. Both must outlive it.
 struct Shot {
-    Shot(const Scene& of, LoadedMap& under);
+    /// Without its hash it cannot have a checkpoint.
+    Shot(const Scene& of, LoadedMap& under, bool is_hashed = true);
 
     const Scene& scene;
     LoadedMap& map;

@@ -16,16 +16,19 @@ constexpr std::size_t most_listed = 100;
 
 }  // namespace
 
-Document::Document(std::string bytes, std::filesystem::path file, WarningSink warn)
-    : file_(std::move(file)), text_(decode_scene_text(std::move(bytes), file_)), warn_(std::move(warn)) {
+Document::Document(std::string bytes, std::filesystem::path file, WarningSink warn, Arrays arrays)
+    : file_(std::move(file)),
+      text_(decode_scene_text(std::move(bytes), file_)),
+      warn_(std::move(warn)),
+      arrays_(std::move(arrays)) {
     const std::variant<Node, SyntaxFault> parsed = parse_json(text_, tree_);
     if (const auto* fault = std::get_if<SyntaxFault>(&parsed)) fail(fault->offset, "", fault->cause);
     throw_if_failed();
     root_ = std::get<Node>(parsed);
 }
 
-std::uint32_t Document::add_origin(std::string name) {
-    origins_.push_back({std::move(name)});
+std::uint32_t Document::add_origin(std::string name, std::filesystem::path folder) {
+    origins_.push_back({std::move(name), std::move(folder)});
     return static_cast<std::uint32_t>(text_.size() + origins_.size());
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ibl/array.hpp"
 #include "ibl/observer.hpp"
 #include "loader/json_tree.hpp"
 
@@ -20,19 +21,22 @@ class Document {
 public:
     struct Origin {
         std::string name;
+        std::filesystem::path folder;
         std::size_t targets = 0;  ///< how many values the override set
         std::size_t misfits = 0;  ///< how many of them turned out to be in a type that has no such key
     };
 
     /// Throws InputError unless `bytes` are JSON.
-    Document(std::string bytes, std::filesystem::path file, WarningSink warn);
+    Document(std::string bytes, std::filesystem::path file, WarningSink warn, Arrays arrays = {});
 
     JsonTree& tree() { return tree_; }
     Node& root() { return root_; }
     const std::filesystem::path& file() const { return file_; }
 
+    const Arrays& arrays() const { return arrays_; }
+
     /// A new place, for the values of an override.
-    std::uint32_t add_origin(std::string name);
+    std::uint32_t add_origin(std::string name, std::filesystem::path folder = {});
     /// Null for a place in the file.
     Origin* origin(std::uint32_t place);
 
@@ -87,6 +91,7 @@ private:
     std::filesystem::path file_;
     std::string text_;
     WarningSink warn_;
+    Arrays arrays_;
     JsonTree tree_;
     Node root_;
     std::vector<Origin> origins_;

@@ -8,34 +8,22 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/text.hpp"
+#include "scene/outer_points.hpp"
 
 namespace ibl::loader {
 namespace {
 
-/// A mesh of many vertices that is used many times is stood for by the corners of its box.
+/// After its first use, a mesh is stood for by the corners of its box.
 template <class Visitor>
 void for_each_outer_point(const Scene& scene, const Visitor& visit) {
-    std::vector<std::vector<glm::vec3>> corners(scene.meshes.size());
+    std::vector<bool> was_seen(scene.meshes.size());
     for (const MeshInstance& instance : scene.instances) {
-        const Mesh& mesh = *scene.meshes[instance.mesh];
-        const auto place = [&](const glm::vec3& point) {
-            visit(glm::dvec3(scene.transforms[instance.transform] * glm::dvec4(point, 1)));
-        };
-        std::vector<glm::vec3>& box = corners[instance.mesh];
-        if (!box.empty()) {
-            std::ranges::for_each(box, place);
-            continue;
-        }
-        glm::vec3 low = mesh.positions[mesh.triangles[0].x];
-        glm::vec3 high = low;
-        for (const glm::uvec3& triangle : mesh.triangles) {
-            for (const unsigned vertex : {triangle.x, triangle.y, triangle.z}) {
-                place(mesh.positions[vertex]);
-                low = glm::min(low, mesh.positions[vertex]);
-                high = glm::max(high, mesh.positions[vertex]);
-            }
-        }
-        for (int i = 0; i < 8; ++i) box.push_back(glm::mix(low, high, glm::bvec3(i & 1, i & 2, i & 4)));
+        const OuterPoints& points = OuterPoints::of(*scene.meshes[instance.mesh]);
+        const glm::dmat4 transform = scene.transforms[instance.transform];
+        for (const glm::vec3& point :
+             was_seen[instance.mesh] ? std::span<const glm::vec3>(points.corners()) : points.all())
+            visit(glm::dvec3(transform * glm::dvec4(point, 1)));
+        was_seen[instance.mesh] = true;
     }
 }
 

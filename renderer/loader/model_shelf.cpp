@@ -15,7 +15,12 @@ const ModelShelf::Shelved& ModelShelf::load(const std::filesystem::path& file, c
     const auto [place, is_new] = by_file_.try_emplace({resolved(file), variant});
     Shelved& entry = place->second;
     try {
-        if (is_new) add_to_scene(entry, file, variant);
+        if (is_new) {
+            entry.model = load_model(file, warn_, variant);
+            add_to_scene(entry, to_utf8(file));
+            scene_.model_files.push_back(file);
+            std::ranges::copy(entry.model->files, std::back_inserter(scene_.model_files));
+        }
     } catch (const InputError& error) {
         entry.fault = error.what();
     }
@@ -23,22 +28,27 @@ const ModelShelf::Shelved& ModelShelf::load(const std::filesystem::path& file, c
     return entry;
 }
 
-void ModelShelf::add_to_scene(Shelved& entry, const std::filesystem::path& file, const std::string& variant) {
-    entry.model = load_model(file, warn_, variant);
+const ModelShelf::Shelved& ModelShelf::load(const MeshArrays& arrays) {
+    Shelved& entry = by_arrays_[arrays];
+    if (entry.model) return entry;
+    entry.model = model_of_arrays(arrays);
+    add_to_scene(entry, "triangles");
+    return entry;
+}
+
+void ModelShelf::add_to_scene(Shelved& entry, const std::string& name) {
     const Model& model = *entry.model;
     for (const Mesh& mesh : model.meshes) triangles_ += std::ssize(mesh.triangles);
     for (const auto& image : model.images) texels_ += std::int64_t{image->width()} * image->height();
     if (triangles_ > limits::triangles || texels_ > limits::texture_texels) {
-        throw InputError(fmt::format("{}: a scene may have at most {} triangles and {} texels of textures",
-                                     to_utf8(file), limits::triangles, limits::texture_texels));
+        throw InputError(fmt::format("{}: a scene may have at most {} triangles and {} texels of textures", name,
+                                     limits::triangles, limits::texture_texels));
     }
     entry.first_mesh = static_cast<std::uint32_t>(scene_.meshes.size());
     entry.first_material = materials_ + 1;
     materials_ += static_cast<std::uint32_t>(model.materials.size());
     for (const Mesh& mesh : model.meshes) scene_.meshes.emplace_back(entry.model, &mesh);
     scene_.models.push_back(entry.model);
-    scene_.model_files.push_back(file);
-    std::ranges::copy(model.files, std::back_inserter(scene_.model_files));
 }
 
 glm::dmat4 ModelShelf::flat_transform(const glm::dmat4& flattening, std::uint32_t mesh) {

@@ -6,6 +6,7 @@
 
 #include "loader/material_reader.hpp"
 #include "loader/model_choices.hpp"
+#include "model/array.hpp"
 #include "model/model.hpp"
 #include "scene/flat_mesh.hpp"
 
@@ -26,6 +27,9 @@ public:
     /// Throws InputError.
     const Shelved& load(const std::filesystem::path& file, const std::string& variant = {});
 
+    /// Likewise.
+    const Shelved& load(const MeshArrays& arrays);
+
     /// A `flattening` takes the place of the object's transform, and needs flat parts. Throws InputError.
     void place(const Shelved& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
                const Replacements& replacements, MaterialReader& materials);
@@ -37,13 +41,14 @@ public:
     void place_lights(const Model& model, const glm::dmat4& above, double factor);
 
 private:
-    void add_to_scene(Shelved& entry, const std::filesystem::path& file, const std::string& variant);
+    void add_to_scene(Shelved& entry, const std::string& name);
     glm::dmat4 flat_transform(const glm::dmat4& flattening, std::uint32_t mesh);
 
     Scene& scene_;
     const WarningSink& warn_;
     std::map<std::pair<std::filesystem::path, std::string>, Shelved> by_file_;  ///< and by variant
     std::map<std::uint32_t, std::optional<MeshPlane>> planes_;                  ///< of the meshes that were flattened
+    std::map<MeshArrays, Shelved> by_arrays_;
     std::optional<Model::Camera> camera_;
     std::uint32_t materials_ = 0;
     std::int64_t triangles_ = 0;

@@ -35,6 +35,20 @@ Plane read_plane(Section& section, const Object& object) {
     return plane;
 }
 
+std::optional<MeshArrays> read_mesh_arrays(Section& section) {
+    MeshArrays arrays{};
+    for (std::size_t i = 0; i < arrays.size(); ++i) {
+        const std::string_view key = mesh_array_keys[i];
+        const std::optional<Value> value =
+            i < 2 ? section.require(key, "a mesh of arrays needs it") : section.find(key);
+        arrays[i] = value ? value->array().get() : nullptr;
+        if (value && arrays[i] == nullptr) value->fail_as_not("an array");
+    }
+    if (section.find("file"))
+        section.fail_together({"file", "positions"}, R"(give either "file" or "positions", not both)");
+    return arrays[0] != nullptr && arrays[1] != nullptr ? std::optional(arrays) : std::nullopt;
+}
+
 /// What an object takes from the groups around it.
 struct Surroundings {
     std::uint32_t transform = 0;
@@ -75,6 +89,7 @@ private:
         if (!type) return;
         if (around.flattening && !may_flatten && !transform)
             type_name->fail("its group's transform is singular, which only a flat mesh can bear");
+        takes_arrays_ = !value.document().arrays().empty();
         read_type(*type, section, around, name_text);
         section.reject_other_keys(object_types, *type, [this](std::size_t other, Section& probe) {
             Scene unused_scene;
@@ -112,16 +127,21 @@ private:
     }
 
     void read_mesh(Section& section, const Object& object, const Surroundings& around) {
-        const std::optional<Value> name = section.require("file", "a .gltf, .glb, .obj or .ply");
-        const std::optional<std::filesystem::path> file = name ? name->file() : std::nullopt;
+        const std::optional<Value> positions = takes_arrays_ ? section.find("positions") : std::nullopt;
+        const std::optional<Value> name =
+            positions ? positions : section.require("file", "a .gltf, .glb, .obj or .ply");
+        const std::optional<MeshArrays> arrays = positions ? read_mesh_arrays(section) : std::nullopt;
+        const std::optional<std::filesystem::path> file = name && !positions ? name->file() : std::nullopt;
         double lights = 1;
         section.number("lights", lights, radiance_range);
         const std::optional<Value> variant = section.find("variant");
         const std::optional<Value> edits = section.find("edit");
         const std::optional<Value> camera = section.find("camera");
-        if (!file) return;
+        if (!file && !arrays) return;
         try {
-            const auto& shelved = models_.load(*file, std::string(variant ? variant->text().value_or("") : ""));
+            const auto& shelved = arrays
+                                      ? models_.load(*arrays)
+                                      : models_.load(*file, std::string(variant ? variant->text().value_or("") : ""));
             const Model& model = *shelved.model;
             if (variant) check_variant(*variant, model);
             if (camera) take_camera(*camera, model, matrix_of(around));
@@ -132,7 +152,7 @@ private:
             models_.place(shelved, object, around.flattening, replacements, materials_);
             if (lights > 0) models_.place_lights(model, matrix_of(around), lights);
         } catch (const InputError& error) {
-            name->fail(error.what());
+            (arrays ? section.value() : *name).fail(error.what());
         }
     }
 
@@ -153,6 +173,7 @@ private:
     Scene& scene_;
     MaterialReader& materials_;
     ModelShelf& models_;
+    bool takes_arrays_ = false;  ///< a scene file has none to name
     std::uint32_t last_id_ = 0;
     std::string type_advice_ = "it may be " + alternatives(object_types);
 };

@@ -7,39 +7,12 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "scene/outer_points.hpp"
+
 namespace ibl::loader {
 namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
-
-std::vector<glm::vec3> used_positions(const Mesh& mesh) {
-    std::vector<char> is_used(mesh.positions.size());
-    for (const glm::uvec3& corners : mesh.triangles) is_used[corners.x] = is_used[corners.y] = is_used[corners.z] = 1;
-    std::vector<glm::vec3> used;
-    used.reserve(is_used.size());
-    for (std::size_t i = 0; i < is_used.size(); ++i) {
-        if (is_used[i] != 0) used.push_back(mesh.positions[i]);
-    }
-    return used;
-}
-
-std::vector<glm::vec3> corners_around(const std::vector<glm::vec3>& points) {
-    glm::vec3 low = points.front();
-    glm::vec3 high = low;
-    for (const glm::vec3& point : points) {
-        low = glm::min(low, point);
-        high = glm::max(high, point);
-    }
-    std::vector<glm::vec3> corners(8);
-    for (int i = 0; i < 8; ++i) corners[i] = glm::mix(low, high, glm::bvec3(i & 1, i & 2, i & 4));
-    return corners;
-}
-
-double farthest_along(const glm::dvec3& direction, const std::vector<glm::vec3>& points) {
-    double most = -unbounded;
-    for (const glm::vec3& point : points) most = std::max(most, glm::dot(glm::dvec3(point), direction));
-    return most;
-}
 
 double placed_radius(const Scene& scene, const Sphere& sphere) {
     return sphere.radius * glm::length(scene.transforms[sphere.transform][0]);
@@ -47,17 +20,8 @@ double placed_radius(const Scene& scene, const Sphere& sphere) {
 
 }  // namespace
 
-Outline::Outline(const Scene& scene) : scene_(scene), points_(scene.meshes.size()), giant_radius_(unbounded) {
-    std::vector<std::size_t> uses(scene.meshes.size());
-    for (const MeshInstance& use : scene.instances) ++uses[use.mesh];
-    for (std::size_t mesh = 0; mesh < uses.size(); ++mesh) {
-        if (uses[mesh] == 0) continue;
-        // A mesh that is used very often is stood for by its box.
-        constexpr std::size_t most_repeated_points = 1 << 22;
-        points_[mesh] = used_positions(*scene.meshes[mesh]);
-        if ((uses[mesh] - 1) * points_[mesh].size() > most_repeated_points)
-            points_[mesh] = corners_around(points_[mesh]);
-    }
+Outline::Outline(const Scene& scene) : scene_(scene), uses_(scene.meshes.size()), giant_radius_(unbounded) {
+    for (const MeshInstance& use : scene.instances) ++uses_[use.mesh];
     // A sphere is a ground if it dwarfs all the rest, and the camera as written stands on it.
     const auto largest =
         std::ranges::max_element(scene.spheres, {}, [&](const Sphere& one) { return placed_radius(scene, one); });
@@ -83,6 +47,16 @@ void Outline::measure() {
 
 double Outline::diagonal() const { return glm::distance(low_, high_); }
 
+double Outline::reach_of_mesh(std::uint32_t mesh, const glm::dvec3& direction) const {
+    // A mesh that is used very often is stood for by its box.
+    constexpr std::size_t most_repeated_points = 1 << 22;
+    const OuterPoints& points = OuterPoints::of(*scene_.meshes[mesh]);
+    if ((uses_[mesh] - 1) * points.all().size() <= most_repeated_points) return points.reach(direction);
+    double most = -unbounded;
+    for (const glm::vec3& corner : points.corners()) most = std::max(most, glm::dot(glm::dvec3(corner), direction));
+    return most;
+}
+
 double Outline::reach(const glm::dvec3& direction) const {
     double most = -unbounded;
     for (const Sphere& sphere : scene_.spheres) {
@@ -93,7 +67,7 @@ double Outline::reach(const glm::dvec3& direction) const {
     }
     for (const MeshInstance& use : scene_.instances) {
         const glm::dvec4 own = glm::dvec4(direction, 0) * scene_.transforms[use.transform];
-        most = std::max(most, farthest_along(own, points_[use.mesh]) + own.w);
+        most = std::max(most, reach_of_mesh(use.mesh, own) + own.w);
     }
     return most;
 }

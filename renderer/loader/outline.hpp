@@ -21,9 +21,10 @@ public:
 
 private:
     void measure();
+    double reach_of_mesh(std::uint32_t mesh, const glm::dvec3& direction) const;
 
     const Scene& scene_;
-    std::vector<std::vector<glm::vec3>> points_;  ///< of each mesh
+    std::vector<std::size_t> uses_;  ///< of each mesh
     double giant_radius_;
     glm::dvec3 low_{0};
     glm::dvec3 high_{0};

@@ -1,11 +1,11 @@
 #include "loader/overrides.hpp"
-#include "core/numbers.hpp"
 
 #include <algorithm>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
+#include "core/numbers.hpp"
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "loader/json_parser.hpp"
@@ -46,7 +46,7 @@ public:
         : document_(document),
           tree_(document.tree()),
           path_(change.path),
-          place_(document.add_origin(change.origin)),
+          place_(document.add_origin(change.origin, change.folder)),
           value_(parse_value(tree_, change, place_)) {}
 
     void run() {

@@ -66,13 +66,13 @@ Value overridden_root(Document& document, const std::vector<Override>& overrides
 
 /// `printed`, unless it is null, receives the scene as a scene file.
 Scene read_text(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
-                const WarningSink& warn, std::string* printed) {
+                const WarningSink& warn, std::string* printed, const Arrays& arrays = {}) {
     Scene scene;
     ModelShelf models(scene, warn);
     const bool is_model = kind_of_file(file) == FileKind::model;
     // First, so that its faults are not placed in a scene that the user never wrote.
     if (is_model) models.load(file, variant_in(overrides));
-    Document document(std::move(text), file, warn);
+    Document document(std::move(text), file, warn, arrays);
     if (printed != nullptr) document.keep_notes();
     Aim aim;
     StageGround ground = StageGround::none;
@@ -97,14 +97,15 @@ Scene read_text(std::string text, const std::filesystem::path& file, const std::
 }  // namespace
 }  // namespace loader
 
-Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn) {
+Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn,
+                 const Arrays& arrays) {
     loader::SceneSource source = loader::scene_source(file, overrides);
-    return parse_scene(std::move(source.text), file, source.overrides, warn);
+    return parse_scene(std::move(source.text), file, source.overrides, warn, arrays);
 }
 
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
-                  const WarningSink& warn) {
-    return loader::read_text(std::move(text), file, overrides, warn, nullptr);
+                  const WarningSink& warn, const Arrays& arrays) {
+    return loader::read_text(std::move(text), file, overrides, warn, nullptr, arrays);
 }
 
 std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,

@@ -12,11 +12,12 @@ namespace ibl {
 
 /// Reads a scene file, or a model or a map that stands for one, and applies the overrides in order. Throws one
 /// InputError that lists every fault, a line each, as `file:line:column: key: cause`.
-Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn);
+Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn,
+                 const Arrays& arrays = {});
 
 /// The same for text that stands for the content of `file`.
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
-                  const WarningSink& warn);
+                  const WarningSink& warn, const Arrays& arrays = {});
 
 /// What `load_scene` reads, as a scene file that needs no overrides.
 std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,

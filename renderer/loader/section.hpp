@@ -26,6 +26,8 @@ public:
     Section(const Section&) = delete;
     Section& operator=(const Section&) = delete;
 
+    const Value& value() const { return value_; }
+
     /// `key` is in lower case, and outlives the section.
     std::optional<Value> find(std::string_view key);
     /// The same, where a missing key is a fault.

@@ -71,7 +71,11 @@ Environment read_environment(const Value& value) {
     Section section(value);
     Environment environment;
     const std::optional<Value> file = section.find("file");
-    if (file) environment.file = file->file().value_or("");
+    if (file && file->array()) {
+        environment.array = file->image_array();
+    } else if (file) {
+        environment.file = file->file().value_or("");
+    }
     if (file.has_value() == section.find("color").has_value()) {
         section.fail_together({"file", "color"}, file ? R"(give either "file" or "color", not both)"
                                                       : R"(needs a map's "file" or a constant "color")");

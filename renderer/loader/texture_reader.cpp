@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "model/array.hpp"
 #include "model/texture_file.hpp"
 
 namespace ibl::loader {
@@ -49,6 +50,12 @@ Color read_texture_keys(Section& section, ParameterKind kind, Texture& texture) 
     return factor;
 }
 
+Texture with_usual_keys(const std::shared_ptr<const TextureImage>& image, Parameter parameter) {
+    return {.image = image,
+            .srgb = parameter->kind == ParameterKind::color && !image->holds_floats(),
+            .turns_given_tangents = true};
+}
+
 }  // namespace
 
 glm::mat3x2 read_texture_transform(Section& section) {
@@ -77,6 +84,10 @@ void TextureReader::read(const Value& value, Parameter parameter, Material& mate
 }
 
 std::optional<Texture> TextureReader::named_by(const Value& name, Parameter parameter) {
+    if (name.array()) {
+        const auto array = name.image_array();
+        return array ? std::optional(with_usual_keys(texture_of_array(*array), parameter)) : std::nullopt;
+    }
     const std::optional<std::filesystem::path> file = name.file();
     return file ? texture_of(*file, parameter, name) : std::nullopt;
 }
@@ -90,9 +101,7 @@ std::optional<Texture> TextureReader::texture_of(const std::filesystem::path& fi
         place.fail(fault);
         return std::nullopt;
     }
-    return Texture{.image = image,
-                   .srgb = parameter->kind == ParameterKind::color && !image->holds_floats(),
-                   .turns_given_tangents = true};
+    return with_usual_keys(image, parameter);
 }
 
 TextureReader::Shelved TextureReader::load(const std::filesystem::path& file, const WarningSink& warn) try {

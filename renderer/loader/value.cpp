@@ -11,6 +11,7 @@
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "loader/json_parser.hpp"
+#include "model/array.hpp"
 
 namespace ibl::loader {
 namespace {
@@ -110,7 +111,7 @@ std::optional<std::size_t> Value::choice(std::span<const std::string_view> names
 
 std::optional<std::filesystem::path> Value::file() const {
     const std::string_view name = as_text();
-    if (name.empty()) return fail_as_not("the name of a file");
+    if (name.empty() || array()) return fail_as_not("the name of a file");
     if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
         return fail_as_not("the name of a file", R"(a backslash starts an escape, so write / or \\)");
     }
@@ -134,7 +135,22 @@ std::optional<std::filesystem::path> Value::folder() const {
     return {};
 }
 
+std::shared_ptr<const Array::Content> Value::array() const {
+    const auto found = document_->arrays().find(as_text());
+    return found != document_->arrays().end() ? found->second.content() : nullptr;
+}
+
+std::shared_ptr<const Array::Content> Value::image_array() const try {
+    std::shared_ptr<const Array::Content> found = array();
+    if (found) check_is_image(*found);
+    return found;
+} catch (const InputError& error) {
+    fail(error.what());
+    return nullptr;
+}
+
 bool Value::names_file() const {
+    if (array()) return true;
     if (as_text().empty() || as_number() || has_decimal_comma(as_text())) return false;
     if (const std::string_view code = trimmed(as_text()); code.starts_with('#') && parse_hex_color(code)) return false;
     // A word such as "red" is more likely a mistaken value than a missing file.
@@ -173,8 +189,8 @@ std::string_view Value::as_text() const { return node_->kind == Kind::text ? doc
 
 std::filesystem::path Value::as_path() const {
     std::string name(as_text());
-    const bool is_overridden = document_->origin(node_->place) != nullptr;
-    const std::filesystem::path folder = is_overridden ? "" : document_->file().parent_path();
+    const Document::Origin* origin = document_->origin(node_->place);
+    const std::filesystem::path folder = origin != nullptr ? origin->folder : document_->file().parent_path();
     // A backslash is Windows' separator, unless a file really has one in its name.
     if (std::error_code ignored; !std::filesystem::exists(folder / path_from_utf8(name), ignored)) {
         std::ranges::replace(name, '\\', '/');
@@ -189,7 +205,7 @@ std::string Value::description() const {
     case Kind::number:
         return fmt::format("{}", node_->number);
     case Kind::text:
-        return in_quotes(as_text());
+        return array() ? "an array of the shape " + array()->shape_as_text() : in_quotes(as_text());
     case Kind::list:
         return fmt::format("a list of {}", size());
     case Kind::map:

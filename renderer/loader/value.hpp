@@ -53,7 +53,12 @@ public:
     std::optional<std::filesystem::path> file() const;
     /// The same for a folder.
     std::optional<std::filesystem::path> folder() const;
-    /// Whether this is a text that is meant as a file's name, and not as a number or a colour. Notes no fault.
+    /// The array that this names, or else null. Notes no fault.
+    std::shared_ptr<const Array::Content> array() const;
+    /// The same, but an array that is no image is a fault.
+    std::shared_ptr<const Array::Content> image_array() const;
+    /// Whether this is a text that is meant as a file's or an array's name, and not as a number or a colour. Notes no
+    /// fault.
     bool names_file() const;
 
     /// Whether this is a list or a map, as `kind` says.

@@ -73,27 +73,26 @@ void tame_attributes(Mesh& mesh) {
     for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
 }
 
-Model read_checked(const std::filesystem::path& file, const WarningSink& warn, const std::string& variant) {
-    Model model = read_by_extension(file, warn, variant);
+}  // namespace
+
+Model checked_model(Model model, const std::string& name) {
     for (std::size_t index = 0; index < model.meshes.size(); ++index) {
         Mesh& mesh = model.meshes[index];
-        check_geometry(mesh,
-                       model.meshes.size() == 1 ? to_utf8(file) : fmt::format("{}: mesh {}", to_utf8(file), index));
+        check_geometry(mesh, model.meshes.size() == 1 ? name : fmt::format("{}: mesh {}", name, index));
         drop_degenerate_triangles(mesh);
         tame_attributes(mesh);
     }
     std::erase_if(model.parts, [&](const Model::Part& part) { return model.meshes[part.mesh].triangles.empty(); });
-    if (model.parts.empty()) throw InputError(fmt::format("{}: the model has no triangles", to_utf8(file)));
+    if (model.parts.empty()) throw InputError(fmt::format("{}: the model has no triangles", name));
     return model;
 }
-
-}  // namespace
 
 std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn,
                                         const std::string& variant) {
     static FileMemory<Model> memory;
     const auto read = [&](const WarningSink& sink, std::vector<std::filesystem::path>& files) {
-        auto model = std::make_shared<const Model>(read_checked(file, sink, variant));
+        auto model =
+            std::make_shared<const Model>(checked_model(read_by_extension(file, sink, variant), to_utf8(file)));
         files = model->files;
         return model;
     };

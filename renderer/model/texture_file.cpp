@@ -40,16 +40,6 @@ std::shared_ptr<const TextureImage> packed_texture(const Image& image, TexelDept
     return std::make_shared<TextureImage>(image.width, image.height, std::move(texels), depth);
 }
 
-/// In halves, where those lose nothing.
-std::shared_ptr<const TextureImage> float_texture(const Image& image) {
-    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
-        const glm::vec4 texel = float_texel(image, pixel);
-        if (glm::unpackHalf4x16(glm::packHalf4x16(texel)) != texel)
-            return packed_texture(image, TexelDepth::single, [](const glm::vec4& same) { return same; });
-    }
-    return packed_texture(image, TexelDepth::half, [](const glm::vec4& texel) { return glm::packHalf4x16(texel); });
-}
-
 std::shared_ptr<const TextureImage> tiff_texture(ImageSource& source) {
     auto [stored, bits] = tiff::read_samples(source, ImageContent::everything);
     if (!stored.image.from_integers) return float_texture(in_rec709(std::move(stored)));
@@ -109,6 +99,15 @@ private:
 };
 
 }  // namespace
+
+std::shared_ptr<const TextureImage> float_texture(const Image& image) {
+    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
+        const glm::vec4 texel = float_texel(image, pixel);
+        if (glm::unpackHalf4x16(glm::packHalf4x16(texel)) != texel)
+            return packed_texture(image, TexelDepth::single, [](const glm::vec4& same) { return same; });
+    }
+    return packed_texture(image, TexelDepth::half, [](const glm::vec4& texel) { return glm::packHalf4x16(texel); });
+}
 
 std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn) {
     static FileMemory<TextureImage> memory;

@@ -6,9 +6,13 @@
 #include <string_view>
 
 #include "ibl/observer.hpp"
+#include "image/image.hpp"
 #include "scene/texture.hpp"
 
 namespace ibl {
+
+/// In halves, where those lose nothing.
+std::shared_ptr<const TextureImage> float_texture(const Image& image);
 
 /// Decodes a PNG, JPEG, WebP, TIFF, BMP or TGA, told by its content, for a model: an EXIF orientation is ignored.
 /// Throws an InputError that starts with `name`.

@@ -80,8 +80,9 @@ void add_later_settings(Hasher& hasher, const Scene& scene) {
     [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space] = film;
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;
-    // What `shape` changes is in the map's own hash.
-    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground] = environment;
+    // What `shape` and `array` change is in the map's own hash.
+    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground, array] =
+        environment;
     if (ground) hasher.add("ground").add_each(ground->height, ground->radius);
     if (glass_shows_background(scene))
         hasher.add("background").add_each(*background, exposure.value_or(0), exposure.has_value());

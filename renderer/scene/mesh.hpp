@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -10,6 +11,8 @@
 #include "core/bulk_vector.hpp"
 
 namespace ibl {
+
+class OuterPoints;
 
 /// Triangles of one material, with glTF's conventions. Each attribute is empty or has a finite value for every
 /// position.
@@ -20,6 +23,8 @@ struct Mesh {
     BulkVector<glm::vec4> tangents;                ///< without them, normal maps follow the texture coordinates
     BulkVector<glm::vec4> colors;                  ///< linear, with alpha
     std::array<BulkVector<glm::vec2>, 2> uv_sets;  ///< (0, 0) is an image's top left corner
+
+    mutable std::shared_ptr<const OuterPoints> outer_points;  ///< kept by `OuterPoints::of`
 };
 
 }  // namespace ibl

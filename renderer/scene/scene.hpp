@@ -12,6 +12,7 @@
 #include <glm/vec3.hpp>
 
 #include "core/color.hpp"
+#include "ibl/array.hpp"
 #include "image/color_space.hpp"
 #include "scene/model.hpp"
 
@@ -84,6 +85,7 @@ struct Environment {
     bool visible = true;
     MapShape shape = MapShape::automatic;
     std::optional<MapGround> ground;
+    std::shared_ptr<const Array::Content> array;  ///< in place of `file`
 };
 
 /// What every kind of object has.

@@ -41,6 +41,8 @@ class Baking(ProgramTest):
         texels[40, 100] = 3e5, 2e5, 1e5
         texels[127, 0] = 0, 0, 4e4
         self.write_map("suns.pfm", texels)
+        # A texel has an area, which counts where a lobe's horizon crosses a sun. The plain sum takes it for a point.
+        texels = texels.repeat(3, axis=0).repeat(3, axis=1)
         for lanes in "1", "8", "16":
             self.check_integrals(texels, "suns.pfm", "--size", "30", "--lanes", lanes, picks=20)
 

@@ -1,7 +1,6 @@
 #include <limits>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
@@ -47,15 +46,10 @@ ExitStatus run_bake_command(const Arguments& arguments, Console& console) {
     if (!arguments.has("output")) throw InputError("expected -o and the folder to write to; see --help");
     const BakeReport report = renderer_for(arguments).bake(options, console.observer());
 
-    Json document{
-        {"outputs", Json::array()}, {"device", report.device}, {"lanes", report.lanes}, {"seconds", report.seconds}};
-    for (const auto& output : report.outputs) document["outputs"].push_back(to_utf8(output));
-    for (const auto& [size, roughness] : report.levels)
-        document["levels"].push_back({{"size", size}, {"roughness", roughness}});
     console.say(fmt::format("{}: {} files, {} levels from {} x {}, {:.2f} s on {}", to_utf8(options.output_folder),
                             report.outputs.size(), report.levels.size(), options.size, options.size, report.seconds,
                             report.device));
-    console.report(document);
+    console.report_text(json_of(report));
     return ExitStatus::done;
 }
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
@@ -10,40 +9,6 @@
 
 namespace ibl::cli {
 namespace {
-
-/// The column and the row.
-std::array<std::size_t, 2> place_of(std::size_t pixel, const PictureFacts& facts) {
-    return {pixel % facts.width, pixel / facts.width};
-}
-
-Json as_json(const SunFacts& sun) {
-    return {{"direction", sun.direction},
-            {"azimuth", sun.azimuth},
-            {"elevation", sun.elevation},
-            {"color", sun.color},
-            {"share", sun.share}};
-}
-
-Json as_json(const PictureFacts& facts) {
-    const Reduction& range = facts.luminance;
-    const auto if_any = [&](const Json& value) { return range.finite > 0 ? value : Json(); };
-    return {{"width", facts.width},
-            {"height", facts.height},
-            {"cube_cross", facts.cube_cross},
-            {"channels", facts.channels},
-            {"mean", if_any(facts.mean)},
-            {"luminance",
-             {{"min", if_any(range.min)},
-              {"max", if_any(range.max)},
-              {"min_at", if_any(place_of(range.min_index, facts))},
-              {"max_at", if_any(place_of(range.max_index, facts))}}},
-            {"negative", facts.negative},
-            {"non_finite", range.non_finite},
-            {"sun", facts.sun ? as_json(*facts.sun) : Json()},
-            {"sh", facts.harmonics},
-            {"provenance", facts.provenance.empty() ? Json() : Json(facts.provenance)},
-            {"warnings", facts.warnings}};
-}
 
 std::string as_text(const std::optional<SunFacts>& sun) {
     if (!sun) return "none";
@@ -61,9 +26,9 @@ void describe(const PictureFacts& facts, Console& console) {
     row("channels", printable_ascii(fmt::format("{}", fmt::join(facts.channels, " "))));
     if (range.finite > 0) {
         row("mean", fmt::format("{:.5g}", fmt::join(facts.mean, " ")));
-        row("luminance", fmt::format("{:.5g} at ({}) to {:.5g} at ({})", range.min,
-                                     fmt::join(place_of(range.min_index, facts), ", "), range.max,
-                                     fmt::join(place_of(range.max_index, facts), ", ")));
+        row("luminance",
+            fmt::format("{:.5g} at ({}) to {:.5g} at ({})", range.min, fmt::join(facts.place_of(range.min_index), ", "),
+                        range.max, fmt::join(facts.place_of(range.max_index), ", ")));
     }
     row("bad pixels", fmt::format("{} negative, {} non-finite", facts.negative, range.non_finite));
     row("sun", as_text(facts.sun));
@@ -73,18 +38,6 @@ void describe(const PictureFacts& facts, Console& console) {
         row(fmt::format("sh {}", terms[i]), fmt::format("{:< 12.5g} {:< 12.5g} {: .5g}", red, green, blue));
     }
     for (const auto& [name, value] : facts.provenance) row(name, printable_ascii(value));
-}
-
-Json as_json(const ModelFacts& facts) {
-    return {{"triangles", facts.triangles},
-            {"stored_triangles", facts.stored_triangles},
-            {"bounds", {{"min", facts.bounds.min}, {"max", facts.bounds.max}}},
-            {"materials", facts.materials},
-            {"variants", facts.variants},
-            {"cameras", facts.cameras},
-            {"lights", facts.lights},
-            {"extensions", facts.extensions},
-            {"warnings", facts.warnings}};
 }
 
 void describe(const ModelFacts& facts, Console& console) {
@@ -111,13 +64,13 @@ ExitStatus run_inspect(const Arguments& arguments, Console& console) {
         if (arguments.path("preview")) throw InputError("--preview is for images; to see a model, render it");
         const ModelFacts facts = inspect_model(file, console.observer().warn);
         describe(facts, console);
-        console.report(as_json(facts));
+        console.report_text(json_of(facts));
         return ExitStatus::done;
     }
     const PictureFacts facts =
         renderer_for(arguments).inspect_file(file, arguments.path("preview"), console.observer().warn);
     describe(facts, console);
-    console.report(as_json(facts));
+    console.report_text(json_of(facts));
     return ExitStatus::done;
 }
 

@@ -10,7 +10,7 @@
 #include "core/platform.hpp"
 #include "core/version.hpp"
 #include "device/build_helper.hpp"
-#include "device/driver_care.hpp"
+#include "ibl/devices.hpp"
 #include "ibl/error.hpp"
 
 namespace ibl::cli {
@@ -74,8 +74,7 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
         return ExitStatus::done;
     }
     console.configure(arguments.has("quiet"), arguments.has("json"));
-    give_driver_a_cache();
-    have_driver_compile_once();
+    tune_drivers();
     allow_build_helpers();
     console.fail_if_driver_crashes(static_cast<int>(ExitStatus::device_failed));
     return command.run(arguments, console);

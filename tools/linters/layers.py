@@ -1,5 +1,5 @@
 """Holds the layering: a folder of renderer/ includes only itself and the folders listed before it, and the program
-only the public headers and core/."""
+and the Python module only the public headers and core/."""
 
 import re
 import sys
@@ -19,9 +19,9 @@ def forbidden_includes(file: Path, layer: str, forbidden: list[str]) -> Iterator
 
 
 def faults(file: Path) -> Iterator[str]:
-    if file.parts[:2] == ("tools", "cli"):
+    if file.parts[:2] in (("tools", "cli"), ("tools", "python")):
         inner = [layer for layer in LAYERS if layer != "core"]
-        yield from forbidden_includes(file, "cli", [*inner, *OPENCL, "renderer", "shared"])
+        yield from forbidden_includes(file, file.parts[1], [*inner, *OPENCL, "renderer", "shared"])
     elif file.parts[0] == "renderer":
         layer = file.parts[1]
         if layer not in LAYERS:

@@ -12,6 +12,7 @@ build_packages=(
 )
 packaging_packages=(dpkg-dev file)
 test_packages=(doctest-dev python3-numpy python3-openimageio python3-jsonschema openimageio-tools oclgrind)
+test_packages+=(python3-dev pybind11-dev python3-pytest python3-distributed) # for the Python package
 test_packages+=("${packaging_packages[@]}" groff-base zsh) # for what is installed
 # For the test of the HTML report. Ubuntu has Chromium only as a snap, so there that test is skipped.
 if grep -qsx 'ID=debian' /etc/os-release; then

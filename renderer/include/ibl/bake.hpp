@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "ibl/export.hpp"
+
 // docs/baking.md describes the files.
 namespace ibl {
 
@@ -35,5 +37,8 @@ struct BakeReport {
     std::vector<std::filesystem::path> outputs;
     double seconds = 0;
 };
+
+/// What `ibl-render bake --json` prints.
+IBL_API std::string json_of(const BakeReport& report);
 
 }  // namespace ibl

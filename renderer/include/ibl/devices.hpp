@@ -50,6 +50,10 @@ struct DeviceList {
     std::optional<std::size_t> chosen;  ///< the `index` of the one that a Renderer would take
 };
 
+/// Optional, before any driver starts. Sets two variables of the environment, as the program does: PoCL then has a
+/// cache that it can write, and compiles each kernel only once.
+IBL_API void tune_drivers();
+
 /// Every device of every platform. Warns if none fits `device`, which is what a Renderer takes. Throws a DeviceError
 /// that says how to get one if there is none at all.
 IBL_API DeviceList find_devices(std::string_view device = {}, const WarningSink& warn = {});

@@ -30,4 +30,7 @@ IBL_API bool is_model_file(const std::filesystem::path& file);
 /// Reads a .gltf, .glb, .obj or .ply as a render would, but needs no device. Throws InputError.
 IBL_API ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn = {});
 
+/// What `ibl-render inspect --json` prints.
+IBL_API std::string json_of(const ModelFacts& facts);
+
 }  // namespace ibl

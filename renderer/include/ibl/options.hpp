@@ -73,10 +73,11 @@ struct SaveOptions {
 
 /// A Setting that errors call by a name of the caller's choice.
 struct Override {
-    std::string path;            ///< `objects.0.radius`; a step may be an object's name, or `*`
-    std::string value;           ///< JSON, or else a string; a file's name in it is relative to the current folder
-    std::string origin;          ///< what errors call it: `--samples 0`
-    bool value_is_text = false;  ///< never read as JSON: a map may be called `1`
+    std::string path;                ///< `objects.0.radius`; a step may be an object's name, or `*`
+    std::string value;               ///< JSON, or else a string; a file's name in it is relative to the current folder
+    std::string origin;              ///< what errors call it: `--samples 0`
+    bool value_is_text = false;      ///< never read as JSON: a map may be called `1`
+    std::filesystem::path folder{};  ///< takes the current folder's place
 };
 
 /// All that lies between a scene file and its image files. A backplate hides the scene's map here.

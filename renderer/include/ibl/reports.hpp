@@ -101,7 +101,13 @@ struct PictureFacts {
     std::map<std::string, std::string> provenance;  ///< an EXR's `ibl:` attributes, without that prefix
     std::vector<std::string> warnings;
     bool cube_cross = false;  ///< it is an unfolded cube, and the sun and the harmonics are those of that cube
+
+    /// The column and the row.
+    std::array<std::size_t, 2> place_of(std::size_t pixel) const { return {pixel % width, pixel / width}; }
 };
+
+/// What `ibl-render inspect --json` prints.
+IBL_API std::string json_of(const PictureFacts& facts);
 
 struct SelftestResult {
     std::string name;

@@ -3,10 +3,12 @@
 #include <array>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "ibl/array.hpp"
 #include "ibl/export.hpp"
 #include "ibl/observer.hpp"
 #include "ibl/options.hpp"
@@ -20,6 +22,14 @@ struct Setting {
     std::string value;
 };
 
+/// All that a scene is made from.
+struct SceneSources {
+    std::filesystem::path file;       ///< a scene file, or a model or a map that stands for one
+    std::optional<std::string> text;  ///< stands for that file's content, so that it need not exist
+    std::vector<Override> overrides;
+    Arrays arrays;
+};
+
 /// A checked scene with its models, but not yet its map. Copies share it, and it never changes.
 class IBL_API LoadedScene {
 public:
@@ -30,6 +40,9 @@ public:
     /// The text of a scene file. Paths in it are relative to the current folder.
     static LoadedScene from_json(std::string text, const std::vector<Setting>& settings = {},
                                  const WarningSink& warn = {});
+
+    /// While an earlier scene is held, the models and textures that it shares with this one are not read again.
+    static LoadedScene from_sources(const SceneSources& sources, const WarningSink& warn = {});
 
     /// Private to the library.
     struct Content;

@@ -1,0 +1,45 @@
+"""From Python's values to the library's."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ibl_render._errors import InputError
+
+Options = TypeVar("Options")
+
+
+def numbers(value: object, name: str) -> NDArray[Any]:
+    """Contiguous, and of one of the four types that the library takes."""
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: must be an array of numbers: {error}") from None
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{name}: must be an array of real numbers, not of {array.dtype}")
+    kind = "f4" if array.dtype.kind in "bf" else array.dtype.str[1:] if array.dtype.str[1:] in ("u1", "u2") else "i8"
+    with np.errstate(over="ignore"):  # the library speaks of infinities itself
+        return np.require(array, kind, ["C_CONTIGUOUS", "ALIGNED"])
+
+
+def filled(options: Options, values: Mapping[str, Any], **converters: Callable[[Any], object]) -> Options:
+    """Sets those of `values` that are not None."""
+    for name, value in values.items():
+        if value is None:
+            continue
+        if not hasattr(options, name):
+            known = ", ".join(other for other in dir(options) if not other.startswith("_"))
+            raise InputError(f"{name}: there is no such option; there are {known}")
+        try:
+            if isinstance(value, float) and math.isnan(value):
+                raise ValueError
+            if choices := getattr(getattr(options, name), "__members__", None):
+                setattr(options, name, choices[value])
+            else:
+                setattr(options, name, converters[name](value) if name in converters else value)
+        except (TypeError, ValueError, KeyError):
+            raise InputError(f"{name}: cannot be {value!r}") from None
+    return options
