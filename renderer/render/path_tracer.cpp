@@ -26,7 +26,9 @@ std::vector<Program> PathTracer::programs(const Stage& stage) {
 PathTracer::PathTracer(Stage& stage, const Observer& observer) : stage_(stage) {
     if (stage.traces_photons()) caustics_.emplace(stage, observer);
     Device& device = stage.device();
-    trace_ = device.kernel(tracer_program("path.cl", stage.form(), stage.features()), "trace_paths");
+    const Program program = tracer_program("path.cl", stage.form(), stage.features());
+    trace_ = device.kernel(program, "trace_paths");
+    if (!stage.note_use(program)) return;
     // Some drivers finish a build only at the first launch.
     const FilmBand one_pixel(device, {.pixels = 1});
     trace(one_pixel, 0, 0, {0, 1});

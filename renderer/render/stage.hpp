@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -52,6 +53,9 @@ public:
     /// Launches a kernel whose parameters are SCENE_PARAMETERS and then `more`, and waits for it.
     void run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const;
 
+    /// True the first time.
+    bool note_use(const Program& program) { return used_.insert(program).second; }
+
 private:
     /// What was made, which a CPU device reads in place, and a hash of what it was made from.
     template <class Made>
@@ -95,6 +99,7 @@ private:
     PhotonTargets targets_;
     SceneBuffers buffers_;
     std::vector<std::string_view> remade_;
+    std::set<Program> used_;
 };
 
 }  // namespace ibl

@@ -10,20 +10,20 @@ from collections.abc import Callable
 
 import numpy as np
 
+import ibl_render as ibl
+
 SIDE = 64
 #: Takes the number of a view, and its samples.
 View = Callable[[int, int], object]
 
 
-def our_views(model: str, sky: str, device: str | None) -> View:
-    import ibl_render as ibl
-
+def our_views(model: str, sky: str, device: str | None) -> Callable[[int, int], ibl.Picture]:
     renderer, scene = ibl.Renderer(device), ibl.Scene.load(model, {"environment.file": sky})
 
-    def view(number: int, samples: int) -> object:
+    def view(number: int, samples: int) -> ibl.Picture:
         scene.set("camera.orbit", [7.2 * number, 20])
         scene.set("environment.rotation", 11 * number)
-        return renderer.render(scene, samples=samples, size=(SIDE, SIDE)).rgb
+        return renderer.render(scene, samples=samples, size=(SIDE, SIDE))
 
     return view
 
@@ -42,11 +42,12 @@ def mitsuba_views(model: str, sky: str) -> View:
             "model": {"type": "ply", "filename": model, "bsdf": {"type": "diffuse"}},
         }
     )
-    values, ball, placed = mi.traverse(scene), scene.bbox().bounding_sphere(), mi.ScalarTransform4f
+    values, placed, ours = mi.traverse(scene), mi.ScalarTransform4f, our_views(model, sky, "cpu")
+    # Our own cameras, turned to look along +Z.
+    cameras = [placed(ours(number, 1).camera.to_world * [-1, 1, -1, 1]) for number in range(50)]
 
     def view(number: int, samples: int) -> object:
-        turned = placed().translate(ball.center).rotate([0, 1, 0], 7.2 * number).rotate([1, 0, 0], -20)
-        values["sensor.to_world"] = turned.look_at([0, 0, 2.6 * ball.radius], [0, 0, 0], [0, 1, 0])
+        values["sensor.to_world"] = cameras[number % 50]
         values["sky.to_world"] = placed().rotate([0, 1, 0], 11 * number)
         values.update()
         return np.array(mi.render(scene, spp=samples))

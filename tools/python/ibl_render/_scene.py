@@ -3,8 +3,10 @@
 import copy
 import copyreg
 import json
+import math
 import os
 import re
+import time
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -41,7 +43,7 @@ class Json(NamedTuple):
         def plain(value: Any, path: str) -> object:
             key = path.rpartition(".")[2].lower()
             if isinstance(value, str | bool | int | float | None):
-                if isinstance(value, float) and not np.isfinite(value):
+                if isinstance(value, float) and not math.isfinite(value):
                     raise InputError(f"{path}: must be a finite number, not {value}")
                 return value
             if isinstance(value, os.PathLike):
@@ -119,12 +121,13 @@ class Scene:
         return {name: value for name, value in vars(self).items() if name != "_loaded"}
 
     def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
+        vars(self).update(state, _seconds=math.inf)
         self.update({})
 
     def _begin(self, file: Path, content: Json | None, settings: Mapping[str, object] | None) -> None:
         self._file, self._content = file, content
         self._edits: Edits = ()
+        self._seconds = math.inf  # of the last load
         self._warned: frozenset[str] = frozenset()
         self.update(settings or {})
 
@@ -139,12 +142,18 @@ class Scene:
             arrays |= value.arrays
         text = self._content.text if self._content else None
         heard: list[str] = []
+
+        def load(watcher: _core.Watcher) -> _core.LoadedScene:
+            return _core.LoadedScene(self._file, text, overrides, arrays, watcher)
+
+        # New numbers name nothing that must be read, and another thread would take longer than they do.
+        is_quick = self._seconds < 0.05 and not any('"' in edit[1].text for edit in edits if edit not in self._edits)
+        start = time.monotonic()
         try:
-            loaded = call(
-                lambda watcher: _core.LoadedScene(self._file, text, overrides, arrays, watcher), on_warning=heard.append
-            )
+            loaded = load(_core.Watcher(heard.append, None)) if is_quick else call(load, on_warning=heard.append)
         except InputError as error:
             raise InputError(self._reworded(str(error))) from None
+        self._seconds = time.monotonic() - start
         for message in heard:
             if message not in self._warned:
                 warn(self._reworded(message))
