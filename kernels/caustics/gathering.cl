@@ -53,7 +53,7 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
     // A photon's radius is that of a pixel where it lies, which may be a little further away.
     Float reach_squared =
         square(1.05f * photon_radius(map.sets.first_set + map.set) * pixel_size_at(scene, surface->position));
-    const Vec3 outwards = choose(surface->from_outside, surface->face_normal, negate(surface->face_normal));
+    const Vec3 outwards = outward_normal(surface);
     const float to_units = FIXED_ONE / scene->settings->caustics.typical_light;
     Fixed red = 0, green = 0, blue = 0;
     while (any_lane(lanes)) {

@@ -98,7 +98,7 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
         const Mask rough = alive & bsdf_is_rough(&vertex.bsdf);
         if (bounce > 0 && any_lane(rough)) {
             const Vec3 flux = scale(path.throughput, share);
-            const Vec3 outwards = choose(surface->from_outside, surface->face_normal, negate(surface->face_normal));
+            const Vec3 outwards = outward_normal(surface);
             // A polished surface gathers little.
             const Float worth = largest(flux) * (next.onwards.density < WIDE_DENSITY ? (Float)1.0f : 0.1f);
             keep(&kept,

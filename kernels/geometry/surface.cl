@@ -14,6 +14,10 @@ typedef struct {
     Float bulge;
 } Surface;
 
+INLINE Vec3 outward_normal(const Surface* surface) {
+    return choose(surface->from_outside, surface->face_normal, negate(surface->face_normal));
+}
+
 /// `crosses`: the ray goes on to the far side of the surface.
 INLINE Ray leave_surface(const Surface* surface, Vec3 direction, Mask crosses, UInt dice) {
     Ray ray = {surface->position, direction, surface->shape, dice};

@@ -51,7 +51,7 @@ INLINE Hit trace(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
 }
 
 INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, Hit hit, const Surface* surface, Mask lanes) {
-    const Vec3 outwards = choose(surface->from_outside, surface->face_normal, negate(surface->face_normal));
+    const Vec3 outwards = outward_normal(surface);
     const Vec3 emission = emission_at(scene, hit, (SurfacePoint){surface->position, outwards}, lanes);
     lanes &= largest(emission) > 0.0f;
     if (!any_lane(lanes)) return;

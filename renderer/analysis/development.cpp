@@ -86,7 +86,8 @@ void develop_like(Image& shown, const Development& development, Image& linear) {
     const bool keeps_alpha = development.coverage == Coverage::as_alpha;
     std::erase_if(linear.layers, [&](const Layer& layer) {
         const bool is_of_alpha = layer.name == "alpha_variance" && keeps_alpha;
-        return is_denoised(linear) || !(is_of_alpha || (layer.name == "variance" && layer.channels.size() == 3));
+        const bool is_of_color = layer.name == "variance" && layer.channels.size() == 3;
+        return is_denoised(linear) || (!is_of_alpha && !is_of_color);
     });
     const auto found = std::ranges::find(linear.layers, "variance", &Layer::name);
     Layer* variance = found != linear.layers.end() ? &*found : nullptr;

@@ -106,7 +106,8 @@ public:
         for (int y = 0; y < height_ + 2 * flip_margin; ++y) {
             for (int c = 0; c < 3; ++c) {
                 const float* row = rgb_[y][c].data();
-                if (!std::equal(row, row + width_ + 2 * flip_margin, other.rgb_[y][c].data())) return false;
+                if (!std::equal(row, row + width_ + std::ptrdiff_t{2} * flip_margin, other.rgb_[y][c].data()))
+                    return false;
             }
         }
         return true;

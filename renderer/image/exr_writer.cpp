@@ -48,7 +48,7 @@ static_assert(std::endian::native == std::endian::little, "numbers are copied to
 constexpr int block_rows = 16;  // fixed by ZIP compression
 constexpr float largest_half = 65504;
 
-struct Channel {
+struct WrittenChannel {
     std::string name;
     const float* values;
     std::size_t stride;
@@ -56,34 +56,34 @@ struct Channel {
 };
 
 /// In alphabetical order, which the format demands.
-std::vector<Channel> list_channels(const Image& image, Precision precision) {
+std::vector<WrittenChannel> list_channels(const Image& image, Precision precision) {
     static constexpr float opaque = 1;
     const bool half = precision == Precision::half;
-    std::vector<Channel> channels{
+    std::vector<WrittenChannel> channels{
         {"R", image.rgb.data(), 3, half},
         {"G", image.rgb.data() + 1, 3, half},
         {"B", image.rgb.data() + 2, 3, half},
-        image.alpha.empty() ? Channel{"A", &opaque, 0, half} : Channel{"A", image.alpha.data(), 1, half}};
+        image.alpha.empty() ? WrittenChannel{"A", &opaque, 0, half} : WrittenChannel{"A", image.alpha.data(), 1, half}};
     for (const Layer& layer : image.layers) {
         const std::size_t count = layer.channels.size();
         for (std::size_t c = 0; c < count; ++c) {
             channels.push_back({layer.channels[c], &layer.values[c], count, half && !layer.needs_full_precision});
         }
     }
-    std::ranges::sort(channels, {}, &Channel::name);
-    const auto repeated = std::ranges::adjacent_find(channels, {}, &Channel::name);
+    std::ranges::sort(channels, {}, &WrittenChannel::name);
+    const auto repeated = std::ranges::adjacent_find(channels, {}, &WrittenChannel::name);
     if (repeated != channels.end()) throw Error(fmt::format("two channels are named \"{}\"", repeated->name));
     return channels;
 }
 
-struct Attribute {
+struct WrittenAttribute {
     std::string_view name;
     std::string_view type;
     std::span<const std::byte> value;
 };
 
-std::vector<Attribute> list_attributes(const Image& image, ColorSpace space, std::string_view interop_id) {
-    std::vector<Attribute> attributes{
+std::vector<WrittenAttribute> list_attributes(const Image& image, ColorSpace space, std::string_view interop_id) {
+    std::vector<WrittenAttribute> attributes{
         {"chromaticities", "chromaticities", std::as_bytes(std::span(linear_space_of(space).second))}};
     if (space != ColorSpace::rec709)
         attributes.push_back({interop_id_attribute, "string", std::as_bytes(std::span(interop_id))});
@@ -107,8 +107,8 @@ void set_name(std::span<char> field, std::string_view name, EXRHeader& header) {
 }
 
 /// A whole file of one block. `planes` holds the values of one channel after another.
-std::string encode_planes(std::span<float> planes, int width, int rows, std::span<const Channel> channels,
-                          std::span<const Attribute> attributes) {
+std::string encode_planes(std::span<float> planes, int width, int rows, std::span<const WrittenChannel> channels,
+                          std::span<const WrittenAttribute> attributes) {
     EXRHeader header{};
     std::vector<EXRChannelInfo> names(channels.size());
     std::vector<int> given_types(channels.size(), TINYEXR_PIXELTYPE_FLOAT);
@@ -143,7 +143,7 @@ std::string encode_planes(std::span<float> planes, int width, int rows, std::spa
 }
 
 /// Copies consecutive pixels of a channel. Returns how many had to be clamped.
-std::size_t fill_plane(const Channel& channel, std::size_t first_pixel, std::span<float> plane) {
+std::size_t fill_plane(const WrittenChannel& channel, std::size_t first_pixel, std::span<float> plane) {
     for (std::size_t i = 0; i < plane.size(); ++i) plane[i] = channel.values[(first_pixel + i) * channel.stride];
     if (!channel.is_half) return 0;
     std::size_t clamped = 0;
@@ -205,7 +205,7 @@ void join_blocks(std::vector<std::string>& small_files, const Image& image, Atom
 std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision, ColorSpace space) {
     const std::string interop_id = fmt::format("{}_scene", linear_space_of(space).first);
     if (image.pixel_count() == 0) throw Error("an EXR needs at least one pixel");
-    const std::vector<Channel> channels = list_channels(image, precision);
+    const std::vector<WrittenChannel> channels = list_channels(image, precision);
     const auto width = static_cast<std::size_t>(image.width);
     std::vector<std::string> small_files(static_cast<std::size_t>((image.height + block_rows - 1) / block_rows));
     std::atomic<std::size_t> clamped = 0;
@@ -217,7 +217,7 @@ std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision,
         }
         small_files[begin / block_rows] =
             encode_planes(planes, image.width, static_cast<int>(end - begin), channels,
-                          begin == 0 ? list_attributes(image, space, interop_id) : std::vector<Attribute>{});
+                          begin == 0 ? list_attributes(image, space, interop_id) : std::vector<WrittenAttribute>{});
     });
     join_blocks(small_files, image, file);
     return clamped;

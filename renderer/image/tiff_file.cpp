@@ -27,11 +27,13 @@ tmsize_t read_for_libtiff(thandle_t handle, void* target, tmsize_t size) noexcep
     return static_cast<tmsize_t>(wanted);
 }
 
-toff_t seek_for_libtiff(thandle_t handle, toff_t offset, int whence) noexcept {
+toff_t seek_for_libtiff(thandle_t handle, toff_t offset, int whence) noexcept try {
     auto& source = *static_cast<ImageSource*>(handle);
     if (whence != SEEK_SET) offset += whence == SEEK_CUR ? source.position() : source.size();
     source.seek(std::min(offset, source.size()));
     return offset;
+} catch (const std::exception&) {
+    return static_cast<toff_t>(-1);
 }
 
 int keep_first_message(TIFF* /*file*/, void* kept, const char* /*module*/, const char* format, va_list values) {

@@ -135,6 +135,7 @@ BakeReport run_bake(Engine& engine, const BakeOptions& options, const Observer& 
     if (options.maps.empty() || options.output_folder.empty())
         throw InputError("baking needs a map, and a folder to write to");
     std::vector<Environment> environments;
+    environments.reserve(options.maps.size());
     for (const auto& map : options.maps) environments.push_back(environment_of(map, options, observer.warn));
     Image table;
     const std::vector<BakedFile> files = files_of_bake(options.format, report.levels.size(), table);

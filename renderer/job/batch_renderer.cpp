@@ -133,11 +133,9 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
 
     Files files = reading.get();
     const Scene& scene = files.scene();
-    if (job.map_file.empty()) {
-        map_ = &engine_.map_for(scene.environment, options_.job.render, warn_);
-    } else if (map_fault_) {
-        std::rethrow_exception(map_fault_);
-    }
+    if (map_fault_ && !job.map_file.empty()) std::rethrow_exception(map_fault_);
+    // The one that was read ahead, unless the scene's layout asks for another reading of it.
+    map_ = &engine_.map_for(scene.environment, options_.job.render, warn_);
     Shot shot(scene, *map_);
     if (!scene.render.caustics && files.golden && read_provenance(*files.golden) && !has_photons(*files.golden))
         shot.estimator = Estimator::paths;  // as the golden was made

@@ -44,6 +44,7 @@ void check_difference_folder(const fs::path& differences, const fs::path& folder
     const fs::path images = resolved(folder);
     const fs::path goldens = resolved(golden_folder);
     // The images' folder may itself lie in the goldens'.
+    // NOLINTNEXTLINE(readability-suspicious-call-argument)
     const bool is_with_images = is_within(real, images) && !is_within(goldens, images);
     if (is_within(real, goldens) && !is_with_images) {
         throw InputError(fmt::format("--diff {}: this is in the golden folder, where its pictures would become goldens",

@@ -184,7 +184,7 @@ int build_bvh(std::span<BvhItem> items, std::size_t leaf_size, const LeafMaker& 
     const auto root = static_cast<int>(nodes.size());
     if (root + total > kernel::BVH_MOST_NODES) throw InputError("the scene has too many shapes for its trees");
     if (root + total > nodes.capacity()) nodes.reserve(std::max(root + total, 2 * nodes.size()));
-    const auto append = [&](std::vector<DraftNode> part) {
+    const auto append = [&](std::vector<DraftNode> part) {  // NOLINT(performance-unnecessary-value-param): frees it
         const auto offset = static_cast<int>(nodes.size());
         for (auto& [node, sizes] : part) {
             for (int place = 0; place < branching; ++place) {

@@ -1,4 +1,4 @@
-"""What 1.0.0 stored of a sunlit scene: a golden of 64 samples, and a part and a checkpoint with the first 32."""
+"""What releases stored of sunlit scenes: a golden of 64 samples, and a part and a checkpoint with the first 32."""
 
 import shutil
 import subprocess
@@ -8,6 +8,26 @@ from program import PROGRAM
 from sunlit import PATHS, SunlitTest
 
 AUTO = ("--set", "render.caustics=auto")
+
+
+class StoredWithPhotonsTest(SunlitTest):
+    """By release 1.1, in ACEScg and with keys that it added. The part and the checkpoint hold samples 0 to 31."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(Path(__file__).parents[1] / "stored" / "1.1", self.folder, dirs_exist_ok=True)
+
+    def test_its_part_and_its_checkpoint_go_on_to_one_picture(self):
+        new = self.render_by("auto", "--sample-range", "32:64", "--layers", "variance", output="new.exr")
+        mean = (self.read_image("part.exr") + new)[..., :4] / 2
+        self.run_program("merge", "part.exr", "new.exr", "-o", "whole.exr")
+        self.assert_close(self.read_image("whole.exr")[..., :4], mean, 1e-4)
+        self.assert_close(self.render_by("auto", "--checkpoint", "render.checkpoint"), mean, 1e-4)
+
+    def test_its_golden_still_judges(self):
+        judge = "batch", "scene.json", "-o", "out", "--golden", "golden", "--seed", "1"
+        self.run_program(*judge)
+        self.run_program(*judge, "--set", "environment.intensity=1.3", status=1)
 
 
 class StoredTest(SunlitTest):

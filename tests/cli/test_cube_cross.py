@@ -60,6 +60,8 @@ class CubeCrossTest(ProgramTest):
         scribbled[:48, 96:] = np.random.default_rng(1).random((48, 96, 3))
         self.unwrap(scribbled, "cross")
         self.assert_shows_compass()
+        self.run_program("batch", "scene.json", "-o", "batch")
+        self.assert_close(self.read_image("batch/scene.exr")[..., :3], self.read_image("out.exr")[..., :3])
         self.assertIn("looks like a cube cross", self.unwrap(compass(48), "blender"))
         self.assert_close(self.read_image("out.exr")[10, 10, :3], 0)
         self.assertRegex(self.unwrap(np.ones((4, 8, 3)), "cross", status=2), r"map\.exr: .* 8 x 4 is neither")

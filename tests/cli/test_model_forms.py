@@ -22,7 +22,7 @@ FLAT_RED = {"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}
 
 
 def rows(points: NDArray[Any], *tails: str) -> list[str]:
-    return [f"{x} {y} {z} {tail}" for (x, y, z), tail in zip(points, tails or [""] * len(points))]
+    return [f"{x} {y} {z} {tail}" for (x, y, z), tail in zip(points, tails or [""] * len(points), strict=True)]
 
 
 def ply(*comments: str, **elements: tuple[list[str], list[str]]) -> str:

@@ -60,6 +60,7 @@ std::vector<glm::vec4> sample_map(const Image& map, const glm::ivec3& normal) {
 /// In uv.
 std::vector<glm::dvec4> slots_of(const MapSampling& sampling, const Image& map) {
     std::vector<glm::dvec4> slots;
+    slots.reserve(sampling.slots.size());
     for (const glm::vec4& slot : sampling.slots)
         slots.push_back(glm::dvec4(slot) / glm::dvec4(map.width, map.height, map.width, map.height));
     return slots;

@@ -27,7 +27,6 @@ UNITS = [
         "renderer/scene",
         "renderer/image",
         "renderer/loader",
-        "renderer/loader/model",
     ),
     ("renderer/compute", "renderer/device", "renderer/prepare", "renderer/render", "renderer/post"),
     (

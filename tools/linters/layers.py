@@ -9,11 +9,15 @@ from pathlib import Path
 WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "loader", "prepare"]
 LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "bake", "report", "job", "api"]
 OPENCL = ["CL", "OpenCL"]
+#: Starting copies of itself and catching a driver's crash. No library may do those to its host, so they are not public.
+FOR_THE_PROCESS = ('#include "device/build_helper.hpp"', '#include "device/driver_care.hpp"')
 INCLUDED_FOLDER = re.compile(r'\s*#\s*include\s*["<](?:\.\./)*(\w+)/')
 
 
 def forbidden_includes(file: Path, layer: str, forbidden: list[str]) -> Iterator[str]:
     for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
+        if layer == "cli" and line in FOR_THE_PROCESS:
+            continue
         if (included := INCLUDED_FOLDER.match(line)) and included[1] in forbidden:
             yield f"{file}:{number}: {layer}/ may not depend on {included[1]}/"
 

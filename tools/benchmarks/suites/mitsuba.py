@@ -1,6 +1,7 @@
 """Efficiency beside Mitsuba's on meshes and a chart, where like meets like. With a GPU for --device, beside OptiX."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -8,7 +9,7 @@ from statistics import median
 from benchmarks import packages
 from benchmarks.context import Context
 from benchmarks.efficiency import scenes
-from benchmarks.job import Job
+from benchmarks.job import Job, Timing
 from benchmarks.peers import mitsuba
 from benchmarks.table import Table
 
@@ -27,7 +28,7 @@ def stage_alike(name: str, context: Context, on_gpu: bool) -> Path:
 
 def race(name: str, context: Context, on_gpu: bool) -> list[float]:
     scene = stage_alike(name, context, on_gpu)
-    renderers = {
+    renderers: dict[str, Callable[[Job, Path], Timing]] = {
         "ours": lambda job, output: context.product.render(job, output, "--set", "render.caustics=paths"),
         "theirs": partial(mitsuba.render, variant=mitsuba.ON_GPU if on_gpu else mitsuba.ON_CPU),
     }

@@ -91,6 +91,8 @@ class Scene:
     and `uvs` in place of `file`. Arrays are copied.
     """
 
+    _edits: Edits
+
     def __init__(self, content: Mapping[str, object], settings: Mapping[str, object] | None = None) -> None:
         """From a dictionary. Its files' names are relative to the current folder."""
         if not isinstance(content, Mapping):
@@ -126,7 +128,7 @@ class Scene:
 
     def _begin(self, file: Path, content: Json | None, settings: Mapping[str, object] | None) -> None:
         self._file, self._content = file, content
-        self._edits: Edits = ()
+        self._edits = ()
         self._seconds = math.inf  # of the last load
         self._warned: frozenset[str] = frozenset()
         self.update(settings or {})
