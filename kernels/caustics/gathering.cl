@@ -42,7 +42,8 @@ INLINE int next_photon(CellWalk* walk, global const Photon* photons, uint lane, 
 INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Int bounces_left,
                            Mask lanes) {
     const Surface* surface = &vertex->surface;
-    const Vec2 place = place_in_grid(scene, map.sets.first_set + map.set, surface->position);
+    const uint set = map.sets.first_set + map.set;
+    const Vec2 place = place_in_grid(scene, set, surface->position);
     const Int column = to_int(place.x - 0.5f), row = to_int(place.y - 0.5f);
     CellWalk walk = {.list = 0};
 #pragma unroll
@@ -51,8 +52,7 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
     lanes &= (walk.heads[0] & walk.heads[1] & walk.heads[2] & walk.heads[3]) >= 0;
 
     // A photon's radius is that of a pixel where it lies, which may be a little further away.
-    Float reach_squared =
-        square(1.05f * photon_radius(map.sets.first_set + map.set) * pixel_size_at(scene, surface->position));
+    Float reach_squared = square(1.05f * photon_radius_at(scene, set, surface->position));
     const Vec3 outwards = outward_normal(surface);
     const float to_units = FIXED_ONE / scene->settings->caustics.typical_light;
     Fixed red = 0, green = 0, blue = 0;
@@ -65,18 +65,22 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
         lanes = index >= 0;
         if (!any_lane(lanes)) break;
         const Int first_row = max(index, (Int)0) * (int)(sizeof(Photon) / sizeof(float4));
-        const Vec3 gap = subtract(xyz(gather_row(&map.photons->place, first_row)), surface->position);
+        const Vec3 position = xyz(gather_row(&map.photons->place, first_row)),
+                   gap = subtract(position, surface->position);
         const Vec4 to_light = gather_row(&map.photons->to_light, first_row),
                    light = gather_row(&map.photons->light, first_row);
         const Vec3 in_frame = to_frame(vertex->frame, xyz(to_light));
         const Response response = bsdf_evaluate(&vertex->bsdf, in_frame);
 
+        const Mask wide = is_wide(path, vertex, in_frame, response.density);
+        const Mask glossy = (to_light.w >= 0.0f) & gathers_glossily(scene, path, vertex, in_frame, response.density);
+        const Float correction = wide ? (Float)1.0f : glossy_correction(to_light.w, response.density);
         // Not one on the other face of a thin wall.
-        const Mask counts = lanes & is_wide(path, vertex, in_frame, response.density) &
-                            (unpacked_bounces(light.w) <= bounces_left) &
+        const Mask counts = lanes & (wide | glossy) & (unpacked_bounces(light.w) <= bounces_left) &
                             (dot3(unpacked_normal(light.w), outwards) > -16.0f);
         // Epanechnikov's kernel. Photons fall as densely as the face's cosine says, and the response has its own.
-        const Float weight = 2.0f * greater(1.0f - dot3(gap, gap) * to_light.w, 0.0f) * to_units /
+        const Float off_centre = dot3(gap, gap) / square(photon_radius_at(scene, set, position));
+        const Float weight = 2.0f * greater(1.0f - off_centre, 0.0f) * correction * to_units /
                              greater(magnitude(dot3(xyz(to_light), surface->face_normal)), 1e-6f);
         const Vec3 term = choose(counts, multiply(response.value, scale(xyz(light), weight)), grey(0.0f));
         red += to_fixed(term.x);

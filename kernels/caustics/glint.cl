@@ -2,11 +2,8 @@
 // not be blurred. So pixels are cut into cells, and those that may hold one get many paths that look for nothing else.
 // There, the ordinary paths leave glints out. That is unbiased whichever cells are chosen.
 #pragma once
+#include "caustics/share.cl"
 #include "environment/lookup.cl"
-#include "scene/scene.cl"
-
-/// A scattering that is sampled as densely as this counts as smooth.
-#define GLINT_DENSITY 1000.0f
 
 /// For the random numbers that place a sample in its pixel.
 INLINE Int glint_cell(Vec2 u) { return to_int(u.y * (float)GLINT_SIDE) * GLINT_SIDE + to_int(u.x * (float)GLINT_SIDE); }

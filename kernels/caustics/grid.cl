@@ -3,6 +3,10 @@
 #pragma once
 #include "caustics/share.cl"
 
+INLINE Float photon_radius_at(const Scene* scene, uint set, Vec3 position) {
+    return photon_radius(set) * pixel_size_at(scene, position);
+}
+
 /// In cells, each at least as wide as a photon.
 INLINE Vec2 place_in_grid(const Scene* scene, uint set, Vec3 position) {
     constant Camera* camera = &scene->settings->camera;

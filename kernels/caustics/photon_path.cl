@@ -10,12 +10,14 @@
 typedef struct {
     Vec3 position, to_light, flux;
     Float facts;
+    Float camera_share;  ///< as in a Photon
     Float worth;
 } Deposit;
 
 INLINE Deposit choose_deposit(Mask mask, Deposit a, Deposit b) {
-    return (Deposit){choose(mask, a.position, b.position), choose(mask, a.to_light, b.to_light),
-                     choose(mask, a.flux, b.flux), mask ? a.facts : b.facts, mask ? a.worth : b.worth};
+    return (Deposit){choose(mask, a.position, b.position),   choose(mask, a.to_light, b.to_light),
+                     choose(mask, a.flux, b.flux),           mask ? a.facts : b.facts,
+                     mask ? a.camera_share : b.camera_share, mask ? a.worth : b.worth};
 }
 
 /// A path has room for two, so that memory is bounded and none is lost: the worthiest, and one that stands for the
@@ -74,6 +76,7 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
     if (HAS_VOLUMES) path.medium.nest = nest_around(scene, path.ray, alive & !emitter.distant);
     Deposits kept = {0};
     Float rate = 0.0f, light_density = 0.0f, material_density = 0.0f;  // of the first surface, for `camera_share`
+    Mask is_sharp = ALL_LANES;  // it has scattered only smoothly since that surface
 
     // The surface that gathers a photon takes one bounce.
     for (int bounce = 0; bounce < scene->settings->max_bounces && any_lane(alive); path.bounces = ++bounce) {
@@ -93,8 +96,9 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
             material_density = next.camera_density;
             path.throughput = scale(path.throughput, emitter_falloff(scene, emitter, to_light, hit.distance));
         }
-        const Float share =
-            1.0f - camera_share(rate * merge_area(scene, surface->position), light_density, material_density);
+        const Float cameras =
+            camera_share(rate * merge_area(scene, surface->position), light_density, material_density);
+        const Float share = 1.0f - cameras;
         const Mask rough = alive & bsdf_is_rough(&vertex.bsdf);
         if (bounce > 0 && any_lane(rough)) {
             const Vec3 flux = scale(path.throughput, share);
@@ -102,10 +106,12 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
             // A polished surface gathers little.
             const Float worth = largest(flux) * (next.onwards.density < WIDE_DENSITY ? (Float)1.0f : 0.1f);
             keep(&kept,
-                 (Deposit){surface->position, to_light, flux, packed_facts(outwards, bounce), rough ? worth : 0.0f},
+                 (Deposit){surface->position, to_light, flux, packed_facts(outwards, bounce),
+                           is_sharp ? cameras : -1.0f, rough ? worth : 0.0f},
                  unit_float(bits_for(&path, DIMENSION_BLUR)));
         }
 
+        if (bounce > 0) is_sharp &= next.camera_density >= SMOOTH_DENSITY;
         path.ray = scattered_ray(&vertex, next.onwards.light);
         depart(&path, &vertex, next.onwards.light, next.camera_density);
         path.throughput = scale(multiply(path.throughput, next.onwards.weight),

@@ -1,5 +1,6 @@
-// A path from the camera that has scattered widely at x, then bounced and reached a bright light, can be found in two
-// ways: by going on from x, or as a photon that landed near x. This file shares it out between them.
+// A path from the camera that has scattered at x, then bounced and reached a bright light, can be found in two ways: by
+// going on from x, or as a photon that landed near x. This file shares it out between them. x is the path's first wide
+// scattering or, if it has none, its last glossy one.
 //
 // It is the power heuristic on the ratio of the two densities (Georgiev et al., "Light Transport Simulation with Vertex
 // Connection and Merging", 2012). In projected solid angle a bounce is about as likely one way as the other, so only
@@ -9,9 +10,9 @@
 #include "math/gather.cl"
 #include "scene/scene.cl"
 
-/// A direction that is sampled less densely than this is a wide scattering. Photons are gathered at a path's first: on
-/// a narrower lobe each would be a speck.
+/// By how densely its direction is sampled, a scattering is wide, glossy or smooth.
 #define WIDE_DENSITY 4.0f
+#define SMOOTH_DENSITY 1000.0f
 
 /// The size of a pixel at a point. It does not know of mirrors and lenses between, so that a photon can know it too.
 INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {
@@ -24,7 +25,10 @@ INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {
     return size * greater(dot3(offset, broadcast(camera->forward)), 0.5f * distance);
 }
 
-/// The end at x.
+/// The narrower a glossy lobe is, the more of a speck each photon is on it.
+INLINE Float narrowing(Float density) { return lesser(WIDE_DENSITY / density, 1.0f); }
+
+/// The end at x, but for its `narrowing`.
 INLINE Float merge_area(const Scene* scene, Vec3 position) {
     return scene->settings->caustics.merge_factor * square(pixel_size_at(scene, position));
 }
@@ -60,4 +64,10 @@ INLINE Float photon_density(const Scene* scene, Int shape, Vec3 position) {
 INLINE Float camera_share(Float rate, Float light_density, Float material_density) {
     const Float ratio = rate / (1.0f / light_density + 1.0f / material_density);
     return rate > 0.0f ? 1.0f / (1.0f + ratio * ratio) : 1.0f;
+}
+
+/// A photon carries its share for a wide scattering, which leaves `camera_share`. This corrects it for a glossy one.
+INLINE Float glossy_correction(Float camera_share, Float density) {
+    const Float narrowed = square(narrowing(density));
+    return narrowed / (camera_share + (1.0f - camera_share) * narrowed);
 }

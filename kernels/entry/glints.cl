@@ -33,7 +33,7 @@ INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* ha
         depart(path, &vertex, next.light, next.density);
         path->throughput = multiply(path->throughput, next.weight);
         path->density = next.density;
-        lanes &= (next.density >= GLINT_DENSITY) & (largest(path->throughput) > 0.0f);
+        lanes &= (next.density >= SMOOTH_DENSITY) & (largest(path->throughput) > 0.0f);
         *has_scattered |= lanes;
     }
     path->ray.direction = last_direction;

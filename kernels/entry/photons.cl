@@ -3,17 +3,18 @@
 /// `homes` receives each photon's cell, or -1, and `crowds` counts them.
 INLINE void store_photons(const Scene* scene, PhotonSets sets, uint set, Deposit deposit, uint first_index,
                           global Photon* photons, global int* homes, global int* crowds) {
-    const Float per_area = 1.0f / square(photon_radius(sets.first_set + set) * pixel_size_at(scene, deposit.position));
-    const Vec3 light = scale(deposit.flux, per_area / (PI * sets.paths));
+    const Float radius = photon_radius_at(scene, sets.first_set + set, deposit.position);
+    const Vec3 light = scale(deposit.flux, 1.0f / (PI * sets.paths * radius * radius));
     const Vec2 place = place_in_grid(scene, sets.first_set + set, deposit.position);
     Int cell = cell_at(sets, set, to_int(place.x), to_int(place.y));
     const Mask stored = (deposit.worth > 0.0f) & (largest(light) < INFINITY);
     *(global Int*)(homes + first_index) = stored ? cell : -1;
     FOR_EACH_LANE(lane, stored) {
         atomic_inc(crowds + LANE(int, cell, lane));
-        photons[first_index + lane] = (Photon){(float4)(lane_of(deposit.position, lane), 0.0f),
-                                               (float4)(lane_of(deposit.to_light, lane), LANE(float, per_area, lane)),
-                                               (float4)(lane_of(light, lane), LANE(float, deposit.facts, lane))};
+        photons[first_index + lane] =
+            (Photon){(float4)(lane_of(deposit.position, lane), 0.0f),
+                     (float4)(lane_of(deposit.to_light, lane), LANE(float, deposit.camera_share, lane)),
+                     (float4)(lane_of(light, lane), LANE(float, deposit.facts, lane))};
     }
 }
 

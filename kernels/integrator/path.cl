@@ -73,13 +73,17 @@ INLINE Mask survive(Path* path) {
     return (brightness > 0.0f) & (unit_float(bits_for(path, DIMENSION_ROULETTE)) < odds);
 }
 
-/// Keeps what it takes to share light with photons and glints, at a surface that scatters the path with `density`.
-INLINE void note_scattering(const Scene* scene, Path* path, const Surface* surface, Float density, Mask wide) {
+/// Keeps what it takes to share light with photons and glints.
+INLINE void note_scattering(const Scene* scene, Path* path, const Vertex* vertex, Scattering next, Mask wide) {
+    const Surface* surface = &vertex->surface;
     const Mask has_gathered = path->merge_area > 0.0f;
     path->merge_rate =
         any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
-    path->merge_area = !has_gathered & wide ? merge_area(scene, surface->position) : path->merge_area;
-    path->leaves_glints &= density >= GLINT_DENSITY;
+    const Mask smooth = next.density >= SMOOTH_DENSITY;
+    const Mask gathers = wide | gathers_glossily(scene, path, vertex, next.light, next.density);
+    const Float area = gathers ? merge_area(scene, surface->position) * narrowing(next.density) : 0.0f;
+    path->merge_area = path->is_spread | smooth ? path->merge_area : area;
+    path->leaves_glints &= smooth;
 }
 
 /// Gathers the light at the hits of `lanes` and turns their rays. Returns the lanes whose paths go on. The other
@@ -100,7 +104,7 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Ray next_ray = scattered_ray(&vertex, next.light);
     const bool any_rough = any_lane(bsdf_is_rough(&vertex.bsdf));
     const Mask wide = is_wide(path, &vertex, next.light, next.density);
-    if (HAS_CAUSTICS) note_scattering(scene, path, &vertex.surface, next.density, wide);
+    if (HAS_CAUSTICS) note_scattering(scene, path, &vertex, next, wide);
     if (any_rough || (HAS_CAUSTICS && any_lane(path->merge_rate > 0.0f))) {
         // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
         path->texel = random_texel(&scene->settings->environment, next_ray.direction, bits_for(path, DIMENSION_BLUR));

@@ -18,7 +18,7 @@ typedef struct {
     Int bounces;
     Mask is_spread;      ///< it has scattered widely
     Mask sees_backdrop;  ///< it has only looked through things, in a scene with a background
-    Float merge_area;    ///< of caustics/share.cl, from the first wide scattering on; 0 before
+    Float merge_area;    ///< of caustics/share.cl, at the x so far; 0 if there is none
     Float merge_rate;    ///< that times the photons' density at the last surface
     Mask leaves_glints;  ///< they are searched for apart in its cell, and it has scattered only smoothly
     Medium medium;
@@ -130,6 +130,13 @@ INLINE Mask looks_through(const Path* path, const Vertex* vertex, Vec3 light, Fl
 /// After such a scattering a path no longer shows an image, but only gathers light.
 INLINE Mask is_wide(const Path* path, const Vertex* vertex, Vec3 light, Float density) {
     return (density < WIDE_DENSITY) & !looks_through(path, vertex, light, density);
+}
+
+/// Whether a glossy scattering may gather photons. They know nothing of a path's wavelength, nor of a map's ground.
+INLINE Mask gathers_glossily(const Scene* scene, const Path* path, const Vertex* vertex, Vec3 light, Float density) {
+    if (has_dome(scene)) return NO_LANES;
+    return (density < SMOOTH_DENSITY) & !looks_through(path, vertex, light, density) &
+           (HAS_DISPERSION ? path->medium.wavelength == 0.0f : ALL_LANES);
 }
 
 /// The clamp keeps the hue.

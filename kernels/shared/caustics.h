@@ -26,7 +26,7 @@ ASSERT_SIZE(PhotonTarget, 48);
 
 typedef struct {
     float4 place;     ///< w: the bits of the next photon's index in its cell, or of -1
-    float4 to_light;  ///< w: 1 / radius^2
+    float4 to_light;  ///< w: the camera's share of its path (caustics/share.cl); -1 if only wide scatterings gather it
     float4 light;     ///< its flux over the area of its disc; w: bits of the surface's normal and of its bounces
 } Photon;
 ASSERT_SIZE(Photon, 48);

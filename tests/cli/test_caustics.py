@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from closed_forms import fresnel, unit
+from closed_forms import fresnel, schlick_lobe, unit
 from sunlit import ALBEDO, FLOOR, MIRROR, PANEL, PATHS, TINT, WALL, SunlitTest, looking_down
 
 SLAB = [
@@ -64,6 +64,26 @@ class SunTest(SunlitTest):
         self.stage(FLOOR, PANEL, camera=FACING_PANEL)
         seen = self.colors(*MANY).mean(axis=(0, 1))
         self.assert_within(seen[:2], (TINT * (1 + TINT))[:2] * self.sunlit_floor(), 0.01)
+
+    def glossy_floor_by_panel(self, roughness):
+        """The camera looks at the sun's image in the panel, by way of the floor. Returns what the floor makes of it."""
+        metal = {"type": "pbr", "color": 1, "metallic": 1, "roughness": roughness}
+        camera = {"type": "orthographic", "position": [1.5, 2, 0], "target": [-0.5, 0, 0], "view_height": 0.5}
+        self.stage(FLOOR | {"material": metal}, PANEL, camera=camera, render={"max_bounces": 2, "multiscatter": False})
+        return schlick_lobe(unit(np.array([1, 1, 0])), self.sun * [-1, 1, 1], roughness, 1) * self.sun[1]
+
+    def test_a_glossy_floor_shows_the_sun_in_a_mirror_cleanly(self):
+        self.use_sun(2048)
+        expected = self.glossy_floor_by_panel(0.25)
+        caustic = mirrored_light(self.colors("--samples", "8192"))
+        self.assert_within(caustic.mean(axis=(0, 1)), expected, 0.01)
+        self.assertLess(caustic.std(), mirrored_light(self.render("--samples", "8192", *PATHS)[..., :3]).std() / 2)
+
+    def test_a_glossy_floor_shares_a_large_sun_with_photons_and_loses_none(self):
+        self.use_sun(128)
+        self.glossy_floor_by_panel(0.3)
+        paths = mirrored_light(self.render(*MANY, *PATHS)[..., :3].astype(float))
+        self.assert_within(mirrored_light(self.colors(*MANY)).mean(), paths.mean(), 0.01)
 
     def test_a_slabs_caustic_shows_in_a_mirror(self):
         # It covers the sun from all the floor in view, and leaves the panel in the light.
