@@ -67,6 +67,7 @@ Picture Renderer::render_with(const LoadedScene& scene, const RenderOptions& opt
     state_->late_hashes.turn_to(loaded);
     const bool hashes_now = options.checkpoint || !LateHashes::suit(loaded);
     Rendered rendered = render_shot(engine, {loaded, map, hashes_now}, options, whole);
+    if (!rendered.denoiser_fault.empty()) whole.warn(rendered.denoiser_fault + "; the picture is left noisy");
     const auto content = std::make_shared<Picture::Content>(
         Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)});
     if (!hashes_now) state_->late_hashes.add(content, loaded);

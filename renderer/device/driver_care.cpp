@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 #include <utility>
 
 #include <fmt/core.h>
@@ -14,6 +15,8 @@
 #include "ibl/error.hpp"
 
 #ifndef _WIN32
+#include <pthread.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
@@ -40,6 +43,7 @@ void claim_drivers() {
 void give_driver_a_cache() {}
 void have_driver_compile_once() {}
 void require_room_for_driver() {}
+void require_room_for_driver_threads() {}
 std::string no_device_advice() { return platform::opencl_driver_advice(); }
 std::string failed_build_advice() { return "Update the driver, or choose another with --device"; }
 void report_driver_crashes(std::string /*to_output*/, std::string /*to_error*/, int /*status*/) {}
@@ -82,6 +86,21 @@ bool can_be_written(const std::filesystem::path& folder) {
     return std::filesystem::is_directory(nearest, ignored) && access(nearest.c_str(), R_OK | W_OK | X_OK) == 0;
 }
 
+/// Stacks are mostly never touched, so what counts is whether they can be mapped.
+bool can_map_driver_stacks() {
+    const auto chosen = platform::environment_variable("POCL_MAX_PTHREAD_COUNT");
+    const std::size_t threads =
+        chosen ? std::strtoul(chosen->c_str(), nullptr, 10) : std::thread::hardware_concurrency();
+    pthread_attr_t usual;
+    std::size_t stack = 0;
+    pthread_attr_init(&usual);
+    pthread_attr_getstacksize(&usual, &stack);
+    pthread_attr_destroy(&usual);
+    const std::size_t bytes = threads * stack + (32 << 20);
+    void* room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room != MAP_FAILED && munmap(room, bytes) == 0;
+}
+
 }  // namespace
 
 void give_driver_a_cache() {
@@ -102,6 +121,11 @@ void have_driver_compile_once() { setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 
 void require_room_for_driver() {
     static const bool has_room = memory_left() >= std::uint64_t{128} << 20;
     if (!has_room) throw DeviceError(not_enough_memory("an OpenCL driver"));
+}
+
+void require_room_for_driver_threads() {
+    static const bool has_room = !memory_cap_advice() || can_map_driver_stacks();
+    if (!has_room) throw DeviceError(not_enough_memory("the threads of an OpenCL driver"));
 }
 
 std::string no_device_advice() {

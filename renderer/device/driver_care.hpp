@@ -21,6 +21,10 @@ void claim_drivers();
 /// PoCL aborts as it starts with too little memory. Throws DeviceError instead.
 void require_room_for_driver();
 
+/// Likewise for the stacks of its threads, once it is loaded. It has taken over SIGABRT by then, so no handler can
+/// help.
+void require_room_for_driver_threads();
+
 /// Why no driver lists a device, as far as can be told, and what to do.
 std::string no_device_advice();
 

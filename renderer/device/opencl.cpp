@@ -96,6 +96,7 @@ std::vector<cl::Device> opencl::all_devices() {
     // the other platforms' devices.
     std::vector<cl::Platform> platforms;
     if (in_driver([&] { return cl::Platform::get(&platforms); }) != CL_SUCCESS) platforms.clear();
+    require_room_for_driver_threads();
     std::vector<cl::Device> all;
     for (const cl::Platform& platform : platforms) {
         std::vector<cl::Device> devices;

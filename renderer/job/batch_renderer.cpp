@@ -159,7 +159,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         check_render_outputs(outputs, options.checkpoint, {job.scene_file, options_.job.save.backplate.value_or("")},
                              scene);
         Rendered rendered = render_shot(engine_, shot, options, observer);
-        if (rendered.interrupted) save_interrupted(outputs.front(), rendered.image, warn_);
+        require_finished(rendered, outputs.front(), warn_);
         developed.image = std::move(rendered.image);
         developed.checkpoint_fault = std::move(rendered.checkpoint_fault);
     }

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/saving.hpp"
+#include "job/shot.hpp"
 #include "job/surface_layers.hpp"
 
 namespace ibl {
@@ -53,12 +54,16 @@ void warn_of_lost_layers(const RenderOptions& options, bool writes_exr, const Wa
         warn("--layers has no effect, as no output is an EXR");
 }
 
-void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn) {
+void require_finished(const Rendered& rendered, const std::filesystem::path& output, const WarningSink& warn) {
+    if (!rendered.interrupted && rendered.denoiser_fault.empty()) return;
+    const std::filesystem::path file = partial_path(output);
     Saving saving;
-    saving.attempt(partial_path(output), [&] { write_image(partial_path(output), image, Precision::full, warn); });
-    saving.rescue(image, partial_path(output));
+    saving.attempt(file, [&] { write_image(file, rendered.image, Precision::full, warn); });
+    saving.rescue(rendered.image, file);
     saving.finish();
-    throw Interrupted(fmt::format("interrupted; the samples so far are in {}", to_utf8(partial_path(output))));
+    if (rendered.interrupted)
+        throw Interrupted(fmt::format("interrupted; the samples so far are in {}", to_utf8(file)));
+    throw DeviceError(fmt::format("{}; the noisy picture is in {}", rendered.denoiser_fault, to_utf8(file)));
 }
 
 }  // namespace ibl

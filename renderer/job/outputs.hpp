@@ -8,6 +8,8 @@
 
 namespace ibl {
 
+struct Rendered;
+
 /// Refuses an output of no known format, one that is also an input, and one that cannot be written. Called before
 /// rendering, so that no render is lost to any of them.
 void check_outputs(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs);
@@ -26,7 +28,8 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
 /// Only an EXR holds layers.
 void warn_of_lost_layers(const RenderOptions& options, bool writes_exr, const WarningSink& warn);
 
-/// Writes `image` to the partial path of `output`, and throws Interrupted; or else rescues it, and throws InputError.
-[[noreturn]] void save_interrupted(const std::filesystem::path& output, const Image& image, const WarningSink& warn);
+/// A render that was interrupted or could not be denoised is written to the partial path of `output`, or else rescued.
+/// Then this throws.
+void require_finished(const Rendered& rendered, const std::filesystem::path& output, const WarningSink& warn);
 
 }  // namespace ibl

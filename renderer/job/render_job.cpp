@@ -68,7 +68,7 @@ RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_f
     const double loading = total.seconds();
 
     const Rendered rendered = render_shot(engine, shot, job.options.render, observer);
-    if (rendered.interrupted) save_interrupted(job.outputs.front(), rendered.image, observer.warn);
+    require_finished(rendered, job.outputs.front(), observer.warn);
     RenderReport report = job.save(engine, darkroom, rendered, scene.film);
     report.seconds.load += loading;
     report.seconds.total = total.seconds();

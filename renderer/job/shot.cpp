@@ -105,7 +105,8 @@ PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenanc
 
 /// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
 bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene, const RenderOptions& options,
-                            Image& image, const Observer& observer) {
+                            Rendered& rendered, const Observer& observer) {
+    Image& image = rendered.image;
     const auto samples = static_cast<unsigned>(scene.render.samples);
     const LayerChoice& wanted = options.layers;
     const PixelRegion whole{0, 0, image.width, image.height};
@@ -118,9 +119,13 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
     if (options.denoise) {
         const FirstSurfaces guides = trace_first_surfaces(stage, samples, SurfaceUse::denoiser_guides, whole, observer);
         if (observer.cancelled()) return false;
-        engine.denoiser().denoise(image, guides.albedo, guides.normal);
-        if (image.attributes.contains(shadows_attribute))
-            engine.denoiser().denoise_shadows(image, guides.albedo, guides.normal);
+        try {
+            engine.denoiser().denoise(image, guides.albedo, guides.normal);
+            if (image.attributes.contains(shadows_attribute))
+                engine.denoiser().denoise_shadows(image, guides.albedo, guides.normal);
+        } catch (const DeviceError& error) {
+            rendered.denoiser_fault = error.what();
+        }
     }
     // The variance is that of the raw samples.
     if (options.denoise || !wanted.variance) remove_variance_layers(image);
@@ -205,8 +210,8 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
     if ((has_catcher || glass_shows_background(scene)) && !options.range) cut_overshoot(rendered.image);
     if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
     if (!rendered.interrupted)
-        rendered.interrupted = !add_layers_and_denoise(engine, stage, scene, options, rendered.image, observer);
-    facts.denoised = made.denoised = options.denoise && !rendered.interrupted;
+        rendered.interrupted = !add_layers_and_denoise(engine, stage, scene, options, rendered, observer);
+    facts.denoised = made.denoised = options.denoise && !rendered.interrupted && rendered.denoiser_fault.empty();
     facts.samples = made.samples;
     facts.seconds.render = watch.lap();
     facts.seconds.total = facts.seconds.load + facts.seconds.build + facts.seconds.render;

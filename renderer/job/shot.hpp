@@ -23,6 +23,7 @@ struct Rendered {
     RenderFacts facts;
     bool interrupted = false;      ///< some pixels then have more than `facts.samples`
     std::string checkpoint_fault;  ///< why the checkpoint is behind the picture, if it is
+    std::string denoiser_fault;    ///< why the picture is left noisy, if it is
 };
 
 /// Linear pixels that say how they were made. `options` have passed Engine::check.

@@ -121,6 +121,7 @@ private:
             const Rendered rendered =
                 render_shot(engine_, shot, is_final ? job_.options.render : coarse_options(samples), of_step);
             if (rendered.interrupted) return;
+            require_finished(rendered, job_.outputs.front(), of_step.warn);
             RenderReport report = job_.save(engine_, darkroom, rendered, scene_.film);
             report.seconds.total = since_edit.seconds();
             if (events_.picture) events_.picture(report, is_final);

@@ -3,6 +3,7 @@
 import ctypes.util
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,33 @@ class MissingLibraryTest(ProgramTest):
     def test_other_renders_do_not_need_it(self) -> None:
         self.render(env={"IBL_OIDN_LIBRARY": str(self.folder / "absent.so")})
         self.assertIsNone(self.open_image("out.exr").spec().getattribute("ibl:denoised"))
+
+
+# It loads, and runs out of memory as it filters.
+FAILING_LIBRARY = """
+static int failed;
+void* oidnNewDevice() { return &failed; }
+void* oidnNewFilter() { return &failed; }
+void oidnExecuteFilter() { failed = 1; }
+int oidnGetDeviceError(void* device, const char** message) { *message = "out of memory"; return failed; }
+void oidnSetDeviceBool() {} void oidnCommitDevice() {} void oidnReleaseDevice() {} void oidnSetSharedFilterImage() {}
+void oidnSetFilterBool() {} void oidnSetFilterInt() {} void oidnCommitFilter() {} void oidnReleaseFilter() {}
+"""
+
+
+class FailingLibraryTest(ProgramTest):
+    def test_the_noisy_picture_is_kept_under_another_name(self) -> None:
+        library = self.folder / "failing.so"
+        subprocess.run(
+            ["cc", "-xc", "-shared", "-fPIC", "-o", library, "-"], input=FAILING_LIBRARY, text=True, check=True
+        )
+        raw = self.render(output="raw.exr")
+        env = {"IBL_OIDN_LIBRARY": str(library)}
+        result = self.run_program("scene.json", "-o", "out.exr", "--denoise", status=3, env=env)
+        self.assertIn("out of memory; the noisy picture is in out.partial.exr", result.stderr)
+        self.assertNotIn("out.exr", self.files())
+        np.testing.assert_array_equal(self.read_image("out.partial.exr"), raw)
+        self.assertIsNone(self.open_image("out.partial.exr").spec().getattribute("ibl:denoised"))
 
 
 class DenoiseTest(ProgramTest):

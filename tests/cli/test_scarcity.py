@@ -30,7 +30,7 @@ class MemoryCapTest(ProgramTest):
     def test_any_cap_gives_the_picture_or_is_named(self) -> None:
         expected = self.render(env=POCL)
         for kind, name, caps in (
-            (resource.RLIMIT_AS, "ulimit -v", [*range(100, 500, 25), 800]),
+            (resource.RLIMIT_AS, "ulimit -v", [*range(100, 500, 10), 800]),
             (resource.RLIMIT_DATA, "ulimit -d", [*range(20, 120, 20), 400]),
         ):
             for cap in caps:
