@@ -67,7 +67,7 @@ foreach(lanes texture IN ZIP_LISTS lane_counts map_storages)
     # They start first, so that no core waits for them at the end.
     set_property(TEST shared.cases.${lanes}.${texture} PROPERTY COST 1)
 endforeach()
-add_shared_check(materials cases --cases materials)
+add_shared_check(materials cases --cases ${PROJECT_SOURCE_DIR}/../shared/materials)
 add_shared_check(scenes scenes)
 add_shared_check(map-files map-files)
 add_shared_check(sun sun)
@@ -79,6 +79,11 @@ set(golden_batch ${program} batch ${PROJECT_SOURCE_DIR}/scenes -o golden-renders
 add_test(NAME golden COMMAND ${golden_batch} --seed 1 --report golden-renders/report.html)
 set_tests_properties(golden PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 add_custom_target(update-goldens COMMAND ${golden_batch} --update-golden)
+
+# For `tools/test --all`: repeats at other widths, tests through other programs, and those that build many kernels.
+set(long_tests caustics_promises compare_caustics farm punctual real_time_guide report volume_caustics watch)
+list(TRANSFORM long_tests PREPEND cli.)
+set_tests_properties(shared.cases.1.image shared.cases.8.buffer oclgrind ${long_tests} PROPERTIES LABELS long)
 
 # For `tools/test --sanitize-host`: the tests that spend their time in host code, and the programs that they run.
 set(host_tests batch compare compare_flip compare_folders hashes inspect maps models outputs parts stored usage)
