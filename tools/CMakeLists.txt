@@ -13,6 +13,11 @@ add_executable(write-schema EXCLUDE_FROM_ALL write_schema.cpp)
 target_link_libraries(write-schema PRIVATE ibl_engine ibl_warnings)
 add_custom_target(update-schema COMMAND write-schema ${PROJECT_SOURCE_DIR}/scenes/scene.schema.json)
 
+if(UNIX)
+    add_executable(check-nvidia EXCLUDE_FROM_ALL check_nvidia.cpp)
+    target_link_libraries(check-nvidia PRIVATE ibl_engine ibl_warnings)
+endif()
+
 # For the compute suite of tools/bench.
 find_library(IBL_CLBLAST_LIBRARY clblast)
 find_path(IBL_CLBLAST_FOLDER clblast_c.h)

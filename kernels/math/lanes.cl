@@ -9,7 +9,8 @@
 #define INLINE static inline __attribute__((always_inline))
 
 /// For the body of a large kernel. PoCL compiles a kernel three times over, but a function that it calls only once.
-#ifdef __x86_64__
+/// A GPU gains by inlining, but with every feature that would take its compiler many minutes.
+#if defined(__x86_64__) || HAS_EVERYTHING
 #define KERNEL_BODY static __attribute__((noinline))
 #else
 #define KERNEL_BODY INLINE

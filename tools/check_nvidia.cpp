@@ -1,0 +1,102 @@
+// Has NVIDIA's OpenCL compiler build the tracers for random sets of features, since it never ends on some valid code.
+// It needs no GPU. docs/development.md says how to get the library.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <exception>
+#include <random>
+#include <span>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "core/platform.hpp"
+#include "core/stopwatch.hpp"
+#include "device/kernel_source.hpp"
+#include "prepare/features.hpp"
+#include "render/kernel_form.hpp"
+
+namespace {
+
+using namespace ibl;
+
+constexpr unsigned most_seconds = 120;
+constexpr std::array entries{"path.cl", "photons.cl", "path.cl", "gather.cl", "path.cl", "glints.cl", "layers.cl"};
+
+using Compile = int (*)(const char** sources, unsigned count, const std::size_t* lengths, const char* options,
+                        char** log, char** assembly);
+
+Features random_features(unsigned seed) {
+    Features features = features_of_materials({});
+    for (const char* name : {"HAS_CAUSTICS", "HAS_CHARTS", "HAS_ELLIPSOIDS", "HAS_LAMPS", "HAS_LENS", "HAS_MESHES",
+                             "HAS_PUNCTUAL_LIGHTS", "HAS_SHAPE_NODES"})
+        features[name] = 1;
+    turn_on_everything(features);
+    std::mt19937 random(seed);
+    for (auto& [name, value] : features) {
+        // Real scenes have few of the lobes, and many have meshes.
+        if (name.starts_with("HAS_"))
+            value = random() % 4 < (name == "HAS_MESHES" || name == "HAS_PBR" ? 3U : 1U) ? 1 : 0;
+    }
+    features["HAS_TREE"] = features.at("HAS_MESHES") | features.at("HAS_SHAPE_NODES");
+    features.at("HAS_EVERYTHING") = 0;
+    return features;
+}
+
+/// In a process of its own, which an alarm can end.
+bool compiles(Compile compile, const Program& program) {
+    std::string options = "-cl-std=CL1.2 -cl-nv-cstd=CL1.2 -cl-nv-arch sm_90 -nv-m64 -cl-denorms-are-zero";
+    for (const auto& [name, value] : program.defines) options += fmt::format(" -D{}={}", name, value);
+    const std::string source = "#pragma clang diagnostic ignored \"-Weverything\"\n" + expand_includes(program.source);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(most_seconds);
+        const char* text = source.c_str();
+        const std::size_t length = source.size();
+        char* log = nullptr;
+        char* assembly = nullptr;
+        const bool failed = compile(&text, 1, &length, options.c_str(), &log, &assembly) != 0;
+        if (failed && log != nullptr) fmt::print(stderr, "{}\n", log);
+        std::_Exit(failed ? 1 : 0);
+    }
+    int status = 1;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
+bool check(Compile compile, unsigned number) {
+    const char* entry = entries[number % entries.size()];
+    const Features features = random_features(number);
+    const Stopwatch watch;
+    const bool passed = compiles(compile, tracer_program(entry, {1, MapTexture::image}, features));
+    std::string line =
+        fmt::format("{} {}: {} after {:.0f} s", number, entry, passed ? "built" : "FAILED", watch.seconds());
+    for (const auto& [name, value] : features) {
+        if (!passed && name.starts_with("HAS_") && value != 0) line += " " + name;
+    }
+    fmt::print(stderr, "{}\n", line);
+    return passed;
+}
+
+}  // namespace
+
+int main(int count, char** values) try {
+    const std::span words(values, static_cast<std::size_t>(count));
+    if (words.size() != 4) {
+        fmt::print(stderr, "usage: check-nvidia LIBRARY FIRST END\n");
+        return 2;
+    }
+    void* function = platform::find_function(platform::load_library(words[1]), "NvCliCompileProgram");
+    if (function == nullptr) {
+        fmt::print(stderr, "{}: it is not a driver's libnvidia-nvvm\n", words[1]);
+        return 2;
+    }
+    bool passed = true;
+    for (auto number = std::stoul(words[2]); number < std::stoul(words[3]); ++number)
+        passed &= check(reinterpret_cast<Compile>(function), static_cast<unsigned>(number));
+    return passed ? 0 : 1;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 2;
+}
