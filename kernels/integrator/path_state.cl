@@ -76,7 +76,7 @@ INLINE void start_path_at(const Scene* scene, Path* path, Mask lanes, Sampler sa
     path->merge_area = lanes ? 0.0f : path->merge_area;
     path->merge_rate = lanes ? 0.0f : path->merge_rate;
     if (HAS_VOLUMES) {
-        // With `choose_nest` here, NVIDIA's compiler never ends on a scene with meshes.
+        // With `choose_nest` here, NVIDIA's compiler never ends on some scenes with volumes.
         FOR_EACH_LEVEL(level) path->medium.nest.ranks[level] = lanes ? 0 : path->medium.nest.ranks[level];
         path->medium.wavelength = lanes ? 0.0f : path->medium.wavelength;
     }
