@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compute/matmul.hpp"
 #include "compute/reduction.hpp"

@@ -10,7 +10,7 @@
 #include <span>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/platform.hpp"
 #include "core/stopwatch.hpp"

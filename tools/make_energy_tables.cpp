@@ -1,7 +1,7 @@
 // Rewrites kernels/material/energy_tables.f32. Run it after a change to the microfacet functions:
 //   cmake --build build --target make-energy-tables && build/make-energy-tables kernels/material/energy_tables.f32
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/files.hpp"
 #include "render/energy_tables.hpp"

@@ -1,6 +1,6 @@
 #include "analysis/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/flip_comparison.hpp"
 #include "analysis/layer_comparison.hpp"

@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/vec2.hpp>
 
 #include "analysis/mask.hpp"

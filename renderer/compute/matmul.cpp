@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compute/tuning.hpp"
 #include "ibl/error.hpp"

@@ -5,7 +5,7 @@
 #include <limits>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ibl/error.hpp"
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/hash.hpp"
 #include "core/platform.hpp"

@@ -6,7 +6,7 @@
 #include <list>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/bulk_vector.hpp"
 #include "core/memory.hpp"

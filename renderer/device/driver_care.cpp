@@ -8,7 +8,7 @@
 #include <thread>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/memory.hpp"
 #include "core/platform.hpp"

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/common.hpp>
 
 #include "core/parallel.hpp"

@@ -6,7 +6,7 @@
 #include <ImfHeader.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfStandardAttributes.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 

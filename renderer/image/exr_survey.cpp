@@ -7,7 +7,7 @@
 #include <ImfAttribute.h>
 #include <ImfHeader.h>
 #include <ImfVersion.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "image/exr_stream.hpp"

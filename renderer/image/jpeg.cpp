@@ -2,7 +2,7 @@
 #include <array>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ibl/error.hpp"
 #include "image/formats.hpp"

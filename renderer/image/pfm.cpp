@@ -8,7 +8,7 @@
 #include <span>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "image/formats.hpp"
 

@@ -3,7 +3,7 @@
 #include <limits>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spng.h>
 #include <zlib.h>
 

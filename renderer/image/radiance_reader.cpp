@@ -7,7 +7,7 @@
 #include <locale>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/parallel.hpp"
 #include "core/text.hpp"

@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <half.h>
 
 #include "core/parallel.hpp"

@@ -1,6 +1,6 @@
 #include "job/darkroom.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/hash.hpp"
 #include "core/text.hpp"

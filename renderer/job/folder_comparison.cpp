@@ -3,7 +3,7 @@
 #include <new>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/development.hpp"
 #include "analysis/mask.hpp"

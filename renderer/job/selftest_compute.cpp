@@ -2,7 +2,7 @@
 #include <limits>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "job/selftest.hpp"
 

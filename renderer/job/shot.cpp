@@ -1,6 +1,6 @@
 #include "job/shot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/hash.hpp"
 #include "core/memory.hpp"

@@ -1,6 +1,6 @@
 #include "loader/scene_loader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "ibl/error.hpp"

@@ -1,7 +1,7 @@
 // In a white furnace, a surface that absorbs nothing cannot be told from the background.
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/render.hpp"
 #include "support/scene_text.hpp"

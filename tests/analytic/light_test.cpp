@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/render.hpp"
 #include "support/scene_text.hpp"

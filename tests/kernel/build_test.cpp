@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "device/kernel_source.hpp"
 #include "ibl/error.hpp"

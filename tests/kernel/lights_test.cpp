@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "loader/scene_loader.hpp"
 #include "render/stage.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include "kernel/direction_bins.hpp"

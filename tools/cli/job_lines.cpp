@@ -1,6 +1,6 @@
 #include "cli/job_lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibl::cli {
 
