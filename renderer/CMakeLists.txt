@@ -7,12 +7,8 @@ compile_by_folder(ibl_engine)
 target_include_directories(ibl_engine PUBLIC . include ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(ibl_engine
     PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads ibl_header_libraries
-    PRIVATE ibl_warnings OpenCL::OpenCL OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY}
-            ${CMAKE_DL_LIBS})
-target_link_libraries(ibl_engine PRIVATE draco::draco meshoptimizer::meshoptimizer)
+    PRIVATE ibl_warnings OpenCL::OpenCL ibl_linked_libraries)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ibl_engine PRIVATE ${IBL_WEBP_LIBRARY} TIFF::TIFF ${IBL_EXIF_LIBRARY} ${IBL_SPNG_LIBRARY})
-target_link_libraries(ibl_engine PRIVATE ${IBL_OCIO_LIBRARY} PkgConfig::Pango)
 # Neither changes a result. Without them a loop with a root or a choice is not vectorised.
 if(NOT MSVC)
     set_source_files_properties(analysis/flip.cpp PROPERTIES

@@ -16,10 +16,7 @@ target_include_directories(fuzzed PUBLIC ${PROJECT_SOURCE_DIR}/renderer ${PROJEC
 target_compile_definitions(fuzzed PRIVATE IBL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fuzzed
     PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads ibl_warnings ibl_header_libraries
-    PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB ${IBL_DEFLATE_LIBRARY} ${IBL_TINYOBJ_LIBRARY} ${CMAKE_DL_LIBS})
-target_link_libraries(fuzzed PRIVATE draco::draco meshoptimizer::meshoptimizer)
-
-target_link_libraries(fuzzed PRIVATE ${IBL_WEBP_LIBRARY} TIFF::TIFF ${IBL_EXIF_LIBRARY})
+    PRIVATE ibl_linked_libraries)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.cpp)
 foreach(source IN LISTS fuzzers)

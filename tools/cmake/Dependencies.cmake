@@ -9,28 +9,43 @@ else()
     set_property(TARGET OpenCL::OpenCL APPEND PROPERTY INTERFACE_LINK_LIBRARIES
                  "$<$<PLATFORM_ID:Windows>:cfgmgr32;runtimeobject>")
 endif()
-find_package(OpenEXR 3 REQUIRED)
+find_package(OpenEXR 3 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-find_library(IBL_EXIF_LIBRARY NAMES exif libexif REQUIRED)
-find_library(IBL_WEBP_LIBRARY NAMES webp libwebp REQUIRED)
-find_library(IBL_DEFLATE_LIBRARY NAMES deflate deflatestatic REQUIRED)
-find_library(IBL_TINYOBJ_LIBRARY tinyobjloader REQUIRED)
-find_library(IBL_SPNG_LIBRARY NAMES spng spng_static REQUIRED)
-find_library(IBL_OCIO_LIBRARY OpenColorIO REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(Pango REQUIRED IMPORTED_TARGET pangoft2)
-find_package(fmt REQUIRED)
-find_package(glm REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(cxxopts REQUIRED)
-find_package(draco REQUIRED)
-find_package(meshoptimizer REQUIRED)
+foreach(package cxxopts draco fmt glm meshoptimizer nlohmann_json tinyobjloader)
+    find_package(${package} CONFIG REQUIRED)
+endforeach()
 
-# Libraries that are one header, and that not every system packages with a CMake file.
+# These have no CMake package of their own.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Exif REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2)
+pkg_check_modules(Pango REQUIRED IMPORTED_TARGET pangoft2)
+
+# What the engine links. A package's target brings what a static library needs in turn.
+add_library(ibl_linked_libraries INTERFACE)
+target_link_libraries(ibl_linked_libraries INTERFACE
+    draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR TIFF::TIFF tinyobjloader::tinyobjloader ZLIB::ZLIB
+    PkgConfig::Exif PkgConfig::Lcms PkgConfig::Pango ${CMAKE_DL_LIBS})
+
+# link_package(PACKAGE MODULE TARGET): Debian 12 leaves out these CMake packages, so there pkg-config's MODULE serves.
+function(link_package package module target)
+    find_package(${package} CONFIG QUIET)
+    if(NOT ${package}_FOUND)
+        pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${module})
+        set(target PkgConfig::${package})
+    endif()
+    target_link_libraries(ibl_linked_libraries INTERFACE ${target})
+endfunction()
+link_package(libdeflate libdeflate
+    $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
+link_package(OpenColorIO OpenColorIO OpenColorIO::OpenColorIO)
+link_package(SPNG spng $<IF:$<TARGET_EXISTS:spng::spng>,spng::spng,spng::spng_static>)
+link_package(WebP libwebp WebP::webp)
+
+# Libraries that are only headers, or whose implementation we compile with our own options. Nothing of them is linked.
 add_library(ibl_header_libraries INTERFACE)
-foreach(header CL/opencl.hpp stb_image.h tinyexr.h tiny_gltf.h libdeflate.h rapidjson/reader.h tiny_obj_loader.h
-        xxhash.h fast_float/fast_float.h utf8.h webp/decode.h libexif/exif-data.h spng.h OpenColorIO/OpenColorIO.h)
+foreach(header CL/opencl.hpp fast_float/fast_float.h rapidjson/reader.h stb_image.h tiny_gltf.h tinyexr.h utf8.h xxhash.h)
     string(MAKE_C_IDENTIFIER "IBL_FOLDER_OF_${header}" folder)
     find_path(${folder} ${header} PATH_SUFFIXES stb utf8cpp REQUIRED)
     target_include_directories(ibl_header_libraries SYSTEM INTERFACE ${${folder}})
