@@ -19,6 +19,7 @@
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/memory.hpp"
