@@ -11,7 +11,7 @@ build_packages=(
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev libfast-float-dev libutfcpp-dev
 )
 packaging_packages=(dpkg-dev file)
-test_packages=(doctest-dev python3-numpy python3-openimageio python3-jsonschema openimageio-tools oclgrind)
+test_packages=(doctest-dev python3-numpy python3-openimageio python3-jsonschema openimageio-tools)
 test_packages+=(python3-dev pybind11-dev python3-pytest python3-distributed) # for the Python package
 test_packages+=("${packaging_packages[@]}" groff-base zsh) # for what is installed
 # For the test of the HTML report. Ubuntu has Chromium only as a snap, so there that test is skipped.
@@ -19,11 +19,16 @@ if grep -qsx 'ID=debian' /etc/os-release; then
     test_packages+=(chromium chromium-driver python3-selenium)
 fi
 test_packages+=(parallel slurmctld slurmd slurm-client munge iproute2) # for the recipes in tools/farm
-# Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Name another with CLANG_TIDY.
-clang_tidy=${CLANG_TIDY:-clang-tidy-16}
+# Clang before 16 cannot parse libstdc++'s ranges, and Debian 12's default is 14. Debian 13 has neither 16 nor Oclgrind.
+llvm=19
+if grep -qsxE 'VERSION_CODENAME=(bookworm|noble)' /etc/os-release; then
+    llvm=16
+    test_packages+=(oclgrind)
+fi
+clang_tidy=${CLANG_TIDY:-clang-tidy-$llvm}
 lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv libclblast-dev)
-port_packages=(g++-mingw-w64-x86-64-posix clang-16 libc++-16-dev libc++abi-16-dev)
-fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16 openimageio-tools)
+port_packages=(g++-mingw-w64-x86-64-posix wine wine64 doctest-dev "clang-$llvm" "libc++-$llvm-dev" "libc++abi-$llvm-dev")
+fuzz_packages=("clang-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm" openimageio-tools)
 
 has_opencl_driver() {
     [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
