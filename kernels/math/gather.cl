@@ -40,17 +40,24 @@ INLINE void write_lane(Vec4* v, uint lane, float4 value) {
 #define JOINED_16(low, high) (float16)(low, high)
 #endif
 
+/// Keeps the compiler from merging the shuffles before and after it into dearer ones. An empty `asm` would do the same,
+/// but PoCL 5.0 aborts on any that is inlined into a kernel.
+INLINE Float fenced(Float value) {
+#if (LANES == 16 && defined(__AVX512F__) || LANES == 8 && defined(__AVX__)) && __clang_major__ >= 13
+#pragma clang fp reassociate(on)  // or the fence is left out; there is no arithmetic here for it to change
+    return __arithmetic_fence(value);
+#else
+    return value;
+#endif
+}
+
 /// Every fourth row, side by side.
 INLINE Float joined_rows(const float4* rows) {
 #if LANES == 8
-    Float joined = JOINED_8(rows[0], rows[4]);
+    return fenced(JOINED_8(rows[0], rows[4]));
 #else
-    Float joined = JOINED_16(JOINED_8(rows[0], rows[4]), JOINED_8(rows[8], rows[12]));
+    return fenced(JOINED_16(JOINED_8(rows[0], rows[4]), JOINED_8(rows[8], rows[12])));
 #endif
-#if LANES == 16 && defined(__AVX512F__) || LANES == 8 && defined(__AVX__)
-    __asm__("" : "+v"(joined));  // or the compiler would merge these shuffles and the next into dearer ones
-#endif
-    return joined;
 }
 
 /// Transposes each block of four lanes by four components.

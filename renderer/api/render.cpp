@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/version.hpp"
 #include "device/driver_care.hpp"
+#include "device/driver_crash.hpp"
 #include "image/image_file.hpp"
 #include "job/bake_job.hpp"
 #include "job/batch.hpp"
@@ -26,6 +27,7 @@ std::string_view library_version() { return version(); }
 void tune_drivers() {
     give_driver_a_cache();
     have_driver_compile_once();
+    watch_for_driver_crashes();
 }
 
 DeviceList find_devices(std::string_view device, const WarningSink& warn) {
@@ -119,13 +121,13 @@ MergeReport Renderer::checkpoint_to_files(const std::filesystem::path& checkpoin
     return salvage_checkpoint(state_->engine, checkpoint, width, height, outputs, options, or_silence(warn));
 }
 
-std::vector<SelftestResult> Renderer::selftest(const SelftestSink& on_result) {
+std::vector<SelftestResult> Renderer::selftest(const SelftestSink& on_result, const WarningSink& warn) {
     std::vector<SelftestResult> results;
     const SelftestSink keep = [&](const SelftestResult& result) {
         results.push_back(result);
         if (on_result) on_result(result);
     };
-    const SelftestSubject subject = SelftestSubject::of(state_->engine);
+    const SelftestSubject subject = SelftestSubject::of(state_->engine, or_silence(warn));
     check_compute(subject, keep);
     check_renders(subject, keep);
     return results;

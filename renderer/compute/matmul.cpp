@@ -95,7 +95,11 @@ void multiply(Device& device, const Memory& a, const Memory& b, const Memory& c,
 }
 
 void multiply(Device& device, const Memory& a, const Memory& b, const Memory& c, MatmulShape shape) {
-    multiply(device, a, b, c, shape, choose_tile(device.info(), shape));
+    MatmulTile tile = choose_tile(device.info(), shape);
+    device.forms().use_first_that_builds({.lanes = tile.lanes}, {}, {}, [&](const KernelForm& form) {
+        tile.lanes = form.lanes;
+        multiply(device, a, b, c, shape, tile);
+    });
 }
 
 void multiply(Device& device, std::span<const float> a, std::span<const float> b, std::span<float> c,

@@ -127,7 +127,13 @@ Reduction reduce(Device& device, const Expression& expression, std::size_t count
 }
 
 Reduction reduce(Device& device, const Expression& expression, std::size_t count, const Memory& a, const Memory& c) {
-    return reduce(device, expression, count, a, c, choose_reduction_tuning(device.info()));
+    ReductionTuning tuning = choose_reduction_tuning(device.info());
+    Reduction result;
+    device.forms().use_first_that_builds({.lanes = tuning.lanes}, {}, {}, [&](const KernelForm& form) {
+        tuning.lanes = form.lanes;
+        result = reduce(device, expression, count, a, c, tuning);
+    });
+    return result;
 }
 
 Reduction reduce(Device& device, const Expression& expression, std::size_t count, std::span<const float> a,

@@ -191,7 +191,10 @@ bool flush_to_disk(std::FILE* file) {
     return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
 }
 
-void lock_until_closed(std::FILE* file) { flock(fileno(file), LOCK_EX); }
+void lock_until_closed(std::FILE* file) {
+    fcntl(fileno(file), F_SETFD, FD_CLOEXEC);  // or a program that restarts would hold the lock of its former self
+    flock(fileno(file), LOCK_EX);
+}
 
 bool remove_unless_locked(const std::filesystem::path& path) {
     const int file = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);

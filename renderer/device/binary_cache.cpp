@@ -20,10 +20,19 @@ BinaryCache BinaryCache::for_this_user() {
     return BinaryCache(platform::cache_folder());
 }
 
+std::string BinaryCache::entry_of(const std::string& key, std::string_view binary) {
+    return checksum(key, binary).append(binary);
+}
+
+std::optional<std::filesystem::path> BinaryCache::file_of(const std::string& key) const {
+    return folder_ ? std::optional(*folder_ / (key + ".bin")) : std::nullopt;
+}
+
 std::optional<std::string> BinaryCache::find(const std::string& key) const {
-    if (!folder_) return std::nullopt;
+    const std::optional<std::filesystem::path> file = file_of(key);
+    if (!file) return std::nullopt;
     try {
-        const std::string entry = read_file(*folder_ / (key + ".bin"));
+        const std::string entry = read_file(*file);
         const std::size_t checksum_size = checksum(key, "").size();
         if (entry.size() <= checksum_size) return std::nullopt;
         std::string binary = entry.substr(checksum_size);
@@ -35,9 +44,8 @@ std::optional<std::string> BinaryCache::find(const std::string& key) const {
 }
 
 void BinaryCache::store(const std::string& key, std::string_view binary) const {
-    if (!folder_) return;
     try {
-        write_file(*folder_ / (key + ".bin"), checksum(key, binary).append(binary));
+        if (const auto file = file_of(key)) write_file(*file, entry_of(key, binary));
     } catch (const InputError&) {
         // The next run builds the program again.
     }

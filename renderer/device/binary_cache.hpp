@@ -21,6 +21,10 @@ public:
     std::optional<std::string> find(const std::string& key) const;
     void store(const std::string& key, std::string_view binary) const;
 
+    /// What `store` would write, and where, for a caller that will not be able to call it.
+    static std::string entry_of(const std::string& key, std::string_view binary);
+    std::optional<std::filesystem::path> file_of(const std::string& key) const;
+
 private:
     std::optional<std::filesystem::path> folder_;
 };

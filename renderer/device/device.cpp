@@ -12,6 +12,7 @@
 #include "core/memory.hpp"
 #include "device/build_helper.hpp"
 #include "device/driver_care.hpp"
+#include "device/driver_crash.hpp"
 #include "device/program_builder.hpp"
 #include "ibl/error.hpp"
 
@@ -63,8 +64,10 @@ Program Program::from_file(std::string_view name, std::map<std::string, int> def
     return {fmt::format("#include \"{}\"\n", name), std::move(defines)};
 }
 
-Device::Device(std::string_view spec, BinaryCache cache) : state_(std::make_unique<State>(State{std::move(cache)})) {
-    info_ = choose_device(list_devices(), spec);
+Device::Device(std::string_view spec, BinaryCache cache)
+    : state_(std::make_unique<State>(State{std::move(cache)})),
+      info_(choose_device(list_devices(), spec)),
+      forms_(info_, state_->cache) {
     state_->device = opencl::all_devices().at(info_.index);
     cl_int status = CL_SUCCESS;
     state_->context = cl::Context(state_->device, nullptr, nullptr, nullptr, &status);
@@ -234,7 +237,8 @@ void Device::launch(const Kernel& kernel, std::size_t items, std::size_t group_s
         const cl_int status = enqueue();
         return status == CL_SUCCESS ? state_->queue.finish() : status;
     };
-    check(may_compile ? in_driver(enqueue_and_wait) : enqueue(), "launching " + kernel.name_);
+    check(may_compile ? in_driver(DriverTask::first_launch, &info_, enqueue_and_wait) : enqueue(),
+          "launching " + kernel.name_);
 }
 
 void Device::finish() { check(state_->queue.finish(), "running the kernels"); }

@@ -14,6 +14,7 @@
 
 #include "device/binary_cache.hpp"
 #include "device/device_info.hpp"
+#include "device/form_chooser.hpp"
 
 namespace ibl {
 
@@ -89,6 +90,7 @@ public:
     Device& operator=(const Device&) = delete;
 
     const DeviceInfo& info() const { return info_; }
+    FormChooser& forms() { return forms_; }
 
     /// Builds ahead of their use, side by side where it can. The dearest should come first.
     void build(std::span<const Program> programs);
@@ -159,6 +161,7 @@ private:
     struct State;
     std::unique_ptr<State> state_;
     DeviceInfo info_;
+    FormChooser forms_;
 };
 
 /// A good size of group for a kernel whose work-items do little and share nothing.

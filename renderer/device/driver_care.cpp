@@ -1,12 +1,9 @@
 #include "device/driver_care.hpp"
 
-#include <array>
 #include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <thread>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -44,31 +41,10 @@ void give_driver_a_cache() {}
 void have_driver_compile_once() {}
 void require_room_for_driver() {}
 void require_room_for_driver_threads() {}
-std::string no_device_advice() { return platform::opencl_driver_advice(); }
-std::string failed_build_advice() { return "Update the driver, or choose another with --device"; }
-void report_driver_crashes(std::string /*to_output*/, std::string /*to_error*/, int /*status*/) {}
-DriverAtWork::DriverAtWork() = default;
-DriverAtWork::~DriverAtWork() = default;
+std::filesystem::path pocl_cache() { return "%LOCALAPPDATA%\\pocl"; }
+bool can_be_written(const std::filesystem::path& /*folder*/) { return true; }
 
 #else
-
-namespace {
-
-constexpr std::array crash_signals{SIGABRT, SIGSEGV, SIGBUS, SIGILL};
-
-/// A global, since a signal handler can reach nothing else.
-struct {
-    std::string to_output;
-    std::string to_error;
-    int status = 0;
-    std::array<struct sigaction, crash_signals.size()> usual_actions{};
-} crash_report;
-
-void on_driver_crash(int /*signal*/) {
-    [[maybe_unused]] auto written = write(STDOUT_FILENO, crash_report.to_output.data(), crash_report.to_output.size());
-    written = write(STDERR_FILENO, crash_report.to_error.data(), crash_report.to_error.size());
-    std::_Exit(crash_report.status);
-}
 
 std::filesystem::path pocl_cache() {
     if (const auto folder = platform::environment_variable("POCL_CACHE_DIR")) return *folder;
@@ -77,7 +53,6 @@ std::filesystem::path pocl_cache() {
     return "/tmp/pocl/kcache";
 }
 
-/// Or be made. It makes nothing itself, as PoCL may not be installed.
 bool can_be_written(const std::filesystem::path& folder) {
     std::error_code ignored;
     std::filesystem::path nearest = std::filesystem::absolute(folder, ignored);
@@ -85,6 +60,8 @@ bool can_be_written(const std::filesystem::path& folder) {
         nearest = nearest.parent_path();
     return std::filesystem::is_directory(nearest, ignored) && access(nearest.c_str(), R_OK | W_OK | X_OK) == 0;
 }
+
+namespace {
 
 /// Stacks are mostly never touched, so what counts is whether they can be mapped.
 bool can_map_driver_stacks() {
@@ -126,44 +103,6 @@ void require_room_for_driver() {
 void require_room_for_driver_threads() {
     static const bool has_room = !memory_cap_advice() || can_map_driver_stacks();
     if (!has_room) throw DeviceError(not_enough_memory("the threads of an OpenCL driver"));
-}
-
-std::string no_device_advice() {
-    constexpr std::uint64_t ample = 1 << 30;
-    if (const auto cap = memory_cap_advice(); cap && memory_left() < ample)
-        return fmt::format("A driver needs several hundred MiB to start, and {}.", *cap);
-    if (can_be_written(pocl_cache())) return platform::opencl_driver_advice();
-    return fmt::format(
-        "PoCL lists none while its cache, {}, cannot be written: set POCL_CACHE_DIR to a folder that can.",
-        pocl_cache().string());
-}
-
-std::string failed_build_advice() {
-    const auto cap = memory_cap_advice();
-    return fmt::format("{}ts cache may be damaged or on a full disk: for PoCL, delete {} or set POCL_CACHE_DIR",
-                       cap ? fmt::format("It may lack memory; {}. Or i", *cap) : "I", pocl_cache().string());
-}
-
-void report_driver_crashes(std::string to_output, std::string to_error, int status) {
-    crash_report = {std::move(to_output), std::move(to_error), status};
-}
-
-DriverAtWork::DriverAtWork() {
-    if (crash_report.status == 0) return;
-    struct sigaction action {};
-    action.sa_handler = on_driver_crash;
-    for (std::size_t i = 0; i < crash_signals.size(); ++i)
-        sigaction(crash_signals[i], &action, &crash_report.usual_actions[i]);
-}
-
-DriverAtWork::~DriverAtWork() {
-    if (crash_report.status == 0) return;
-    for (std::size_t i = 0; i < crash_signals.size(); ++i) {
-        // A driver that has put in a handler of its own may rely on it.
-        struct sigaction current {};
-        sigaction(crash_signals[i], nullptr, &current);
-        if (current.sa_handler == on_driver_crash) sigaction(crash_signals[i], &crash_report.usual_actions[i], nullptr);
-    }
 }
 
 #endif

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <string>
+#include <filesystem>
 
-/// What keeps a driver going, and what to say when it fails for a cause outside it. PoCL lists no device if it cannot
-/// make its cache, and crashes on a damaged entry or when it is refused memory.
+/// What keeps a driver going. PoCL lists no device if it cannot make its cache, and crashes when it is refused memory.
 namespace ibl {
 
 /// For a program's start, before any thread. Points PoCL to a temporary folder if its own cache cannot be written.
@@ -25,29 +24,10 @@ void require_room_for_driver();
 /// help.
 void require_room_for_driver_threads();
 
-/// Why no driver lists a device, as far as can be told, and what to do.
-std::string no_device_advice();
+/// Where PoCL keeps what it compiles.
+std::filesystem::path pocl_cache();
 
-/// What to try when a driver cannot build or start kernels.
-std::string failed_build_advice();
-
-/// From now on, a crash during a DriverAtWork prints these and ends the program with `status`.
-void report_driver_crashes(std::string to_output, std::string to_error, int status);
-
-/// Marks the time in which a driver starts, compiles or reads its cache. It does nothing until the call above.
-class DriverAtWork {
-public:
-    DriverAtWork();
-    ~DriverAtWork();
-    DriverAtWork(const DriverAtWork&) = delete;
-    DriverAtWork& operator=(const DriverAtWork&) = delete;
-};
-
-/// An exception from a driver's compiler leaves its locks held, so that cleaning up would hang. It counts as a crash.
-template <class Call>
-auto in_driver(const Call& call) noexcept {
-    const DriverAtWork at_work;
-    return call();
-}
+/// Or be made. It makes nothing itself, as PoCL may not be installed.
+bool can_be_written(const std::filesystem::path& folder);
 
 }  // namespace ibl

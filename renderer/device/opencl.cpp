@@ -1,17 +1,19 @@
 #include "device/opencl.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include <fmt/format.h>
 
 #include "core/memory.hpp"
+#include "core/platform.hpp"
 #include "device/driver_care.hpp"
+#include "device/driver_crash.hpp"
 #include "ibl/error.hpp"
 
 namespace ibl {
-namespace {
 
-std::string_view status_name(cl_int status) {
+std::string_view opencl::status_name(cl_int status) {
 #define NAMED(code) \
     { code, #code }
     // clang-format off
@@ -43,6 +45,8 @@ std::string_view status_name(cl_int status) {
     }
     return "an error of the driver's own";
 }
+
+namespace {
 
 template <cl_device_info Name>
 auto query(const cl::Device& device) {
@@ -78,6 +82,24 @@ std::string obstacle_of(const cl::Device& device) {
     return "";
 }
 
+/// NVIDIA's container runtimes bring the driver's library, but not the .icd file that tells the loader of it. So it is
+/// asked as the loader would ask. Its objects carry their own table of functions, through which the loader calls.
+void add_unregistered_platform(std::vector<cl::Platform>& platforms) try {
+    if (platform::environment_variable("OCL_ICD_VENDORS")) return;  // the user has chosen the drivers
+    void* library = platform::load_library("libnvidia-opencl.so.1");
+    using FindFunction = void* (*)(const char* name);
+    using ListPlatforms = cl_int (*)(cl_uint most, cl_platform_id * found, cl_uint * count);
+    const auto find = reinterpret_cast<FindFunction>(platform::find_function(library, "clGetExtensionFunctionAddress"));
+    const auto list = find == nullptr ? nullptr : reinterpret_cast<ListPlatforms>(find("clIcdGetPlatformIDsKHR"));
+    cl_platform_id found = nullptr;
+    cl_uint count = 0;
+    if (list == nullptr || list(1, &found, &count) != CL_SUCCESS || count == 0) return;
+    if (std::ranges::none_of(platforms, [&](const cl::Platform& known) { return known() == found; }))
+        platforms.emplace_back(found);
+} catch (const InputError&) {
+    // Most machines have no such library.
+}
+
 }  // namespace
 
 void opencl::check(cl_int status, std::string_view doing) {
@@ -95,12 +117,16 @@ std::vector<cl::Device> opencl::all_devices() {
     // With no driver the loader reports an error, and a driver whose hardware is gone does so too. Neither must hide
     // the other platforms' devices.
     std::vector<cl::Platform> platforms;
-    if (in_driver([&] { return cl::Platform::get(&platforms); }) != CL_SUCCESS) platforms.clear();
+    in_driver(DriverTask::start, nullptr, [&] {
+        if (cl::Platform::get(&platforms) != CL_SUCCESS) platforms.clear();
+        add_unregistered_platform(platforms);
+    });
     require_room_for_driver_threads();
     std::vector<cl::Device> all;
     for (const cl::Platform& platform : platforms) {
         std::vector<cl::Device> devices;
-        if (in_driver([&] { return platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); }) != CL_SUCCESS) continue;
+        const auto list = [&] { return platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); };
+        if (in_driver(DriverTask::start, nullptr, list) != CL_SUCCESS) continue;
         all.insert(all.end(), devices.begin(), devices.end());
     }
     if (all.empty()) throw DeviceError("there is no OpenCL device. " + no_device_advice());

@@ -16,6 +16,8 @@
 
 namespace ibl::opencl {
 
+std::string_view status_name(cl_int status);
+
 /// Throws a DeviceError that names the status and what was being done.
 void check(cl_int status, std::string_view doing);
 

@@ -7,7 +7,7 @@
 
 #include "core/hash.hpp"
 #include "core/memory.hpp"
-#include "device/driver_care.hpp"
+#include "device/driver_crash.hpp"
 #include "device/kernel_source.hpp"
 #include "ibl/error.hpp"
 
@@ -35,31 +35,31 @@ std::string cache_key(const std::string& source, const std::string& options, con
 }
 
 std::optional<cl::Program> from_binary(const std::string& binary, const std::string& options,
-                                       const cl::Context& context, const cl::Device& device) {
-    cl_int status = CL_SUCCESS;
+                                       const cl::Context& context, const cl::Device& device, const DeviceInfo& info) {
     const cl::Program::Binaries binaries{{binary.begin(), binary.end()}};
-    const cl::Program program = in_driver([&] { return cl::Program(context, {device}, binaries, nullptr, &status); });
-    if (status != CL_SUCCESS || in_driver([&] { return program.build({device}, options.c_str()); }) != CL_SUCCESS)
-        return std::nullopt;
-    return program;
+    return in_driver(DriverTask::load_binary, &info, [&]() -> std::optional<cl::Program> {
+        cl_int status = CL_SUCCESS;
+        cl::Program program(context, {device}, binaries, nullptr, &status);
+        if (status != CL_SUCCESS || program.build({device}, options.c_str()) != CL_SUCCESS) return std::nullopt;
+        return program;
+    });
 }
 
 cl::Program from_source(const std::string& source, const std::string& options, const cl::Context& context,
-                        const cl::Device& device) {
+                        const cl::Device& device, const DeviceInfo& info) {
     cl_int status = CL_SUCCESS;
     cl::Program program(context, source, false, &status);
     check(status, "creating a program");
-    status = in_driver([&] { return program.build({device}, options.c_str()); });
-    if (status == CL_BUILD_PROGRAM_FAILURE) {
-        std::string message =
-            fmt::format("the driver did not build the kernels: CL_BUILD_PROGRAM_FAILURE. {}\n  options: {}",
-                        failed_build_advice(), options);
-        std::istringstream log(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
-        for (std::string line; std::getline(log, line);) message += "\n  " + line;
-        throw DeviceError(message);
-    }
-    check(status, "building the kernels");
-    return program;
+    status = in_driver(DriverTask::compile, &info, [&] { return program.build({device}, options.c_str()); });
+    if (status == CL_SUCCESS) return program;
+    if (status == CL_OUT_OF_HOST_MEMORY) check(status, "building the kernels");
+    const DriverFault fault = likely_fault(DriverTask::compile, &info);
+    std::string message = fmt::format("the driver did not build the kernels: {}. {}\n  options: {}",
+                                      status_name(status), fault.advice, options);
+    std::istringstream log(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+    for (std::string line; std::getline(log, line);) message += "\n  " + line;
+    if (fault.lies_in_compiler) throw CompilerError(message);
+    throw DeviceError(message);
 }
 
 }  // namespace
@@ -74,13 +74,15 @@ cl::Program build(const Program& program, const cl::Context& context, const cl::
     const std::string options = build_options(program, info);
     const std::string key = cache_key(source, options, info);
     if (const auto binary = cache.find(key)) {
-        if (auto cached = from_binary(*binary, options, context, device)) return *cached;
+        if (auto cached = from_binary(*binary, options, context, device, info)) return *cached;
     }
     constexpr std::uint64_t least_for_a_compiler = 128 << 20;
     require_memory(least_for_a_compiler, "building the kernels");
-    cl::Program built = from_source(source, options, context, device);
+    cl::Program built = from_source(source, options, context, device, info);
     cl_int status = CL_SUCCESS;
-    const auto binaries = in_driver([&] { return built.getInfo<CL_PROGRAM_BINARIES>(&status); });
+    // PoCL finishes compiling only here.
+    const auto binaries =
+        in_driver(DriverTask::compile, &info, [&] { return built.getInfo<CL_PROGRAM_BINARIES>(&status); });
     if (status == CL_SUCCESS && binaries.size() == 1)
         cache.store(key, std::string(binaries[0].begin(), binaries[0].end()));
     return built;

@@ -146,18 +146,20 @@ BakeReport run_bake(Engine& engine, const BakeOptions& options, const Observer& 
     for (std::size_t index = 0; index < environments.size(); ++index) try {
             const Environment& environment = environments[index];
             LoadedMap& map = engine.take_map(engine.start_reading_map(environment, form, observer.warn), observer.warn);
-            const CubeFilters filters(engine.device(), report.lanes = map.form.lanes);
-            if (table.rgb.empty()) table = filters.split_sum_table({.cancelled = observer.cancelled});
             Observer of_map = observer;
             of_map.progress = [&](double share) {
                 observer.progress((static_cast<double>(index) + share) / static_cast<double>(environments.size()));
             };
-            const BakedMap baked =
-                bake_map(engine.device(), filters, map.on_device, environment, report.levels, of_map);
-            write_together(files, baked, folder_of(options.maps[index], options), report);
+            std::optional<BakedMap> baked;
+            map.in_form_that_builds(engine.device(), observer.warn, [&] {
+                const CubeFilters filters(engine.device(), report.lanes = map.form.lanes);
+                if (table.rgb.empty()) table = filters.split_sum_table({.cancelled = observer.cancelled});
+                baked = bake_map(engine.device(), filters, map.on_device, environment, report.levels, of_map);
+            });
+            write_together(files, baked.value(), folder_of(options.maps[index], options), report);
             if (!options.preview) continue;
             write_image(*options.preview,
-                        preview_of_bake(engine, map, environment, {baked, report.levels, table}, observer));
+                        preview_of_bake(engine, map, environment, {baked.value(), report.levels, table}, observer));
             report.outputs.push_back(*options.preview);
         } catch (const InputError& error) {
             faults.emplace_back(error.what());

@@ -6,6 +6,7 @@
 
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "device/driver_faults.hpp"
 #include "ibl/error.hpp"
 #include "image/cube_cross.hpp"
 #include "image/image_file.hpp"
@@ -73,8 +74,25 @@ LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& reques
     Image& texels = file.texels;
     clear_invalid_texels(texels, file.name, warn);
     fit_to_device(device.info(), file, warn);
-    const KernelForm form = choose_kernel_form(device.info(), request, texels, warn);
-    return {DeviceMap(device, std::move(texels), form.storage), form, std::move(file.hash)};
+    const KernelForm form = device.forms().best(choose_kernel_form(device.info(), request, texels, warn), request);
+    return {DeviceMap(device, std::move(texels), form.storage), form, std::move(file.hash), request};
+}
+
+void LoadedMap::in_form_that_builds(Device& device, const WarningSink& warn, const std::function<void()>& use) {
+    const KernelForm fastest = form;
+    const auto take = [&](const KernelForm& next) {
+        if (next.storage != form.storage) on_device.store_as(device, next.storage);
+        form = next;
+    };
+    try {
+        device.forms().use_first_that_builds(fastest, request, warn, [&](const KernelForm& next) {
+            take(next);
+            use();
+        });
+    } catch (const CompilerError&) {
+        take(fastest);  // for the next scene, which may well build
+        throw;
+    }
 }
 
 }  // namespace ibl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "ibl/observer.hpp"
@@ -15,6 +16,10 @@ struct LoadedMap {
     DeviceMap on_device;
     KernelForm form;  ///< the map's size has a say in it
     std::string hash;
+    KernelFormRequest request;
+
+    /// Calls `use`, and again in another `form` for as long as the driver cannot build the kernels that it needs.
+    void in_form_that_builds(Device& device, const WarningSink& warn, const std::function<void()>& use);
 };
 
 struct MapFile {

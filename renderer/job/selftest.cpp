@@ -8,17 +8,16 @@
 
 namespace ibl {
 
-SelftestSubject SelftestSubject::of(Engine& engine) {
+SelftestSubject SelftestSubject::of(Engine& engine, const WarningSink& warn) {
     Device& device = engine.device();
     return {.multiply = [&device](Floats a, Floats b, std::span<float> c,
                                   MatmulShape shape) { ibl::multiply(device, a, b, c, shape); },
             .reduce = [&device](const Expression& expression, std::size_t count, Floats a,
                                 Floats c) { return ibl::reduce(device, expression, count, a, c); },
             .render =
-                [&engine](const Scene& scene, Image map, const KernelFormRequest& form) {
-                    const Observer silent;
-                    LoadedMap loaded = load_map(engine.device(), {std::move(map), "map"}, form, silent.warn);
-                    return render_shot(engine, {scene, loaded}, {}, silent).image;
+                [&engine, warn](const Scene& scene, Image map, const KernelFormRequest& form) {
+                    LoadedMap loaded = load_map(engine.device(), {std::move(map), "map"}, form, Observer().warn);
+                    return render_shot(engine, {scene, loaded}, {}, {.warn = warn}).image;
                 }};
 }
 

@@ -20,7 +20,7 @@ struct SelftestSubject {
     std::function<Reduction(const Expression& expression, std::size_t count, Floats a, Floats c)> reduce;
     std::function<Image(const Scene& scene, Image map, const KernelFormRequest& form)> render;
 
-    static SelftestSubject of(Engine& engine);
+    static SelftestSubject of(Engine& engine, const WarningSink& warn = Observer().warn);
 };
 
 /// A result in the making.

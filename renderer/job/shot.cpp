@@ -152,22 +152,15 @@ RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, con
     return facts;
 }
 
-}  // namespace
-
-Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
-    : scene(of),
-      map(under),
-      scene_hash(is_hashed ? fingerprint(of) : ""),
-      estimator(of.render.caustics.value_or(Estimator::automatic)) {}
-
-Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
+Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, const RenderOptions& options,
+                        const Observer& observer) {
     const Scene& scene = shot.scene;
     const SampleRange range = samples_to_render(scene, options);
     if (options.region) check_region(*options.region, scene.film);
     Device& device = engine.device();
     Stopwatch watch;
     Stage& stage = engine.stage();
-    stage.set(scene, shot.map.on_device, shot.map.form, estimator_for(shot, options, observer.warn));
+    stage.set(scene, shot.map.on_device, shot.map.form, estimator);
     Rendered rendered{blank_image(scene, options),
                       facts_before_tracing(device.info(), shot, scene_bounds(device, stage.geometry()))};
     RenderFacts& facts = rendered.facts;
@@ -185,10 +178,10 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
                     .map_hash = shot.map.hash,
                     .has_photons = stage.traces_photons()};
     facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
+    build_kernels(stage, options.denoise || wants_surfaces(options));
     if (!made.has_photons && stage.settings().punctual_lights > 0 && scene.render.max_bounces > 1 &&
         std::ranges::any_of(scene.materials, casts_caustics))
         observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
-    build_kernels(stage, options.denoise || wants_surfaces(options));
     if (raycast) {
         const Raycaster raycaster(stage);
         facts.seconds.build = watch.lap();
@@ -222,6 +215,22 @@ Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& opti
     if (options.region) crop(rendered.image, *options.region);
     facts.width = rendered.image.width;
     facts.height = rendered.image.height;
+    return rendered;
+}
+
+}  // namespace
+
+Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
+    : scene(of),
+      map(under),
+      scene_hash(is_hashed ? fingerprint(of) : ""),
+      estimator(of.render.caustics.value_or(Estimator::automatic)) {}
+
+Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
+    const Estimator estimator = estimator_for(shot, options, observer.warn);
+    Rendered rendered;
+    shot.map.in_form_that_builds(engine.device(), observer.warn,
+                                 [&] { rendered = render_in_form(engine, shot, estimator, options, observer); });
     return rendered;
 }
 

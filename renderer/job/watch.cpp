@@ -103,7 +103,7 @@ private:
         Shot shot(scene_, engine_.map_for(scene_.environment, job_.options.render, quiet.warn));
         const Estimator estimator = shot.estimator;
 
-        if (!has_kernels_) build_all_kernels(shot);
+        if (!has_kernels_) shot.map.in_form_that_builds(engine_.device(), quiet.warn, [&] { build_all_kernels(shot); });
 
         constexpr unsigned samples_at_first = 1 << 20;
         constexpr unsigned growth = 8;

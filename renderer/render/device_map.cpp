@@ -9,6 +9,11 @@ namespace ibl {
 
 DeviceMap::DeviceMap(Device& device, Image map, MapTexture storage)
     : map_(std::move(map)), irradiance_(device.allocate(0)) {
+    store_as(device, storage);
+}
+
+void DeviceMap::store_as(Device& device, MapTexture storage) {
+    texels_ = {};  // first, so that two are never held
     const std::span<const float> padded(map_.rgb.data(), map_.rgb.size() + bulk_padding / sizeof(float));
     texels_ =
         storage == MapTexture::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);

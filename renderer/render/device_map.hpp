@@ -17,6 +17,8 @@ public:
     /// The texels must be finite and not negative.
     DeviceMap(Device& device, Image map, MapTexture storage);
 
+    void store_as(Device& device, MapTexture storage);
+
     /// A MapSampling on the device.
     struct Sampling {
         Memory tables;

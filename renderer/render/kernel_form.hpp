@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "device/device.hpp"
@@ -10,18 +9,6 @@
 #include "prepare/features.hpp"
 
 namespace ibl {
-
-/// One of the forms in which the same kernel source is built.
-struct KernelForm {
-    int lanes = 1;
-    MapTexture storage = MapTexture::buffer;
-};
-
-/// What the user insists on. The rest is whatever is fastest on the device.
-struct KernelFormRequest {
-    std::optional<int> lanes;
-    std::optional<MapTexture> storage;
-};
 
 /// A map that is too large for an image goes into a buffer, with a warning if an image was asked for.
 KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest& request, const Image& map,

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numbers>
 
+#include "core/platform.hpp"
 #include "job/shot.hpp"
 #include "loader/scene_loader.hpp"
 #include "support/probe.hpp"
@@ -21,7 +22,11 @@ Image render(const std::string& scene, const KernelFormRequest& form) {
 
 Image render_under(Image map, const std::string& scene, const KernelFormRequest& form) {
     const Observer observer;
-    LoadedMap loaded = load_map(device(), {std::move(map), "map"}, form, observer.warn);
+    KernelFormRequest request = form;
+    // For tools/check-drivers.
+    if (const auto lanes = platform::environment_variable("IBL_TEST_LANES"); lanes && !form.lanes)
+        request.lanes = std::stoi(*lanes);
+    LoadedMap loaded = load_map(device(), {std::move(map), "map"}, request, observer.warn);
     return render_shot(engine(), {parse(scene), loaded}, {}, observer).image;
 }
 

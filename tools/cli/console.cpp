@@ -10,7 +10,7 @@
 
 #include "core/platform.hpp"
 #include "core/wording.hpp"
-#include "device/driver_care.hpp"
+#include "device/driver_crash.hpp"
 
 namespace ibl::cli {
 namespace {
@@ -111,10 +111,11 @@ void Console::fail(std::string_view message) {
     complain(message);
 }
 
-void Console::fail_if_driver_crashes(int status) const {
-    const std::string message = "the OpenCL driver crashed while preparing kernels. " + failed_build_advice();
-    report_driver_crashes(json_ ? for_programs(json_text({{"error", message}})) : "", for_people("error: ", message),
-                          status);
+void Console::survive_driver_crashes(const std::vector<std::string>& words, int status) const {
+    const auto say = [json = json_](const std::string& message) {
+        return LastWords{json ? for_programs(json_text({{"error", message}})) : "", for_people("error: ", message)};
+    };
+    ibl::survive_driver_crashes(words, say, status);
 }
 
 void Console::progress(double share_done) {

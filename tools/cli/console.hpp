@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -39,8 +40,8 @@ public:
     void complain(std::string_view message);
     /// The error that ends the program.
     void fail(std::string_view message);
-    /// Leaves the words for an error after which nothing can be composed.
-    void fail_if_driver_crashes(int status) const;
+    /// After such a crash the command starts anew with `words`, or else fails with `status`.
+    void survive_driver_crashes(const std::vector<std::string>& words, int status) const;
     void progress(double share_done);
 
     Observer observer();

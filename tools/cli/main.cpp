@@ -52,7 +52,8 @@ std::optional<std::string> self_description(const Arguments& arguments, const Co
     return kind == "bash" ? bash_completion(commands, common_options()) : zsh_completion(commands, common_options());
 }
 
-ExitStatus dispatch(std::vector<std::string> words, Console& console) {
+ExitStatus dispatch(const std::vector<std::string>& all_words, Console& console) {
+    std::vector<std::string> words = all_words;
     if (!words.empty() && words.front() == build_helper_word) {
         help_to_build(std::span(words).subspan(1));
         return ExitStatus::done;
@@ -76,7 +77,7 @@ ExitStatus dispatch(std::vector<std::string> words, Console& console) {
     console.configure(arguments.has("quiet"), arguments.has("json"));
     tune_drivers();
     allow_build_helpers();
-    console.fail_if_driver_crashes(static_cast<int>(ExitStatus::device_failed));
+    console.survive_driver_crashes(all_words, static_cast<int>(ExitStatus::device_failed));
     return command.run(arguments, console);
 }
 

@@ -12,15 +12,17 @@ ExitStatus run_selftest(const Arguments& arguments, Console& console) {
     Renderer renderer = renderer_for(arguments);
     Json checks = Json::array();
     std::size_t failed = 0;
-    renderer.selftest([&](const SelftestResult& result) {
-        console.say(fmt::format("{:5} {:50} error {:.1e}, allowed {:.0e}", result.passed() ? "ok" : "WRONG",
-                                result.name, result.error, result.tolerance));
-        checks.push_back({{"name", result.name},
-                          {"passed", result.passed()},
-                          {"error", result.error},
-                          {"tolerance", result.tolerance}});
-        if (!result.passed()) ++failed;
-    });
+    renderer.selftest(
+        [&](const SelftestResult& result) {
+            console.say(fmt::format("{:5} {:50} error {:.1e}, allowed {:.0e}", result.passed() ? "ok" : "WRONG",
+                                    result.name, result.error, result.tolerance));
+            checks.push_back({{"name", result.name},
+                              {"passed", result.passed()},
+                              {"error", result.error},
+                              {"tolerance", result.tolerance}});
+            if (!result.passed()) ++failed;
+        },
+        console.observer().warn);
 
     const std::string name = renderer.device_name();
     const std::size_t passed = checks.size() - failed;

@@ -15,7 +15,7 @@ install_denoiser() (
     if command -v flock >/dev/null; then exec 9<"$build" && flock 9; fi
     has_denoiser && return 0
     local conda
-    conda=$(type -P micromamba || type -P mamba || type -P conda) || return 0
+    conda=$(find_conda) || return 0
 
     echo "Installing Open Image Denoise in $build/oidn" >&2
     "$conda" create --yes --quiet --prefix "$build/oidn" --override-channels --channel conda-forge \

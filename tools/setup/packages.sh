@@ -37,6 +37,10 @@ has_opencl_driver() {
 # PoCL makes the CPU an OpenCL device.
 has_opencl_driver || build_packages+=(pocl-opencl-icd)
 
+find_conda() {
+    type -P micromamba || type -P mamba || type -P conda
+}
+
 has_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
 }

@@ -51,7 +51,8 @@ struct DeviceList {
 };
 
 /// Optional, before any driver starts. Sets two variables of the environment, as the program does: PoCL then has a
-/// cache that it can write, and compiles each kernel only once.
+/// cache that it can write, and compiles each kernel only once. From then on, if a driver's compiler crashes the
+/// process, that is said on standard error and remembered, so that the next run takes another form of the kernels.
 IBL_API void tune_drivers();
 
 /// Every device of every platform. Warns if none fits `device`, which is what a Renderer takes. Throws a DeviceError

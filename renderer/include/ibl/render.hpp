@@ -102,7 +102,7 @@ public:
                               const std::optional<std::filesystem::path>& preview = {}, const WarningSink& warn = {});
 
     /// Puts the device to checks whose results are known.
-    std::vector<SelftestResult> selftest(const SelftestSink& on_result = {});
+    std::vector<SelftestResult> selftest(const SelftestSink& on_result = {}, const WarningSink& warn = {});
 
     /// C = A B. When k equals n, `c` may be `a`. Throws Error if a span is too short.
     void multiply(std::span<const float> a, std::span<const float> b, std::span<float> c, MatmulShape shape);
