@@ -3,6 +3,7 @@
 import os
 import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -16,6 +17,7 @@ AWKWARD = "a b'\"$(false);{} %j é*\n"
 WATCHER = r"""#!/usr/bin/env bash
 task=$(printf '%s\n' "$@" | grep -xE 'merge|[0-9]+[:/][0-9]+')
 echo "$task" >>tasks.log
+[[ ! -v SLURM_JOB_ID ]] || scontrol show node node | grep -o 'AllocMem=[0-9]*' >>memory.log
 [[ $task == "$VICTIM" ]] || exec "$PROGRAM" "$@"
 [[ $1 == batch ]] || set -- "$@" --sample-range 0:65536
 exec timeout --signal KILL 0.5 "$PROGRAM" "$@" --size 512x512 --samples 65536
@@ -112,8 +114,15 @@ class ParallelTest(RecipeTest):
 class SlurmTest(RecipeTest):
     recipe = (ROOT / "tests/with-slurm", "bash", "-c", THEN_WAIT_FOR_THE_QUEUE, "bash", ROOT / "tools/farm/slurm")
 
+    def assert_each_job_had(self, megabytes: int) -> None:
+        """The node has 500, of which a job that does not ask gets 100."""
+        self.assertEqual(set((self.folder / "memory.log").read_text().split()), {f"AllocMem={megabytes}"})
+
     def test_render(self) -> None:
         self.check_render()
+        self.assert_each_job_had(500)
 
-    def test_batch(self) -> None:
-        self.check_batch()
+    def test_batch_with_the_memory_that_the_site_allows(self) -> None:
+        with patch.dict(os.environ, SBATCH_MEM_PER_NODE="300"):
+            self.check_batch()
+        self.assert_each_job_had(300)
