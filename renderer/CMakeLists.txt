@@ -1,7 +1,7 @@
 # All that the program, the tests and the public library share. It is never installed.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
-list(REMOVE_ITEM sources ${api_sources})
+list(REMOVE_ITEM sources ${api_sources} ${CMAKE_CURRENT_SOURCE_DIR}/post/ocio_view.cpp)
 add_library(ibl_engine STATIC ${sources})
 compile_by_folder(ibl_engine)
 target_include_directories(ibl_engine PUBLIC . include ${PROJECT_SOURCE_DIR}/kernels)
@@ -14,6 +14,13 @@ if(NOT MSVC)
     set_source_files_properties(analysis/flip.cpp PROPERTIES
         COMPILE_OPTIONS "$<$<CONFIG:Release,RelWithDebInfo>:-fno-math-errno;-fno-trapping-math>")
 endif()
+
+# A newer OpenColorIO often lies among other versions of our libraries, whose headers no other file must see.
+add_library(ibl_ocio OBJECT post/ocio_view.cpp)
+target_include_directories(ibl_ocio PRIVATE . include ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(ibl_ocio PRIVATE ibl_warnings fmt::fmt glm::glm OpenColorIO::OpenColorIO)
+target_sources(ibl_engine PRIVATE $<TARGET_OBJECTS:ibl_ocio>)
+target_link_libraries(ibl_engine INTERFACE $<LINK_ONLY:OpenColorIO::OpenColorIO>)
 
 # The kernels and their tables are compiled into the library, so the program needs no files beside it.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/*)

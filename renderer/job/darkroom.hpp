@@ -29,6 +29,8 @@ public:
     /// Changes with the content of the backplate and of the OpenColorIO config.
     std::string inputs_hash() const;
 
+    const std::optional<OcioView>& view() const { return view_; }
+
     /// The film's exposure and curve, unless the options give others. With no `meter`, `image` itself is metered.
     DisplaySettings settings_for(const Image& image, const Film& film, const Meter& meter = {}) const;
 

@@ -100,6 +100,9 @@ private:
         for (const auto& file : scene_.model_files) files_.add(file);
         files_.add(scene_.environment.file);
         const Darkroom darkroom(engine_, job_.options.save, quiet.warn);
+        if (const auto& view = darkroom.view()) {
+            for (const auto& file : view->files()) files_.add(file);
+        }
         Shot shot(scene_, engine_.map_for(scene_.environment, job_.options.render, quiet.warn));
         const Estimator estimator = shot.estimator;
 

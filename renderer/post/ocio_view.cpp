@@ -1,5 +1,8 @@
 #include "post/ocio_view.hpp"
 
+#include <fstream>
+#include <sstream>
+
 #include <OpenColorIO/OpenColorIO.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -59,12 +62,42 @@ std::string chosen_name(const std::string& file, std::string_view noun, const st
         fmt::format("{}: unknown {} {}; the config has {}", file, noun, in_quotes(wanted), fmt::join(names, ", ")));
 }
 
+using Version = std::pair<int, int>;
+
+/// The oldest library that can read a config, as far as its name or its header tells.
+Version version_needed_by(const std::string& config) {
+    if (config.starts_with("ocio://") || config.ends_with(".ocioz")) return {2, 2};
+    constexpr std::string_view key = "ocio_profile_version:";
+    std::string header(1 << 16, '\0');
+    std::ifstream(path_from_utf8(config)).read(header.data(), std::ssize(header));
+    const std::size_t start = header.find(key);
+    if (start == std::string::npos) return {};
+    std::istringstream value(header.substr(start + key.size()));
+    Version version;
+    value >> version.first;
+    if (value.get() == '.') value >> version.second;
+    return version;
+}
+
+ocio::ConstConfigRcPtr read_config(const std::string& file) try {
+    return ocio::Config::CreateFromFile(file.c_str());
+} catch (const ocio::Exception&) {
+    const Version needed = version_needed_by(file);
+    if (needed <= Version(OCIO_VERSION_MAJOR, OCIO_VERSION_MINOR)) throw;
+    throw InputError(fmt::format(
+        "{}: needs OpenColorIO {}.{} or later, and this program was built with {}. Use an older config, such "
+        "as the ACES project's cg-config-v1.0.0_aces-v1.3_ocio-v2.1.ocio, or build with a newer library, as the "
+        "manual's color.md describes",
+        file, needed.first, needed.second, ocio::GetVersion()));
+}
+
 }  // namespace
 
 struct OcioView::State {
     std::string display;
     std::optional<ColorSpace> source;
     ocio::ConstCPUProcessorRcPtr processor;
+    std::vector<std::filesystem::path> files;
 };
 
 OcioView::OcioView(const SaveOptions& options) {
@@ -73,7 +106,8 @@ OcioView::OcioView(const SaveOptions& options) {
     if (file.empty()) throw InputError("--display and --ocio-view need a config: give --ocio CONFIG, or set OCIO");
     try {
         ocio::SetLoggingLevel(ocio::LOGGING_LEVEL_NONE);
-        const ocio::ConstConfigRcPtr config = ocio::Config::CreateFromFile(file.c_str());
+        ocio::ClearAllCaches();  // it remembers a LUT, or that one was missing, by the file's name alone
+        const ocio::ConstConfigRcPtr config = read_config(file);
         const std::string display =
             chosen_name(file, "display", options.ocio_display.value_or(config->getDefaultDisplay()),
                         config->getNumDisplaysAll(), [&](int i) { return config->getDisplayAll(i); });
@@ -83,13 +117,18 @@ OcioView::OcioView(const SaveOptions& options) {
         const SourceSpace source = source_space_of(*config);
         const auto processor =
             config->getProcessor(source.name.c_str(), display.c_str(), view.c_str(), ocio::TRANSFORM_DIR_FORWARD);
-        state_ = std::make_shared<State>(State{display, source.space, processor->getDefaultCPUProcessor()});
+        std::vector<std::filesystem::path> files{path_from_utf8(file)};
+        const auto luts = processor->getProcessorMetadata();
+        for (int i = 0; i < luts->getNumFiles(); ++i) files.push_back(path_from_utf8(luts->getFile(i)));
+        state_ = std::make_shared<State>(State{display, source.space, processor->getDefaultCPUProcessor(), files});
     } catch (const ocio::Exception& error) {
         throw InputError(fmt::format("{}: cannot be used as an OpenColorIO config: {}", file, error.what()));
     }
 }
 
 std::string OcioView::identity() const { return state_->processor->getCacheID(); }
+
+std::vector<std::filesystem::path> OcioView::files() const { return state_->files; }
 
 bool OcioView::is_for_srgb() const { return lower_case(state_->display).find("srgb") != std::string::npos; }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
+#include <vector>
 
 #include "ibl/options.hpp"
 #include "image/color_space.hpp"
@@ -15,11 +17,14 @@ public:
         return options.ocio_config || options.ocio_display || options.ocio_view;
     }
 
-    /// Throws an InputError that lists the names there are.
+    /// Reads the config and its LUTs as they are now. Throws an InputError that lists the names there are.
     explicit OcioView(const SaveOptions& options);
 
     /// Changes whenever its results may.
     std::string identity() const;
+
+    /// The config, and the LUTs that this view uses.
+    std::vector<std::filesystem::path> files() const;
 
     bool is_for_srgb() const;
 

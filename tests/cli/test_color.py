@@ -31,6 +31,12 @@ colorspaces:
         - !<ExponentTransform> {value: [2.4, 2.4, 2.4, 1], direction: inverse}
 """
 
+LUT_CONFIG = CONFIG[: CONFIG.index("!<GroupTransform>")] + "!<FileTransform> {src: gain.cube}\nsearch_path: .\n"
+
+
+def gain_lut(gain):
+    return f"LUT_1D_SIZE 2\n0 0 0\n{gain} {gain} {gain}\n"
+
 
 class ColorSpaces(ProgramTest):
     def test_linear_outputs_are_converted_and_tagged(self):
@@ -105,3 +111,29 @@ class Views(ProgramTest):
         self.assertIn("missing.ocio", refusal("--ocio", "missing.ocio"))
         self.assertIn("set OCIO", refusal("--ocio-view", "Soft"))
         self.assertNotIn("a.png", self.files())
+
+    def test_a_config_that_is_too_new_names_the_versions_and_one_that_works(self):
+        for version, needed in ("2.99", "2.99"), ("31", "31.0"):
+            newer = CONFIG.replace("version: 2", f"version: {version}")
+            (self.folder / "new.ocio").write_text(f"# From the studio\n{newer}", newline="\r\n")
+            message = self.run_program("scene.json", "-o", "a.png", "--ocio", "new.ocio", status=2).stderr
+            self.assertRegex(message, rf"new.ocio: needs OpenColorIO {needed} or later.* built with 2\.\d+\.\d+")
+            self.assertIn("cg-config-v1.0.0_aces-v1.3_ocio-v2.1.ocio", message)
+
+    def test_a_broken_config_is_not_blamed_on_the_version(self):
+        (self.folder / "config.ocio").write_text(CONFIG + "looks: [")
+        message = self.run_program("scene.json", "-o", "a.png", "--ocio", "config.ocio", status=2).stderr
+        self.assertIn("config.ocio: cannot be used", message)
+
+    def test_a_batch_makes_its_pictures_again_only_after_an_edit_of_the_lut_or_the_config(self):
+        def batch(config, gain, expected):
+            (self.folder / "config.ocio").write_text(config)
+            (self.folder / "gain.cube").write_text(gain_lut(gain))
+            options = "--format", "png", "--ocio", "config.ocio", "--skip-existing"
+            self.run_program("batch", "scene.json", "-o", "out", *options)
+            self.assert_close(self.read_image("out/scene.png")[BALL], expected * np.array(BALL_COLOR), 0.51 / 255)
+            return (self.folder / "out/scene.png").stat().st_mtime_ns
+
+        self.assertEqual(batch(LUT_CONFIG, 0.5, 0.5), batch(LUT_CONFIG, 0.5, 0.5))
+        batch(LUT_CONFIG, 0.8, 0.8)
+        batch(LUT_CONFIG.replace("colorspace: soft", "colorspace: working"), 0.8, 1)

@@ -11,15 +11,16 @@ from pathlib import Path
 import numpy as np
 
 from program import BALL, BALL_COLOR, PROGRAM, SKY, ProgramTest
+from test_color import LUT_CONFIG, gain_lut
 
 ROOT = Path(__file__).resolve().parents[2]
 
 
 class Watching(ProgramTest):
-    def start(self):
+    def start(self, *options, **variables):
         self.cache = Path(os.environ.get("IBL_CACHE_DIR", self.folder)) / "watch"
-        command = [PROGRAM, "scene.json", "-o", "out.exr", "--watch", "--json", "--layers", "variance"]
-        environment = os.environ | {"IBL_CACHE_DIR": str(self.cache)}
+        command = [PROGRAM, "scene.json", "-o", "out.exr", "--watch", "--json", "--layers", "variance", *options]
+        environment = os.environ | {"IBL_CACHE_DIR": str(self.cache)} | variables
         self.watch = subprocess.Popen(
             command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -71,6 +72,20 @@ class Watching(ProgramTest):
         self.watch.send_signal(signal.SIGINT)
         self.assertEqual(self.watch.wait(30), 130)
         self.assertNotIn("out.partial.exr", self.files())
+
+    def test_edits_of_a_lut_and_of_its_config(self):
+        def assert_gain(gain):
+            self.picture()
+            self.assert_close(self.read_image("out.png")[BALL], gain * np.array(BALL_COLOR), 0.51 / 255)
+
+        self.save("config.ocio", LUT_CONFIG.encode())
+        self.start("-o", "out.png", "--display", "sRGB", OCIO="config.ocio")
+        self.assertIn("gain.cube", self.outcome()[-1]["error"])
+        for gain in 0.5, 0.8:
+            self.save("gain.cube", gain_lut(gain).encode())
+            assert_gain(gain)
+        self.save("config.ocio", LUT_CONFIG.replace("colorspace: soft", "colorspace: working").encode())
+        assert_gain(1)
 
     def check_that_every_kind_of_scene_is_right(self):
         """The kernels with every feature must agree with those that are built for one scene."""

@@ -39,9 +39,15 @@ function(link_package package module target)
 endfunction()
 link_package(libdeflate libdeflate
     $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
-link_package(OpenColorIO OpenColorIO OpenColorIO::OpenColorIO)
 link_package(SPNG spng $<IF:$<TARGET_EXISTS:spng::spng>,spng::spng,spng::spng_static>)
 link_package(WebP libwebp WebP::webp)
+
+# Debian and Ubuntu put its package where CMake does not look, so there pkg-config serves unless a newer one is named.
+find_package(OpenColorIO CONFIG QUIET)
+if(NOT OpenColorIO_FOUND)
+    pkg_check_modules(Ocio REQUIRED IMPORTED_TARGET GLOBAL OpenColorIO)
+    add_library(OpenColorIO::OpenColorIO ALIAS PkgConfig::Ocio)
+endif()
 
 # Libraries that are only headers, or whose implementation we compile with our own options. Nothing of them is linked.
 add_library(ibl_header_libraries INTERFACE)
