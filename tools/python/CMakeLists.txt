@@ -12,6 +12,7 @@ target_link_options(ibl_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-l
 target_compile_options(ibl_python PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>) # compiles in half the time
 
 if(SKBUILD)
+    set_target_properties(ibl_python ibl-render PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a wheel with no libraries
     install(TARGETS ibl_python ibl-render DESTINATION ibl_render)
     return()
 endif()
