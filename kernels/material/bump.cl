@@ -9,7 +9,7 @@ INLINE float2 texture_slope(const Scene* scene, global const Texture* texture, i
     at -= floor(at);  // half a texel would be lost in a large coordinate
     for (int i = 0; i < 4; ++i) {
         const float2 step = (i & 2 ? (float2)(0.0f, 1.0f) : (float2)(1.0f, 0.0f)) * (i & 1 ? -1.0f : 1.0f);
-        slope += step * size * component(image_lookup(scene->texels, texture, at + 0.5f * step / size), channel);
+        slope += step * size * component(image_lookup(texels_of(scene), texture, at + 0.5f * step / size), channel);
     }
     return texture->to_u.xy * slope.x + texture->to_v.xy * slope.y;
 }

@@ -33,8 +33,18 @@ INLINE global const Texture* texture_for(const Scene* scene, global const float*
     return texture;
 }
 
+INLINE Texels texels_of(const Scene* scene) {
+#if HAS_TEXEL_PAGES
+#define AS_PAGE_OF_SCENE(Element, name) scene->name,
+    const Texels pages = {scene->texels, FURTHER_TEXEL_PAGES(AS_PAGE_OF_SCENE)};
+    return pages;
+#else
+    return scene->texels;
+#endif
+}
+
 INLINE float4 texture_at(const Scene* scene, global const Texture* texture, Spot spot) {
-    return texture_lookup(scene->texels, texture, uv_at(scene, spot, texture->uv_set));
+    return texture_lookup(texels_of(scene), texture, uv_at(scene, spot, texture->uv_set));
 }
 
 /// What a number's texture multiplies it by; 1 without one.

@@ -8,16 +8,22 @@
 #define AS_PARAMETER(Element, name) global const Element *restrict name,
 #define AS_VALUE(Element, name) name,
 
+#if HAS_TEXEL_PAGES
+#define KERNEL_BUFFERS(BUFFER) SCENE_BUFFERS(BUFFER) FURTHER_TEXEL_PAGES(BUFFER)
+#else
+#define KERNEL_BUFFERS(BUFFER) SCENE_BUFFERS(BUFFER)
+#endif
+
 /// The map's texels travel beside this, because an image cannot be a member of a struct.
 typedef struct {
-    SCENE_BUFFERS(AS_MEMBER)
+    KERNEL_BUFFERS(AS_MEMBER)
     constant Settings* settings;
     ShapeIndex index;
 } Scene;
 
-#define SCENE_PARAMETERS SCENE_BUFFERS(AS_PARAMETER) constant Settings *settings, MapTexels map
+#define SCENE_PARAMETERS KERNEL_BUFFERS(AS_PARAMETER) constant Settings *settings, MapTexels map
 #define SCENE_FROM_PARAMETERS \
-    { SCENE_BUFFERS(AS_VALUE) settings, settings->shape_index }
+    { KERNEL_BUFFERS(AS_VALUE) settings, settings->shape_index }
 
 INLINE int first_ellipsoid(const Scene* scene) { return scene->index.spheres; }
 INLINE int first_ground(const Scene* scene) { return first_ellipsoid(scene) + scene->index.ellipsoids; }

@@ -37,3 +37,13 @@
     BUFFER(PhotonTarget, photon_targets)   \
     BUFFER(float, photon_densities)        \
     BUFFER(float, filter)
+
+/// They follow in kernels that are built with HAS_TEXEL_PAGES, where `texels` is the first page.
+#define FURTHER_TEXEL_PAGES(BUFFER) \
+    BUFFER(uint, texels_1)          \
+    BUFFER(uint, texels_2)          \
+    BUFFER(uint, texels_3)          \
+    BUFFER(uint, texels_4)          \
+    BUFFER(uint, texels_5)          \
+    BUFFER(uint, texels_6)          \
+    BUFFER(uint, texels_7)

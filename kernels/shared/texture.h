@@ -13,7 +13,7 @@ typedef struct {
     float4 to_u, to_v;       ///< each times (u, v, 1, 0)
     float4 lowest, highest;  ///< what each channel is kept between
     int places[4];           ///< for each channel, the one of the material's floats that it multiplies, or -1
-    uint first_texel;        ///< in words of four bytes
+    uint first_texel;        ///< in words of four bytes; with pages, in blocks
     int width, height;
     int uv_set;
     int wrap_u, wrap_v;
@@ -24,5 +24,10 @@ ASSERT_SIZE(Texture, 112);
 
 /// The array of texels begins with the linear values, as floats, of the 256 levels of sRGB.
 enum { SRGB_LEVELS = 256 };
+
+/// An array that one buffer or 32 bits of words cannot hold is cut into pages, a buffer each, wherever an image happens
+/// to be. A page has 2^n words, and n follows the table of sRGB. Images then start at whole blocks. OpenCL 1.2 allows a
+/// buffer a quarter of the memory, so a page has more than an eighth.
+enum { TEXEL_PAGES = 8, TEXEL_BLOCK_WORDS = 64 };
 
 SHARED_END

@@ -2,6 +2,7 @@
 #pragma once
 #include "math/single.cl"
 #include "shared/texture.h"
+#include "texture/pages.cl"
 
 /// A coordinate brought into the first period of its wrap mode, in texels.
 INLINE float wrapped_coordinate(float coordinate, int size, int wrap) {
@@ -26,13 +27,21 @@ static float4 deep_texel(global const uint* first, int depth, uint index, bool s
     return (float4)((texel <= 0.04045f ? texel * (1.0f / 12.92f) : curved).xyz, texel.w);
 }
 
-INLINE float4 decoded_texel(global const uint* texels, global const Texture* texture, uint index) {
+INLINE float4 decoded_texel(Texels texels, global const Texture* texture, uint index) {
+#if HAS_TEXEL_PAGES
+    global const uint* words = texel_in_pages(texels, texture, index);
+    global const float* linear = (global const float*)texels.first;
+    const uint first = 0, onward = 0;
+#else
+    global const uint* words = texels;
+    global const float* linear = (global const float*)texels;
+    const uint first = texture->first_texel, onward = index;
+#endif
     const bool srgb = texture->flags & TEXTURE_SRGB;
     if (HAS_DEEP_TEXTURES && texture->depth != DEPTH_BYTE)
-        return deep_texel(texels + texture->first_texel, texture->depth, index, srgb);
-    const uchar4 bytes = as_uchar4(texels[texture->first_texel + index]);
+        return deep_texel(words + first, texture->depth, onward, srgb);
+    const uchar4 bytes = as_uchar4(words[first + onward]);
     if (!srgb) return convert_float4(bytes) * (1.0f / 255);
-    global const float* linear = (global const float*)texels;
     return (float4)(linear[bytes.x], linear[bytes.y], linear[bytes.z], bytes.w * (1.0f / 255));
 }
 
@@ -42,7 +51,7 @@ INLINE float2 texture_position(global const Texture* texture, float2 uv) {
 }
 
 /// `at` runs from 0 to 1 over the image. Colours are made linear before they are blended.
-static float4 image_lookup(global const uint* texels, global const Texture* texture, float2 at) {
+static float4 image_lookup(Texels texels, global const Texture* texture, float2 at) {
     const int width = texture->width, height = texture->height;
     const float x = wrapped_coordinate(at.x, width, texture->wrap_u),
                 y = wrapped_coordinate(at.y, height, texture->wrap_v);
@@ -59,7 +68,7 @@ static float4 image_lookup(global const uint* texels, global const Texture* text
                down);
 }
 
-INLINE float4 texture_lookup(global const uint* texels, global const Texture* texture, float2 uv) {
+INLINE float4 texture_lookup(Texels texels, global const Texture* texture, float2 uv) {
     const float4 value = image_lookup(texels, texture, texture_position(texture, uv));
     return lesser4(greater4(value, texture->lowest), texture->highest);
 }

@@ -147,6 +147,11 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
                            .recipe = recipe_of(shot, with_values, device_) + darkroom_hash_,
                            .golden = std::move(files.golden),
                            .golden_fault = std::move(files.golden_fault)};
+    Observer of_scene = observer;
+    of_scene.warn = [&](const std::string& message) {
+        const auto [named, is_new] = render_warnings_.insert(to_utf8(job.scene_file) + ": " + message);
+        if (is_new) observer.warn(*named);
+    };
     std::optional<Image> existing = options_.skip_existing ? existing_output(job, developed.recipe) : std::nullopt;
     // The recipe leaves out what the golden asks for, which changes nothing in a scene without caustics.
     if (existing && (shot.estimator != Estimator::paths || !has_photons(*existing))) {
@@ -158,12 +163,12 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         options.checkpoint = job.checkpoint;
         check_render_outputs(outputs, options.checkpoint, {job.scene_file, options_.job.save.backplate.value_or("")},
                              scene);
-        Rendered rendered = render_shot(engine_, shot, options, observer);
+        Rendered rendered = render_shot(engine_, shot, options, of_scene);
         require_finished(rendered, outputs.front(), warn_);
         developed.image = std::move(rendered.image);
         developed.checkpoint_fault = std::move(rendered.checkpoint_fault);
     }
-    add_pictures(job, files, developed, observer);
+    add_pictures(job, files, developed, of_scene);
     return developed;
 }
 

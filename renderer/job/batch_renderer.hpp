@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <set>
 
 #include "job/batch_delivery.hpp"
 #include "job/shot.hpp"
@@ -47,6 +48,7 @@ private:
     std::exception_ptr map_fault_;
     std::string turntable_;  ///< the one that `turntable_stops_` belongs to
     double turntable_stops_ = 0;
+    std::set<std::string> render_warnings_;  ///< each is given once, however many maps or frames its scene has
 
     std::shared_future<Scene> next_still_;  ///< loaded once for all frames of a turntable, even if that fails
     std::future<Files> next_files_;

@@ -179,6 +179,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
                     .has_photons = stage.traces_photons()};
     facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
     build_kernels(stage, options.denoise || wants_surfaces(options));
+    if (const auto warning = warning_of_reduction(stage.texels(), device.info())) observer.warn(*warning);
     if (!made.has_photons && stage.settings().punctual_lights > 0 && scene.render.max_bounces > 1 &&
         std::ranges::any_of(scene.materials, casts_caustics))
         observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");

@@ -33,6 +33,7 @@ Features features_of_materials(std::span<const Material> materials) {
     Features features{{"HAS_EVERYTHING", 0},
                       {"HAS_DOME", 0},
                       {"HAS_BACKDROP", 0},
+                      {"HAS_TEXEL_PAGES", 0},
                       {"HAS_TEXTURES", any([](const Material& m) { return !m.textures().empty(); })},
                       {"HAS_UNLIT", any_of_kind(kernel::MATERIAL_UNLIT)},
                       {"HAS_COAT_NORMAL", any(is_tilted_under_coat)},

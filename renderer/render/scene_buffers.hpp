@@ -12,14 +12,18 @@ struct SceneBuffers {
 #define IBL_AS_MEMBER(Element, name) Memory name;
     SCENE_BUFFERS(IBL_AS_MEMBER)
 #undef IBL_AS_MEMBER
+    std::vector<Memory> further_texel_pages;
     Memory settings;
     Memory map;
 
     /// What a kernel's SCENE_PARAMETERS receive.
     std::vector<KernelArgument> arguments() const {
 #define IBL_AS_ARGUMENT(Element, name) name,
-        return {SCENE_BUFFERS(IBL_AS_ARGUMENT) settings, map};
+        std::vector<KernelArgument> all{SCENE_BUFFERS(IBL_AS_ARGUMENT)};
 #undef IBL_AS_ARGUMENT
+        all.insert(all.end(), further_texel_pages.begin(), further_texel_pages.end());
+        all.insert(all.end(), {settings, map});
+        return all;
     }
 };
 

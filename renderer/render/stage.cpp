@@ -15,24 +15,6 @@
 #include "scene/background.hpp"
 
 namespace ibl {
-namespace {
-
-/// An image at a time, and each then lives in the result alone.
-Memory move_to_device(Device& device, const TexelLayout& layout) {
-    Memory memory = device.allocate_for_random_reads(layout.bytes);
-    const std::vector<float> table = srgb_table();
-    device.write(memory, std::as_bytes(std::span(table)));
-    for (const auto& image : layout.images) {
-        const std::size_t first_byte = std::size_t{4} * layout.first_texels.at(image.get());
-        image->read([&](std::span<const std::byte> texels) { device.write(memory, texels, first_byte); });
-        image->hand_over([memory, first_byte, bytes = image->bytes()](const TextureImage::Reader& reader) {
-            memory.show(first_byte, bytes, reader);
-        });
-    }
-    return memory;
-}
-
-}  // namespace
 
 Stage::Stage(Device& device) : device_(device) { buffers_.energy = device.upload(embedded_energy_tables()); }
 
@@ -54,6 +36,7 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     features_ = features_of_materials(scene.materials);
     features_.merge(features_of_geometry(geometry()));
     if (serves_any_scene_) turn_on_everything(features_);
+    set_textures(scene, map);
     set_materials(scene);
     set_volumes(scene);
     set_lights(scene, viewpoint);
@@ -83,14 +66,29 @@ void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
     });
 }
 
-void Stage::set_materials(const Scene& scene) {
-    TexelLayout layout = lay_out_texels(scene.materials);
+void Stage::set_textures(const Scene& scene, const DeviceMap& map) {
+    std::uint64_t other_bytes = map.texels().bytes();
+    for (const Memory& memory :
+         {buffers_.mesh_nodes, buffers_.packets, buffers_.sources, buffers_.attributes, buffers_.clusters,
+          buffers_.spheres, buffers_.ellipsoids, buffers_.shape_nodes, buffers_.instances})
+        other_bytes += memory.bytes();
+    TexelRoom room =
+        room_for_texels(device_.info(), static_cast<std::uint64_t>(scene.film.width) * scene.film.height, other_bytes);
+    room.always_paged = serves_any_scene_;
+    TexelLayout layout = lay_out_texels(scene.materials, room);
+    need("HAS_TEXEL_PAGES", layout.is_paged());
     update("textures", texels_, layout.identity(), [&](TexelLayout& kept) {
         buffers_.texels = {};
-        buffers_.texels = move_to_device(device_, layout);
+        buffers_.further_texel_pages.clear();
+        const std::vector<Memory> pages = device_texels_.move_to(device_, layout, room.bytes);
+        buffers_.texels = pages.front();
+        buffers_.further_texel_pages.assign(pages.begin() + 1, pages.end());
         kept = std::move(layout);
         materials_.inputs.reset();
     });
+}
+
+void Stage::set_materials(const Scene& scene) {
     update("materials", materials_, inputs_of_materials(scene.materials) + features_.at("MATERIAL_ROWS"),
            [&](PreparedMaterials& materials) {
                materials = prepare_materials(scene.materials, features_.at("MATERIAL_ROWS"), texels_.made);

@@ -12,6 +12,7 @@
 #include "prepare/punctual_lights.hpp"
 #include "prepare/volumes.hpp"
 #include "render/device_map.hpp"
+#include "render/device_texels.hpp"
 #include "render/kernel_form.hpp"
 #include "render/launch_limits.hpp"
 #include "render/scene_buffers.hpp"
@@ -46,6 +47,7 @@ public:
     bool has(const std::string& feature) const { return features_.at(feature) != 0; }
     const kernel::Settings& settings() const { return settings_; }
     const Geometry& geometry() const { return geometry_.made; }
+    const TexelLayout& texels() const { return texels_.made; }
     LaunchLimits launch_limits() const {
         return ibl::launch_limits(device_.info(), geometry().steps_of_dearest_ray, settings_.max_bounces);
     }
@@ -68,6 +70,7 @@ private:
     void update(std::string_view name, Part<Made>& part, std::uint64_t inputs, const Make& make);
 
     void set_geometry(const Scene& scene, const Viewpoint& viewpoint);
+    void set_textures(const Scene& scene, const DeviceMap& map);
     void set_materials(const Scene& scene);
     void set_volumes(const Scene& scene);
     void set_lights(const Scene& scene, const Viewpoint& viewpoint);
@@ -86,6 +89,7 @@ private:
     Part<MeshTrees> trees_;
     Part<Geometry> geometry_;
     Part<TexelLayout> texels_;
+    DeviceTexels device_texels_;
     Part<PreparedMaterials> materials_;
     Part<BulkVector<std::uint32_t>> shape_materials_;
     Part<PreparedLamps> lamps_;
