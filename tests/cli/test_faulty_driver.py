@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 from program import BALL, BALL_COLOR, ProgramTest
 
@@ -108,7 +107,8 @@ class UnregisteredDriverTest(ProgramTest):
         pocl = [word for word in libraries.split() if word.startswith("/") and "libpocl.so" in word]
         if not pocl or "libnvidia-opencl" in libraries or "Portable" not in self.run_program("devices").stdout:
             self.skipTest("this test needs the system's PoCL, and no driver of NVIDIA's")
-        (self.folder / "libnvidia-opencl.so.1").symlink_to(Path(pocl[0]))
+        command = ["cc", "-shared", "-o", self.folder / "libnvidia-opencl.so.1", "-Wl,--no-as-needed", pocl[0]]
+        subprocess.run(command, check=True)
         (self.folder / "vendors").mkdir()
         self.no_icd = {"OPENCL_VENDOR_PATH": str(self.folder / "vendors"), "OCL_ICD_VENDORS": ""}
         self.in_container = {"LD_LIBRARY_PATH": str(self.folder)}
