@@ -72,7 +72,7 @@ ChangeMap map_pair(const PreparedPair& prepared, const CompareOptions& options, 
     const ImagePair pair = prepared.pair();
     ChangeMap map = map_faults(pair);
     for (const LayerComparison& layer : comparison.layers) {
-        if (!layer.agree) map.failed_layers += (map.failed_layers.empty() ? "" : ", ") + layer.name;
+        if (!layer.agree && layer.region) map.failed_layers += (map.failed_layers.empty() ? "" : ", ") + layer.name;
     }
     const bool has_faults =
         !prepared.mismatch().empty() || std::ranges::find(map.findings, Finding::non_finite) != map.findings.end();

@@ -1,6 +1,7 @@
 #include "analysis/compare.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/flip_comparison.hpp"
 #include "analysis/layer_comparison.hpp"
@@ -137,23 +138,46 @@ std::string estimator_note(const ImagePair& pair) {
         name(*image), name(*golden));
 }
 
+/// Lists them as layers that fail, and returns the sentences that say so.
+std::string report_missing(const std::vector<MissingLayer>& missing, Comparison& result) {
+    if (missing.empty()) return "";
+    std::vector<std::string> names;
+    std::vector<std::string> descriptions;
+    for (const auto& [name, channels] : missing) {
+        const auto compared = std::ranges::find(result.layers, valid_utf8(name), &LayerComparison::name);
+        if (compared != result.layers.end()) {
+            compared->agree = false;
+        } else {
+            result.layers.push_back({valid_utf8(name), false, 0, {}});
+        }
+        names.push_back(printable(name));
+        descriptions.push_back(channels.empty() ? names.back()
+                                                : printable(fmt::format("{} ({})", name, fmt::join(channels, ", "))));
+    }
+    return fmt::format(" The image lacks the golden's {} {}. If that is meant, pass --ignore-layers {}.",
+                       missing.size() == 1 ? "layer" : "layers", fmt::join(descriptions, ", "), fmt::join(names, ","));
+}
+
 /// Follows the verdict on colour, or overturns it.
 void judge_layers(const ImagePair& pair, const CompareOptions& options, Comparison& result) {
     std::string changes;
     std::string unchanged;
     std::optional<PixelRegion> region;
+    const std::vector<MissingLayer> missing = find_missing_layers(pair, options);
     for (const auto& [name, agree, changed] : compare_layers(pair, options).layers) {
         result.layers.push_back({valid_utf8(name), agree, changed.count, {}});
         if (changed.count > 0) result.layers.back().region = pair.in_whole_picture(changed.box);
         if (agree) {
-            unchanged += (unchanged.empty() ? "" : ", ") + printable(name);
+            if (std::ranges::count(missing, name, &MissingLayer::name) == 0)
+                unchanged += (unchanged.empty() ? "" : ", ") + printable(name);
             continue;
         }
         changes += fmt::format(" The layer {} differs in {} {}, {}.", printable(name), changed.count,
                                changed.count == 1 ? "pixel" : "pixels", place(pair, changed.box));
         if (!region) region = changed.box;
     }
-    if (result.agree && region) {
+    changes += report_missing(missing, result);
+    if (result.agree && !changes.empty()) {
         result.agree = false;
         result.message = "The images differ, though not in colour.";
         result.region = region;

@@ -122,4 +122,22 @@ LayerVerdicts compare_layers(const ImagePair& pair, const CompareOptions& option
     return verdicts;
 }
 
+std::vector<MissingLayer> find_missing_layers(const ImagePair& pair, const CompareOptions& options) {
+    // A render that has not been saved holds layers as an EXR does.
+    if (!pair.image.format_has_layers && !read_provenance(pair.image)) return {};
+    std::vector<MissingLayer> missing;
+    for (const Layer& wanted : pair.golden.layers) {
+        if (kind_of(wanted) == LayerKind::noise || is_ignored(wanted, options)) continue;
+        const Layer* found = pair.image.find_layer(wanted.name);
+        std::vector<std::string> lost;
+        for (const std::string& channel : wanted.channels) {
+            if (found == nullptr || std::ranges::count(found->channels, channel) == 0) lost.push_back(channel);
+        }
+        if (lost.empty()) continue;
+        if (lost.size() == wanted.channels.size()) lost.clear();
+        missing.push_back({name_for_users(wanted), std::move(lost)});
+    }
+    return missing;
+}
+
 }  // namespace ibl

@@ -22,4 +22,13 @@ struct LayerVerdicts {
 /// docs/comparing-layers.md gives the method.
 LayerVerdicts compare_layers(const ImagePair& pair, const CompareOptions& options);
 
+/// A layer of the golden that the image lacks, wholly or in part.
+struct MissingLayer {
+    std::string name;
+    std::vector<std::string> channels;  ///< those that are missing; empty if all are
+};
+
+/// None if the image's format has no layers. Those that describe noise do not count.
+std::vector<MissingLayer> find_missing_layers(const ImagePair& pair, const CompareOptions& options);
+
 }  // namespace ibl

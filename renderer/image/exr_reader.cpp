@@ -234,6 +234,7 @@ StoredImage read_picture(ImageSource& source, ImageContent content) {
     const std::optional<glm::dmat3> conversion = conversion_to_rec709(exr_primaries(file, color.part, source), source);
     image.placement = windows.placement;
     if (content != ImageContent::color) {
+        image.format_has_layers = true;
         image.layers = find_layers(header, color);
         image.attributes = text_attributes(header);
         image.matrices = matrix_attributes(header);

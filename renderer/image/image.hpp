@@ -47,6 +47,7 @@ struct Image {
     bool from_integers = false;                     ///< decoded from 8 or 16 bits of sRGB: nothing is above 1
     bool lacks_gain_map = false;                    ///< its file has one, which was not applied
     bool is_lossy = false;                          ///< decoded from a JPEG
+    bool format_has_layers = false;                 ///< decoded from an EXR
     float white_level = 255;                        ///< with `from_integers`: the number that its file has for 1
     BulkVector<float> straight_rgb;                 ///< of a PNG or TIFF with alpha: `rgb` before alpha multiplied it
     std::optional<Placement> placement;             ///< nothing if the pixels are the whole picture

@@ -1,4 +1,4 @@
-"""`compare` on the layers that both images have."""
+"""`compare` on layers."""
 
 import unittest
 from typing import Any
@@ -72,6 +72,27 @@ class MadeUpLayersTest(PairTest):
         self.layers("glow", 1.5 * first, second, "--mode noise", 1)
         self.layers("glow", first, second, "--mode threshold", 1)
 
+    def test_a_layer_or_a_channel_that_the_image_lacks_fails(self) -> None:
+        def write(name: str, *extra: str) -> None:
+            self.write(name, np.dstack([blotches(), *[DISC * 1.0] * len(extra)]), extra=extra)
+
+        write("golden.exr", "Z", "flow.X", "flow.Y", "alpha_variance", "group0.R")
+        write("bare.exr")
+        write("part.exr", "Z", "flow.X")
+        write("quiet.exr", "Z", "flow.X", "flow.Y", "more")
+        for mode in MODES:
+            result = self.compare(f"bare.exr golden.exr --mode {mode} --failpercent 100 --diff d.png", 1)
+            self.assertEqual(sorted(failed(result)), ["depth", "flow"])
+            self.assertIn("lacks", result["message"])
+        result = self.compare("part.exr golden.exr", 1)
+        self.assertEqual(failed(result), ["flow"])
+        self.assertRegex(result["message"], r"flow \(flow\.Y\).*agree: depth\.")
+        self.assertEqual(failed(self.compare("bare.exr golden.exr --ignore-layers depth", 1)), ["flow"])
+        for words in "--ignore-layers depth,flow", "--ignore-layers all":
+            self.compare(f"bare.exr golden.exr {words}")
+        self.compare("quiet.exr golden.exr")
+        self.compare("golden.exr bare.exr")
+
 
 class RenderedLayersTest(PairTest):
     ALL = ("--size", "64x48", "--layers", "variance,albedo,normal,depth,id")
@@ -95,6 +116,17 @@ class RenderedLayersTest(PairTest):
 
         self.render(*self.ALL, "--seed", "1", "--set", "objects.0.material.color=[0.51,0.25,0.125]")
         self.assertEqual(failed(self.compare("out.exr golden/scene.exr --mode threshold --fail 2", 1)), ["albedo"])
+
+    def test_a_render_needs_the_goldens_layers_if_its_format_has_any(self) -> None:
+        batch = ("batch", "scene.json", "-o", "out", "--golden", "golden", "--size", "16x12")
+        self.run_program(*batch, "--layers", "depth", "--update-golden")
+        self.assertIn("lacks the golden's layer depth", self.run_program(*batch, "--junit", "j.xml", status=1).stderr)
+        self.assertIn("layer depth", (self.folder / "j.xml").read_text())
+        self.run_program(*batch, "--ignore-layers", "depth")
+        self.run_program("compare", "out", "golden", status=1)
+        self.run_program("scene.json", "--size", "16x12", "-o", "a.pfm", "-o", "a.hdr", "-o", "a.png")
+        for words in "a.pfm", "a.hdr", "a.png":
+            self.assertEqual(self.compare(f"{words} golden/scene.exr --mode threshold --fail 2")["layers"], [])
 
     def test_a_change_in_the_normals_alone_fails(self) -> None:
         golden = self.render(*self.ALL, output="golden.exr").astype(np.float64)
