@@ -185,13 +185,14 @@ void GltfDocument::warn(const std::string& cause) {
     if (warnings_.insert(cause).second) warn_(fmt::format("{}: {}", to_utf8(file_), cause));
 }
 
-const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
-    const auto found = extensions.find(name);
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, std::string_view name) {
+    const auto found = extensions.find(std::string(name));
     return found != extensions.end() ? found->second : null_value();
 }
 
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
-    return object.Has(key) ? object.Get(key) : null_value();
+const tinygltf::Value& member(const tinygltf::Value& object, std::string_view key) {
+    const std::string name(key);
+    return object.Has(name) ? object.Get(name) : null_value();
 }
 
 double number_or(const tinygltf::Value& value, double fallback) {

@@ -79,8 +79,8 @@ private:
 };
 
 /// A null value unless there is one of that name.
-const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name);
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key);
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, std::string_view name);
+const tinygltf::Value& member(const tinygltf::Value& object, std::string_view key);
 
 double number_or(const tinygltf::Value& value, double fallback);
 /// -1, as tinygltf has for a missing index, unless the value is an integer.

@@ -11,7 +11,7 @@
 namespace ibl::gltf {
 namespace {
 
-const tinygltf::Value& punctual_member(const tinygltf::ExtensionMap& extensions, const std::string& key) {
+const tinygltf::Value& punctual_member(const tinygltf::ExtensionMap& extensions, std::string_view key) {
     return member(extension(extensions, "KHR_lights_punctual"), key);
 }
 

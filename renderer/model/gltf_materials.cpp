@@ -157,8 +157,8 @@ void MaterialTranslator::read_extensions(const tinygltf::ExtensionMap& extension
     for (const ParameterRow& row : parameter_table) {
         if (row.gltf.extension.empty()) continue;
         const tinygltf::Value& owner = extension(extensions, fmt::format("KHR_materials_{}", row.gltf.extension));
-        material.set(row, factor_of(row, member(owner, std::string(row.gltf.factor)), row.gltf.initial));
-        attach_texture(row, member(owner, std::string(row.gltf.texture)), row.gltf.channel, material);
+        material.set(row, factor_of(row, member(owner, row.gltf.factor), row.gltf.initial));
+        attach_texture(row, member(owner, row.gltf.texture), row.gltf.channel, material);
     }
     read_texture_ranges(extensions, material);
 
@@ -174,10 +174,10 @@ void MaterialTranslator::read_extensions(const tinygltf::ExtensionMap& extension
 /// A dielectric whose f0 is the specular colour, as KHR_materials_specular converts it.
 void MaterialTranslator::read_specular_glossiness(const tinygltf::Value& owner, Material& material) {
     const tinygltf::Value& diffuse = member(owner, "diffuseFactor");
-    const ParameterRow& color = Parameter("color").row();
-    material.set("color", factor_of(color, diffuse, 1))
+    constexpr Parameter color("color");
+    material.set("color", factor_of(color.row(), diffuse, 1))
         .set("alpha", diffuse.ArrayLen() == 4 ? clamped_factor(number_or(diffuse.Get(3), 1)) : 1)
-        .set("specular_color", factor_of(color, member(owner, "specularFactor"), 1))
+        .set("specular_color", factor_of(color.row(), member(owner, "specularFactor"), 1))
         .set("metallic", 0)
         .set("ior", endless_ior);
     attach_texture("color", member(owner, "diffuseTexture"), 0, material);
