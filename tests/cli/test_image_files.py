@@ -51,6 +51,9 @@ def with_segment(jpeg: bytes, marker: int, content: bytes) -> bytes:
 
 
 def with_exif(png: bytes, content: bytes) -> bytes:
+    """A PNG may have only one such chunk, and OpenImageIO 2.5 writes its own after the header."""
+    if png[37:41] == b"eXIf":
+        png = png[:33] + png[45 + int.from_bytes(png[33:37], "big") :]
     chunk = b"eXIf" + content
     return png[:33] + struct.pack(">I", len(content)) + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[33:]
 
