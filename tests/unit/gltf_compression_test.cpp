@@ -103,7 +103,14 @@ struct MeshoptFile : PackedFile {
         document["extensionsUsed"] = document["extensionsRequired"] = json::array({"EXT_meshopt_compression"});
         at("/buffers/1") = {{"byteLength", 96}};
         std::array<Point, 4> stored = tetrahedron;
-        if (is_filtered) meshopt_encodeFilterExp(stored.data(), 4, sizeof(Point), 15, tetrahedron[0].data());
+        if (is_filtered) {
+#if MESHOPTIMIZER_VERSION >= 200
+            meshopt_encodeFilterExp(stored.data(), 4, sizeof(Point), 15, tetrahedron[0].data(),
+                                    meshopt_EncodeExpSharedVector);
+#else
+            meshopt_encodeFilterExp(stored.data(), 4, sizeof(Point), 15, tetrahedron[0].data());
+#endif
+        }
         std::array<unsigned char, 4096> bytes{};
         const auto add = [&](int view, std::size_t size, int count, int stride, const std::string& mode) {
             at("/accessors/" + std::to_string(view))["bufferView"] = view;
