@@ -33,6 +33,7 @@ struct GrowingBox {
 
 /// Instances can stand for more triangles than there is time to visit. Their boxes then serve.
 BoundingBox bounds_of_model(const Model& model, std::uint64_t shown_triangles) {
+    if (model.parts.empty()) return {};
     GrowingBox all;
     if (shown_triangles <= static_cast<std::uint64_t>(limits::triangles)) {
         for (const Model::Part& part : model.parts) all.add(part.transform, model.meshes[part.mesh]);

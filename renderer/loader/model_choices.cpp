@@ -101,8 +101,21 @@ std::optional<Model::Camera> choose_camera(const Value& choice, const Model& mod
     return {};
 }
 
+Material without_idle_volume(Material material) {
+    // Of the formats, only glTF gives a priority, with which other volumes would take the surface away.
+    if (material.number("solid") == 0 || material.is_initial("priority")) return material;
+    const bool is_metal = material.number("metallic") == 1 && material.texture("metallic") == nullptr;
+    if (!is_metal && (material.number("transmission") > 0 || material.number("diffuse_transmission") > 0))
+        return material;
+    for (const Parameter parameter :
+         std::initializer_list<Parameter>{"solid", "priority", "dispersion", "attenuation_distance"})
+        material.set(parameter, parameter->initial);
+    return material.set("attenuation_color", Color(1));
+}
+
 void apply_edits(const Value& edits, const Model& model, MaterialReader& reader, Replacements& replacements) {
     if (!edits.expect(Kind::map)) return;
+    const Replacements from_scene = replacements;
     std::set<std::string_view> seen;
     // What is said of one material wins over what is said of all.
     for (const bool of_all : {true, false}) {
@@ -112,6 +125,9 @@ void apply_edits(const Value& edits, const Model& model, MaterialReader& reader,
             if (!seen.insert(edit.key()).second) edit.fail("duplicate key; keep one of the two");
             apply_edit(edit, model, reader, replacements);
         }
+    }
+    for (std::size_t i = 0; i < replacements.size(); ++i) {
+        if (replacements[i] && !from_scene[i]) replacements[i] = without_idle_volume(*replacements[i]);
     }
 }
 

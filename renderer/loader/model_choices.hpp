@@ -18,6 +18,9 @@ std::optional<Model::Camera> choose_camera(const Value& choice, const Model& mod
 /// For each of a model's materials, what takes its place, if anything does.
 using Replacements = std::vector<std::optional<Material>>;
 
+/// A model's volume has no effect unless light can enter it. Edits may change that, so this comes after them.
+Material without_idle_volume(Material material);
+
 void apply_edits(const Value& edits, const Model& model, MaterialReader& reader, Replacements& replacements);
 
 }  // namespace ibl::loader

@@ -71,7 +71,7 @@ void ModelShelf::place(const Shelved& entry, const Object& object, const std::op
         const std::optional<Material>& replacement = replacements[part.material];
         MeshInstance instance{object, entry.first_mesh + part.mesh,
                               replacement ? 0 : entry.first_material + part.material};
-        instance.material = materials.intern(replacement ? *replacement : own);
+        instance.material = materials.intern(replacement ? *replacement : without_idle_volume(own));
         if (flattening || part.transform != glm::dmat4(1)) {
             scene_.transforms.push_back(flattening ? flat_transform(*flattening * part.transform, instance.mesh)
                                                    : scene_.transforms[object.transform] * part.transform);

@@ -71,7 +71,11 @@ Scene read_text(std::string text, const std::filesystem::path& file, const std::
     ModelShelf models(scene, warn);
     const bool is_model = kind_of_file(file) == FileKind::model;
     // First, so that its faults are not placed in a scene that the user never wrote.
-    if (is_model) models.load(file, variant_in(overrides));
+    if (is_model && models.load(file, variant_in(overrides)).model->parts.empty()) {
+        throw InputError(fmt::format(
+            "{}: the model has no triangles to show; to use its lights or cameras, name it as a mesh in a scene",
+            to_utf8(file)));
+    }
     Document document(std::move(text), file, warn, arrays);
     if (printed != nullptr) document.keep_notes();
     Aim aim;

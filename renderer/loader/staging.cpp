@@ -81,6 +81,7 @@ void add_ground(Scene& scene, const Outline& outline, StageGround kind) {
     after(scene.spheres);
     after(scene.planes);
     after(scene.instances);
+    after(scene.names);  // a rig of lights has a name, but no shape
     // A little lower, or it would fight with a flat underside.
     if (!outline.is_empty()) plane.point = {0, outline.low().y - 1e-5 * size, 0};
     scene.names.push_back({++plane.id, "ground"});

@@ -1,5 +1,8 @@
 #include "model/gltf_catalog.hpp"
 
+#include <set>
+
+#include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
 namespace ibl::gltf {
@@ -22,6 +25,16 @@ std::vector<std::string> names_in(const tinygltf::Value& list) {
         names.push_back(has_name ? name.Get<std::string>() : std::to_string(names.size()));
     }
     return names;
+}
+
+/// A camera ignores its scale, so it still has a view where that has left it no up or no forwards.
+glm::dmat4 camera_transform(const Placement& placement) {
+    const glm::dmat3 own(placement.transform);
+    const double area = glm::length(glm::cross(own[1], own[2]));
+    if (area > 1e-6 * glm::length(glm::cross(placement.axes[1], placement.axes[2]))) return placement.transform;
+    glm::dmat4 transform(placement.axes);
+    transform[3] = placement.transform[3];
+    return transform;
 }
 
 }  // namespace
@@ -48,11 +61,17 @@ std::vector<Model::Camera> read_cameras(const GltfDocument& document, const Node
                            .fov = glm::degrees(source.perspective.yfov),
                            .view_height = 2 * source.orthographic.ymag});
     }
-    for (const Placement& placement : trees.shown([](const tinygltf::Node& node) { return node.camera >= 0; })) {
+    std::set<int> seen;
+    for (const Placement& placement : trees.placed([](const tinygltf::Node& node) { return node.camera >= 0; })) {
         const tinygltf::Node& node = document.at(content.nodes, placement.node, "node");
-        const auto index = static_cast<std::size_t>(node.camera);
-        if (index >= cameras.size() || cameras[index].transform) continue;
-        cameras[index].transform = placement.transform;
+        auto index = static_cast<std::size_t>(node.camera);
+        if (index >= content.cameras.size() || !seen.insert(placement.node).second) continue;
+        if (cameras[index].transform) {
+            cameras.push_back(cameras[index]);
+            index = cameras.size() - 1;
+            cameras[index].name.clear();
+        }
+        cameras[index].transform = camera_transform(placement);
         cameras[index].node_name = node.name;
     }
     for (std::size_t index = 0; index < cameras.size(); ++index) {

@@ -6,7 +6,8 @@
 /// streams claim is checked before any is decoded.
 namespace ibl::gltf {
 
-/// The buffer views of EXT_meshopt_compression.
+/// The buffer views of EXT_meshopt_compression and KHR_meshopt_compression. One that the installed library is too old
+/// for is read from its fallback buffer.
 void unpack_meshopt(GltfDocument& document);
 
 /// The primitives of KHR_draco_mesh_compression.

@@ -1,5 +1,6 @@
 #include "model/gltf_document.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <limits>
@@ -55,10 +56,8 @@ GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn)
     packed_views_ = std::move(description.packed_views);
     for (const BufferEntry& entry : description.buffers) add_buffer(entry, chunks.binary);
 
-    for (const std::string& name : content_.extensionsUsed) {
-        if (is_known_extension(name)) continue;
+    for (const std::string& name : description.ignored_extensions)
         this->warn(fmt::format("the extension {} is not supported, and is ignored", printable(name)));
-    }
 }
 
 GltfDocument::Chunks GltfDocument::split_glb(std::string_view glb) const {
@@ -73,44 +72,58 @@ GltfDocument::Chunks GltfDocument::split_glb(std::string_view glb) const {
     if (length > glb.size()) fail(fmt::format("the file is cut short: it has {} of its {} bytes", glb.size(), length));
 
     constexpr std::uint64_t chunk_header = 8;
-    const auto chunk_at = [&](std::uint64_t start, std::string_view type) {
+    const auto chunk_at = [&](std::uint64_t start) {
         if (start + chunk_header + word_at(start) > length) {
             fail(fmt::format("the file is damaged: the chunk at byte {} runs past its end", start));
         }
-        if (!glb.substr(start + 4).starts_with(type)) {
-            fail(fmt::format("the file is damaged: the chunk at byte {} is not of the type {}", start, type));
-        }
         return glb.substr(start + chunk_header, word_at(start));
     };
-    constexpr std::uint64_t first_chunk = 12;
-    Chunks chunks{chunk_at(first_chunk, "JSON")};
-    const std::uint64_t json_end = first_chunk + chunk_header + chunks.json.size();
-    if (json_end < length) chunks.binary = chunk_at(json_end, "BIN");
+    std::uint64_t start = 12;
+    Chunks chunks{chunk_at(start)};
+    const auto type = [&] { return glb.substr(start + 4, 4); };
+    if (type() != "JSON") fail(fmt::format("the file is damaged: the chunk at byte {} is not of the type JSON", start));
+    // Chunks of other types are for extensions, and must be passed over.
+    for (start += chunk_header + chunks.json.size(); start + chunk_header <= length && !chunks.binary;) {
+        const std::string_view chunk = chunk_at(start);
+        if (type() == std::string_view("BIN\0", 4) || type() == "BIN ") chunks.binary = chunk;
+        start += chunk_header + chunk.size();
+    }
     return chunks;
 }
 
 void GltfDocument::add_buffer(const BufferEntry& entry, std::optional<std::string_view> binary_chunk) {
-    const std::string name = fmt::format("buffer {}", buffers_.size());
-    const bool is_chunk = binary_chunk && buffers_.empty();
-    // It stands for what meshopt streams decode to, so nothing is ever read from it.
-    if (!packed_views_.empty() && (entry.is_fallback || (entry.uri.empty() && !is_chunk))) {
+    const std::size_t index = buffers_.size();
+    const std::string name = fmt::format("buffer {}", index);
+    if (binary_chunk && index == 0 && entry.uri.empty()) {
+        buffers_.push_back(counted_buffer(entry, index, *binary_chunk));
+    } else if (!packed_views_.empty() && (entry.is_fallback || entry.uri.empty())) {
+        // It stands for what meshopt streams decode to.
         buffers_.emplace_back();
-        return;
-    }
-    std::string_view bytes;
-    if (!entry.uri.empty()) {
-        bytes = held_.emplace_back(read_uri(entry.uri, name));
-    } else if (is_chunk) {
-        bytes = *binary_chunk;
+        unopened_.emplace(index, entry);
     } else {
-        fail(name + " has no uri");
+        if (entry.uri.empty()) fail(name + " has no uri, and no binary chunk holds it");
+        buffers_.push_back(counted_buffer(entry, index, held_.emplace_back(read_uri(entry.uri, name))));
     }
+}
+
+std::string_view GltfDocument::counted_buffer(const BufferEntry& entry, std::size_t index, std::string_view bytes) {
     if (bytes.size() < entry.length) {
-        fail(fmt::format("{} is cut short: {} has {} of its {} bytes", name,
+        fail(fmt::format("buffer {} is cut short: {} has {} of its {} bytes", index,
                          entry.uri.empty() ? "the binary chunk" : in_quotes(entry.uri), bytes.size(), entry.length));
     }
-    buffers_.push_back(bytes.substr(0, entry.length));
     buffer_bytes_ += entry.length;
+    return bytes.substr(0, entry.length);
+}
+
+bool GltfDocument::open_fallback(const PackedView& packed) {
+    const auto found = unopened_.find(static_cast<std::size_t>(content_.bufferViews[packed.view].buffer));
+    if (found == unopened_.end()) return true;
+    const auto& [index, entry] = *found;
+    if (entry.uri.empty()) return false;
+    const std::string name = fmt::format("buffer {}, the fallback of a meshopt stream that cannot be decoded", index);
+    buffers_[index] = counted_buffer(entry, index, held_.emplace_back(read_uri(entry.uri, name)));
+    unopened_.erase(found);
+    return true;
 }
 
 std::string GltfDocument::read_uri(const std::string& uri, std::string_view owner) {
@@ -199,6 +212,9 @@ double number_or(const tinygltf::Value& value, double fallback) {
     return value.IsNumber() ? value.GetNumberAsDouble() : fallback;
 }
 
-int index_in(const tinygltf::Value& value) { return value.IsInt() ? value.Get<int>() : -1; }
+int index_in(const tinygltf::Value& value) {
+    constexpr double most = std::numeric_limits<int>::max();
+    return static_cast<int>(std::clamp(number_or(value, -1), -most, most));
+}
 
 }  // namespace ibl::gltf

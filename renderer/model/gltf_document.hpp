@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -46,6 +47,8 @@ public:
     /// For the decoders of compressed geometry.
     tinygltf::Model& content_to_unpack() { return content_; }
     const std::vector<PackedView>& packed_views() const { return packed_views_; }
+    /// Reads the plain bytes that a file may keep beside a packed view. False if it has none.
+    bool open_fallback(const PackedView& packed);
     /// Fails once all that was claimed is past the limit.
     void claim_unpacked(std::size_t bytes);
     /// Gives the new buffer's index.
@@ -63,6 +66,7 @@ private:
 
     Chunks split_glb(std::string_view glb) const;
     void add_buffer(const BufferEntry& entry, std::optional<std::string_view> binary_chunk);
+    std::string_view counted_buffer(const BufferEntry& entry, std::size_t index, std::string_view bytes);
     std::string read_uri(const std::string& uri, std::string_view owner);
     [[noreturn]] void fail_as_missing(std::string_view noun, int index, std::size_t count) const;
 
@@ -74,6 +78,7 @@ private:
     std::vector<std::string_view> buffers_;  ///< into `held_`
     std::size_t buffer_bytes_ = 0;
     std::vector<PackedView> packed_views_;
+    std::map<std::size_t, BufferEntry> unopened_;  ///< fallback buffers, by their index
     std::size_t unpacked_bytes_ = 0;
     std::set<std::string> warnings_;
 };
@@ -83,7 +88,7 @@ const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, std::
 const tinygltf::Value& member(const tinygltf::Value& object, std::string_view key);
 
 double number_or(const tinygltf::Value& value, double fallback);
-/// -1, as tinygltf has for a missing index, unless the value is an integer.
+/// -1, as tinygltf has for a missing index, unless the value is a number.
 int index_in(const tinygltf::Value& value);
 
 }  // namespace ibl::gltf

@@ -1,47 +1,27 @@
 #include "model/gltf_json.hpp"
 
-#include <algorithm>
-#include <array>
+#include <charconv>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
-#include "model/gltf_object.hpp"
+#include "model/gltf_extensions.hpp"
 
 namespace ibl::gltf {
 namespace {
 
-constexpr auto known_extensions = std::to_array<std::string_view>({"EXT_mesh_gpu_instancing",
-                                                                   "EXT_meshopt_compression",
-                                                                   "EXT_texture_webp",
-                                                                   "KHR_animation_pointer",
-                                                                   "KHR_draco_mesh_compression",
-                                                                   "KHR_lights_punctual",
-                                                                   "KHR_materials_anisotropy",
-                                                                   "KHR_materials_clearcoat",
-                                                                   "KHR_materials_diffuse_transmission",
-                                                                   "KHR_materials_dispersion",
-                                                                   "KHR_materials_emissive_strength",
-                                                                   "KHR_materials_ior",
-                                                                   "KHR_materials_iridescence",
-                                                                   "KHR_materials_pbrSpecularGlossiness",
-                                                                   "KHR_materials_sheen",
-                                                                   "KHR_materials_specular",
-                                                                   "KHR_materials_transmission",
-                                                                   "KHR_materials_unlit",
-                                                                   "KHR_materials_variants",
-                                                                   "KHR_materials_volume",
-                                                                   "KHR_mesh_quantization",
-                                                                   "KHR_texture_basisu",
-                                                                   "KHR_texture_transform"});
+std::optional<JsonObject> meshopt_of(const JsonObject& json) {
+    if (auto newer = json.extension("KHR_meshopt_compression")) return newer;
+    return json.extension("EXT_meshopt_compression");
+}
 
 void fill_buffer(const JsonObject& json, BufferEntry& buffer) {
     json.require("byteLength", buffer.length);
     if (buffer.length == 0) json.fail("byteLength", "must be 1 or more");
     json.read("uri", buffer.uri);
-    json.read_extension("EXT_meshopt_compression", buffer.is_fallback,
-                        [](const JsonObject& meshopt, bool& is_fallback) { meshopt.read("fallback", is_fallback); });
+    if (const auto meshopt = meshopt_of(json)) meshopt->read("fallback", buffer.is_fallback);
 }
 
 void fill_packed_view(const JsonObject& json, PackedView& packed) {
@@ -60,7 +40,6 @@ void fill_view(const JsonObject& json, tinygltf::BufferView& view) {
     json.require("byteLength", view.byteLength);
     json.read("byteStride", view.byteStride);
     if (view.byteStride > 252 || view.byteStride % 4 != 0) json.fail("byteStride", "must be a multiple of 4 up to 252");
-    view.extensions = json.extensions();
 }
 
 void fill_sparse(const JsonObject& json, decltype(tinygltf::Accessor::sparse)& sparse) {
@@ -97,8 +76,13 @@ void fill_accessor(const JsonObject& json, tinygltf::Accessor& accessor) {
     json.require("type", type);
     if (!types.contains(type)) json.fail("type", fmt::format("is {}, which is no type of element", in_quotes(type)));
     accessor.type = types.at(type);
-    if (json.has("sparse") && !json.read("sparse", accessor.sparse, fill_sparse))
-        json.fail("sparse", "is not an object");
+    json.read("sparse", accessor.sparse, fill_sparse);
+}
+
+void fill_morph_target(const JsonObject& json, std::map<std::string, int>& target) {
+    for (const char* name : {"POSITION", "NORMAL", "TANGENT"}) {
+        if (int accessor = 0; json.read(name, accessor)) target[name] = accessor;
+    }
 }
 
 void fill_primitive(const JsonObject& json, tinygltf::Primitive& primitive) {
@@ -106,8 +90,8 @@ void fill_primitive(const JsonObject& json, tinygltf::Primitive& primitive) {
     json.read("indices", primitive.indices);
     json.read("material", primitive.material);
     if (!json.read("mode", primitive.mode)) primitive.mode = TINYGLTF_MODE_TRIANGLES;
-    json.read_each("targets", primitive.targets,
-                   [](const JsonObject& item, auto& target) { target = item.integers(); });
+    json.read_each("targets", primitive.targets, fill_morph_target);
+    check_primitive_extensions(json);
     primitive.extensions = json.extensions();
 }
 
@@ -119,7 +103,8 @@ void fill_mesh(const JsonObject& json, tinygltf::Mesh& mesh) {
 
 void fill_node(const JsonObject& json, tinygltf::Node& node) {
     json.read("name", node.name);
-    if (!json.read("matrix", node.matrix)) {
+    json.read("matrix", node.matrix);
+    if (node.matrix.empty()) {
         json.read("translation", node.translation);
         json.read("rotation", node.rotation);
         json.read("scale", node.scale);
@@ -129,6 +114,7 @@ void fill_node(const JsonObject& json, tinygltf::Node& node) {
     json.read("skin", node.skin);
     json.read("camera", node.camera);
     json.read("weights", node.weights);
+    check_node_extensions(json);
     node.extensions = json.extensions();
 }
 
@@ -150,7 +136,7 @@ constexpr auto fill_texture_use = [](const JsonObject& json, auto& use) {
     json.require("index", use.index);
     json.read("texCoord", use.texCoord);
     if constexpr (requires { use.scale; }) json.read("scale", use.scale);
-    if constexpr (requires { use.strength; }) json.read("strength", use.strength);
+    check_texture_use_extensions(json);
     use.extensions = json.extensions();
 };
 
@@ -178,22 +164,22 @@ void fill_material(const JsonObject& json, tinygltf::Material& material) {
     fill_factor(json, "emissiveFactor", material.emissiveFactor);
     json.read("emissiveTexture", material.emissiveTexture, fill_texture_use);
     json.read("normalTexture", material.normalTexture, fill_texture_use);
-    json.read("occlusionTexture", material.occlusionTexture, fill_texture_use);
     json.read("alphaMode", material.alphaMode);
     json.read("alphaCutoff", material.alphaCutoff);
     json.read("doubleSided", material.doubleSided);
+    check_material_extensions(json);
     material.extensions = json.extensions();
 }
 
 void fill_texture(const JsonObject& json, tinygltf::Texture& texture) {
     json.read("source", texture.source);
     json.read("sampler", texture.sampler);
+    check_texture_extensions(json);
     texture.extensions = json.extensions();
 }
 
 void fill_sampler(const JsonObject& json, tinygltf::Sampler& sampler) {
     json.read("magFilter", sampler.magFilter);
-    json.read("minFilter", sampler.minFilter);
     json.read("wrapS", sampler.wrapS);
     json.read("wrapT", sampler.wrapT);
 }
@@ -208,27 +194,44 @@ void fill_image(const JsonObject& json, tinygltf::Image& image) {
     json.require("bufferView", image.bufferView);
 }
 
+/// Major and minor.
+std::pair<int, int> read_version(const JsonObject& asset, std::string_view key, std::string_view text) {
+    std::pair version(0, 0);
+    const char* end = text.data() + text.size();
+    auto parsed = std::from_chars(text.data(), end, version.first);
+    if (parsed.ptr != end && *parsed.ptr == '.') parsed = std::from_chars(parsed.ptr + 1, end, version.second);
+    if (parsed.ec != std::errc()) asset.fail(key, fmt::format("is {}, which is no version", in_quotes(text)));
+    return version;
+}
+
 /// Comes first, since any other fault may follow from these.
 void check_supported(const JsonObject& root, const std::string& file) {
     const auto refuse = [&](const std::string& cause) { throw InputError(file + ": " + cause); };
+    const std::optional<JsonObject> asset = root.object("asset");
     std::string version;
-    root.read("asset", version, [](const JsonObject& asset, std::string& text) { asset.read("version", text); });
+    std::string least;
+    if (asset) {
+        asset->read("version", version);
+        asset->read("minVersion", least);
+    }
     if (version.empty()) refuse("it is not glTF 2: it has no asset.version");
-    if (!version.starts_with('2')) refuse(fmt::format("it is glTF {}, and only glTF 2 is read", printable(version)));
+    // A file of a later version says with minVersion whether we can read it.
+    const int major = read_version(*asset, "version", version).first;
+    if (major < 2 || (major > 2 && least.empty()))
+        refuse(fmt::format("it is glTF {}, and only glTF 2 is read", printable(version)));
+    if (!least.empty() && read_version(*asset, "minVersion", least) > std::pair(2, 0))
+        refuse(
+            fmt::format("its asset.minVersion asks for a reader of glTF {}, and this one reads 2.0", printable(least)));
 
     std::vector<std::string> required;
-    if (root.has("extensionsRequired")) root.require("extensionsRequired", required);
+    root.read("extensionsRequired", required);
     for (const std::string& name : required) {
-        if (is_known_extension(name)) continue;
+        if (support_of(name) == Support::full) continue;
         refuse(fmt::format("it requires the extension {}, which is not supported", printable(name)));
     }
 }
 
 }  // namespace
-
-bool is_known_extension(std::string_view name) {
-    return std::ranges::find(known_extensions, name) != known_extensions.end();
-}
 
 Description read_description(std::string_view json, const std::string& file) {
     const nlohmann::json tree = parse_gltf_json(json, file);
@@ -238,13 +241,17 @@ Description read_description(std::string_view json, const std::string& file) {
     Description description;
     tinygltf::Model& content = description.content;
     root.read("extensionsUsed", content.extensionsUsed);
+    for (const std::string& name : content.extensionsUsed) {
+        if (support_of(name) == Support::none) description.ignored_extensions.push_back(name);
+    }
     root.read("extensionsRequired", content.extensionsRequired);
     root.read_each("buffers", description.buffers, fill_buffer);
     root.read_each("bufferViews", content.bufferViews, [&](const JsonObject& item, tinygltf::BufferView& view) {
         fill_view(item, view);
-        PackedView packed{.view = content.bufferViews.size() - 1, .length = view.byteLength};
-        if (item.read_extension("EXT_meshopt_compression", packed, fill_packed_view))
-            description.packed_views.push_back(std::move(packed));
+        if (const auto meshopt = meshopt_of(item)) {
+            description.packed_views.push_back({.view = content.bufferViews.size() - 1, .length = view.byteLength});
+            fill_packed_view(*meshopt, description.packed_views.back());
+        }
     });
     root.read_each("accessors", content.accessors, fill_accessor);
     root.read_each("meshes", content.meshes, fill_mesh);
@@ -258,6 +265,7 @@ Description read_description(std::string_view json, const std::string& file) {
     root.read_each("textures", content.textures, fill_texture);
     root.read_each("samplers", content.samplers, fill_sampler);
     root.read_each("images", content.images, fill_image);
+    check_root_extensions(root);
     content.extensions = root.extensions();
     return description;
 }

@@ -29,13 +29,13 @@ PunctualLight read_light(const GltfDocument& document, int index) {
 
     PunctualLight light{
         .type = static_cast<LightType>(type), .name = text("name"), .direction = {0, 0, -1}, .is_in_model = true};
-    if (const tinygltf::Value& color = member(source, "color"); color.ArrayLen() == 3) {
+    if (const tinygltf::Value& color = member(source, "color"); color.ArrayLen() >= 3) {
         for (int i = 0; i < 3; ++i)
             light.color[i] = static_cast<float>(std::clamp(number_or(color.Get(i), 1), 0.0, 1.0));
     }
     light.intensity = std::clamp<double>(number_or(member(source, "intensity"), 1), 0, limits::largest_radiance);
-    if (const double range = number_or(member(source, "range"), 0); range >= limits::smallest_length)
-        light.range = range;
+    if (const double range = number_or(member(source, "range"), 0); range > 0)
+        light.range = std::max<double>(range, limits::smallest_length);
     const tinygltf::Value& spot = member(source, "spot");
     light.outer_cone =
         std::clamp(number_or(member(spot, "outerConeAngle"), light.outer_cone), 0.0, std::numbers::pi / 2);
@@ -50,15 +50,18 @@ std::vector<PunctualLight> read_lights(const GltfDocument& document, const NodeT
         return punctual_member(node.extensions, "light").IsNumber();
     };
     std::vector<PunctualLight> lights;
-    for (const auto& [node, transform] : trees.shown(has_light)) {
+    for (const auto& [node, transform, axes, is_visible] : trees.shown(has_light)) {
         if (std::ssize(lights) == limits::lights)
             document.fail(fmt::format("it has more than the limit of {} lights", limits::lights));
         const tinygltf::Node& owner = document.at(document.content().nodes, node, "node");
-        const PunctualLight light =
+        PunctualLight light =
             read_light(document, index_in(punctual_member(owner.extensions, "light"))).moved_by(transform);
+        // No scale puts a light out.
+        if (glm::length(light.direction) <= 1e-6 * glm::length(axes[2])) light.direction = -axes[2];
         if (!std::isfinite(glm::length(light.position) + glm::length(light.direction)))
             document.fail(fmt::format("the transform of node {} is not finite", node));
-        if (glm::length(light.direction) > 0) lights.push_back(light);  // scaling a node to nothing hides it
+        if (glm::length(light.direction) == 0) light.direction = {0, 0, -1};  // a matrix with parallel axes took it
+        lights.push_back(light);
     }
     return lights;
 }

@@ -162,9 +162,8 @@ void MaterialTranslator::read_extensions(const tinygltf::ExtensionMap& extension
     }
     read_texture_ranges(extensions, material);
 
-    constexpr float highest_ior = 4;
     const double ior = number_or(member(extension(extensions, "KHR_materials_ior"), "ior"), material.number("ior"));
-    material.set("ior", ior == 0 ? endless_ior : clamped_factor(ior, 1, highest_ior));
+    material.set("ior", ior == 0 ? endless_ior : clamped_factor(ior, 1, endless_ior));
 
     const tinygltf::Value& glow = extension(extensions, "KHR_materials_emissive_strength");
     const float strength = clamped_factor(number_or(member(glow, "emissiveStrength"), 1), 0, limits::largest_radiance);

@@ -10,6 +10,13 @@ namespace {
 using StreamDecoder = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
 using StreamFilter = void (*)(void*, std::size_t, std::size_t);
 
+constexpr bool decodes_version_1 = MESHOPTIMIZER_VERSION >= 230;
+#if MESHOPTIMIZER_VERSION >= 250
+constexpr StreamFilter color_filter = meshopt_decodeFilterColor;
+#else
+constexpr StreamFilter color_filter = nullptr;
+#endif
+
 /// A compressed buffer view. The library asserts what the constructor checks.
 class MeshoptStream {
 public:
@@ -21,11 +28,25 @@ public:
                              view.length));
         }
         bytes_ = document.bytes_of(view.source, name());
-        // At the least, 16 bytes take two bits.
-        constexpr std::size_t best_ratio = 64;
+        // At the least, two bits stand for 16 bytes, or in version 1 for 256.
+        const std::size_t best_ratio = is_version_1() ? 1024 : 64;
         if (view.length / best_ratio > bytes_.size()) {
             fail(fmt::format("claims {} bytes, more than its own {} can hold", view.length, bytes_.size()));
         }
+    }
+
+    /// Empty if the library can decode it.
+    std::string_view unmet_need() const {
+        if (view_.filter == "COLOR" && filter_ == nullptr)
+            return "has the COLOR filter, which needs meshoptimizer 0.25";
+        return is_version_1() && !decodes_version_1 ? "is of version 1, which needs meshoptimizer 0.23" : "";
+    }
+
+    [[noreturn]] void fail_as_too_new() const {
+        fail(
+            fmt::format("{}. This program was built with 0.{}, and the file has no fallback buffer; export the model "
+                        "with EXT_meshopt_compression, or without compression",
+                        unmet_need(), MESHOPTIMIZER_VERSION / 10));
     }
 
     std::string decode() const {
@@ -38,6 +59,7 @@ public:
     }
 
 private:
+    bool is_version_1() const { return view_.mode == "ATTRIBUTES" && bytes_.starts_with('\xa1'); }
     std::string name() const { return fmt::format("the meshopt stream of buffer view {}", view_.view); }
     [[noreturn]] void fail(std::string_view cause) const { document_.fail(fmt::format("{} {}", name(), cause)); }
 
@@ -74,6 +96,9 @@ private:
             filter_ = meshopt_decodeFilterQuat;
         } else if (view_.filter == "EXPONENTIAL") {
             filter_ = meshopt_decodeFilterExp;
+        } else if (view_.filter == "COLOR") {
+            check_stride(view_.stride == 4 || view_.stride == 8, view_.filter);
+            filter_ = color_filter;
         } else {
             fail(fmt::format("has the unknown filter {}", in_quotes(view_.filter)));
         }
@@ -96,6 +121,10 @@ void unpack_meshopt(GltfDocument& document) {
         streams.emplace_back(document, view);
     }
     for (std::size_t i = 0; i < views.size(); ++i) {
+        if (!streams[i].unmet_need().empty()) {
+            if (!document.open_fallback(views[i])) streams[i].fail_as_too_new();
+            continue;
+        }
         tinygltf::BufferView& plain = document.content_to_unpack().bufferViews[views[i].view];
         plain.buffer = document.add_unpacked(streams[i].decode());
         plain.byteOffset = 0;

@@ -47,6 +47,40 @@ glm::dmat4 local_transform(const GltfDocument& document, int index) {
                        given_or(node.scale, 3, "scale", no_scaling));
 }
 
+/// A matrix has lost its rotation about an axis that is left alone, so any will do for that.
+glm::dmat3 with_lost_axes(glm::dmat3 axes) {
+    const auto is_lost = [&](int axis) { return axes[axis % 3] == glm::dvec3(0); };
+    if (is_lost(0) && is_lost(1) && is_lost(2)) return glm::dmat3(1);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (is_lost(axis) || !is_lost(axis + 1) || !is_lost(axis + 2)) continue;
+        const glm::dquat turn(glm::dmat3(1)[axis], glm::normalize(axes[axis]));
+        axes[(axis + 1) % 3] = glm::mat3_cast(turn)[(axis + 1) % 3];
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const glm::dvec3 across = glm::cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
+        if (is_lost(axis) && glm::length(across) > 0) axes[axis] = glm::normalize(across);
+    }
+    return axes;
+}
+
+/// The axes of a node's `local` transform, with a length of 1 for each that is scaled by 0.
+glm::dmat3 unflattened(const tinygltf::Node& node, const glm::dmat4& local) {
+    glm::dmat3 axes(local);
+    if (!node.matrix.empty()) return with_lost_axes(axes);
+    const std::vector<double>& turn = node.rotation;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (axes[axis] != glm::dvec3(0)) continue;
+        const glm::dvec4 rotation = turn.empty() ? no_rotation : glm::dvec4(turn[0], turn[1], turn[2], turn[3]);
+        axes[axis] = compose_trs(no_translation, rotation, no_scaling)[axis];
+    }
+    return axes;
+}
+
+bool is_switched_off(const tinygltf::Node& node) {
+    const tinygltf::Value& visible = member(extension(node.extensions, "KHR_node_visibility"), "visible");
+    return visible.IsBool() && !visible.Get<bool>();
+}
+
 }  // namespace
 
 NodeTrees::NodeTrees(const GltfDocument& document)
@@ -96,6 +130,12 @@ std::vector<Placement> NodeTrees::shown_meshes() const {
 }
 
 std::vector<Placement> NodeTrees::shown(bool (*is_wanted)(const tinygltf::Node&)) const {
+    std::vector<Placement> found = placed(is_wanted);
+    std::erase_if(found, [](const Placement& placement) { return !placement.is_visible; });
+    return found;
+}
+
+std::vector<Placement> NodeTrees::placed(bool (*is_wanted)(const tinygltf::Node&)) const {
     const tinygltf::Model& content = document_.content();
     const std::vector<int>& tops = content.scenes.empty()
                                        ? roots_
@@ -103,7 +143,7 @@ std::vector<Placement> NodeTrees::shown(bool (*is_wanted)(const tinygltf::Node&)
 
     std::vector<Placement> waiting;
     std::size_t appearances = 0;
-    const auto enqueue = [&](const std::vector<int>& siblings, const glm::dmat4& above) {
+    const auto enqueue = [&](const std::vector<int>& siblings, const Placement& above) {
         // With shared children, a few dozen nodes can stand for billions.
         appearances += siblings.size();
         if (appearances > nodes_.size() + limits::repeated_nodes) {
@@ -111,17 +151,20 @@ std::vector<Placement> NodeTrees::shown(bool (*is_wanted)(const tinygltf::Node&)
                                        limits::repeated_nodes));
         }
         for (const int node : std::views::reverse(siblings)) {
-            waiting.push_back({node, above * document_.at(entries_, node, "node").local});
+            const glm::dmat4& local = document_.at(entries_, node, "node").local;
+            const tinygltf::Node& source = nodes_[static_cast<std::size_t>(node)];
+            waiting.push_back({node, above.transform * local, above.axes * unflattened(source, local),
+                               above.is_visible && !is_switched_off(source)});
         }
     };
     std::vector<Placement> found;
-    enqueue(tops, glm::dmat4(1));
+    enqueue(tops, Placement());
     while (!waiting.empty()) {
         const Placement placement = waiting.back();
         waiting.pop_back();
         const tinygltf::Node& node = nodes_[static_cast<std::size_t>(placement.node)];
         if (is_wanted(node)) found.push_back(placement);
-        enqueue(node.children, placement.transform);
+        enqueue(node.children, placement);
     }
     return found;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
 #include "model/gltf_accessor.hpp"
@@ -14,6 +15,8 @@ namespace ibl::gltf {
 struct Placement {
     int node = 0;
     glm::dmat4 transform{1};  ///< from the node's axes to the model's
+    glm::dmat3 axes{1};       ///< the same for directions, as if each scale of 0 were 1
+    bool is_visible = true;   ///< by KHR_node_visibility, with all that are above it
 };
 
 /// Where a document's nodes are. Fails if they form a cycle. A node with two parents appears under both: glTF forbids
@@ -22,10 +25,12 @@ class NodeTrees {
 public:
     explicit NodeTrees(const GltfDocument& document);
 
-    /// The nodes with a mesh in the default scene, or else in the first, or else under any root.
+    /// The visible nodes with a mesh in the default scene, or else in the first, or else under any root.
     std::vector<Placement> shown_meshes() const;
     /// The same for the nodes that have something else.
     std::vector<Placement> shown(bool (*is_wanted)(const tinygltf::Node&)) const;
+    /// The same, whether visible or not.
+    std::vector<Placement> placed(bool (*is_wanted)(const tinygltf::Node&)) const;
 
     /// For each joint of a skin, from the axes of the skinned mesh to the model's.
     std::vector<glm::dmat4> joint_matrices(int skin) const;

@@ -26,6 +26,21 @@ bool is_deeper_than(const nlohmann::json& json, int depth) {
     return false;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): `is_deeper_than` comes first
+void tidy(nlohmann::json& json) {
+    if (!json.is_structured()) return;
+    for (nlohmann::json& item : json) tidy(item);
+    if (!json.is_object()) return;
+    auto& properties = json.get_ref<nlohmann::json::object_t&>();
+    std::erase_if(properties, [](const auto& property) { return property.second.is_null(); });
+    for (auto& [key, value] : properties) {
+        if (value.is_number() && (key == "name" || key == "version" || key == "minVersion")) value = value.dump();
+    }
+}
+
+/// Exporters in PHP and Lua cannot tell [] from {}.
+bool is_empty_structure(const nlohmann::json& json) { return json.is_structured() && json.empty(); }
+
 /// glTF allows an integer to be written as 1.0 or 1e0.
 bool is_whole_number(const nlohmann::json& json) {
     return json.is_number() && std::trunc(json.get<double>()) == json.get<double>();
@@ -57,6 +72,7 @@ nlohmann::json parse_gltf_json(std::string_view text, const std::string& file) {
         fail_as_invalid(file, fmt::format("in \"{}\", brackets are nested more than {} deep",
                                           printable_ascii(property.key()), deepest));
     }
+    tidy(root);
     return root;
 }
 
@@ -65,22 +81,45 @@ JsonObject::JsonObject(const nlohmann::json& json, const std::string& file, std:
     if (!json.is_object()) fail_as_invalid(file, (place_.empty() ? "its JSON" : place_) + " is not an object");
 }
 
-std::map<std::string, int> JsonObject::integers() const {
-    std::map<std::string, int> found;
-    for (const auto& property : json_.items()) {
-        if (int number = 0; convert(property.value(), number)) found[property.key()] = number;
-    }
-    return found;
+const nlohmann::json* JsonObject::find(std::string_view key) const {
+    const auto found = json_.find(key);
+    return found == json_.end() ? nullptr : &*found;
+}
+
+std::optional<JsonObject> JsonObject::object(std::string_view key) const {
+    const nlohmann::json* found = find(key);
+    if (found == nullptr) return std::nullopt;
+    if (found->is_object()) return JsonObject(*found, file_, place_of(key));
+    if (!is_empty_structure(*found)) fail_as_not(key, "an object");
+    return std::nullopt;
+}
+
+std::optional<JsonObject> JsonObject::extension(std::string_view name) const {
+    const std::optional<JsonObject> all = object("extensions");
+    return all ? all->object(name) : std::nullopt;
+}
+
+void JsonObject::for_each(std::string_view key, const std::function<void(const JsonObject&)>& visit) const {
+    const nlohmann::json* list = find(key);
+    if (list == nullptr) return;
+    if (!is_list(*list)) fail_as_not(key, "a list of objects");
+    for (std::size_t i = 0; i < list->size(); ++i)
+        visit(JsonObject((*list)[i], file_, fmt::format("{}[{}]", place_of(key), i)));
 }
 
 tinygltf::ExtensionMap JsonObject::extensions() const {
     tinygltf::ExtensionMap found;
-    const auto all = json_.find("extensions");
-    if (all == json_.end() || !all->is_object()) return found;
-    for (const auto& property : all->items()) {
-        if (property.value().is_object()) found[property.key()] = as_value(property.value());
+    if (const std::optional<JsonObject> all = object("extensions")) {
+        for (const auto& property : all->json_.items()) found[property.key()] = as_value(property.value());
     }
     return found;
+}
+
+void JsonObject::fail_as_not(std::string_view key, std::string_view type) const {
+    constexpr std::size_t longest = 60;
+    std::string value = find(key)->dump(-1, ' ', true);
+    if (value.size() > longest) value = value.substr(0, longest) + "...";
+    fail(key, fmt::format("has the wrong type: it must be {}, not {}", type, value));
 }
 
 void JsonObject::fail(std::string_view key, std::string_view cause) const {
@@ -90,6 +129,8 @@ void JsonObject::fail(std::string_view key, std::string_view cause) const {
 std::string JsonObject::place_of(std::string_view key) const {
     return fmt::format("{}{}{}", place_, place_.empty() ? "" : ".", key);
 }
+
+bool JsonObject::is_list(const nlohmann::json& json) { return json.is_array() || is_empty_structure(json); }
 
 bool JsonObject::convert(const nlohmann::json& json, bool& target) {
     if (json.is_boolean()) json.get_to(target);

@@ -21,7 +21,7 @@ void read_volume(const tinygltf::ExtensionMap& extensions, Material& material) {
 
     if (const double distance = number_or(member(volume, "attenuationDistance"), 0); distance > 0)
         material.set("attenuation_distance", within_range_of("attenuation_distance", distance));
-    if (const tinygltf::Value& list = member(volume, "attenuationColor"); list.ArrayLen() == 3) {
+    if (const tinygltf::Value& list = member(volume, "attenuationColor"); list.ArrayLen() >= 3) {
         const auto channel = [&](int i) { return within_range_of("attenuation_color", number_or(list.Get(i), 1)); };
         material.set("attenuation_color", Color(channel(0), channel(1), channel(2)));
     }

@@ -73,6 +73,12 @@ void tame_attributes(Mesh& mesh) {
     for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
 }
 
+/// A rig of lights or cameras is of use in a scene, and a file may switch off all that it has.
+bool may_show_nothing(const Model& model) {
+    return !model.names.lights.empty() || !model.cameras.empty() ||
+           std::ranges::count(model.names.extensions, "KHR_node_visibility") > 0;
+}
+
 }  // namespace
 
 Model checked_model(Model model, const std::string& name) {
@@ -83,7 +89,8 @@ Model checked_model(Model model, const std::string& name) {
         tame_attributes(mesh);
     }
     std::erase_if(model.parts, [&](const Model::Part& part) { return model.meshes[part.mesh].triangles.empty(); });
-    if (model.parts.empty()) throw InputError(fmt::format("{}: the model has no triangles", name));
+    if (model.parts.empty() && !may_show_nothing(model))
+        throw InputError(fmt::format("{}: the model has no triangles", name));
     return model;
 }
 

@@ -235,7 +235,7 @@ TEST_CASE_FIXTURE(Sample, "glTF: materials have their extensions, within our ran
     CHECK(look.material == test::material_of(MaterialType::pbr, {{"color", Color{1, 0.5, 0}},
                                                                  {"emission", Color{4, 2, 0}},
                                                                  {"roughness", 1},
-                                                                 {"ior", 4},
+                                                                 {"ior", 9},
                                                                  {"clearcoat", 1},
                                                                  {"clearcoat_roughness", 0},
                                                                  {"transmission", 0.5},
