@@ -90,7 +90,7 @@ DisplayImage draw_false_color(const Image& image, const Inspection& inspection) 
     canvas.rgba.resize(std::size_t{4} * canvas.width * canvas.height);
     fill(canvas, {0, 0}, {canvas.width, canvas.height}, Paint(32));
 
-    const double mean = std::max(inspection.statistics.ambient(), 0.0);
+    const double mean = std::max(inspection.statistics.survey.ambient, 0.0);
     parallel_for(size.y, 16, [&](std::size_t begin, std::size_t end) {
         for (glm::ivec2 pixel(0, begin); pixel.y < static_cast<int>(end); ++pixel.y) {
             for (pixel.x = 0; pixel.x < size.x; ++pixel.x) {

@@ -1,7 +1,6 @@
 #include "analysis/statistics.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 namespace ibl {
 namespace {
@@ -21,12 +20,10 @@ std::span<const float> without_non_finite(std::span<const float> rgb, BulkVector
 
 }  // namespace
 
-double Statistics::ambient() const { return ibl::luminance(Color(harmonics[0] / std::sqrt(4 * std::numbers::pi))); }
-
 Statistics gather_statistics(Device& device, const Image& image) {
     Statistics statistics{
         .luminance = reduce(device, {.kind = Expression::Kind::luminance, .stride = 3}, image.pixel_count(), image.rgb),
-        .bad = find_bad_texels(image)};
+        .survey = survey_map(image)};
 
     const std::size_t width = image.width;
     const std::size_t height = image.height;

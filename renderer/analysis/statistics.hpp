@@ -13,11 +13,8 @@ namespace ibl {
 struct Statistics {
     Reduction luminance;
     glm::dvec3 mean{0};  ///< over pixels
-    BadTexels bad;
+    MapSurvey survey;
     Harmonics harmonics{};
-
-    /// The mean luminance over the sphere, which the poles' crowded texels do not sway.
-    double ambient() const;
 };
 
 Statistics gather_statistics(Device& device, const Image& image);

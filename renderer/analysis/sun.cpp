@@ -63,8 +63,8 @@ struct Core {
 };
 
 template <class Visit>
-void visit_near_peak(const Image& map, const Reduction& range, const Visit& visit) {
-    visit_cone(map, direction_of(map, place_of(range.max_index, map)), search_radius, visit);
+void visit_near_peak(const Image& map, const MapSurvey& survey, const Visit& visit) {
+    visit_cone(map, direction_of(map, place_of(survey.peak_index, map)), search_radius, visit);
 }
 
 Color color_at(const Image& map, glm::ivec2 texel) {
@@ -73,11 +73,11 @@ Color color_at(const Image& map, glm::ivec2 texel) {
 
 float largest_channel(const Color& color) { return std::max({color.r, color.g, color.b}); }
 
-Core find_core(const Image& map, const Reduction& range) {
+Core find_core(const Image& map, const MapSurvey& survey) {
     Core core;
-    visit_near_peak(map, range, [&](glm::ivec2 texel, double solid_angle) {
+    visit_near_peak(map, survey, [&](glm::ivec2 texel, double solid_angle) {
         const float light = light_at(map, texel.x, texel.y);
-        if (light < range.max / 4) return;
+        if (light < survey.peak / 4) return;
         core.direction += direction_of(map, texel) * (light * solid_angle);
         core.light += glm::dvec3(color_at(map, texel)) * solid_angle;
         core.solid_angle += solid_angle;
@@ -105,11 +105,11 @@ constexpr float ripple = 0.07F;
 constexpr double largest_clipped_spot = 0.5 * pi * search_radius * search_radius;
 
 /// Judges by each texel's largest channel, which is the first to be cut off.
-bool has_flat_top(const Image& map, const Reduction& range, float ceiling) {
+bool has_flat_top(const Image& map, const MapSurvey& survey, float ceiling) {
     double at_ceiling = 0;
     double near_ceiling = 0;
     double over_half = 0;
-    visit_near_peak(map, range, [&](glm::ivec2 texel, double /*solid_angle*/) {
+    visit_near_peak(map, survey, [&](glm::ivec2 texel, double /*solid_angle*/) {
         if (texel.y == 0 || texel.y == map.height - 1) return;  // all of such a row may show one point
         const float value = largest_channel(color_at(map, texel));
         if (value == ceiling) ++at_ceiling;
@@ -122,24 +122,24 @@ bool has_flat_top(const Image& map, const Reduction& range, float ceiling) {
     return near_ceiling > 0.3 * over_half || (at_ceiling >= 5 && at_ceiling > 0.25 * near_ceiling);
 }
 
-bool is_clipped(const Image& map, const Reduction& range, const Core& core, const std::optional<Sun>& sun) {
+bool is_clipped(const Image& map, const MapSurvey& survey, const Core& core, const std::optional<Sun>& sun) {
     constexpr float largest_half = 65504;
-    const float ceiling = largest_channel(color_at(map, place_of(range.max_index, map)));
+    const float ceiling = largest_channel(color_at(map, place_of(survey.peak_index, map)));
     if (std::abs(ceiling / largest_half - 1) < 0.01F) return true;
     const bool painted = sun && sun->share > 0.5;  // a flat disc that still gives half of the light was made so
-    return !painted && core.solid_angle < largest_clipped_spot && has_flat_top(map, range, ceiling);
+    return !painted && core.solid_angle < largest_clipped_spot && has_flat_top(map, survey, ceiling);
 }
 
 /// PNG and JPEG end at white, which may be little above the sky.
-bool has_white_spot(const Image& map, const Reduction& range) {
+bool has_white_spot(const Image& map, const MapSurvey& survey) {
     int texels = 0;
     double white = 0;
-    visit_near_peak(map, range, [&](glm::ivec2 texel, double solid_angle) {
+    visit_near_peak(map, survey, [&](glm::ivec2 texel, double solid_angle) {
         if (light_at(map, texel.x, texel.y) < 1 - ripple) return;
         ++texels;
         white += solid_angle;
     });
-    return range.max > 0.99 && texels >= 3 && white < largest_clipped_spot;
+    return survey.peak > 0.99 && texels >= 3 && white < largest_clipped_spot;
 }
 
 }  // namespace
@@ -148,15 +148,14 @@ glm::dvec2 Sun::uv() const {
     return {0.5 + std::atan2(direction.z, direction.x) / (2 * pi), std::acos(std::clamp(direction.y, -1.0, 1.0)) / pi};
 }
 
-Highlight examine_highlight(const Image& map, const Statistics& statistics) {
-    const double ambient = statistics.ambient();
+Highlight examine_highlight(const Image& map, const MapSurvey& survey) {
+    const double ambient = survey.ambient;
     if (map.height < fewest_rows || ambient <= 0) return {};
-    const Reduction& range = statistics.luminance;
-    const bool white_spot = map.from_integers && has_white_spot(map, range);
-    if (range.max < 4 * ambient) return {.clipped = white_spot};
-    const Core core = find_core(map, range);
+    const bool white_spot = map.from_integers && has_white_spot(map, survey);
+    if (survey.peak < 4 * ambient) return {.clipped = white_spot};
+    const Core core = find_core(map, survey);
     const std::optional<Sun> sun = find_sun(map, core, 4 * pi * ambient);
-    return {sun, white_spot || is_clipped(map, range, core, sun)};
+    return {sun, white_spot || is_clipped(map, survey, core, sun)};
 }
 
 }  // namespace ibl

@@ -21,6 +21,6 @@ struct Highlight {
     bool clipped = false;    ///< it is small and its top is cut off, perhaps so far that it is no sun any more
 };
 
-Highlight examine_highlight(const Image& map, const Statistics& statistics);
+Highlight examine_highlight(const Image& map, const MapSurvey& survey);
 
 }  // namespace ibl

@@ -6,6 +6,7 @@
 #include "analysis/false_color.hpp"
 #include "api/contents.hpp"
 #include "core/text.hpp"
+#include "image/map_metadata.hpp"
 #include "job/outputs.hpp"
 
 namespace ibl {
@@ -28,7 +29,7 @@ PictureFacts facts_of(const Image& image, const Inspection& inspection) {
                        .channels = {"R", "G", "B"},
                        .mean = as_triple(statistics.mean),
                        .luminance = statistics.luminance,
-                       .negative = statistics.bad.negative,
+                       .negative = statistics.survey.bad.negative,
                        .provenance = inspection.provenance,
                        .warnings = inspection.warnings,
                        .cube_cross = inspection.resampled.has_value()};
@@ -52,10 +53,12 @@ PictureFacts Renderer::inspect_file(const std::filesystem::path& file,
     if (preview) check_is_for_screens(*preview, "a preview");
     const WarningSink tell = or_silence(warn);
     std::vector<std::string> of_reading;
-    const Image image = read_image(file, ImageContent::everything, [&](const std::string& message) {
+    const WarningSink keep_and_tell = [&](const std::string& message) {
         tell(message);
         of_reading.push_back(message);
-    });
+    };
+    Image image = read_image(file, ImageContent::everything, keep_and_tell);
+    apply_map_metadata(file, image, keep_and_tell);
     if (preview) check_outputs({*preview}, {file});
 
     const Inspection inspection = ibl::inspect(state_->engine.device(), image);

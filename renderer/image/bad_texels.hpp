@@ -23,6 +23,15 @@ struct BadTexels {
     std::optional<std::string> warning() const;
 };
 
-BadTexels find_bad_texels(const Image& map);
+/// What one pass over a map's texels finds. Those that are not finite have no part in the luminances.
+struct MapSurvey {
+    BadTexels bad;
+    float darkest = std::numeric_limits<float>::infinity();
+    float peak = -std::numeric_limits<float>::infinity();
+    std::size_t peak_index = 0;  ///< a tie goes to the first
+    double ambient = 0;          ///< the mean luminance over the sphere, which the poles' crowded texels do not sway
+};
+
+MapSurvey survey_map(const Image& map);
 
 }  // namespace ibl

@@ -109,7 +109,6 @@ Image read_image(const std::filesystem::path& path, ImageContent content, const 
 
 MapImage read_map_image(const std::filesystem::path& path, const WarningSink& warn) {
     StoredImage stored = read_stored(path, ImageContent::color, warn);
-    if (stored.image.lacks_gain_map) warn(fmt::format("{}: {}", to_utf8(path), gain_map_warning));
     std::string hash = map_hash(stored.image, stored.conversion);
     return {in_rec709(std::move(stored)), std::move(hash)};
 }

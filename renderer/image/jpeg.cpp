@@ -6,6 +6,7 @@
 
 #include "ibl/error.hpp"
 #include "image/formats.hpp"
+#include "image/jpeg_segments.hpp"
 #include "image/stb_codec.hpp"
 
 namespace ibl {
@@ -48,7 +49,7 @@ bool are_whole_tables(std::string_view segment) {
 }
 
 /// Follows the segments to the end of the image, because stb_image invents the pixels that a cut file lacks.
-Frame check_segments(ImageSource& source) {
+Frame check_segments(ImageSource& source, const SegmentVisitor& visit) {
     Frame frame;
     bool has_pixels = false;
     for (std::uint8_t marker = next_marker(source); marker != end_of_image; marker = next_marker(source)) {
@@ -57,6 +58,7 @@ Frame check_segments(ImageSource& source) {
             source.fail(fmt::format("the file is damaged: the segment at byte {} is too short", source.position() - 4));
         }
         const std::string_view segment = source.take(length - 2);
+        if (marker >= 0xe0 && marker <= 0xef) visit(segment);
         if (marker == huffman_tables && !are_whole_tables(segment)) {
             source.fail(fmt::format("the file is damaged: the Huffman table at byte {} is not whole",
                                     source.position() - length));
@@ -86,7 +88,11 @@ bool has_gain_map(std::string_view file, std::size_t end) {
 }  // namespace
 
 ImageClaim survey_jpeg(ImageSource& source) {
-    const auto [width, height, orientation] = check_segments(source);
+    return walk_jpeg(source, [](std::string_view /*segment*/) {});
+}
+
+ImageClaim walk_jpeg(ImageSource& source, const SegmentVisitor& visit) {
+    const auto [width, height, orientation] = check_segments(source, visit);
     constexpr double most_pixels_in_a_byte = 8 * 64;  // a bit for each block
     return {width, height, width / most_pixels_in_a_byte * height, orientation.value_or(Orientation())};
 }

@@ -48,7 +48,8 @@ bool are_alike(const Primaries& a, const Primaries& b) {
 glm::dmat3 xyz_to_rec709() { return glm::inverse(rgb_to_xyz(rec709_primaries)); }
 
 std::optional<glm::dmat3> conversion_to_rec709(const Primaries& primaries, const ImageSource& source) {
-    if (are_alike(primaries, rec709_primaries)) return std::nullopt;
+    // Photoshop and ImageMagick write zeros where they know none, and so many of Poly Haven's maps have them.
+    if (primaries == Primaries{} || are_alike(primaries, rec709_primaries)) return std::nullopt;
     // The white of XYZ only scales its axes. It is not the white of the scene.
     if (are_alike(primaries, xyz_primaries)) return xyz_to_rec709();
 

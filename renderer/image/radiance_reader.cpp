@@ -65,6 +65,10 @@ std::optional<glm::dmat3> read_variables(ImageSource& source) {
         if (line.starts_with("PRIMARIES=")) {
             primaries = {};
             for (float& coordinate : primaries) value >> coordinate;
+            if (!value) {
+                source.warn("its PRIMARIES are not eight numbers; they are taken to be Rec. 709");
+                primaries = rec709_primaries;
+            }
         }
     }
     if (std::abs(exposure - 1) > 1e-4) source.warn(fmt::format("its EXPOSURE={:g} is not applied", exposure));

@@ -4,12 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "analysis/map_faults.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "device/driver_faults.hpp"
 #include "ibl/error.hpp"
 #include "image/cube_cross.hpp"
 #include "image/image_file.hpp"
+#include "image/map_metadata.hpp"
 #include "model/array.hpp"
 #include "prepare/map.hpp"
 
@@ -44,9 +46,11 @@ bool is_read_as_cross(const MapFile& file, MapShape shape, const WarningSink& wa
 
 /// Kernels know only latitude-longitude maps.
 void resample_cross(MapFile& file, const WarningSink& warn) {
-    clear_invalid_texels(file.texels, file.name, warn);
+    clear_invalid_texels(file.texels, survey_map(file.texels).bad, file.name, warn);
+    const bool from_integers = file.texels.from_integers;
     const Cubemap cube = fold_cross(std::exchange(file.texels, {}));
     file.texels = to_latitude_longitude(cube);
+    file.texels.from_integers = from_integers;
     file.hash = Hasher().add("cross").add(file.hash).hex();
 }
 
@@ -57,7 +61,15 @@ MapFile texels_of_map(const Environment& environment, const WarningSink& warn) {
         return {std::move(texels), "environment.file"};
     }
     MapImage map = read_map_image(environment.file, warn);
+    if (const auto applied = apply_map_metadata(environment.file, map.texels, warn))
+        map.hash = Hasher().add(map.hash).add(*applied).hex();
     return {std::move(map.texels), to_utf8(environment.file), std::move(map.hash)};
+}
+
+void warn_of_faults(const MapFile& file, const MapSurvey& survey, const WarningSink& warn) {
+    for (const MapFault& fault : find_map_faults(file.texels, survey)) {
+        if (!fault.may_be_meant) warn(fmt::format("{}: {}", file.name, fault.text));
+    }
 }
 
 }  // namespace
@@ -66,13 +78,16 @@ MapFile read_map(const Environment& environment, const WarningSink& warn) {
     if (environment.file.empty() && !environment.array)
         return {constant_map(environment.color), "the environment's colour"};
     MapFile file = texels_of_map(environment, warn);
+    file.is_picture = true;
     if (is_read_as_cross(file, environment.shape, warn)) resample_cross(file, warn);
     return file;
 }
 
 LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& request, const WarningSink& warn) {
     Image& texels = file.texels;
-    clear_invalid_texels(texels, file.name, warn);
+    const MapSurvey survey = survey_map(texels);
+    if (file.is_picture) warn_of_faults(file, survey, warn);
+    clear_invalid_texels(texels, survey.bad, file.name, warn);
     fit_to_device(device.info(), file, warn);
     const KernelForm form = device.forms().best(choose_kernel_form(device.info(), request, texels, warn), request);
     return {DeviceMap(device, std::move(texels), form.storage), form, std::move(file.hash), request};

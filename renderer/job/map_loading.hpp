@@ -26,12 +26,13 @@ struct MapFile {
     Image texels;
     std::string name;
     std::string hash = map_hash(texels);
+    bool is_picture = false;  ///< from a file or an array, and so perhaps unfit to be a map
 };
 
 /// A scene's map or constant colour, by latitude and longitude. Needs no device.
 MapFile read_map(const Environment& environment, const WarningSink& warn);
 
-/// Counts negative and non-finite texels as 0.
+/// Warns of what is wrong with a picture, and counts negative and non-finite texels as 0.
 LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& request, const WarningSink& warn);
 
 }  // namespace ibl

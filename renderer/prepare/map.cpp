@@ -8,15 +8,13 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
-#include "image/bad_texels.hpp"
 #include "prepare/overlaps.hpp"
 
 namespace ibl {
 
 Image constant_map(const Color& color) { return {.width = 1, .height = 1, .rgb = {color.r, color.g, color.b}}; }
 
-void clear_invalid_texels(Image& map, const std::string& name, const WarningSink& warn) {
-    const BadTexels bad = find_bad_texels(map);
+void clear_invalid_texels(Image& map, const BadTexels& bad, const std::string& name, const WarningSink& warn) {
     if (const auto warning = bad.warning()) warn(fmt::format("{}: {}", name, *warning));
     if (bad.count() == 0) return;
     parallel_for(map.rgb.size(), 1 << 20, [&](std::size_t begin, std::size_t end) {

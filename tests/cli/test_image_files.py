@@ -178,7 +178,7 @@ class ImageFileTest(ProgramTest):
             self.save("a.exr", RGB, chromaticities=XYZ, channels=tuple(channels))
             self.assert_reads_as("a.exr", RGB @ np.transpose(MATRICES["lin_ciexyzd65_scene"]), 3e-4)
 
-    def test_gain_map_is_told_where_it_is_light(self) -> None:
+    def test_gain_map_without_metadata_is_told_where_it_is_light(self) -> None:
         plain = self.save("a.jpg", RGB[:16, :32], "uint8")
         adobe = with_segment(plain, 0xE1, b"http://ns.adobe.com/xap/1.0/\0http://ns.adobe.com/hdr-gain-map/1.0/")
         iso = with_segment(plain, 0xE2, b"urn:iso:std:iso:ts:21496:-1\0\0\0\0\0")

@@ -91,7 +91,9 @@ TEST_CASE("Radiance XYZE and PRIMARIES are converted to Rec. 709") {
 
     const Decoded unset = with("PRIMARIES=0 0 0 0 0 0 0 0\n");
     CHECK(unset.rgb() == std::vector<float>{0, 1, 0});
-    CHECK(unset.warnings.size() == 1);
+    CHECK(unset.warnings.empty());
+    CHECK(with("PRIMARIES=.3 .3 .3 .3 .3 .3 .3 .3\n").warnings.size() == 1);
+    CHECK(with("PRIMARIES=unknown\n").warnings.size() == 1);
 }
 
 TEST_CASE("Radiance is written to the nearest value that it can hold") {

@@ -19,6 +19,7 @@ endforeach()
 # These have no CMake package of their own.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Exif REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(Expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(Pango REQUIRED IMPORTED_TARGET pangoft2)
 
@@ -26,7 +27,7 @@ pkg_check_modules(Pango REQUIRED IMPORTED_TARGET pangoft2)
 add_library(ibl_linked_libraries INTERFACE)
 target_link_libraries(ibl_linked_libraries INTERFACE
     draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR TIFF::TIFF tinyobjloader::tinyobjloader ZLIB::ZLIB
-    PkgConfig::Exif PkgConfig::Lcms PkgConfig::Pango ${CMAKE_DL_LIBS})
+    PkgConfig::Exif PkgConfig::Expat PkgConfig::Lcms PkgConfig::Pango ${CMAKE_DL_LIBS})
 
 # link_package(PACKAGE MODULE TARGET): Debian 12 leaves out these CMake packages, so there pkg-config's MODULE serves.
 function(link_package package module target)

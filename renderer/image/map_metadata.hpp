@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "ibl/observer.hpp"
+#include "image/image.hpp"
+
+namespace ibl {
+
+/// Makes a map of the picture that was read from `path`: applies its gain map, and puts a cropped panorama in its
+/// place. Returns a hash of what was applied, or nothing if the texels are as they were.
+std::optional<std::string> apply_map_metadata(const std::filesystem::path& path, Image& image, const WarningSink& warn);
+
+}  // namespace ibl
