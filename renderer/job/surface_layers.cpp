@@ -41,8 +41,8 @@ BulkVector<std::uint32_t> number_materials(const Scene& scene, const Geometry& g
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> known;
     for (const std::uint32_t shape : order) {
         const std::uint32_t own = shape < first_instance ? 0 : scene.instances[shape - first_instance].own_material;
-        numbers[shape] =
-            known.try_emplace({numbers[shape], own}, static_cast<std::uint32_t>(known.size() + 1)).first->second;
+        const std::uint32_t of_scene = own == 0 ? numbers[shape] : 0;
+        numbers[shape] = known.try_emplace({of_scene, own}, static_cast<std::uint32_t>(known.size() + 1)).first->second;
         if (!own_names[own].empty()) names[std::to_string(numbers[shape])] = own_names[own];
     }
     return numbers;

@@ -47,7 +47,7 @@ bool sets_camera_key(const std::vector<Override>& overrides, std::string_view ke
 
 }  // namespace
 
-bool look_through(const Model::Camera& source, Scene& scene, const std::vector<Override>& overrides) {
+bool look_through(const Model::Camera& source, Scene& scene, Subject& subject, const std::vector<Override>& overrides) {
     const auto is_given = [&](std::string_view key) { return sets_camera_key(overrides, key); };
     const glm::dmat4 axes = source.transform.value_or(glm::dmat4(1));
     Camera& camera = scene.camera;
@@ -60,19 +60,19 @@ bool look_through(const Model::Camera& source, Scene& scene, const std::vector<O
         // A camera may stand in the middle itself, and a target too near would be lost in rounding.
         const double out = glm::length(camera.position);
         const double least = std::min(1e-6 * (1 + out), 1e-3 + 1e-10 * out);
-        const double distance = glm::distance(center_of_meshes(scene), camera.position);
+        const double distance = glm::distance(center_of_meshes(subject.in_focus()), camera.position);
         camera.target =
             camera.position - glm::normalize(glm::dvec3(axes[2])) * (distance > least ? distance : 1e6 * least);
     }
     return glm::length(glm::cross(glm::normalize(camera.target - camera.position), glm::normalize(camera.up))) > 1e-7;
 }
 
-void frame_meshes(Scene& scene, const std::vector<Override>& overrides) {
-    if (scene.instances.empty()) return;
+void frame_meshes(Scene& scene, Subject& subject, const std::vector<Override>& overrides) {
+    if (subject.objects().instances.empty()) return;
     const auto is_given = [&](std::string_view key) { return sets_camera_key(overrides, key); };
-    const glm::dvec3 center = center_of_meshes(scene);
+    const glm::dvec3 center = center_of_meshes(subject.objects());
     double radius = 0;
-    for_each_outer_point(scene,
+    for_each_outer_point(subject.objects(),
                          [&](const glm::dvec3& point) { radius = std::max(radius, glm::distance(point, center)); });
 
     constexpr double room = 1.05;

@@ -6,6 +6,7 @@
 #include "ibl/error.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/framing.hpp"
+#include "loader/inside_out.hpp"
 #include "loader/light_reader.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
@@ -14,6 +15,7 @@
 #include "loader/settings_reader.hpp"
 #include "loader/staging.hpp"
 #include "loader/stand_ins.hpp"
+#include "loader/twin_faces.hpp"
 
 namespace ibl {
 namespace loader {
@@ -83,17 +85,20 @@ Scene read_text(std::string text, const std::filesystem::path& file, const std::
     read_scene(overridden_root(document, overrides), scene, models, aim, ground);
     document.throw_if_failed();
     if (scene.film.background) scene.environment.visible = false;
-    stage_objects(scene, aim, ground);
+    Subject subject(scene, file, warn);
+    stage_objects(scene, subject, aim, ground);
 
     const bool chooses_camera = !aim.orbit && !aim.has_matrix && (is_model || models.camera());
     if (const std::optional<Model::Camera>& camera = models.camera(); chooses_camera && camera) {
-        if (!look_through(*camera, scene, overrides)) {
+        if (!look_through(*camera, scene, subject, overrides)) {
             throw InputError(fmt::format("{}: with what is set of the model's camera, it looks nowhere or along its up",
                                          to_utf8(file)));
         }
     } else if (chooses_camera) {
-        frame_meshes(scene, overrides);
+        frame_meshes(scene, subject, overrides);
     }
+    mend_twin_faces(scene);
+    turn_volumes_outwards(scene);
     if (printed != nullptr) *printed = print_document(document, chooses_camera ? &scene.camera : nullptr);
     return scene;
 }

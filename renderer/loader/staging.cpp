@@ -91,11 +91,11 @@ void add_ground(Scene& scene, const Outline& outline, StageGround kind) {
 
 }  // namespace
 
-void stage_objects(Scene& scene, const Aim& aim, StageGround ground) {
-    if (!aim.orbit && !aim.has_matrix && ground == StageGround::none) return;
-    const Outline outline(scene);
+void stage_objects(Scene& scene, Subject& subject, const Aim& aim, StageGround ground) {
+    if (aim.has_matrix) move_target_to_objects(scene.camera, Outline(subject.in_focus()));
+    if (!aim.orbit && ground == StageGround::none) return;
+    const Outline outline(subject.objects());
     if (aim.orbit) frame_from_orbit(scene, outline, aim);
-    if (aim.has_matrix) move_target_to_objects(scene.camera, outline);
     if (ground != StageGround::none) add_ground(scene, outline, ground);
 }
 

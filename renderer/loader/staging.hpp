@@ -1,6 +1,7 @@
 #pragma once
 
 #include "loader/camera_reader.hpp"
+#include "loader/subject.hpp"
 
 /// What is placed by where the objects are.
 namespace ibl::loader {
@@ -8,6 +9,6 @@ namespace ibl::loader {
 enum class StageGround { none, shadow, floor };
 constexpr auto stage_ground_names = std::to_array<std::string_view>({"none", "shadow", "floor"});
 
-void stage_objects(Scene& scene, const Aim& aim, StageGround ground);
+void stage_objects(Scene& scene, Subject& subject, const Aim& aim, StageGround ground);
 
 }  // namespace ibl::loader

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include <glm/geometric.hpp>
 #include <glm/gtc/matrix_transform.hpp>
@@ -10,6 +11,7 @@
 #include "model/obj_materials.hpp"
 #include "model/obj_parser.hpp"
 #include "model/polygon.hpp"
+#include "model/topology.hpp"
 
 namespace ibl {
 namespace {
@@ -90,10 +92,60 @@ std::vector<ObjNeeds> obj_needs(ObjContent& obj) {
     return needs;
 }
 
+bool lacks_normal(const ObjCorner& corner) { return corner.normal < 0; }
+
+/// Calls `visit(face, key)` for each edge of the faces that get smooth normals. Groups share no keys.
+template <class Visit>
+void each_smooth_edge(ObjContent& obj, Visit visit) {
+    each_obj_face(obj, [&](std::size_t face, std::span<ObjCorner> corners) {
+        const auto group = static_cast<std::uint64_t>(obj.faces[face].smoothing_group);
+        if (group == 0 || corners.empty() || std::ranges::none_of(corners, lacks_normal)) return;
+        const auto key_of = [&](const ObjCorner& corner) {
+            return scrambled(group << 32 | static_cast<std::uint32_t>(corner.position));
+        };
+        std::uint64_t from = key_of(corners.back());
+        for (const ObjCorner& corner : corners) {
+            const std::uint64_t to = key_of(corner);
+            visit(face, edge_key(std::exchange(from, to), to));
+        }
+    });
+}
+
+/// Of two smooth faces back to back, marks the one on the sheet's reverse, whose normal would cancel the other's.
+std::vector<bool> reverse_faces(ObjContent& obj) {
+    std::vector<std::uint64_t> keys;
+    each_smooth_edge(obj, [&](std::size_t face, std::uint64_t key) {
+        keys.resize(obj.faces.size());
+        keys[face] += key;
+    });
+    const auto twins = reversed_pairs(keys);
+    std::vector<bool> is_reverse(obj.faces.size());
+    if (twins.empty()) return is_reverse;
+
+    // Either twin may come first. The pairs are numbered after all faces, so that single faces say which side is which.
+    const auto faces = static_cast<std::uint32_t>(obj.faces.size());
+    std::vector<std::uint32_t> numbers(faces);
+    std::iota(numbers.begin(), numbers.end(), 0U);
+    for (std::uint32_t pair = 0; pair < twins.size(); ++pair) {
+        numbers[twins[pair].first] = faces + pair;
+        is_reverse[twins[pair].second] = true;
+    }
+    std::vector<FaceEdge> edges;
+    each_smooth_edge(obj, [&](std::size_t face, std::uint64_t key) {
+        if (!is_reverse[face]) edges.push_back({key, numbers[face]});
+    });
+    const std::vector<bool> otherwise = faces_wound_otherwise(std::move(edges), faces + twins.size());
+    for (const auto& [first, second] : twins) {
+        is_reverse[first] = otherwise[numbers[first]];
+        is_reverse[second] = !is_reverse[first];
+    }
+    return is_reverse;
+}
+
 /// The faces of a smoothing group share a normal at each position, and each weighs as much as its angle there
 /// (Thürmer and Wüthrich, 1998). A flat face among smooth ones gets its own.
 void add_missing_normals(ObjContent& obj, const std::vector<ObjNeeds>& needs) {
-    const auto lacks_normal = [](const ObjCorner& corner) { return corner.normal < 0; };
+    const std::vector<bool> is_reverse = reverse_faces(obj);
     PositionUses shared(obj.positions.size());
     std::vector<std::uint32_t> outline;
     each_obj_face(obj, [&](std::size_t face, std::span<ObjCorner> corners) {
@@ -102,7 +154,7 @@ void add_missing_normals(ObjContent& obj, const std::vector<ObjNeeds>& needs) {
         for (const ObjCorner& corner : corners) outline.push_back(static_cast<std::uint32_t>(corner.position));
         const glm::vec3 normal = unit_or_zero(polygon_normal(outline, obj.positions));
         const int group = obj.faces[face].smoothing_group;
-        const glm::ivec3 key(group, group == 0 ? static_cast<int>(face) : 0, 0);
+        const glm::ivec3 key(group, group == 0 ? static_cast<int>(face) : 0, is_reverse[face] ? 1 : 0);
         for (std::size_t i = 0; i < corners.size(); ++i) {
             if (!lacks_normal(corners[i])) continue;
             const auto edge = [&](std::size_t step) {
@@ -149,6 +201,18 @@ std::vector<Mesh> obj_meshes(ObjContent& obj, const std::string& file) {
     return meshes;
 }
 
+/// A scan's vertex colours repeat its texture, so their product would be too dark.
+void prefer_textures_to_colors(Model& model) {
+    const auto is_white = [](const glm::vec4& color) { return color == glm::vec4(1); };
+    for (std::size_t i = 0; i < model.meshes.size(); ++i) {
+        const Mesh& mesh = model.meshes[i];
+        Material& material = model.materials[i].material;
+        if (material.texture("color") != nullptr && !mesh.uv_sets[0].empty() &&
+            !std::ranges::all_of(mesh.colors, is_white))
+            material.set("vertex_colors", 0);
+    }
+}
+
 }  // namespace
 
 Model read_obj(const std::filesystem::path& file, const WarningSink& warn) {
@@ -157,6 +221,7 @@ Model read_obj(const std::filesystem::path& file, const WarningSink& warn) {
     make_obj_colors_linear(obj.colors);
     Model model{.meshes = obj_meshes(obj, name), .files = {file}};
     add_obj_materials(model, obj.survey, file, warn);
+    prefer_textures_to_colors(model);
     const glm::dmat4 to_place = glm::translate(glm::dmat4(1), obj.origin);
     for (std::uint32_t i = 0; i < model.meshes.size(); ++i) model.parts.push_back({i, i, to_place});
     return model;
