@@ -6,6 +6,8 @@ enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
 enum { TEXTURE_SRGB = 1, TEXTURE_NEAREST = 2, TEXTURE_ON_DEMAND = 4, TEXTURE_LAST = 8 };
 /// Flags of normal maps.
 enum { TEXTURE_GREEN_DOWN = 16, TEXTURE_TURNS_GIVEN_TANGENTS = 32 };
+/// Flags of a colour whose alpha is in use: the lookup multiplies by it before blending, or the file has done so.
+enum { TEXTURE_WEIGHTED = 64, TEXTURE_PREMULTIPLIED = 128 };
 enum { DEPTH_BYTE, DEPTH_WORD, DEPTH_HALF, DEPTH_SINGLE };
 
 /// One lookup in an image, which may serve several parameters. Those of one material stand side by side.

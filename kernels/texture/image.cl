@@ -50,6 +50,14 @@ INLINE float2 texture_position(global const Texture* texture, float2 uv) {
                     dot_single(texture->to_v.xyz, (float3)(uv, 1.0f)));
 }
 
+/// Blends two texels so that each colour counts by its alpha, if `weighted`. Twice over, that is the bilinear mean of
+/// premultiplied colours, divided by the mean alpha.
+INLINE float4 blended_texels(float4 a, float4 b, float share, bool weighted) {
+    const float4 mean = mix(a, b, share);
+    if (!weighted || a.w == b.w || mean.w <= 0.0f) return mean;
+    return (float4)(mix(a.xyz, b.xyz, clamp(share * b.w / mean.w, 0.0f, 1.0f)), mean.w);
+}
+
 /// `at` runs from 0 to 1 over the image. Colours are made linear before they are blended.
 static float4 image_lookup(Texels texels, global const Texture* texture, float2 at) {
     const int width = texture->width, height = texture->height;
@@ -63,12 +71,17 @@ static float4 image_lookup(Texels texels, global const Texture* texture, float2 
                right = wrapped_index(column, width, texture->wrap_u);
     const uint upper = wrapped_index(row - 1, height, texture->wrap_v) * width;
     const uint lower = wrapped_index(row, height, texture->wrap_v) * width;
-    return mix(mix(decoded_texel(texels, texture, upper + left), decoded_texel(texels, texture, upper + right), across),
-               mix(decoded_texel(texels, texture, lower + left), decoded_texel(texels, texture, lower + right), across),
-               down);
+    const bool weighted = HAS_CUTOUTS && (texture->flags & TEXTURE_WEIGHTED);
+    const float4 above = blended_texels(decoded_texel(texels, texture, upper + left),
+                                        decoded_texel(texels, texture, upper + right), across, weighted);
+    const float4 below = blended_texels(decoded_texel(texels, texture, lower + left),
+                                        decoded_texel(texels, texture, lower + right), across, weighted);
+    return blended_texels(above, below, down, weighted);
 }
 
 INLINE float4 texture_lookup(Texels texels, global const Texture* texture, float2 uv) {
-    const float4 value = image_lookup(texels, texture, texture_position(texture, uv));
+    float4 value = image_lookup(texels, texture, texture_position(texture, uv));
+    if (HAS_CUTOUTS && HAS_DEEP_TEXTURES && (texture->flags & TEXTURE_PREMULTIPLIED) && value.w > 0.0f)
+        value = (float4)(value.xyz / value.w, value.w);
     return lesser4(greater4(value, texture->lowest), texture->highest);
 }

@@ -20,7 +20,8 @@ std::vector<std::uint8_t> PictureMask::within(const PixelRegion& region) const {
 }
 
 PictureMask read_mask(const std::filesystem::path& file) {
-    const Image image = read_image(file, ImageContent::everything, Observer().warn);
+    const Image read = read_image(file, ImageContent::everything, Observer().warn);
+    const Image& image = read.ignoring_profile();
     // A JPEG's black rings beside an edge.
     const float black = image.is_lossy ? srgb_to_linear(0.125F) : 0;
     PictureMask mask{image.width, image.height, std::vector<std::uint8_t>(image.pixel_count())};

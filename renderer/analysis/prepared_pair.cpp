@@ -49,12 +49,13 @@ void drop_alpha(Image& image) {
 }  // namespace
 
 PreparedPair::PreparedPair(const Image& image, const Image& golden, const CompareOptions& options)
-    : image_{&image}, golden_{&golden} {
+    : image_{options.ignore_profiles ? &image.ignoring_profile() : &image},
+      golden_{options.ignore_profiles ? &golden.ignoring_profile() : &golden} {
     keep_shared_pixels();
     for (CopyOnWrite* side : {&image_, &golden_}) {
         if (options.ignore_alpha && side->get().from_integers && !side->get().alpha.empty()) drop_alpha(side->edit());
     }
-    if (mismatch_.empty() && image.from_integers != golden.from_integers) develop(options);
+    if (mismatch_.empty() && image_.get().from_integers != golden_.get().from_integers) develop(options);
     // Developing needs the linear image's alpha.
     for (CopyOnWrite* side : {&image_, &golden_}) {
         if (options.ignore_alpha && !side->get().alpha.empty()) drop_alpha(side->edit());

@@ -81,6 +81,8 @@ std::optional<ExrColor> find_color(const std::vector<ExrPart>& parts) {
         }
     }
     if (!best && parts.size() == 1 && parts[0].channels.size() == 1) return ExrColor{.channels = parts[0].channels};
+    if (!best && parts.size() == 1 && parts[0].channels == std::vector<std::string>{"G", "R"})
+        return ExrColor{.channels = {"R", "G"}};
     return best;
 }
 

@@ -156,6 +156,9 @@ void read_channels(Imf::MultiPartInputFile& file, const ExrColor& color, const W
     Imf::InputPart part(file, color.part);
     part.setFrameBuffer(slices);
     part.readPixels(windows.first_row(), windows.last_row());
+    if (color.channels.size() == 2) {
+        for (std::size_t i = 2; i < image.rgb.size(); i += 3) image.rgb[i] = 0;
+    }
     if (color.channels.size() == 1) {
         for (std::size_t i = 0; i < image.rgb.size(); i += 3) image.rgb[i + 1] = image.rgb[i + 2] = image.rgb[i];
     }

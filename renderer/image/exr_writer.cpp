@@ -84,9 +84,8 @@ struct WrittenAttribute {
 
 std::vector<WrittenAttribute> list_attributes(const Image& image, ColorSpace space, std::string_view interop_id) {
     std::vector<WrittenAttribute> attributes{
-        {"chromaticities", "chromaticities", std::as_bytes(std::span(linear_space_of(space).second))}};
-    if (space != ColorSpace::rec709)
-        attributes.push_back({interop_id_attribute, "string", std::as_bytes(std::span(interop_id))});
+        {"chromaticities", "chromaticities", std::as_bytes(std::span(linear_space_of(space).second))},
+        {interop_id_attribute, "string", std::as_bytes(std::span(interop_id))}};
     // GLM's columns lie in memory as Imath's rows do.
     for (const auto& [name, matrix] : image.matrices)
         attributes.push_back({name, "m44f", std::as_bytes(std::span(&matrix, 1))});

@@ -14,11 +14,14 @@ namespace ibl {
 /// `read_image` for bytes that need not be a file of their own.
 Image decode_image(ImageSource& source, ImageContent content);
 
+/// `read_image`, but in the file's own primaries.
+StoredImage read_stored(const std::filesystem::path& path, ImageContent content, const WarningSink& warn);
+
 StoredImage read_exr(ImageSource& source, ImageContent content);
 StoredImage read_radiance(ImageSource& source);
 Image read_pfm(ImageSource& source);
 Image read_png(ImageSource& source, ImageContent content);
-Image read_jpeg(ImageSource& source);
+Image read_jpeg(ImageSource& source, ImageContent content);
 
 /// These walk through a whole file without decoding it, and fail if it is cut or damaged.
 ImageClaim survey_png(ImageSource& source);

@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "ibl/error.hpp"
+#include "image/color_profile.hpp"
 #include "image/jpeg_segments.hpp"
 #include "image/stb_codec.hpp"
 
@@ -38,6 +39,7 @@ std::optional<GainMap> find_gain_map(ImageSource& source) {
         const std::uint64_t length = source.position() - start;
         source.seek(start);
         GainMap found{{claim.width, claim.height}, stb::decode_rgba(source.take(length), source, claim), *curve};
+        found.to_rec709 = conversion_by_profile(base.colors, source).value_or(glm::dmat3(1));
         turn_upright(found.levels, claim.width, claim.height, base.orientation);
         if (base.orientation.swaps_sides()) std::swap(found.size.x, found.size.y);
         return found;

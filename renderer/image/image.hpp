@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,12 +45,13 @@ struct Image {
     BulkVector<float> alpha;  ///< empty if the image has none, which counts as 1
     std::vector<Layer> layers;
     std::map<std::string, std::string> attributes;  ///< the text attributes of an EXR header
-    bool from_integers = false;                     ///< decoded from 8 or 16 bits of sRGB: nothing is above 1
+    bool from_integers = false;                     ///< decoded from 8 or 16 bits for a screen: nothing is above white
     bool lacks_gain_map = false;                    ///< its file has one, which was not applied
     bool is_lossy = false;                          ///< decoded from a JPEG
     bool format_has_layers = false;                 ///< decoded from an EXR
     float white_level = 255;                        ///< with `from_integers`: the number that its file has for 1
     BulkVector<float> straight_rgb;                 ///< of a PNG or TIFF with alpha: `rgb` before alpha multiplied it
+    std::shared_ptr<const Image> without_profile;   ///< as it would be if its file had no colour profile
     std::optional<Placement> placement;             ///< nothing if the pixels are the whole picture
     std::map<std::string, glm::mat4> matrices;      ///< the 4 x 4 attributes of an EXR header
 
@@ -57,6 +59,8 @@ struct Image {
     std::size_t pixel_count() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
     Color color(std::size_t pixel) const { return {rgb[3 * pixel], rgb[3 * pixel + 1], rgb[3 * pixel + 2]}; }
     float opacity(std::size_t pixel) const { return alpha.empty() ? 1.0F : alpha[pixel]; }
+
+    const Image& ignoring_profile() const { return without_profile ? *without_profile : *this; }
 
     const Layer* find_layer(std::string_view name) const {
         for (const Layer& layer : layers) {

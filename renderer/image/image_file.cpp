@@ -73,7 +73,7 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
         if (start.starts_with("#?")) return read_radiance(source);
         if (start.starts_with("PF") || start.starts_with("Pf")) return {read_pfm(source)};
         if (start.starts_with("\x89PNG")) return {read_png(source, content)};
-        if (start.starts_with("\xff\xd8\xff")) return {read_jpeg(source)};
+        if (start.starts_with("\xff\xd8\xff")) return {read_jpeg(source, content)};
         if (tiff::is_tiff(start)) return tiff::read(source, content);
     } catch (const std::bad_alloc&) {
         source.fail(not_enough_memory("its pixels"));
@@ -82,14 +82,14 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
         fmt::format("the file is {}, not an EXR, Radiance, PFM, TIFF, PNG or JPEG image", describe_other(start)));
 }
 
+}  // namespace
+
 StoredImage read_stored(const std::filesystem::path& path, ImageContent content, const WarningSink& warn) {
     readable_size(path);  // explains a missing file or a folder, which the stream cannot
     std::ifstream stream(path, std::ios::binary);
     ImageSource source(stream, to_utf8(path), warn);
     return decode_stored(source, content);
 }
-
-}  // namespace
 
 ImageFormat output_format(const std::filesystem::path& path) {
     const std::string extension = lower_case(to_utf8(path.extension()));

@@ -8,6 +8,7 @@
 
 #include "core/bulk_vector.hpp"
 #include "ibl/observer.hpp"
+#include "image/color_tags.hpp"
 #include "image/image.hpp"
 #include "image/orientation.hpp"
 
@@ -19,6 +20,7 @@ struct ImageClaim {
     std::int64_t height = 0;
     double fewest_bytes = 0;  ///< the least that its format needs for so many pixels
     Orientation orientation;  ///< by its EXIF data; the width and height are as stored
+    ColorTags colors;
 };
 
 /// The bytes of an image file, read a little at a time and never past their end, and the name that errors give them.

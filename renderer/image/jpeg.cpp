@@ -5,8 +5,11 @@
 #include <fmt/format.h>
 
 #include "ibl/error.hpp"
+#include "image/color_profile.hpp"
 #include "image/formats.hpp"
+#include "image/jpeg_color.hpp"
 #include "image/jpeg_segments.hpp"
+#include "image/primaries.hpp"
 #include "image/stb_codec.hpp"
 
 namespace ibl {
@@ -16,11 +19,13 @@ constexpr std::uint8_t huffman_tables = 0xc4;
 constexpr std::uint8_t start_of_scan = 0xda;
 constexpr std::uint8_t end_of_image = 0xd9;
 constexpr std::uint8_t exif_or_xmp = 0xe1;
+constexpr std::uint8_t profile_part = 0xe2;
 
 struct Frame {
     std::uint32_t width = 0;
     std::uint32_t height = 0;
     std::optional<Orientation> orientation;
+    ColorTags colors;
 };
 
 /// Skips coded pixels, with their escaped bytes and restart markers, and the marker that starts the image.
@@ -51,6 +56,7 @@ bool are_whole_tables(std::string_view segment) {
 /// Follows the segments to the end of the image, because stb_image invents the pixels that a cut file lacks.
 Frame check_segments(ImageSource& source, const SegmentVisitor& visit) {
     Frame frame;
+    const std::uint64_t start = source.position();
     bool has_pixels = false;
     for (std::uint8_t marker = next_marker(source); marker != end_of_image; marker = next_marker(source)) {
         const std::size_t length = stb::big_endian(source.take(2));
@@ -66,10 +72,22 @@ Frame check_segments(ImageSource& source, const SegmentVisitor& visit) {
         if (starts_frame(marker) && !has_pixels) {
             frame.width = stb::big_endian(segment.substr(3, 2));
             frame.height = stb::big_endian(segment.substr(1, 2));
+            frame.colors.is_grey = segment[5] == 1;
             source.check_size(frame.width, frame.height);
         }
-        if (marker == exif_or_xmp && segment.starts_with("Exif") && !frame.orientation)
+        if (marker == exif_or_xmp && segment.starts_with("Exif") && !frame.orientation) {
             frame.orientation = exif_orientation(segment);
+            if (exif_names_adobe_rgb(segment)) {
+                frame.colors.primaries = adobe_rgb_primaries;
+                frame.colors.gamma = 563.0F / 256;
+            }
+        }
+        if (marker == profile_part && segment.starts_with("ICC_PROFILE") && !has_pixels) frame.colors.icc.emplace();
+        if (marker == start_of_scan && !has_pixels && frame.colors.icc) {
+            const std::uint64_t header_end = source.position();
+            source.seek(start);
+            frame.colors.icc = jpeg_icc_profile(source.take(header_end - start));
+        }
         has_pixels = has_pixels || marker == start_of_scan;
     }
     if (!has_pixels) source.fail("the file is damaged: it holds no pixels");
@@ -92,13 +110,13 @@ ImageClaim survey_jpeg(ImageSource& source) {
 }
 
 ImageClaim walk_jpeg(ImageSource& source, const SegmentVisitor& visit) {
-    const auto [width, height, orientation] = check_segments(source, visit);
+    const auto [width, height, orientation, colors] = check_segments(source, visit);
     constexpr double most_pixels_in_a_byte = 8 * 64;  // a bit for each block
-    return {width, height, width / most_pixels_in_a_byte * height, orientation.value_or(Orientation())};
+    return {width, height, width / most_pixels_in_a_byte * height, orientation.value_or(Orientation()), colors};
 }
 
-Image read_jpeg(ImageSource& source) {
-    const auto [width, height, fewest_bytes, orientation] = survey_jpeg(source);
+Image read_jpeg(ImageSource& source, ImageContent content) {
+    const auto [width, height, fewest_bytes, orientation, colors] = survey_jpeg(source);
     Image image = source.make_image(width, height, fewest_bytes);
     const std::uint64_t end = source.position();
     source.seek(0);
@@ -107,6 +125,7 @@ Image read_jpeg(ImageSource& source) {
     image.is_lossy = true;
     image.lacks_gain_map = has_gain_map(file, end);
     turn_upright(image, orientation);
+    apply_color_tags(colors, source, content, image);
     return image;
 }
 

@@ -1,13 +1,16 @@
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <limits>
 #include <memory>
+#include <new>
 
 #include <fmt/format.h>
 #include <spng.h>
 #include <zlib.h>
 
 #include "ibl/error.hpp"
+#include "image/color_profile.hpp"
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
 
@@ -21,22 +24,48 @@ constexpr std::size_t signature_size = 8;
 constexpr std::size_t header_size = 33;
 
 /// stb_image ignores checksums, and would decode a damaged file to wrong pixels.
-Orientation check_chunks(ImageSource& source) {
-    Orientation orientation;
+/// Returns where its pixels start.
+std::uint64_t check_chunks(ImageSource& source, ImageClaim& claim) {
+    std::uint64_t pixels_start = 0;
     source.seek(signature_size);
     for (bool ended = false; !ended;) {
         const std::uint64_t start = source.position();
         const std::size_t length = stb::big_endian(source.take(4));
         const std::string_view chunk = source.take(4 + length);
         ended = chunk.starts_with("IEND");
-        if (chunk.starts_with("eXIf")) orientation = exif_orientation(chunk.substr(4));
+        if (chunk.starts_with("eXIf")) claim.orientation = exif_orientation(chunk.substr(4));
+        if (chunk.starts_with("IDAT") && pixels_start == 0) pixels_start = start + 8;
+        // libspng drops a damaged profile in silence. It does not know cICP, and gives out only the first unknown
+        // chunk.
+        if (chunk.starts_with("iCCP") && pixels_start == 0) claim.colors.icc.emplace();
+        if (chunk.starts_with("cICP") && pixels_start == 0 && length == 4) {
+            const auto byte = [&](std::size_t i) { return static_cast<std::uint8_t>(chunk[4 + i]); };
+            claim.colors.code_points = {byte(0), byte(1), byte(2), byte(3) != 0};
+        }
         const bool is_critical = chunk[0] < 'a';
         const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
         if (stb::big_endian(source.take(4)) != checksum && is_critical) {
             source.fail(fmt::format("the file is damaged: the chunk at byte {} fails its checksum", start));
         }
     }
-    return orientation;
+    return pixels_start;
+}
+
+/// `start` is the file up to its pixels.
+void read_color_chunks(std::string_view start, ColorTags& tags) {
+    constexpr std::size_t most_bytes = std::size_t{64} << 20U;
+    const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> decoder(spng_ctx_new(0), spng_ctx_free);
+    if (!decoder) throw std::bad_alloc();
+    spng_set_chunk_limits(decoder.get(), most_bytes, most_bytes);
+    spng_set_png_buffer(decoder.get(), start.data(), start.size());
+    if (spng_iccp icc{}; spng_get_iccp(decoder.get(), &icc) == 0) tags.icc.emplace(icc.profile, icc.profile_len);
+    if (std::uint8_t intent = 0; spng_get_srgb(decoder.get(), &intent) == 0) return;
+    if (double gamma = 0; spng_get_gama(decoder.get(), &gamma) == 0) tags.gamma = static_cast<float>(1 / gamma);
+    if (spng_chrm c{}; spng_get_chrm(decoder.get(), &c) == 0) {
+        std::ranges::transform(
+            std::array{c.red_x, c.red_y, c.green_x, c.green_y, c.blue_x, c.blue_y, c.white_point_x, c.white_point_y},
+            tags.primaries.emplace().begin(), [](double value) { return static_cast<float>(value); });
+    }
 }
 
 template <class Value>
@@ -84,18 +113,24 @@ ImageClaim survey_png(ImageSource& source) {
     const std::uint32_t width = stb::big_endian(header.substr(16, 4));
     const std::uint32_t height = stb::big_endian(header.substr(20, 4));
     const std::uint32_t bits = stb::big_endian(header.substr(24, 1));
-    const Orientation orientation = check_chunks(source);
+    const bool is_grey = (stb::big_endian(header.substr(25, 1)) & SPNG_COLOR_TYPE_TRUECOLOR) == 0;
 
     constexpr double best_deflate_ratio = 1032;
-    return {width, height, bits / 8.0 * width * height / best_deflate_ratio, orientation};
+    ImageClaim claim{width, height, bits / 8.0 * width * height / best_deflate_ratio};
+    claim.colors = {.is_grey = is_grey, .is_deep = bits > 8};
+    const std::uint64_t pixels_start = check_chunks(source, claim);
+    source.seek(0);
+    read_color_chunks(source.take(pixels_start), claim.colors);
+    return claim;
 }
 
 Image read_png(ImageSource& source, ImageContent content) {
-    const auto [width, height, fewest_bytes, orientation] = survey_png(source);
+    const auto [width, height, fewest_bytes, orientation, colors] = survey_png(source);
     Image image = source.make_image(width, height, fewest_bytes);
     source.seek(0);
     stb::decode(source.take(source.size()), source, content, image);
     turn_upright(image, orientation);
+    apply_color_tags(colors, source, content, image);
     return image;
 }
 

@@ -15,6 +15,8 @@ using Primaries = std::array<float, 8>;
 
 constexpr Primaries rec709_primaries{0.64F, 0.33F, 0.30F, 0.60F, 0.15F, 0.06F, 0.3127F, 0.3290F};
 
+constexpr Primaries adobe_rgb_primaries{0.64F, 0.33F, 0.21F, 0.71F, 0.15F, 0.06F, 0.3127F, 0.329F};
+
 /// How OpenEXR says that the channels are CIE X, Y and Z.
 constexpr Primaries xyz_primaries{1, 0, 0, 1, 0, 0, 1.0F / 3, 1.0F / 3};
 
@@ -25,7 +27,7 @@ constexpr std::array<std::pair<std::string_view, Primaries>, 7> linear_spaces{{
     {"lin_ap1", {0.713F, 0.293F, 0.165F, 0.83F, 0.128F, 0.044F, 0.32168F, 0.33767F}},
     {"lin_p3d65", {0.68F, 0.32F, 0.265F, 0.69F, 0.15F, 0.06F, 0.3127F, 0.329F}},
     {"lin_rec2020", {0.708F, 0.292F, 0.17F, 0.797F, 0.131F, 0.046F, 0.3127F, 0.329F}},
-    {"lin_adobergb", {0.64F, 0.33F, 0.21F, 0.71F, 0.15F, 0.06F, 0.3127F, 0.329F}},
+    {"lin_adobergb", adobe_rgb_primaries},
     {"lin_ciexyzd65", xyz_primaries},
 }};
 

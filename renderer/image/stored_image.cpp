@@ -23,19 +23,18 @@ void change_colors(BulkVector<float>& values, std::size_t stride, const Change& 
     });
 }
 
-/// Rounds once for each term, as a fused multiply-add does, so that processors with and without one agree.
-Color fused_product(const glm::dmat3& matrix, const Color& color) {
-    Color sum(matrix[0] * static_cast<double>(color.r));
-    sum = matrix[1] * static_cast<double>(color.g) + glm::dvec3(sum);
-    return matrix[2] * static_cast<double>(color.b) + glm::dvec3(sum);
-}
-
 bool starts_with_rgb(const Layer& layer) {
     const std::vector<std::string>& names = layer.channels;
     return names.size() >= 3 && names[0].ends_with(".R") && names[1].ends_with(".G") && names[2].ends_with(".B");
 }
 
 }  // namespace
+
+Color fused_product(const glm::dmat3& matrix, const Color& color) {
+    Color sum(matrix[0] * static_cast<double>(color.r));
+    sum = matrix[1] * static_cast<double>(color.g) + glm::dvec3(sum);
+    return matrix[2] * static_cast<double>(color.b) + glm::dvec3(sum);
+}
 
 Image in_rec709(StoredImage stored) {
     return stored.conversion ? converted(std::move(stored.image), *stored.conversion) : std::move(stored.image);

@@ -13,7 +13,11 @@ namespace ibl {
 struct StoredImage {
     Image image;
     std::optional<glm::dmat3> conversion;  ///< to Rec. 709, if the file names other primaries
+    bool is_by_profile = false;            ///< it names them in an ICC profile
 };
+
+/// Rounds once for each term, as a fused multiply-add does, so that processors with and without one agree.
+Color fused_product(const glm::dmat3& matrix, const Color& color);
 
 /// Converts the picture, and those layers that are known to hold colour or its variance.
 Image in_rec709(StoredImage stored);

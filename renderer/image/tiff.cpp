@@ -9,6 +9,7 @@
 #include <half.h>
 
 #include "core/parallel.hpp"
+#include "image/color_profile.hpp"
 #include "image/primaries.hpp"
 #include "image/tiff_file.hpp"
 
@@ -27,6 +28,7 @@ struct Layout {
     std::uint16_t photometric = PHOTOMETRIC_MINISBLACK;
     bool is_planar = false;
     bool is_premultiplied = false;
+    bool explains_alpha = false;
 
     bool holds_floats() const { return format == SAMPLEFORMAT_IEEEFP; }
     std::size_t colors() const { return photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_LOGLUV ? 3 : 1; }
@@ -60,8 +62,8 @@ Layout read_layout(const TiffFile& file) {
     TIFFGetField(file.handle(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
     const int meaning = extras > 0 ? meanings[0] : EXTRASAMPLE_UNSPECIFIED;
     // An alpha that is not explained is taken as EXR has it for floats, and as PNG has it for integers.
-    layout.is_premultiplied =
-        meaning == EXTRASAMPLE_UNSPECIFIED ? layout.holds_floats() : meaning == EXTRASAMPLE_ASSOCALPHA;
+    layout.explains_alpha = meaning != EXTRASAMPLE_UNSPECIFIED;
+    layout.is_premultiplied = layout.explains_alpha ? meaning == EXTRASAMPLE_ASSOCALPHA : layout.holds_floats();
     return layout;
 }
 
@@ -172,15 +174,25 @@ void read_through_rgba(const TiffFile& file, const Layout& layout, Orientation o
         image.rgb[i] = value_of(static_cast<std::uint8_t>(pixels[i / 3] >> (8 * (i % 3))));
 }
 
-std::optional<glm::dmat3> conversion_of(const TiffFile& file, const Layout& layout, const ImageSource& source) {
-    if (layout.photometric == PHOTOMETRIC_LOGLUV) return xyz_to_rec709();
+ColorTags color_tags_of(const TiffFile& file, const Layout& layout) {
+    ColorTags tags{.is_grey = layout.photometric <= PHOTOMETRIC_MINISBLACK,
+                   .is_deep = layout.is_plain() && layout.bits > 8};
+    std::uint32_t size = 0;
+    const char* profile = nullptr;
+    if (TIFFGetField(file.handle(), TIFFTAG_ICCPROFILE, &size, &profile) != 0) tags.icc.emplace(profile, size);
     const auto* colors = file.field<const float*>(TIFFTAG_PRIMARYCHROMATICITIES);
     const auto* white = file.field<const float*>(TIFFTAG_WHITEPOINT);
-    if (colors == nullptr || !layout.holds_floats()) return std::nullopt;
-    Primaries primaries = rec709_primaries;
+    if (colors == nullptr) return tags;
+    Primaries& primaries = tags.primaries.emplace(rec709_primaries);
     std::copy_n(colors, 6, primaries.begin());
     if (white != nullptr) std::copy_n(white, 2, primaries.begin() + 6);
-    return conversion_to_rec709(primaries, source);
+    return tags;
+}
+
+std::optional<glm::dmat3> conversion_of(const ColorTags& tags, const Layout& layout, const ImageSource& source) {
+    if (layout.photometric == PHOTOMETRIC_LOGLUV) return xyz_to_rec709();
+    if (!layout.holds_floats()) return std::nullopt;
+    return tags.primaries ? conversion_to_rec709(*tags.primaries, source) : conversion_by_profile(tags, source);
 }
 
 /// Replaces each value of colour by `change(value, alpha)`.
@@ -219,10 +231,13 @@ Samples read_samples(ImageSource& source, ImageContent content) {
     if (layout.has_alpha() && image.from_integers && layout.is_premultiplied)
         change_values(image, [](float value, float alpha) { return alpha > 0 ? std::min(value / alpha, 1.F) : value; });
     if (content == ImageContent::color) image.alpha = {};
-    if (!image.alpha.empty() && !image.from_integers && !layout.is_premultiplied)
-        change_values(image, [](float value, float alpha) { return value * alpha; });
     turn_upright(image, orientation);
-    return {{std::move(image), conversion_of(file, layout, source)}, layout.is_plain() ? layout.bits : 8};
+    const ColorTags tags = color_tags_of(file, layout);
+    return {{std::move(image), conversion_of(tags, layout, source), tags.icc && !tags.primaries},
+            layout.is_plain() ? layout.bits : 8,
+            tags,
+            layout.has_alpha() && layout.holds_floats() && layout.is_premultiplied,
+            layout.explains_alpha};
 }
 
 StoredImage read(ImageSource& source, ImageContent content) {
@@ -232,8 +247,12 @@ StoredImage read(ImageSource& source, ImageContent content) {
         if (samples.bits > 8) image.white_level = 65535;
         change_values(image, [](float value, float /*alpha*/) { return srgb_to_linear(value); });
         if (content == ImageContent::as_stored && !image.alpha.empty()) image.straight_rgb = image.rgb;
-        change_values(image, [](float value, float alpha) { return value * alpha; });
     }
+    if (!image.alpha.empty() && !samples.is_premultiplied)
+        change_values(image, [](float value, float alpha) { return value * alpha; });
+    if (image.from_integers) apply_color_tags(samples.colors, source, content, image);
+    if (samples.stored.conversion && samples.stored.is_by_profile && content != ImageContent::color)
+        image.without_profile = std::make_shared<Image>(image);
     return std::move(samples.stored);
 }
 

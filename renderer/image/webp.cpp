@@ -10,14 +10,14 @@ namespace {
 const std::uint8_t* bytes_of(std::string_view file) { return reinterpret_cast<const std::uint8_t*>(file.data()); }
 
 /// Each chunk is a name, a length and its bytes, padded to an even number.
-Orientation orientation_of(std::string_view file) {
+std::optional<std::string_view> chunk_named(std::string_view name, std::string_view file) {
     for (std::uint64_t start = 12; start + 8 <= file.size();) {
         std::uint32_t length = 0;
         std::memcpy(&length, &file[start + 4], sizeof length);
-        if (file.substr(start, 4) == "EXIF") return exif_orientation(file.substr(start + 8, length));
+        if (file.substr(start, 4) == name) return file.substr(start + 8, length);
         start += std::uint64_t{8} + length + length % 2;
     }
-    return {};
+    return std::nullopt;
 }
 
 }  // namespace
@@ -31,7 +31,10 @@ ImageClaim survey(std::string_view file, const ImageSource& source) {
     if (WebPGetFeatures(bytes_of(file), file.size(), &features) != VP8_STATUS_OK)
         source.fail("the file is damaged: its WebP header is not valid, or claims a size that its image cannot have");
     if (features.has_animation != 0) source.fail("an animated WebP cannot be a texture");
-    return {.width = features.width, .height = features.height, .orientation = orientation_of(file)};
+    ImageClaim claim{.width = features.width, .height = features.height};
+    if (const auto exif = chunk_named("EXIF", file)) claim.orientation = exif_orientation(*exif);
+    if (const auto profile = chunk_named("ICCP", file)) claim.colors.icc.emplace(*profile);
+    return claim;
 }
 
 BulkVector<std::uint8_t> decode_rgba(std::string_view file, const ImageSource& source, const ImageClaim& claim) {

@@ -10,6 +10,7 @@
 #include "ibl/error.hpp"
 #include "model/array.hpp"
 #include "model/texture_file.hpp"
+#include "model/texture_use.hpp"
 
 namespace ibl::loader {
 namespace {
@@ -31,7 +32,8 @@ glm::dvec2 read_pair(Section& section, std::string_view key, double initial) {
 }
 
 /// All keys but the file. Returns the factor.
-Color read_texture_keys(Section& section, ParameterKind kind, Texture& texture) {
+Color read_texture_keys(Section& section, Parameter parameter, Texture& texture) {
+    const ParameterKind kind = parameter->kind;
     Color factor(1);
     if (kind == ParameterKind::color) {
         section.color("factor", factor, radiance_range);
@@ -45,7 +47,9 @@ Color read_texture_keys(Section& section, ParameterKind kind, Texture& texture) 
     }
     std::size_t space = texture_space_names.size() - 1;
     section.choice("color_space", space, texture_space_names);
-    if (texture_space_names[space] != "auto") texture.srgb = texture_space_names[space] == "srgb";
+    const bool is_given = texture_space_names[space] != "auto";
+    if (is_given) texture.srgb = texture_space_names[space] == "srgb";
+    texture = used_as(parameter, texture, is_given ? ProfileUse::ignored : ProfileUse::followed);
     texture.transform = read_texture_transform(section);
     return factor;
 }
@@ -72,13 +76,15 @@ glm::mat3x2 read_texture_transform(Section& section) {
 
 void TextureReader::read(const Value& value, Parameter parameter, Material& material) {
     if (value.node().kind != Kind::map) {
-        material.set(parameter, 1).set_texture(parameter, named_by(value, parameter));
+        std::optional<Texture> texture = named_by(value, parameter);
+        if (texture) texture = used_as(parameter, *texture, ProfileUse::followed);
+        material.set(parameter, 1).set_texture(parameter, texture);
         return;
     }
     Section section(value);
     const std::optional<Value> name = section.require("file", "it names the texture's image");
     Texture texture = (name ? named_by(*name, parameter) : std::nullopt).value_or(Texture());
-    material.set(parameter, read_texture_keys(section, parameter->kind, texture));
+    material.set(parameter, read_texture_keys(section, parameter, texture));
     section.reject_other_keys();
     if (texture.image) material.set_texture(parameter, texture);
 }

@@ -19,7 +19,8 @@ public:
     /// Gives the parameter the texture and the factor of `value`: a file's name, or keys and values.
     void read(const Value& value, Parameter parameter, Material& material);
 
-    /// The file's image as a texture of the parameter, with the defaults. A fault is noted at `place`.
+    /// The file's image as a texture of the parameter, with the defaults, and as it is stored: `used_as` comes next. A
+    /// fault is noted at `place`.
     std::optional<Texture> texture_of(const std::filesystem::path& file, Parameter parameter, const Value& place);
 
     const std::vector<std::filesystem::path>& files() const { return files_; }

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "core/wording.hpp"
+#include "model/texture_use.hpp"
 
 namespace ibl::loader {
 namespace {
@@ -137,7 +138,7 @@ void apply_set(const Value& name, const glm::mat3x2& transform, std::span<const 
             texture->channel = role->channel;
             texture->green_down = role->green_down;
             texture->transform = transform;
-            material.set(parameter, 1).set_texture(parameter, texture);
+            material.set(parameter, 1).set_texture(parameter, used_as(parameter, *texture, ProfileUse::followed));
         }
     }
 }

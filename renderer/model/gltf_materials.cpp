@@ -11,6 +11,7 @@
 #include "core/wording.hpp"
 #include "model/gltf_volume.hpp"
 #include "model/texture_file.hpp"
+#include "model/texture_use.hpp"
 
 namespace ibl::gltf {
 namespace {
@@ -113,7 +114,13 @@ void MaterialTranslator::add_to_model() {
     // The first reading only finds the images, so that all cores can decode them.
     for (const int index : used_) translate(source_of(index));
     decode_images();
-    for (const int index : used_) model_.materials.push_back({source_of(index).name, translate(source_of(index))});
+    for (const int index : used_) {
+        const Material stored = translate(source_of(index));
+        Material material = stored;
+        for (const auto& [parameter, texture] : stored.textures())
+            material.set_texture(parameter, used_as(parameter, texture, ProfileUse::ignored, model_));
+        model_.materials.push_back({source_of(index).name, std::move(material)});
+    }
 }
 
 Material MaterialTranslator::translate(const tinygltf::Material& source) {

@@ -16,6 +16,7 @@
 #include "model/companion_file.hpp"
 #include "model/mtl_material.hpp"
 #include "model/texture_file.hpp"
+#include "model/texture_use.hpp"
 
 namespace ibl {
 namespace {
@@ -66,6 +67,17 @@ bool looks_like_normals(const TextureImage& image) {
     return sum.z > 0.4 * count && glm::length(glm::dvec2(sum)) < 0.8 * sum.z;
 }
 
+/// Normals without their z. Grey with alpha is as likely to be heights, and so is the colour's own image.
+bool looks_like_normals_without_z(const Texture& texture, const Material& material) {
+    const Texture* color = material.texture("color");
+    if (color != nullptr && &color->image->original() == texture.image.get()) return false;
+    const Texture whole = used_as("normal", texture, ProfileUse::ignored);
+    if (whole.image == texture.image) return false;
+    bool is_grey = true;
+    each_texel(*texture.image, 1, [&](const glm::vec4& texel) { is_grey &= texel.r == texel.g && texel.r == texel.b; });
+    return !is_grey && looks_like_normals(*whole.image);
+}
+
 }  // namespace
 
 void MtlTextures::add_to(Material& material, const MtlDefinition& mtl) {
@@ -83,7 +95,7 @@ std::optional<MtlTextures::Found> MtlTextures::required(const MtlDefinition& mtl
     if (!file) throw InputError(fmt::format("{}: its texture \"{}\" is missing", mtl.place(key), map->name));
     std::shared_ptr<const TextureImage>& image = images_[resolved(*file)];
     if (!image) {
-        image = model_.images.emplace_back(decode_texture(read_file(*file), to_utf8(*file)));
+        image = model_.images.emplace_back(decode_texture(read_file(*file), to_utf8(*file), warn_));
         model_.files.push_back(*file);
     }
     // The options count v from the bottom, and the mesh from the top.
@@ -115,9 +127,13 @@ void MtlTextures::multiply(Material& material, Parameter parameter, const std::o
     const auto most = static_cast<float>(parameter->high);
     for (int c = 0; c < 3; ++c) factor[c] = std::clamp(factor[c] * map->options.gain, 0.0F, most);
     Texture texture = map->texture;
-    texture.srgb = map->options.srgb.value_or(is_color);
+    texture.srgb = map->options.srgb.value_or(is_color && !texture.image->holds_floats());
     texture.channel = is_color ? 0 : map->options.channel.value_or(channel);
-    material.set(parameter, factor).set_texture(parameter, texture);
+    // The hash lacks a model's encodings, and stored renders took such floats for sRGB. A second entry moves it.
+    if (is_color && !map->options.srgb && !texture.srgb && std::ranges::count(model_.images, texture.image) == 1)
+        model_.images.push_back(texture.image);
+    const ProfileUse profile = map->options.srgb ? ProfileUse::ignored : ProfileUse::followed;
+    material.set(parameter, factor).set_texture(parameter, used_as(parameter, texture, profile, model_));
 }
 
 void MtlTextures::add_relief(Material& material, const MtlDefinition& mtl) {
@@ -126,7 +142,7 @@ void MtlTextures::add_relief(Material& material, const MtlDefinition& mtl) {
     if (!normals) normals = optional(mtl, "map_kn");
     // The format means heights by it, but Blender and most scanners put a normal map there.
     if (const auto bump = optional(mtl, mtl.has("map_bump") ? "map_bump" : "bump")) {
-        if (!looks_like_normals(*bump->texture.image)) {
+        if (!looks_like_normals(*bump->texture.image) && !looks_like_normals_without_z(bump->texture, material)) {
             const float strength =
                 std::clamp(bump->options.bump_multiplier * bump->options.gain, -strongest, strongest);
             material.set("bump", 1).set("bump_height", material.number("bump_height") * strength);
@@ -137,7 +153,7 @@ void MtlTextures::add_relief(Material& material, const MtlDefinition& mtl) {
     }
     if (!normals) return;
     material.set("normal", std::clamp(normals->options.bump_multiplier, 0.0F, strongest));
-    material.set_texture("normal", as_texture_of("normal", normals->texture));
+    material.set_texture("normal", used_as("normal", normals->texture, ProfileUse::ignored, model_));
 }
 
 void MtlTextures::add_mask(Material& material, const MtlDefinition& mtl) {
@@ -146,7 +162,7 @@ void MtlTextures::add_mask(Material& material, const MtlDefinition& mtl) {
     if (mask || material.number("alpha") < 1) cut_out_by_color(material, AlphaMode::blend);
     if (!mask) return;
     const Texture* color = material.texture("color");
-    if (color != nullptr && color->image == mask->texture.image && !mask->options.channel) return;
+    if (color != nullptr && &color->image->original() == mask->texture.image.get() && !mask->options.channel) return;
     const auto [known, is_new] = mask_channels_.try_emplace(mask->texture.image.get());
     if (is_new) known->second = uses_its_alpha(*known->first) ? alpha_channel : 0;
     multiply(material, "alpha", mask, known->second);

@@ -25,7 +25,7 @@ private:
     /// Warns instead.
     std::optional<Found> optional(const MtlDefinition& mtl, const std::string& key);
 
-    static void multiply(Material& material, Parameter parameter, const std::optional<Found>& map, int channel = 0);
+    void multiply(Material& material, Parameter parameter, const std::optional<Found>& map, int channel = 0);
     void add_relief(Material& material, const MtlDefinition& mtl);
     void add_mask(Material& material, const MtlDefinition& mtl);
     void add_finish(Material& material, const MtlDefinition& mtl);

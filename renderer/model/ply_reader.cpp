@@ -10,6 +10,7 @@
 #include "model/ply_parser.hpp"
 #include "model/polygon.hpp"
 #include "model/texture_file.hpp"
+#include "model/texture_use.hpp"
 
 namespace ibl {
 namespace {
@@ -88,7 +89,7 @@ public:
         }
         const auto [known, is_new] = images_.try_emplace(resolved(*found));
         if (is_new) {
-            known->second = model_.images.emplace_back(decode_texture(read_file(*found), to_utf8(*found)));
+            known->second = model_.images.emplace_back(decode_texture(read_file(*found), to_utf8(*found), warn_));
             model_.files.push_back(*found);
         }
         return known->second;
@@ -102,9 +103,10 @@ private:
 };
 
 /// A scan's colours repeat its texture, so their product would be too dark.
-Material ply_material(const Mesh& mesh, const std::shared_ptr<const TextureImage>& image) {
+Material ply_material(const Mesh& mesh, const std::shared_ptr<const TextureImage>& image, Model& model) {
     if (!image) return plain_material(!mesh.colors.empty());
-    return Material().set("color", 1).set_texture("color", as_texture_of("color", Texture{.image = image}));
+    const Texture stored{.image = image, .srgb = !image->holds_floats()};
+    return Material().set("color", 1).set_texture("color", used_as("color", stored, ProfileUse::followed, model));
 }
 
 }  // namespace
@@ -119,7 +121,7 @@ Model read_ply(const std::filesystem::path& file, const WarningSink& warn) {
         const bool is_textured = texture < ply.texture_files.size() && !mesh.uv_sets[0].empty();
         const auto index = static_cast<std::uint32_t>(model.meshes.size());
         const auto image = is_textured ? textures.image(ply.texture_files[texture]) : nullptr;
-        model.materials.push_back({"", ply_material(mesh, image)});
+        model.materials.push_back({"", ply_material(mesh, image, model)});
         model.meshes.push_back(std::move(mesh));
         model.parts.push_back({index, index, glm::translate(glm::dmat4(1), ply.origin)});
     }

@@ -10,6 +10,7 @@
 
 #include "core/file_memory.hpp"
 #include "core/text.hpp"
+#include "image/color_profile.hpp"
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
 #include "image/tiff.hpp"
@@ -30,22 +31,47 @@ glm::vec4 float_texel(const Image& image, std::size_t pixel) {
 }
 
 template <class Pack>
-std::shared_ptr<const TextureImage> packed_texture(const Image& image, TexelDepth depth, const Pack& pack) {
+std::shared_ptr<const TextureImage> packed_texture(const Image& image, TexelDepth depth, const TexelMeaning& meaning,
+                                                   const Pack& pack) {
     constexpr std::size_t size = sizeof(pack(glm::vec4()));
     BulkVector<std::uint8_t> texels(size * image.pixel_count());
     for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
         const auto texel = pack(float_texel(image, pixel));
         std::memcpy(&texels[size * pixel], &texel, size);
     }
-    return std::make_shared<TextureImage>(image.width, image.height, std::move(texels), depth);
+    return std::make_shared<TextureImage>(image.width, image.height, std::move(texels), depth, meaning);
+}
+
+TexelMeaning meaning_of_integers(const ColorTags& tags, const ImageSource& source) {
+    const std::optional<ColorProfile> profile = color_profile(tags, source);
+    return profile ? TexelMeaning{profile->make_linear, profile->is_hdr} : TexelMeaning();
+}
+
+std::shared_ptr<const TextureImage> stored_float_texture(const StoredImage& stored, bool is_premultiplied) {
+    TexelMeaning meaning{.is_by_profile = stored.is_by_profile, .is_premultiplied = is_premultiplied};
+    if (stored.conversion) {
+        meaning.make_linear = [matrix = glm::dmat3(glm::mat3(*stored.conversion))](std::span<Color> colors) {
+            for (Color& color : colors) color = fused_product(matrix, color);
+        };
+    }
+    return float_texture(stored.image, meaning);
 }
 
 std::shared_ptr<const TextureImage> tiff_texture(ImageSource& source) {
-    auto [stored, bits] = tiff::read_samples(source, ImageContent::everything);
-    if (!stored.image.from_integers) return float_texture(in_rec709(std::move(stored)));
+    auto [stored, bits, colors, is_premultiplied, explains_alpha] =
+        tiff::read_samples(source, ImageContent::everything);
+    if (is_premultiplied && explains_alpha) {
+        for (std::size_t i = 0; i < stored.image.rgb.size(); ++i) {
+            if (const float alpha = stored.image.alpha[i / 3]; alpha > 0) stored.image.rgb[i] /= alpha;
+        }
+    }
+    if (!stored.image.from_integers) return stored_float_texture(stored, is_premultiplied && !explains_alpha);
+    const TexelMeaning meaning = meaning_of_integers(colors, source);
     if (bits == 8)
-        return packed_texture(stored.image, TexelDepth::byte, [](const glm::vec4& v) { return glm::packUnorm4x8(v); });
-    return packed_texture(stored.image, TexelDepth::word, [](const glm::vec4& v) { return glm::packUnorm4x16(v); });
+        return packed_texture(stored.image, TexelDepth::byte, meaning,
+                              [](const glm::vec4& v) { return glm::packUnorm4x8(v); });
+    return packed_texture(stored.image, TexelDepth::word, meaning,
+                          [](const glm::vec4& v) { return glm::packUnorm4x16(v); });
 }
 
 /// A model's coordinates were made for the texels as they are stored, and glTF says so.
@@ -69,7 +95,8 @@ public:
             auto height = static_cast<int>(claim_.height);
             turn_upright(texels, width, height, orientation);
             if (orientation.swaps_sides()) std::swap(width, height);
-            return std::make_shared<TextureImage>(width, height, std::move(texels), depth);
+            return std::make_shared<TextureImage>(width, height, std::move(texels), depth,
+                                                  meaning_of_integers(claim_.colors, source_));
         };
         if (webp::is_webp(bytes_)) return image_of(webp::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
         if (auto deep = stb::decode_deep_rgba(bytes_, source_, claim_))
@@ -100,26 +127,29 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const TextureImage> float_texture(const Image& image) {
+std::shared_ptr<const TextureImage> float_texture(const Image& image, const TexelMeaning& meaning) {
     for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
         const glm::vec4 texel = float_texel(image, pixel);
         if (glm::unpackHalf4x16(glm::packHalf4x16(texel)) != texel)
-            return packed_texture(image, TexelDepth::single, [](const glm::vec4& same) { return same; });
+            return packed_texture(image, TexelDepth::single, meaning, [](const glm::vec4& same) { return same; });
     }
-    return packed_texture(image, TexelDepth::half, [](const glm::vec4& texel) { return glm::packHalf4x16(texel); });
+    return packed_texture(image, TexelDepth::half, meaning,
+                          [](const glm::vec4& texel) { return glm::packHalf4x16(texel); });
 }
 
 std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn) {
     static FileMemory<TextureImage> memory;
     return memory.load(file, warn, [&](const WarningSink& sink, std::vector<std::filesystem::path>& /*files*/) {
         const std::string bytes = read_file(file);
-        if (is_float_format(bytes)) return float_texture(read_image(file, ImageContent::everything, sink));
+        if (is_float_format(bytes))
+            return stored_float_texture(read_stored(file, ImageContent::everything, sink), true);
         return SurveyedTexture(bytes, to_utf8(file), sink).decode(ExifUse::followed);
     });
 }
 
-std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name) {
-    return SurveyedTexture(bytes, name).decode(ExifUse::ignored);
+std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name,
+                                                   const WarningSink& warn) {
+    return SurveyedTexture(bytes, name, warn).decode(ExifUse::ignored);
 }
 
 std::int64_t count_texels(std::string_view bytes, const std::string& name) {

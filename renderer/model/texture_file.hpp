@@ -12,11 +12,12 @@
 namespace ibl {
 
 /// In halves, where those lose nothing.
-std::shared_ptr<const TextureImage> float_texture(const Image& image);
+std::shared_ptr<const TextureImage> float_texture(const Image& image, const TexelMeaning& meaning = {});
 
 /// Decodes a PNG, JPEG, WebP, TIFF, BMP or TGA, told by its content, for a model: an EXIF orientation is ignored.
-/// Throws an InputError that starts with `name`.
-std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name);
+/// Throws an InputError that starts with `name`. `warn` hears of a colour profile that cannot be used.
+std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name,
+                                                   const WarningSink& warn = Observer().warn);
 
 /// How many texels that would give. It fails in the same way for what can be seen without decoding.
 std::int64_t count_texels(std::string_view bytes, const std::string& name);

@@ -8,6 +8,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/hash.hpp"
+#include "scene/alpha_weighting.hpp"
 #include "shared/material.h"
 
 namespace ibl {
@@ -66,6 +67,9 @@ kernel::Texture lookup_of(const Material& material, const Material::Textured& te
                                     (texture.nearest ? kernel::TEXTURE_NEAREST : 0) |
                                     (parameter->on_demand ? kernel::TEXTURE_ON_DEMAND : 0),
                            .depth = static_cast<int>(texture.image->depth())};
+    if (is_weighted_by_alpha(material, textured))
+        lookup.flags |=
+            texture.image->meaning().is_premultiplied ? kernel::TEXTURE_PREMULTIPLIED : kernel::TEXTURE_WEIGHTED;
     limit_channels(material, textured, lookup);
     for (int i = 0; i < width_of(parameter.row()); ++i) lookup.places[texture.channel + i] = parameter->place + i;
     if (parameter->kind == ParameterKind::normal) {

@@ -1,5 +1,6 @@
 #include "prepare/reduced_texture.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -19,9 +20,11 @@ glm::vec4 with_curve(float (*curve)(float), const glm::vec4& texel) {
 }
 
 template <class Stored, class Unpack, class Pack>
-BulkVector<std::byte> reduce_texels(const TextureImage& image, glm::ivec2 size, bool srgb, const Unpack& unpack,
-                                    const Pack& pack) {
+BulkVector<std::byte> reduce_texels(const TextureImage& image, glm::ivec2 size, bool srgb, bool is_weighted,
+                                    const Unpack& unpack, const Pack& pack) {
     BulkVector<std::byte> reduced(sizeof(Stored) * size.x * size.y);
+    // It is never 0, so an area that is clear all over keeps its plain mean.
+    const auto weight_of = [&](double alpha) { return is_weighted ? std::max(alpha, 0.0) + 1e-9 : 1; };
     const auto reduce_row = [&](std::span<const std::byte> texels, std::size_t y) {
         std::vector<glm::dvec4> row(image.width(), glm::dvec4(0));
         for_each_overlap(y, size.y, image.height(), [&](std::size_t fine_y, double top, double bottom) {
@@ -29,7 +32,8 @@ BulkVector<std::byte> reduce_texels(const TextureImage& image, glm::ivec2 size, 
                 Stored stored{};
                 std::memcpy(&stored, &texels[sizeof(Stored) * (fine_y * row.size() + x)], sizeof(Stored));
                 const glm::vec4 texel = unpack(stored);
-                row[x] += glm::dvec4(srgb ? with_curve(srgb_to_linear, texel) : texel) * ((bottom - top) * size.y);
+                const glm::dvec3 color(srgb ? with_curve(srgb_to_linear, texel) : texel);
+                row[x] += glm::dvec4(color * weight_of(texel.a), texel.a) * ((bottom - top) * size.y);
             }
         });
         for (int x = 0; x < size.x; ++x) {
@@ -37,6 +41,7 @@ BulkVector<std::byte> reduce_texels(const TextureImage& image, glm::ivec2 size, 
             for_each_overlap(x, size.x, image.width(), [&](std::size_t fine_x, double left, double right) {
                 mean += row[fine_x] * ((right - left) * size.x);
             });
+            mean = {glm::dvec3(mean) / weight_of(mean.a), mean.a};
             const Stored stored = pack(srgb ? with_curve(linear_to_srgb, mean) : glm::vec4(mean));
             std::memcpy(&reduced[sizeof(Stored) * (y * size.x + x)], &stored, sizeof(Stored));
         }
@@ -51,14 +56,14 @@ BulkVector<std::byte> reduce_texels(const TextureImage& image, glm::ivec2 size, 
 
 }  // namespace
 
-BulkVector<std::byte> reduce_texture(const TextureImage& image, glm::ivec2 size, bool srgb) {
+BulkVector<std::byte> reduce_texture(const TextureImage& image, glm::ivec2 size, bool srgb, bool is_weighted) {
     if (image.depth() == TexelDepth::byte)
-        return reduce_texels<glm::uint>(image, size, srgb, glm::unpackUnorm4x8, glm::packUnorm4x8);
+        return reduce_texels<glm::uint>(image, size, srgb, is_weighted, glm::unpackUnorm4x8, glm::packUnorm4x8);
     if (image.depth() == TexelDepth::word)
-        return reduce_texels<glm::uint64>(image, size, srgb, glm::unpackUnorm4x16, glm::packUnorm4x16);
+        return reduce_texels<glm::uint64>(image, size, srgb, is_weighted, glm::unpackUnorm4x16, glm::packUnorm4x16);
     if (image.depth() == TexelDepth::half)
-        return reduce_texels<glm::uint64>(image, size, srgb, glm::unpackHalf4x16, glm::packHalf4x16);
-    return reduce_texels<glm::vec4>(image, size, srgb, std::identity(), std::identity());
+        return reduce_texels<glm::uint64>(image, size, srgb, is_weighted, glm::unpackHalf4x16, glm::packHalf4x16);
+    return reduce_texels<glm::vec4>(image, size, srgb, is_weighted, std::identity(), std::identity());
 }
 
 }  // namespace ibl

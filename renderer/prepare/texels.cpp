@@ -10,6 +10,7 @@
 #include "core/color.hpp"
 #include "core/hash.hpp"
 #include "ibl/error.hpp"
+#include "scene/alpha_weighting.hpp"
 #include "shared/texture.h"
 
 namespace ibl {
@@ -37,10 +38,13 @@ std::vector<UsedImage> images_in_use(std::span<const Material> materials) {
     std::vector<UsedImage> used;
     std::unordered_map<const TextureImage*, std::size_t> indices;
     for (const Material& material : materials) {
-        for (const auto& [parameter, texture] : material.textures()) {
+        for (const Material::Textured& textured : material.textures()) {
+            const Texture& texture = textured.texture;
             const auto [found, is_new] = indices.emplace(texture.image.get(), used.size());
             if (is_new) used.push_back({{texture.image, {texture.image->width(), texture.image->height()}}, {}});
             used[found->second].as_srgb.insert(texture.srgb);
+            if (is_weighted_by_alpha(material, textured) && !texture.image->meaning().is_premultiplied)
+                used[found->second].placed.is_weighted = true;
         }
     }
     return used;
@@ -77,11 +81,7 @@ void place_images(TexelLayout& layout) {
 
 }  // namespace
 
-std::uint64_t PlacedImage::bytes() const {
-    const TexelDepth depth = image->depth();
-    const std::uint64_t bytes_each = depth == TexelDepth::byte ? 4 : depth == TexelDepth::single ? 16 : 8;
-    return bytes_each * size.x * size.y;
-}
+std::uint64_t PlacedImage::bytes() const { return std::uint64_t{texel_bytes(image->depth())} * size.x * size.y; }
 
 const PlacedImage& TexelLayout::place_of(const Texture& texture) const {
     return images[indices.at({texture.image.get(), texture.srgb})];
@@ -104,7 +104,8 @@ std::uint64_t TexelLayout::identity() const {
     std::uint64_t sum = page_bytes;
     for (const auto& [use, index] : indices) {
         const glm::ivec2 size = images[index].size;
-        sum += Hasher().add_value(use.first).add_each(use.second ? 1 : 0, size.x, size.y).value();
+        const bool is_weighted = images[index].is_reduced() && images[index].is_weighted;
+        sum += Hasher().add_value(use.first).add_each(use.second ? 1 : 0, is_weighted ? 1 : 0, size.x, size.y).value();
     }
     return sum;
 }
@@ -118,7 +119,7 @@ TexelLayout lay_out_texels(std::span<const Material> materials, const TexelRoom&
     for (const auto& [placed, as_srgb] : used) {
         for (const bool srgb : as_srgb) {
             if (placed.is_reduced() || srgb == *as_srgb.begin())
-                layout.images.push_back({placed.image, placed.size, srgb});
+                layout.images.push_back({placed.image, placed.size, srgb, placed.is_weighted});
             layout.indices[{placed.image.get(), srgb}] = layout.images.size() - 1;
         }
     }

@@ -21,7 +21,8 @@ struct TexelRoom {
 struct PlacedImage {
     std::shared_ptr<const TextureImage> image;
     glm::ivec2 size;
-    bool srgb = false;  ///< how it is read for reducing. One that is used both ways is reduced twice
+    bool srgb = false;         ///< how it is read for reducing. One that is used both ways is reduced twice
+    bool is_weighted = false;  ///< by its alpha, in reducing
     std::uint64_t first_byte = 0;
 
     bool is_reduced() const { return size != glm::ivec2(image->width(), image->height()); }

@@ -102,7 +102,8 @@ std::vector<Memory> DeviceTexels::move_to(Device& device, const TexelLayout& lay
     pages->write(device, 0, std::as_bytes(std::span(header)));
     for (const PlacedImage& placed : layout.images) {
         if (placed.is_reduced()) {
-            pages->write(device, placed.first_byte, reduce_texture(*placed.image, placed.size, placed.srgb));
+            pages->write(device, placed.first_byte,
+                         reduce_texture(*placed.image, placed.size, placed.srgb, placed.is_weighted));
             continue;
         }
         placed.image->read([&](std::span<const std::byte> texels) { pages->write(device, placed.first_byte, texels); });

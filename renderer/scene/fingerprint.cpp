@@ -1,8 +1,10 @@
 #include "scene/fingerprint.hpp"
 
 #include <bitset>
+#include <map>
 #include <unordered_map>
 
+#include "scene/alpha_weighting.hpp"
 #include "scene/background.hpp"
 #include "scene/first_hash.hpp"
 
@@ -28,6 +30,10 @@ public:
                 .add_each(content_of(*image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform)
                 .add_each(image->depth(), green_down, turns);
         }
+        for (const Material::Textured& textured : material.textures()) {
+            if (is_weighted_by_alpha(material, textured) && weighting_shows(textured.texture))
+                hasher.add("weighted by alpha").add(textured.parameter->key);
+        }
         return hasher.value();
     }
 
@@ -48,6 +54,13 @@ private:
         return content;
     }
 
+    bool weighting_shows(const Texture& texture) {
+        const auto [known, is_new] = weightings_.try_emplace({texture.image.get(), texture.nearest});
+        if (is_new) known->second = alpha_weighting_shows(texture);
+        return known->second;
+    }
+
+    std::map<std::pair<const TextureImage*, bool>, bool> weightings_;
     std::bitset<material_floats> of_all_ = places_where(is_in_first_hash);
     std::bitset<material_floats> of_models_ = places_where(is_in_first_hash_of_models);
     std::unordered_map<const TextureImage*, std::uint64_t> images_;

@@ -2,18 +2,39 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 
 #include <glm/mat3x2.hpp>
 
 #include "core/bulk_vector.hpp"
+#include "core/color.hpp"
 
 namespace ibl {
 
 /// What each channel of a texel is.
 enum class TexelDepth : std::uint32_t { byte, word, half, single };
+
+constexpr std::size_t texel_bytes(TexelDepth depth) {
+    return depth == TexelDepth::byte ? 4 : depth == TexelDepth::single ? 16 : 8;
+}
+
+class TextureImage;
+
+/// What is known of an image's texels beside their values.
+struct TexelMeaning {
+    /// To linear Rec. 709. Empty if integers are sRGB, or floats Rec. 709.
+    std::function<void(std::span<Color>)> make_linear;
+    bool is_hdr = false;        ///< integers that go on above white
+    bool is_by_profile = true;  ///< or else by the primaries of floats, which hold beside a colour space that is given
+    bool is_premultiplied = false;
+    std::shared_ptr<const TextureImage> original;  ///< of which this is another form
+};
+
+enum class TexelForm { colors, normals };
 
 /// Four channels a texel, as deep as the file has them. They never change, and lie in one place at a time: on the host
 /// at first, and then on the device that last rendered them.
@@ -23,13 +44,24 @@ public:
     /// Shows the texels to a reader.
     using Keeper = std::function<void(const Reader& reader)>;
 
-    TextureImage(int width, int height, BulkVector<std::uint8_t> texels, TexelDepth depth = TexelDepth::byte);
+    TextureImage(int width, int height, BulkVector<std::uint8_t> texels, TexelDepth depth = TexelDepth::byte,
+                 TexelMeaning meaning = {});
 
     int width() const { return width_; }
     int height() const { return height_; }
     TexelDepth depth() const { return depth_; }
     bool holds_floats() const { return depth_ >= TexelDepth::half; }
     std::size_t bytes() const { return bytes_; }
+    std::size_t texel_count() const { return static_cast<std::size_t>(width_) * static_cast<std::size_t>(height_); }
+    const TexelMeaning& meaning() const { return meaning_; }
+    const TextureImage& original() const { return meaning_.original ? *meaning_.original : *this; }
+
+    /// Whether the alpha of any is 0, or nearly so.
+    bool has_clear_texels() const;
+
+    /// What `make` gives, which is remembered for as long as anybody holds it, and for good if it is null.
+    std::shared_ptr<const TextureImage> in_form(TexelForm form,
+                                                const std::function<std::shared_ptr<const TextureImage>()>& make) const;
 
     void read(const Reader& reader) const;
 
@@ -41,8 +73,13 @@ private:
     int height_;
     TexelDepth depth_;
     std::size_t bytes_;
+    TexelMeaning meaning_;
     mutable std::mutex mutex_;
     mutable Keeper keeper_;
+    mutable std::once_flag alpha_searched_;
+    mutable bool has_clear_texels_ = false;
+    mutable std::mutex forms_mutex_;
+    mutable std::map<TexelForm, std::optional<std::weak_ptr<const TextureImage>>> forms_;
 };
 
 enum class Wrap : std::uint32_t { repeat, clamp, mirror };

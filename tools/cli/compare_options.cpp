@@ -38,6 +38,8 @@ OptionTable<CompareOptions> compare_table() {
          [](const Use& use, CompareOptions& to) { to.mask = use.path(); }},
         {{"ignore-alpha", "", "Leave alpha out of the comparison"},
          [](const Use&, CompareOptions& to) { to.ignore_alpha = true; }},
+        {{"ignore-profiles", "", "Compare stored values, whatever colour profiles the files have"},
+         [](const Use&, CompareOptions& to) { to.ignore_profiles = true; }},
         {{"ignore-layers",
           "LIST",
           "Layers to leave out of the comparison, with commas, or all",

@@ -11,6 +11,7 @@ else()
 endif()
 find_package(OpenEXR 3 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 foreach(package cxxopts draco fmt glm meshoptimizer nlohmann_json tinyobjloader)
     find_package(${package} CONFIG REQUIRED)
@@ -27,7 +28,7 @@ pkg_check_modules(Pango REQUIRED IMPORTED_TARGET pangoft2)
 add_library(ibl_linked_libraries INTERFACE)
 target_link_libraries(ibl_linked_libraries INTERFACE
     draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR TIFF::TIFF tinyobjloader::tinyobjloader ZLIB::ZLIB
-    PkgConfig::Exif PkgConfig::Expat PkgConfig::Lcms PkgConfig::Pango ${CMAKE_DL_LIBS})
+    JPEG::JPEG PkgConfig::Exif PkgConfig::Expat PkgConfig::Lcms PkgConfig::Pango ${CMAKE_DL_LIBS})
 
 # link_package(PACKAGE MODULE TARGET): Debian 12 leaves out these CMake packages, so there pkg-config's MODULE serves.
 function(link_package package module target)

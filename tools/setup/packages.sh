@@ -6,7 +6,7 @@ build_packages=(
     g++ cmake ninja-build
     ocl-icd-opencl-dev opencl-clhpp-headers
     libopenexr-dev libtinyexr-dev libtinygltf-dev libstb-dev zlib1g-dev libdeflate-dev libtinyobjloader-dev libwebp-dev
-    libdraco-dev libmeshoptimizer-dev libtiff-dev libexif-dev libspng-dev libopencolorio-dev liblcms2-dev
+    libdraco-dev libmeshoptimizer-dev libtiff-dev libexif-dev libspng-dev libopencolorio-dev liblcms2-dev libjpeg-dev
     libexpat1-dev pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev libfast-float-dev libutfcpp-dev
 )

@@ -37,6 +37,7 @@ struct CompareOptions {
 
     std::optional<std::filesystem::path> mask;  ///< an image of their size: where it is black, nothing is compared
     bool ignore_alpha = false;
+    bool ignore_profiles = false;  ///< compare the values that files store, whatever colour profiles they have
     std::vector<std::string> ignored_layers;  ///< by name, or `all`
 };
 

@@ -188,6 +188,7 @@ void bind_other_options(py::module_& module) {
         .def_readwrite("tonemap", &CompareOptions::tonemap)
         .def_readwrite("mask", &CompareOptions::mask)
         .def_readwrite("ignore_alpha", &CompareOptions::ignore_alpha)
+        .def_readwrite("ignore_profiles", &CompareOptions::ignore_profiles)
         .def_readwrite("ignore_layers", &CompareOptions::ignored_layers);
     py::enum_<BakeFormat>(module, "BakeFormat").value("ktx2", BakeFormat::ktx2).value("exr", BakeFormat::exr);
     py::class_<BakeOptions>(module, "BakeOptions")

@@ -61,7 +61,8 @@ def compare(
     """Each is a Picture, a file or an array. `diff` is a PNG or JPEG to draw the difference to.
 
     The options are the program's: mode, fail, fail_relative, fail_percent, hard_fail, flip_mean, tonemap, mask,
-    ignore_alpha, and ignore_layers as a list. With a `variance` layer in either, noise is told from change.
+    ignore_alpha, ignore_profiles, and ignore_layers as a list. With a `variance` layer in either, noise is told from
+    change.
     """
     for given in picture, golden, options.get("mask"):
         if (
