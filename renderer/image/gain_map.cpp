@@ -42,6 +42,8 @@ std::optional<GainMap> find_gain_map(ImageSource& source) {
         found.to_rec709 = conversion_by_profile(base.colors, source).value_or(glm::dmat3(1));
         turn_upright(found.levels, claim.width, claim.height, base.orientation);
         if (base.orientation.swaps_sides()) std::swap(found.size.x, found.size.y);
+        const ColorTags& colors = curve->in_base_space || !claim.colors.icc ? base.colors : claim.colors;
+        found.to_rec709 = conversion_by_profile(colors, source).value_or(glm::dmat3(1));
         return found;
     }
     source.fail("no image in the file has the metadata of one");
