@@ -4,8 +4,9 @@
 
 /// How fast a channel grows with u and with v: its rise over one texel, which is continuous from texel to texel.
 INLINE float2 texture_slope(const Scene* scene, global const Texture* texture, int channel, float2 uv) {
-    const float2 size = (float2)(texture->width, texture->height);
     float2 at = texture_position(texture, uv), slope = 0.0f;
+    texture = tile_under(texture, &at);
+    const float2 size = (float2)(texture->width, texture->height);
     at -= floor(at);  // half a texel would be lost in a large coordinate
     for (int i = 0; i < 4; ++i) {
         const float2 step = (i & 2 ? (float2)(0.0f, 1.0f) : (float2)(1.0f, 0.0f)) * (i & 1 ? -1.0f : 1.0f);

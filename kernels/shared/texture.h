@@ -21,8 +21,11 @@ typedef struct {
     int wrap_u, wrap_v;
     int flags;
     int depth;
+    int tiles;        ///< how many lookups serve a unit square each in its place; they are sorted by row and column
+    int first_tile;   ///< counted from this lookup
+    int column, row;  ///< of a tile, to the right and upwards
 } Texture;
-ASSERT_SIZE(Texture, 112);
+ASSERT_SIZE(Texture, 128);
 
 /// The array of texels begins with the linear values, as floats, of the 256 levels of sRGB.
 enum { SRGB_LEVELS = 256 };

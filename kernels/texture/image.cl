@@ -3,6 +3,7 @@
 #include "math/single.cl"
 #include "shared/texture.h"
 #include "texture/pages.cl"
+#include "texture/tiles.cl"
 
 /// A coordinate brought into the first period of its wrap mode, in texels.
 INLINE float wrapped_coordinate(float coordinate, int size, int wrap) {
@@ -80,7 +81,9 @@ static float4 image_lookup(Texels texels, global const Texture* texture, float2 
 }
 
 INLINE float4 texture_lookup(Texels texels, global const Texture* texture, float2 uv) {
-    float4 value = image_lookup(texels, texture, texture_position(texture, uv));
+    float2 at = texture_position(texture, uv);
+    texture = tile_under(texture, &at);
+    float4 value = image_lookup(texels, texture, at);
     if (HAS_CUTOUTS && HAS_DEEP_TEXTURES && (texture->flags & TEXTURE_PREMULTIPLIED) && value.w > 0.0f)
         value = (float4)(value.xyz / value.w, value.w);
     return lesser4(greater4(value, texture->lowest), texture->highest);

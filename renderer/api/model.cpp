@@ -49,10 +49,12 @@ BoundingBox bounds_of_model(const Model& model, std::uint64_t shown_triangles) {
 
 bool is_model_file(const std::filesystem::path& file) { return kind_of_file(file) == FileKind::model; }
 
-ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn) {
+ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn,
+                         const std::vector<std::filesystem::path>& allowed_folders) {
     ModelFacts facts;
     const WarningSink tell = or_silence(warn);
-    const auto model = load_model(file, [&](const std::string& text) { tell(facts.warnings.emplace_back(text)); });
+    const auto model = load_model(file, [&](const std::string& text) { tell(facts.warnings.emplace_back(text)); },
+                                  {.allowed_folders = allowed_folders});
     for (const Model::Part& part : model->parts) facts.triangles += model->meshes[part.mesh].triangles.size();
     for (const Mesh& mesh : model->meshes) facts.stored_triangles += mesh.triangles.size();
     facts.bounds = bounds_of_model(*model, facts.triangles);

@@ -54,13 +54,14 @@ LoadedScene LoadedScene::from_json(std::string text, const std::vector<Setting>&
 }
 
 LoadedScene LoadedScene::from_sources(const SceneSources& sources, const WarningSink& warn) {
-    const auto& [file, text, overrides, arrays] = sources;
-    return share_scene(text ? parse_scene(*text, file, overrides, or_silence(warn), arrays)
-                            : load_scene(file, overrides, or_silence(warn), arrays));
+    const auto& [file, text, overrides, arrays, allowed_folders] = sources;
+    return share_scene(text ? parse_scene(*text, file, overrides, or_silence(warn), arrays, allowed_folders)
+                            : load_scene(file, overrides, or_silence(warn), arrays, allowed_folders));
 }
 
 std::string printed_scene(const std::filesystem::path& file, const JobOptions& options, const WarningSink& warn) {
-    return scene_as_text(file, with_backplate_settled(options, true, or_silence(warn)).overrides, or_silence(warn));
+    return scene_as_text(file, with_backplate_settled(options, true, or_silence(warn)).overrides, or_silence(warn),
+                         options.allowed_folders);
 }
 
 SceneBuilder& SceneBuilder::look(const Triple& position, const Triple& target) {
@@ -86,14 +87,23 @@ SceneBuilder& SceneBuilder::add_mesh(const std::filesystem::path& model, std::st
     return *this;
 }
 
+SceneBuilder& SceneBuilder::allow_files(std::filesystem::path folder) {
+    allowed_folders_.push_back(std::move(folder));
+    return *this;
+}
+
 SceneBuilder& SceneBuilder::set(std::string path, std::string value) {
     settings_.push_back({std::move(path), std::move(value)});
     return *this;
 }
 
 LoadedScene SceneBuilder::build(const WarningSink& warn) const {
-    return LoadedScene::from_json(fmt::format(R"({{"environment": {{"color": 1}}, "objects": [{}]}})", objects_),
-                                  settings_, warn);
+    return LoadedScene::from_sources(
+        {.file = "scene",
+         .text = fmt::format(R"({{"environment": {{"color": 1}}, "objects": [{}]}})", objects_),
+         .overrides = as_overrides(settings_),
+         .allowed_folders = allowed_folders_},
+        warn);
 }
 
 }  // namespace ibl

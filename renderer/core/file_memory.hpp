@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -8,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "core/file_stamp.hpp"
+#include "core/file_lookup.hpp"
 #include "core/files.hpp"
 #include "ibl/observer.hpp"
 
@@ -19,7 +20,7 @@ namespace ibl {
 template <class Content>
 class FileMemory {
 public:
-    /// `read(warn, files)` makes the content, and lists the further files that it took. Its warnings are given each
+    /// `read(warn, lookups)` makes the content, and lists its searches for further files. Its warnings are given each
     /// time. `form` tells apart several contents of one file.
     template <class Read>
     std::shared_ptr<const Content> load(const std::filesystem::path& file, const WarningSink& warn, const Read& read,
@@ -28,17 +29,15 @@ public:
         const Key key{resolved(file), file, form};
         Entry entry = find(key);
         std::shared_ptr<const Content> content = entry.content.lock();
-        if (content && entry.stamps == stamps_of(entry.files)) {
+        const FileStamp stamp = stamps_of({file}).front();
+        if (content && entry.stamp == stamp && std::ranges::none_of(entry.lookups, &FileLookup::is_outdated)) {
             for (const std::string& warning : entry.warnings) warn(warning);
             return content;
         }
         entry = {};
+        entry.stamp = stamp;
         const auto keep_warning = [&](const std::string& warning) { warn(entry.warnings.emplace_back(warning)); };
-        const FileStamp before = stamps_of({file}).front();
-        entry.content = content = read(keep_warning, entry.files);
-        entry.stamps = stamps_of(entry.files);
-        entry.files.push_back(file);
-        entry.stamps.push_back(before);
+        entry.content = content = read(keep_warning, entry.lookups);
 
         const std::scoped_lock lock(mutex_);
         std::erase_if(entries_, [](const auto& other) { return other.second.content.expired(); });
@@ -50,8 +49,8 @@ private:
     using Key = std::tuple<std::filesystem::path, std::filesystem::path, std::string>;
     struct Entry {
         std::weak_ptr<const Content> content;
-        std::vector<std::filesystem::path> files;
-        std::vector<FileStamp> stamps;
+        FileStamp stamp;
+        std::vector<FileLookup> lookups;
         std::vector<std::string> warnings;
     };
 

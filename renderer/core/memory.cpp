@@ -1,12 +1,14 @@
 #include "core/memory.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <limits>
 #include <sstream>
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "ibl/error.hpp"
 
 #ifdef __linux__
@@ -79,6 +81,13 @@ std::optional<std::string> memory_cap_advice() {
     const MemoryCap cap = tightest_cap();
     if (cap.name.empty()) return std::nullopt;
     return fmt::format("{} allows {} MiB of memory: raise that limit", cap.name, cap.limit >> 20);
+}
+
+bool tells_of_lack_of_memory(std::string_view message) {
+    const std::string text = lower_case(message);
+    return std::ranges::any_of(std::array{"bad_alloc", "out of memory", "not enough memory", "insufficient memory",
+                                          "no space for", "to allocate", "cannot allocate"},
+                               [&](const char* words) { return text.find(words) != std::string::npos; });
 }
 
 std::string not_enough_memory(std::string_view purpose) {

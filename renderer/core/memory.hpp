@@ -25,6 +25,9 @@ std::optional<std::string> memory_cap_advice();
 /// The message for an allocation that failed.
 std::string not_enough_memory(std::string_view purpose);
 
+/// Whether a codec's message does. They have no error of its own for it.
+bool tells_of_lack_of_memory(std::string_view message);
+
 /// The least limit of the groups in `membership`, which reads as /proc/self/cgroup does, and of those above them.
 std::optional<std::uint64_t> control_group_limit(const std::string& membership, const std::filesystem::path& mount);
 

@@ -250,18 +250,37 @@ StoredImage read_picture(ImageSource& source, ImageContent content) {
     return {std::move(image), conversion};
 }
 
-}  // namespace
-
-StoredImage read_exr(ImageSource& source, ImageContent content) {
+/// Gives OpenEXR's exceptions the file's name.
+template <class Read>
+auto with_exr_faults_named(ImageSource& source, const Read& read) {
     start_threads();
     try {
         survey_exr(source);
-        return read_picture(source, content);
+        return read();
     } catch (const Iex::BaseExc& error) {
+        if (tells_of_lack_of_memory(error.what())) throw std::bad_alloc();
         source.fail(fmt::format("the file is damaged or cut short: {}", error.what()));
     } catch (const std::logic_error& error) {
         source.fail(fmt::format("the file is damaged: {}", error.what()));
     }
+}
+
+}  // namespace
+
+StoredImage read_exr(ImageSource& source, ImageContent content) {
+    return with_exr_faults_named(source, [&] { return read_picture(source, content); });
+}
+
+std::int64_t count_exr_pixels(ImageSource& source) {
+    return with_exr_faults_named(source, [&] {
+        SourceStream stream(source);
+        Imf::MultiPartInputFile file(stream, 0, /*reconstructChunkOffsetTable=*/false);
+        const Imf::Header& header = file.header(choose_color(file, source).part);
+        check_part(header, source);
+        const Imath::Box2i picture = find_windows(header, ImageContent::everything, source).picture;
+        source.check_claim({width_of(picture), height_of(picture), fewest_bytes(header)});
+        return std::int64_t{width_of(picture)} * height_of(picture);
+    });
 }
 
 }  // namespace ibl

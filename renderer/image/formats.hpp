@@ -27,6 +27,11 @@ Image read_jpeg(ImageSource& source, ImageContent content);
 ImageClaim survey_png(ImageSource& source);
 ImageClaim survey_jpeg(ImageSource& source);
 
+/// These read the header alone.
+std::int64_t count_exr_pixels(ImageSource& source);
+std::int64_t count_radiance_pixels(ImageSource& source);
+std::int64_t count_pfm_pixels(ImageSource& source);
+
 /// Fails if an attribute does not fit in the file, and goes back to the first byte. OpenEXR may throw too.
 void survey_exr(ImageSource& source);
 

@@ -62,6 +62,12 @@ void decode_row(std::string_view bytes, const PfmHeader& header, float* rgb) {
 
 }  // namespace
 
+std::int64_t count_pfm_pixels(ImageSource& source) {
+    const PfmHeader header = read_header(source);
+    source.check_claim({header.width, header.height, static_cast<double>(header.pixel_bytes())});
+    return header.width * header.height;
+}
+
 Image read_pfm(ImageSource& source) {
     const PfmHeader header = read_header(source);
     Image image =

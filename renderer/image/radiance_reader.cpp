@@ -173,6 +173,12 @@ void store_scanline(const std::uint8_t* planes, std::int64_t line, const Resolut
 
 }  // namespace
 
+std::int64_t count_radiance_pixels(ImageSource& source) {
+    read_variables(source);
+    const Resolution resolution = read_resolution(source);
+    return resolution.width() * resolution.height();
+}
+
 StoredImage read_radiance(ImageSource& source) {
     const std::optional<glm::dmat3> conversion = read_variables(source);
     const Resolution resolution = read_resolution(source);

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/memory.hpp"
 #include "core/text.hpp"
 
 namespace ibl {
@@ -63,6 +64,7 @@ TiffFile::TiffFile(ImageSource& source) : source_(source) {
 }
 
 void TiffFile::fail() const {
+    if (tells_of_lack_of_memory(error_)) throw std::bad_alloc();
     source_.fail(fmt::format("the TIFF file is damaged or cut short: {}",
                              error_.empty() ? "its pixels cannot be decoded" : printable_ascii(error_)));
 }

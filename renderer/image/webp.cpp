@@ -1,6 +1,8 @@
 #include "image/webp.hpp"
 
+#include <cerrno>
 #include <cstring>
+#include <new>
 
 #include <webp/decode.h>
 
@@ -39,9 +41,16 @@ ImageClaim survey(std::string_view file, const ImageSource& source) {
 
 BulkVector<std::uint8_t> decode_rgba(std::string_view file, const ImageSource& source, const ImageClaim& claim) {
     BulkVector<std::uint8_t> pixels(static_cast<std::size_t>(4 * claim.width * claim.height));
-    const auto stride = static_cast<int>(4 * claim.width);
-    if (WebPDecodeRGBAInto(bytes_of(file), file.size(), pixels.data(), pixels.size(), stride) == nullptr)
-        source.fail("the file is damaged: its WebP stream cannot be decoded");
+    WebPDecoderConfig config{};
+    WebPInitDecoderConfig(&config);
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = {pixels.data(), static_cast<int>(4 * claim.width), pixels.size()};
+    // It calls some failed allocations an error of the stream.
+    errno = 0;
+    const VP8StatusCode status = WebPDecode(bytes_of(file), file.size(), &config);
+    if (status == VP8_STATUS_OUT_OF_MEMORY || (status != VP8_STATUS_OK && errno == ENOMEM)) throw std::bad_alloc();
+    if (status != VP8_STATUS_OK) source.fail("the file is damaged: its WebP stream cannot be decoded");
     return pixels;
 }
 

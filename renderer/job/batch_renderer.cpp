@@ -34,7 +34,7 @@ Scene BatchRenderer::read_scene(const PlannedJob& job) const {
     if (job.frame > 0 && options_.turned != TurntablePart::environment)
         overrides.insert(overrides.begin(), {"camera.fit", "turn", "--turntable"});
     if (!job.map_name.empty()) overrides.push_back({"environment.file", to_utf8(job.map_file), "--environments", true});
-    return load_scene(job.scene_file, overrides, warn_);
+    return load_scene(job.scene_file, overrides, warn_, {}, options_.job.allowed_folders);
 }
 
 BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std::shared_future<Scene>& still) const {

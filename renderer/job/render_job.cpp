@@ -30,7 +30,7 @@ RenderJob::RenderJob(Engine& engine, std::filesystem::path scene, std::vector<st
 }
 
 Scene RenderJob::load(const WarningSink& warn) const {
-    Scene scene = load_scene(scene_file, options.overrides, warn);
+    Scene scene = load_scene(scene_file, options.overrides, warn, {}, options.allowed_folders);
     check_render_outputs(outputs, options.render.checkpoint, {scene_file, options.save.backplate.value_or("")}, scene);
     return scene;
 }

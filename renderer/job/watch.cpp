@@ -3,47 +3,22 @@
 #include <bit>
 #include <limits>
 #include <set>
-#include <thread>
 
-#include "core/file_stamp.hpp"
+#include <fmt/format.h>
+
 #include "core/files.hpp"
 #include "core/memory.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/outputs.hpp"
 #include "job/surface_layers.hpp"
+#include "job/watched_files.hpp"
 #include "render/path_tracer.hpp"
 #include "render/raycaster.hpp"
 
 namespace ibl {
 namespace {
-
-/// Files are known by their names, so it does not matter how an editor replaces them.
-class WatchedFiles {
-public:
-    /// To be called before the file is read, where it is known by then.
-    void add(const std::filesystem::path& file) {
-        if (file.empty() || std::ranges::count(files_, file) > 0) return;
-        files_.push_back(file);
-        stamps_.push_back(stamps_of({file}).front());
-    }
-
-    bool have_changed() const { return stamps_of(files_) != stamps_; }
-
-    /// Waits until they stand still, as an editor may save in several steps.
-    void settle(const Observer& observer) {
-        while (have_changed() && !observer.cancelled()) {
-            stamps_ = stamps_of(files_);
-            pause();
-        }
-    }
-
-    static void pause() { std::this_thread::sleep_for(std::chrono::milliseconds(15)); }
-
-private:
-    std::vector<std::filesystem::path> files_;
-    std::vector<FileStamp> stamps_;
-};
 
 class Watch {
 public:
@@ -58,7 +33,7 @@ public:
     Watch(const Watch&) = delete;
     Watch& operator=(const Watch&) = delete;
 
-    void run() {
+    [[noreturn]] void run() {
         while (!observer_.cancelled()) {
             const Stopwatch attempt;
             // A scene that failed may name files that are not watched yet, so it is tried again from time to time.
@@ -68,13 +43,33 @@ public:
             if (files_.have_changed()) {
                 last_fault_.clear();
                 warnings_.clear();
+                is_outdated_ = true;
             }
             files_.settle(observer_);
         }
+        throw Interrupted("the watch was ended" + what_is_unfinished());
     }
 
 private:
+    struct Written {
+        unsigned samples = 0;
+        unsigned wanted = 0;
+        bool is_final = false;
+    };
+
     bool should_stop() const { return observer_.cancelled() || files_.have_changed(); }
+
+    /// Follows the last words of the watch.
+    std::string what_is_unfinished() const {
+        if (!written_) return " before its first picture";
+        const std::string outputs =
+            to_utf8(job_.outputs.front()) + (job_.outputs.size() > 1 ? ", like the other outputs," : "");
+        if (!written_->is_final) {
+            return fmt::format("; {} is unfinished: it is a coarse picture, with {} of {} samples", outputs,
+                               written_->samples, written_->wanted);
+        }
+        return is_outdated_ ? fmt::format("; {} is from before the last change", outputs) : "";
+    }
 
     bool try_to_render() {
         std::string fault;
@@ -97,6 +92,7 @@ private:
                              },
                              observer_.progress, [&] { return should_stop(); }};
         scene_ = job_.load(quiet.warn);  // the last one has kept its models and textures in memory
+        files_.set_lookups(scene_.lookups);
         for (const auto& file : scene_.model_files) files_.add(file);
         files_.add(scene_.environment.file);
         const Darkroom darkroom(engine_, job_.options.save, quiet.warn);
@@ -121,11 +117,14 @@ private:
             shot.estimator = is_final || samples > first ? estimator : Estimator::paths;
             Observer of_step = quiet;
             if (!is_final) of_step.warn = Observer().warn;
-            const Rendered rendered =
+            Rendered rendered =
                 render_shot(engine_, shot, is_final ? job_.options.render : coarse_options(samples), of_step);
             if (rendered.interrupted) return;
             require_finished(rendered, job_.outputs.front(), of_step.warn);
+            if (!is_final) rendered.image.attributes["ibl:unfinished"] = fmt::format("{} of {} samples", samples, all);
             RenderReport report = job_.save(engine_, darkroom, rendered, scene_.film);
+            written_ = {samples, all, is_final};
+            is_outdated_ = false;
             report.seconds.total = since_edit.seconds();
             if (events_.picture) events_.picture(report, is_final);
             if (is_final) return;
@@ -162,6 +161,8 @@ private:
     WatchedFiles files_;
     Scene scene_;
     bool has_kernels_ = false;
+    std::optional<Written> written_;  ///< what the outputs hold
+    bool is_outdated_ = false;        ///< whether a file has changed since
     std::string last_fault_;
     std::set<std::string> warnings_;  ///< since the last edit
 };
@@ -177,7 +178,6 @@ void run_watch(Engine& engine, const std::filesystem::path& scene_file,
     readable_size(scene_file);
     check_outputs(job.outputs, {scene_file});
     Watch(engine, std::move(job), observer, events).run();
-    throw Interrupted("the watch was ended");
 }
 
 }  // namespace ibl

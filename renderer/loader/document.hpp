@@ -33,6 +33,7 @@ public:
     Node& root() { return root_; }
     const std::filesystem::path& file() const { return file_; }
 
+    const std::string& text() const { return text_; }
     const Arrays& arrays() const { return arrays_; }
 
     /// A new place, for the values of an override.

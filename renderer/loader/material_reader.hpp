@@ -17,6 +17,8 @@ class Section;
 /// Reads materials, and lists those that objects use, equal ones once.
 class MaterialReader {
 public:
+    explicit MaterialReader(TextureBudget& budget) : textures_(budget) {}
+
     /// Checks every material of the `materials` section, used or not.
     void read_named(const Value& section);
 
@@ -32,7 +34,7 @@ public:
     std::uint32_t intern(const Material& material);
 
     std::vector<Material> take_used() { return std::move(used_); }
-    const std::vector<std::filesystem::path>& texture_files() const { return textures_.files(); }
+    const TextureReader& textures() const { return textures_; }
 
 private:
     Material look_up(const Value& name);

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "scene/tiles.hpp"
 
 namespace ibl::loader {
 
@@ -16,10 +17,11 @@ const ModelShelf::Shelved& ModelShelf::load(const std::filesystem::path& file, c
     Shelved& entry = place->second;
     try {
         if (is_new) {
-            entry.model = load_model(file, warn_, variant);
+            entry.model = budget_.model(file, variant, warn_);
             add_to_scene(entry, to_utf8(file));
             scene_.model_files.push_back(file);
             std::ranges::copy(entry.model->files, std::back_inserter(scene_.model_files));
+            std::ranges::copy(entry.model->lookups, std::back_inserter(scene_.lookups));
         }
     } catch (const InputError& error) {
         entry.fault = error.what();
@@ -39,11 +41,9 @@ const ModelShelf::Shelved& ModelShelf::load(const MeshArrays& arrays) {
 void ModelShelf::add_to_scene(Shelved& entry, const std::string& name) {
     const Model& model = *entry.model;
     for (const Mesh& mesh : model.meshes) triangles_ += std::ssize(mesh.triangles);
-    for (const auto& image : model.images) texels_ += std::int64_t{image->width()} * image->height();
-    if (triangles_ > limits::triangles || texels_ > limits::texture_texels) {
-        throw InputError(fmt::format("{}: a scene may have at most {} triangles and {} texels of textures", name,
-                                     limits::triangles, limits::texture_texels));
-    }
+    if (triangles_ > limits::triangles)
+        throw InputError(fmt::format("{}: a scene may have at most {} triangles", name, limits::triangles));
+    entry.name = name;
     entry.first_mesh = static_cast<std::uint32_t>(scene_.meshes.size());
     entry.first_material = materials_ + 1;
     materials_ += static_cast<std::uint32_t>(model.materials.size());
@@ -61,6 +61,18 @@ glm::dmat4 ModelShelf::flat_transform(const glm::dmat4& flattening, std::uint32_
                                  plane ? "this one would become a line" : "this one is not flat"));
 }
 
+void ModelShelf::warn_of_missing_tiles(const Shelved& entry, std::uint32_t mesh, const Material& material) {
+    for (const auto& [parameter, texture] : material.textures()) {
+        if (texture.image->tiles().empty() || !tiles_checked_.emplace(mesh, texture.image.get()).second) continue;
+        const std::optional<glm::ivec2> square = square_without_tile(texture, *scene_.meshes[mesh]);
+        if (!square) continue;
+        const bool has_udim = square->x >= 0 && square->x < 10 && square->y >= 0;
+        warn_(fmt::format("{}: faces lie at u {} to {} and v {} to {}, where the texture of their {} has no tile{}",
+                          entry.name, square->x, square->x + 1, square->y, square->y + 1, parameter->key,
+                          has_udim ? fmt::format(" ({})", 1001 + square->x + 10 * square->y) : ""));
+    }
+}
+
 void ModelShelf::place(const Shelved& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
                        const Replacements& replacements, MaterialReader& materials) {
     if (std::ssize(scene_.instances) + std::ssize(entry.model->parts) > limits::objects) {
@@ -72,6 +84,7 @@ void ModelShelf::place(const Shelved& entry, const Object& object, const std::op
         MeshInstance instance{object, entry.first_mesh + part.mesh,
                               replacement ? 0 : entry.first_material + part.material};
         instance.material = materials.intern(replacement ? *replacement : without_idle_volume(own));
+        warn_of_missing_tiles(entry, instance.mesh, replacement ? *replacement : own);
         if (flattening || part.transform != glm::dmat4(1)) {
             scene_.transforms.push_back(flattening ? flat_transform(*flattening * part.transform, instance.mesh)
                                                    : scene_.transforms[object.transform] * part.transform);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "loader/material_reader.hpp"
 #include "loader/model_choices.hpp"
@@ -19,10 +20,14 @@ public:
         std::shared_ptr<const Model> model;
         std::uint32_t first_mesh = 0;
         std::uint32_t first_material = 0;
+        std::string name;
         std::string fault;
     };
 
-    ModelShelf(Scene& scene, const WarningSink& warn) : scene_(scene), warn_(warn) {}
+    ModelShelf(Scene& scene, TextureBudget& budget, const WarningSink& warn)
+        : scene_(scene), budget_(budget), warn_(warn) {}
+
+    TextureBudget& budget() { return budget_; }
 
     /// Throws InputError.
     const Shelved& load(const std::filesystem::path& file, const std::string& variant = {});
@@ -43,8 +48,10 @@ public:
 private:
     void add_to_scene(Shelved& entry, const std::string& name);
     glm::dmat4 flat_transform(const glm::dmat4& flattening, std::uint32_t mesh);
+    void warn_of_missing_tiles(const Shelved& entry, std::uint32_t mesh, const Material& material);
 
     Scene& scene_;
+    TextureBudget& budget_;
     const WarningSink& warn_;
     std::map<std::pair<std::filesystem::path, std::string>, Shelved> by_file_;  ///< and by variant
     std::map<std::uint32_t, std::optional<MeshPlane>> planes_;                  ///< of the meshes that were flattened
@@ -52,7 +59,7 @@ private:
     std::optional<Model::Camera> camera_;
     std::uint32_t materials_ = 0;
     std::int64_t triangles_ = 0;
-    std::int64_t texels_ = 0;
+    std::set<std::tuple<std::uint32_t, const TextureImage*>> tiles_checked_;  ///< by mesh
 };
 
 }  // namespace ibl::loader

@@ -93,7 +93,7 @@ private:
         read_type(*type, section, around, name_text);
         section.reject_other_keys(object_types, *type, [this](std::size_t other, Section& probe) {
             Scene unused_scene;
-            MaterialReader unused_materials;
+            MaterialReader unused_materials(models_.budget());
             ObjectReader(unused_scene, unused_materials, models_).read_type(other, probe, {}, "");
         });
     }
@@ -138,10 +138,10 @@ private:
         const std::optional<Value> edits = section.find("edit");
         const std::optional<Value> camera = section.find("camera");
         if (!file && !arrays) return;
+        const std::string variant_name(variant ? variant->text().value_or("") : "");
+        if (models_.budget().is_listing()) return list_textures(file, variant_name, edits);
         try {
-            const auto& shelved = arrays
-                                      ? models_.load(*arrays)
-                                      : models_.load(*file, std::string(variant ? variant->text().value_or("") : ""));
+            const auto& shelved = arrays ? models_.load(*arrays) : models_.load(*file, variant_name);
             const Model& model = *shelved.model;
             if (variant) check_variant(*variant, model);
             if (camera) take_camera(*camera, model, matrix_of(around));
@@ -153,6 +153,19 @@ private:
             if (lights > 0) models_.place_lights(model, matrix_of(around), lights);
         } catch (const InputError& error) {
             (arrays ? section.value() : *name).fail(error.what());
+        }
+    }
+
+    /// For the budget of textures, without the model.
+    void list_textures(const std::optional<std::filesystem::path>& file, const std::string& variant,
+                       const std::optional<Value>& edits) {
+        if (file) models_.budget().model(*file, variant, Observer().warn);
+        if (!edits || !edits->expect(Kind::map)) return;
+        for (std::uint32_t index = 0; index < edits->size(); ++index) {
+            const Value edit = (*edits)[index];
+            Section keys(edit);
+            Material material(MaterialType::pbr);
+            materials_.read_keys(keys, material);
         }
     }
 
@@ -182,12 +195,13 @@ private:
 
 void read_objects(const std::optional<Value>& objects, const std::optional<Value>& materials, Scene& scene,
                   ModelShelf& models) {
-    MaterialReader material_reader;
+    MaterialReader material_reader(models.budget());
     if (materials) material_reader.read_named(*materials);
     if (objects) ObjectReader(scene, material_reader, models).read_list(*objects, {});
     if (materials) warn_of_idle_materials(*materials, scene);
     scene.materials = material_reader.take_used();
-    for (const std::filesystem::path& file : material_reader.texture_files()) scene.model_files.push_back(file);
+    for (const std::filesystem::path& file : material_reader.textures().files()) scene.model_files.push_back(file);
+    for (const FileLookup& lookup : material_reader.textures().lookups()) scene.lookups.push_back(lookup);
 }
 
 }  // namespace ibl::loader

@@ -66,11 +66,27 @@ Value overridden_root(Document& document, const std::vector<Override>& overrides
     return root;
 }
 
+/// Reads the objects and materials once more, for a budget that is listing. Faults are left to the real reading.
+void list_textures(const Document& original, const std::vector<Override>& overrides, TextureBudget& budget) try {
+    const WarningSink silence = Observer().warn;
+    Document document(original.text(), original.file(), silence, original.arrays());
+    Section section(overridden_root(document, overrides));
+    Scene scene;
+    ModelShelf models(scene, budget, silence);
+    read_objects(section.find("objects"), section.find("materials"), scene, models);
+} catch (const InputError&) {
+    return;
+}
+
 /// `printed`, unless it is null, receives the scene as a scene file.
 Scene read_text(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
-                const WarningSink& warn, std::string* printed, const Arrays& arrays = {}) {
+                const WarningSink& warn, std::string* printed, const Arrays& arrays,
+                const std::vector<std::filesystem::path>& allowed_folders) try {
     Scene scene;
-    ModelShelf models(scene, warn);
+    Document document(std::move(text), file, warn, arrays);
+    TextureBudget budget(file, allowed_folders,
+                         [&](TextureBudget& listing) { list_textures(document, overrides, listing); });
+    ModelShelf models(scene, budget, warn);
     const bool is_model = kind_of_file(file) == FileKind::model;
     // First, so that its faults are not placed in a scene that the user never wrote.
     if (is_model && models.load(file, variant_in(overrides)).model->parts.empty()) {
@@ -78,7 +94,6 @@ Scene read_text(std::string text, const std::filesystem::path& file, const std::
             "{}: the model has no triangles to show; to use its lights or cameras, name it as a mesh in a scene",
             to_utf8(file)));
     }
-    Document document(std::move(text), file, warn, arrays);
     if (printed != nullptr) document.keep_notes();
     Aim aim;
     StageGround ground = StageGround::none;
@@ -101,27 +116,30 @@ Scene read_text(std::string text, const std::filesystem::path& file, const std::
     turn_volumes_outwards(scene);
     if (printed != nullptr) *printed = print_document(document, chooses_camera ? &scene.camera : nullptr);
     return scene;
+} catch (const TextureBudget::Exceeded& exceeded) {
+    throw InputError(exceeded.message);
 }
 
 }  // namespace
 }  // namespace loader
 
 Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn,
-                 const Arrays& arrays) {
+                 const Arrays& arrays, const std::vector<std::filesystem::path>& allowed_folders) {
     loader::SceneSource source = loader::scene_source(file, overrides);
-    return parse_scene(std::move(source.text), file, source.overrides, warn, arrays);
+    return parse_scene(std::move(source.text), file, source.overrides, warn, arrays, allowed_folders);
 }
 
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
-                  const WarningSink& warn, const Arrays& arrays) {
-    return loader::read_text(std::move(text), file, overrides, warn, nullptr, arrays);
+                  const WarningSink& warn, const Arrays& arrays,
+                  const std::vector<std::filesystem::path>& allowed_folders) {
+    return loader::read_text(std::move(text), file, overrides, warn, nullptr, arrays, allowed_folders);
 }
 
 std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,
-                          const WarningSink& warn) {
+                          const WarningSink& warn, const std::vector<std::filesystem::path>& allowed_folders) {
     loader::SceneSource source = loader::scene_source(file, overrides);
     std::string printed;
-    loader::read_text(std::move(source.text), file, source.overrides, warn, &printed);
+    loader::read_text(std::move(source.text), file, source.overrides, warn, &printed, {}, allowed_folders);
     return printed;
 }
 

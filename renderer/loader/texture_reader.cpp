@@ -7,10 +7,12 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "model/array.hpp"
-#include "model/texture_file.hpp"
 #include "model/texture_use.hpp"
+#include "model/tile_names.hpp"
+#include "scene/tiles.hpp"
 
 namespace ibl::loader {
 namespace {
@@ -94,6 +96,7 @@ std::optional<Texture> TextureReader::named_by(const Value& name, Parameter para
         const auto array = name.image_array();
         return array ? std::optional(with_usual_keys(texture_of_array(*array), parameter)) : std::nullopt;
     }
+    if (const auto pattern = name.tile_pattern()) return texture_of_tiles(*pattern, parameter, name);
     const std::optional<std::filesystem::path> file = name.file();
     return file ? texture_of(*file, parameter, name) : std::nullopt;
 }
@@ -110,14 +113,32 @@ std::optional<Texture> TextureReader::texture_of(const std::filesystem::path& fi
     return with_usual_keys(image, parameter);
 }
 
+std::optional<Texture> TextureReader::texture_of_tiles(const std::filesystem::path& pattern, Parameter parameter,
+                                                       const Value& place) {
+    std::shared_ptr<const TextureImage>& image = by_pattern_[pattern];
+    if (image) return with_usual_keys(image, parameter);
+    remember_search(pattern, [pattern] { return files_of_tiles(find_tiles(pattern)); });
+    std::vector<TextureImage::Tile> tiles;
+    for (const auto& [file, square] : find_tiles(pattern)) {
+        const std::optional<Texture> texture = texture_of(file, parameter, place);
+        if (!texture) return std::nullopt;
+        tiles.push_back({square, texture->image});
+    }
+    if (tiles.empty()) {
+        place.fail(fmt::format("{}: no file is a tile of that name", escape_controls(to_utf8(pattern))));
+        return std::nullopt;
+    }
+    image = tiled_image(std::move(tiles));
+    return with_usual_keys(image, parameter);
+}
+
+void TextureReader::remember_search(const std::filesystem::path& subject, const FileLookup::Search& search) {
+    if (searched_.insert(subject).second) lookups_.push_back(FileLookup::of(search));
+}
+
 TextureReader::Shelved TextureReader::load(const std::filesystem::path& file, const WarningSink& warn) try {
-    std::shared_ptr<const TextureImage> image = texels_ > limits::texture_texels ? nullptr : load_texture(file, warn);
-    if (image) texels_ += std::int64_t{image->width()} * image->height();
-    if (texels_ > limits::texture_texels)
-        return {nullptr, fmt::format("{}: a scene may have at most {} texels of textures", to_utf8(file),
-                                     limits::texture_texels)};
     files_.push_back(file);
-    return {std::move(image), ""};
+    return {budget_.image(file, warn), ""};
 } catch (const InputError& error) {
     return {nullptr, error.what()};
 }

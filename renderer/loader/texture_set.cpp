@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "model/texture_use.hpp"
+#include "model/tile_names.hpp"
 
 namespace ibl::loader {
 namespace {
@@ -108,20 +109,37 @@ public:
         return nullptr;
     }
 
-    bool has_maps() const {
-        return std::ranges::any_of(map_roles, [&](const MapRole& role) { return !files_for(role).empty(); });
+    /// The images that have a role.
+    std::vector<std::filesystem::path> maps() const {
+        std::vector<std::filesystem::path> files;
+        for (const MapRole& role : map_roles) std::ranges::copy(files_for(role), std::back_inserter(files));
+        return files;
     }
 
 private:
     std::map<std::filesystem::path, std::string> images_;  ///< with their telling words
 };
 
+/// The name with `<UDIM>` that all of several files fit, as Substance exports them.
+std::optional<std::filesystem::path> common_udim_pattern(const std::vector<std::filesystem::path>& files) {
+    constexpr std::size_t digits = 4;
+    const std::string name = to_utf8(files.front().filename());
+    for (std::size_t at = 0; files.size() > 1 && at + digits <= name.size(); ++at) {
+        const std::filesystem::path pattern =
+            files.front().parent_path() / path_from_utf8(std::string(name).replace(at, digits, "<UDIM>"));
+        if (std::ranges::all_of(files, [&](const auto& file) { return square_of_tile(pattern, file).has_value(); }))
+            return pattern;
+    }
+    return std::nullopt;
+}
+
 void apply_set(const Value& name, const glm::mat3x2& transform, std::span<const Parameter> open,
                TextureReader& textures, Material& material) {
     const std::optional<std::filesystem::path> folder = name.folder();
     if (!folder) return;
+    textures.remember_search(*folder, [path = *folder] { return TextureSet(path).maps(); });
     const TextureSet set(*folder);
-    if (!set.has_maps()) {
+    if (set.maps().empty()) {
         return name.fail(
             fmt::format("{}: no image there has a name that ends in a word such as color, diff, roughness or normal",
                         to_utf8(*folder)));
@@ -130,11 +148,13 @@ void apply_set(const Value& name, const glm::mat3x2& transform, std::span<const 
         const MapRole* role = set.role_for(parameter);
         if (role == nullptr) continue;
         const std::vector<std::filesystem::path> files = set.files_for(*role);
-        if (files.size() > 1) {
+        const std::optional<std::filesystem::path> pattern = common_udim_pattern(files);
+        if (files.size() > 1 && !pattern) {
             name.fail(fmt::format("both {} and {} could be its {}; give that key the one that you mean",
                                   in_quotes(to_utf8(files[0].filename())), in_quotes(to_utf8(files[1].filename())),
                                   parameter->key));
-        } else if (std::optional<Texture> texture = textures.texture_of(files[0], parameter, name)) {
+        } else if (std::optional<Texture> texture = pattern ? textures.texture_of_tiles(*pattern, parameter, name)
+                                                            : textures.texture_of(files[0], parameter, name)) {
             texture->channel = role->channel;
             texture->green_down = role->green_down;
             texture->transform = transform;

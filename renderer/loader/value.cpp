@@ -12,6 +12,7 @@
 #include "ibl/error.hpp"
 #include "loader/json_parser.hpp"
 #include "model/array.hpp"
+#include "model/tile_names.hpp"
 
 namespace ibl::loader {
 namespace {
@@ -133,6 +134,13 @@ std::optional<std::filesystem::path> Value::folder() const {
     if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return path;
     fail(fmt::format("{}: there is no such folder", printable(to_utf8(path))));
     return {};
+}
+
+std::optional<std::filesystem::path> Value::tile_pattern() const {
+    const std::filesystem::path path = as_path();
+    if (std::error_code ignored; !names_tiles(path) || std::filesystem::exists(path, ignored)) return {};
+    document_->note_file(*node_, path);
+    return path;
 }
 
 std::shared_ptr<const Array::Content> Value::array() const {

@@ -53,6 +53,8 @@ public:
     std::optional<std::filesystem::path> file() const;
     /// The same for a folder.
     std::optional<std::filesystem::path> folder() const;
+    /// The path that this names, if it stands for tiles and no file has that very name. Notes no fault.
+    std::optional<std::filesystem::path> tile_pattern() const;
     /// The array that this names, or else null. Notes no fault.
     std::shared_ptr<const Array::Content> array() const;
     /// The same, but an array that is no image is a fault.

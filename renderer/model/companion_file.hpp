@@ -1,14 +1,49 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string_view>
+#include <string>
+#include <vector>
+
+#include "core/file_lookup.hpp"
+#include "model/companion_places.hpp"
+#include "model/model.hpp"
 
 namespace ibl {
 
-/// The file that a model in `folder` means by `name`. Exporters write the paths of their own machine, so it is looked
-/// for as it is named, and then by its last part, its last two, and so on. Backslashes, quotes, Latin-1 and another
-/// letter case are allowed for.
-std::optional<std::filesystem::path> find_companion(const std::filesystem::path& folder, std::string_view name);
+/// Finds the files that one model names, and remembers what was asked for, found or not. Every reader gets its other
+/// files from here.
+class CompanionFiles {
+public:
+    /// Throws InputError if one of the allowed folders is none.
+    CompanionFiles(const std::filesystem::path& model, ModelOptions options);
+
+    /// What a file in `folder` means by `name`.
+    const Companion& find(const std::filesystem::path& folder, const std::string& name, CompanionKind kind);
+
+    /// To be called with the texels of all of the model's images, before any is decoded. Throws InputError.
+    void claim_texels(std::int64_t texels) const;
+
+    /// Gives the model its `files` and its `lookups`.
+    void record_in(Model& model) const;
+
+private:
+    struct Request {
+        std::filesystem::path folder;
+        std::string name;
+        CompanionKind kind;
+
+        bool operator<(const Request& other) const {
+            return std::tie(name, kind, folder) < std::tie(other.name, other.kind, other.folder);
+        }
+    };
+
+    std::filesystem::path model_;
+    ModelOptions options_;
+    CompanionPlaces places_;
+    std::map<Request, Companion> answers_;
+    std::vector<Request> requests_;  ///< in order
+    std::vector<std::filesystem::path> found_;
+    std::vector<FileStamp> stamps_;
+};
 
 }  // namespace ibl

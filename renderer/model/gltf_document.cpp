@@ -1,7 +1,6 @@
 #include "model/gltf_document.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <limits>
 
@@ -12,7 +11,6 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
-#include "model/companion_file.hpp"
 
 namespace ibl::gltf {
 namespace {
@@ -22,31 +20,26 @@ const tinygltf::Value& null_value() {
     return null;
 }
 
-std::string percent_decoded(std::string_view uri) {
-    std::string text;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        std::uint8_t byte = 0;
-        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                               std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ptr == &uri[i + 1] + 2;
-        text += is_escape ? static_cast<char>(byte) : uri[i];
-        if (is_escape) i += 2;
-    }
-    return text;
+/// With a scheme other than `file`, and a host. A single letter before the colon is a Windows drive.
+bool is_url(std::string_view uri) {
+    const std::size_t mark = uri.find_first_of(":/");
+    return mark != std::string_view::npos && mark > 1 && uri.substr(mark).starts_with("://") &&
+           lower_case(uri.substr(0, mark)) != "file";
 }
 
-/// With a scheme or a host. A single letter before the colon is a Windows drive.
-bool is_url(std::string_view name) {
-    const std::size_t mark = name.find_first_of(":/");
-    return name.starts_with("//") || name.starts_with("\\\\") ||
-           (mark != std::string_view::npos && mark > 1 && name[mark] == ':');
+/// Whether it is a URL if no file is found for it. Exporters leave colons unescaped, and write their servers' paths.
+bool may_be_url(std::string_view uri) {
+    const std::size_t mark = uri.find_first_of(":/ ");
+    return uri.starts_with("//") || uri.starts_with("\\\\") ||
+           (mark != std::string_view::npos && mark > 1 && uri[mark] == ':');
 }
 
 bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }
 
 }  // namespace
 
-GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn)
-    : file_(std::move(file)), warn_(std::move(warn)), files_{file_} {
+GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn, const ModelOptions& options)
+    : file_(std::move(file)), warn_(std::move(warn)), companions_(file_, options) {
     if (readable_size(file_) > std::numeric_limits<std::uint32_t>::max()) fail("a glTF file must be under 4 GiB");
     const std::string& bytes = held_.emplace_back(utf16_as_utf8(read_file(file_), to_utf8(file_)));
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
@@ -102,7 +95,8 @@ void GltfDocument::add_buffer(const BufferEntry& entry, std::optional<std::strin
         unopened_.emplace(index, entry);
     } else {
         if (entry.uri.empty()) fail(name + " has no uri, and no binary chunk holds it");
-        buffers_.push_back(counted_buffer(entry, index, held_.emplace_back(read_uri(entry.uri, name))));
+        buffers_.push_back(
+            counted_buffer(entry, index, held_.emplace_back(read_uri(entry.uri, name, CompanionKind::data))));
     }
 }
 
@@ -121,12 +115,12 @@ bool GltfDocument::open_fallback(const PackedView& packed) {
     const auto& [index, entry] = *found;
     if (entry.uri.empty()) return false;
     const std::string name = fmt::format("buffer {}, the fallback of a meshopt stream that cannot be decoded", index);
-    buffers_[index] = counted_buffer(entry, index, held_.emplace_back(read_uri(entry.uri, name)));
+    buffers_[index] = counted_buffer(entry, index, held_.emplace_back(read_uri(entry.uri, name, CompanionKind::data)));
     unopened_.erase(found);
     return true;
 }
 
-std::string GltfDocument::read_uri(const std::string& uri, std::string_view owner) {
+std::string GltfDocument::read_uri(const std::string& uri, std::string_view owner, CompanionKind kind) {
     if (is_data_uri(uri)) {
         // tinygltf knows only a few media types, and the type does not matter.
         const std::size_t payload = uri.find(";base64,");
@@ -139,11 +133,19 @@ std::string GltfDocument::read_uri(const std::string& uri, std::string_view owne
         return {bytes.begin(), bytes.end()};
     }
     const std::string name = percent_decoded(uri);
-    if (is_url(name)) fail(fmt::format("{}: {} is a URL, and nothing is ever fetched", owner, in_quotes(uri)));
+    const std::string as_url = fmt::format("{}: {} is a URL, and nothing is ever fetched", owner, in_quotes(uri));
+    if (is_url(uri)) fail(as_url);
     if (name.find('\0') != std::string::npos) fail(fmt::format("{}: {} is no file name", owner, in_quotes(uri)));
+    const std::filesystem::path folder = file_.parent_path();
+    Companion found = companions_.find(folder, name, kind);
+    // Some exporters escape nothing, not even a percent sign.
+    if (!found && companions_.find(folder, uri, kind)) found = companions_.find(folder, uri, kind);
+    if (!found && !found.points_outside && may_be_url(uri)) fail(as_url);
+    if (!found.tiles.empty()) fail(fmt::format("{}: {} names tiles, which glTF does not have", owner, in_quotes(uri)));
     try {
-        const std::filesystem::path folder = file_.parent_path();
-        return read_file(files_.emplace_back(find_companion(folder, name).value_or(folder / path_from_utf8(name))));
+        if (found) return read_file(found.file);
+        if (!found.points_outside) readable_size(folder / path_from_utf8(name));  // it tells the cause
+        throw InputError(fmt::format("{} {}", in_quotes(uri), found.why_missing()));
     } catch (const InputError& error) {
         fail(fmt::format("{}: {}", owner, error.what()));
     }
@@ -176,7 +178,7 @@ int GltfDocument::add_unpacked(std::string bytes) {
 std::string GltfDocument::image_bytes(int image) {
     const tinygltf::Image& source = at(content_.images, image, "image");
     if (source.bufferView != -1) return std::string(view_bytes(source.bufferView));
-    return read_uri(source.uri, fmt::format("image {}", image));
+    return read_uri(source.uri, fmt::format("image {}", image), CompanionKind::image);
 }
 
 std::string GltfDocument::image_name(int image) const {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ibl/observer.hpp"
+#include "model/companion_file.hpp"
 #include "model/gltf_json.hpp"
 
 namespace ibl::gltf {
@@ -19,13 +20,13 @@ namespace ibl::gltf {
 class GltfDocument {
 public:
     /// Throws InputError.
-    GltfDocument(std::filesystem::path file, WarningSink warn);
+    GltfDocument(std::filesystem::path file, WarningSink warn, const ModelOptions& options);
     GltfDocument(const GltfDocument&) = delete;
     GltfDocument& operator=(const GltfDocument&) = delete;
 
     const tinygltf::Model& content() const { return content_; }
-    /// All that have been read so far.
-    const std::vector<std::filesystem::path>& files() const { return files_; }
+    const std::filesystem::path& file() const { return file_; }
+    const CompanionFiles& companions() const { return companions_; }
 
     /// Fails unless the list has that element. `noun` says what it is a list of.
     template <class Element>
@@ -67,13 +68,13 @@ private:
     Chunks split_glb(std::string_view glb) const;
     void add_buffer(const BufferEntry& entry, std::optional<std::string_view> binary_chunk);
     std::string_view counted_buffer(const BufferEntry& entry, std::size_t index, std::string_view bytes);
-    std::string read_uri(const std::string& uri, std::string_view owner);
+    std::string read_uri(const std::string& uri, std::string_view owner, CompanionKind kind);
     [[noreturn]] void fail_as_missing(std::string_view noun, int index, std::size_t count) const;
 
     std::filesystem::path file_;
     WarningSink warn_;
+    CompanionFiles companions_;
     tinygltf::Model content_;
-    std::vector<std::filesystem::path> files_;
     std::deque<std::string> held_;           ///< the GLB and the other buffers, each once
     std::vector<std::string_view> buffers_;  ///< into `held_`
     std::size_t buffer_bytes_ = 0;

@@ -54,7 +54,7 @@ private:
         auto use = uses_.find(view);
         if (use == uses_.end()) {
             const std::string name =
-                fmt::format("{}: the Draco stream in buffer view {}", to_utf8(document_.files().front()), view);
+                fmt::format("{}: the Draco stream in buffer view {}", to_utf8(document_.file()), view);
             use = uses_.emplace(view, DracoUse{DracoStream(document_.view_bytes(view), name), {}}).first;
             check_claims(use->second.stream, primitive);
         }

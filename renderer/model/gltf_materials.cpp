@@ -232,10 +232,9 @@ void MaterialTranslator::decode_images() {
     for (const auto& [image, slot] : images_) {
         sources[slot] = image;
         texels += count_texels(document_.image_bytes(image), document_.image_name(image));
-        if (texels > limits::texture_texels) {
-            document_.fail(fmt::format("its textures have more than the limit of {} texels", limits::texture_texels));
-        }
+        if (texels > limits::texture_texels) break;
     }
+    document_.companions().claim_texels(texels);
     // Each is fetched again, since all of them encoded may take as much memory as decoded.
     model_.images.resize(sources.size());
     std::mutex fetching;

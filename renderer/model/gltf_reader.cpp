@@ -59,7 +59,7 @@ public:
         for (const Placement& placement : placements) place(placement);
         model_.lights = read_lights(document_, trees_);
         materials_.add_to_model();
-        model_.files = document_.files();
+        document_.companions().record_in(model_);
         return std::move(model_);
     }
 
@@ -174,11 +174,11 @@ private:
 }  // namespace
 }  // namespace gltf
 
-Model read_gltf(const std::filesystem::path& file, const WarningSink& warn, const std::string& variant) {
-    gltf::GltfDocument document(file, warn);
+Model read_gltf(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
+    gltf::GltfDocument document(file, warn, options);
     gltf::unpack_meshopt(document);
     gltf::unpack_draco(document);
-    return gltf::ModelAssembler(document).assemble(variant);
+    return gltf::ModelAssembler(document).assemble(options.variant);
 }
 
 }  // namespace ibl

@@ -10,6 +10,7 @@
 #include "core/file_memory.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 
@@ -23,12 +24,12 @@ Model with_material_names(Model model) {
     return model;
 }
 
-Model read_by_extension(const std::filesystem::path& file, const WarningSink& warn, const std::string& variant) {
+Model read_by_extension(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
     if (readable_size(file) == 0) throw InputError(fmt::format("{}: the file is empty", to_utf8(file)));
     const std::string extension = lower_case(to_utf8(file.extension()));
-    if (extension == ".gltf" || extension == ".glb") return read_gltf(file, warn, variant);
-    if (extension == ".obj") return with_material_names(read_obj(file, warn));
-    if (extension == ".ply") return read_ply(file, warn);
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(file, warn, options);
+    if (extension == ".obj") return with_material_names(read_obj(file, warn, options));
+    if (extension == ".ply") return read_ply(file, warn, options);
     throw InputError(fmt::format("{}: a model must be a .gltf, .glb, .obj or .ply file", to_utf8(file)));
 }
 
@@ -95,15 +96,20 @@ Model checked_model(Model model, const std::string& name) {
 }
 
 std::shared_ptr<const Model> load_model(const std::filesystem::path& file, const WarningSink& warn,
-                                        const std::string& variant) {
+                                        const ModelOptions& options) try {
     static FileMemory<Model> memory;
-    const auto read = [&](const WarningSink& sink, std::vector<std::filesystem::path>& files) {
+    const auto read = [&](const WarningSink& sink, std::vector<FileLookup>& lookups) {
         auto model =
-            std::make_shared<const Model>(checked_model(read_by_extension(file, sink, variant), to_utf8(file)));
-        files = model->files;
+            std::make_shared<const Model>(checked_model(read_by_extension(file, sink, options), to_utf8(file)));
+        lookups = model->lookups;
         return model;
     };
-    return memory.load(file, warn, read, variant);
+    // What one caller has allowed must not reach another.
+    std::string form = fmt::format("{}:{}", options.variant.size(), options.variant);
+    for (const std::filesystem::path& folder : options.allowed_folders) form += '\0' + to_utf8(resolved(folder));
+    return memory.load(file, warn, read, form);
+} catch (const std::bad_alloc&) {
+    throw InputError(fmt::format("{}: {}", to_utf8(file), not_enough_memory("this model")));
 }
 
 }  // namespace ibl

@@ -55,13 +55,6 @@ bool is_mtl_glass(const MtlDefinition& mtl) {
     return (illum == 4 || (illum == 9 && mtl.has("tf") && !is_from_blender(mtl))) && is_veil && !mtl.has("map_d");
 }
 
-/// The format's own mirror: traced reflections of the colour Ks, over next to nothing.
-bool is_mtl_mirror(const MtlDefinition& mtl) {
-    if ((mtl_illum(mtl) != 3 && mtl_illum(mtl) != 5) || is_from_blender(mtl)) return false;
-    return !has_any_key(mtl, {"pm", "map_pm", "map_kd"}) &&
-           brightest_of(mtl_reflectance(mtl, "ks")) > 10 * brightest_of(mtl_reflectance(mtl, "kd"));
-}
-
 float mtl_metallic(const MtlDefinition& mtl) {
     if (const auto metallic = mtl.number("pm")) return mtl_amount(*metallic);
     if (is_from_blender(mtl) && (mtl_illum(mtl) == 3 || mtl_illum(mtl) == 6)) return mtl_reflectance(mtl, "ka").r;
@@ -74,10 +67,11 @@ float mtl_roughness(const MtlDefinition& mtl) {
     return 1 - std::sqrt(mtl_amount(mtl.number("ns").value_or(is_mtl_mirror(mtl) ? 1000 : 1) / 1000));
 }
 
-MaterialType mtl_type(const MtlDefinition& mtl) {
+MaterialType mtl_type(const MtlDefinition& mtl, bool has_highlight_map) {
     if (is_mtl_glass(mtl)) return MaterialType::glass;
-    const bool has_highlight = mtl_illum(mtl) != 0 && mtl_illum(mtl) != 1 &&
-                               (mtl_reflectance(mtl, "ks") != Color(0) || (is_from_blender(mtl) && mtl.has("map_ks")));
+    const bool has_highlight =
+        mtl_illum(mtl) != 0 && mtl_illum(mtl) != 1 &&
+        (mtl_reflectance(mtl, "ks") != Color(0) || has_highlight_map || (is_from_blender(mtl) && mtl.has("map_ks")));
     const bool is_physical = mtl.number("pr") >= 0 || mtl.number("pc") > 0 || mtl.number("ps") > 0 ||
                              has_any_key(mtl, {"map_pr", "map_pm", "map_pc", "map_ps", "map_orm", "map_rma"});
     return is_physical || has_highlight || mtl_metallic(mtl) > 0 ? MaterialType::pbr : MaterialType::diffuse;
@@ -109,8 +103,14 @@ bool is_from_blender(const MtlDefinition& mtl) {
            is_grey("ka") && is_grey("ks");
 }
 
-Material mtl_material(const MtlDefinition& mtl, bool vertex_colors) {
-    Material material(mtl_type(mtl));
+bool is_mtl_mirror(const MtlDefinition& mtl) {
+    if ((mtl_illum(mtl) != 3 && mtl_illum(mtl) != 5) || is_from_blender(mtl)) return false;
+    return !has_any_key(mtl, {"pm", "map_pm", "map_kd"}) &&
+           brightest_of(mtl_reflectance(mtl, "ks")) > 10 * brightest_of(mtl_reflectance(mtl, "kd"));
+}
+
+Material mtl_material(const MtlDefinition& mtl, bool vertex_colors, bool has_highlight_map) {
+    Material material(mtl_type(mtl, has_highlight_map));
     material.set("vertex_colors", vertex_colors ? 1 : 0).set("color", plain_material(vertex_colors).color("color"));
     if (mtl.color("kd")) material.set("color", mtl_reflectance(mtl, "kd"));
     if (mtl.map("map_kd")) material.set("color", white_if_black(mtl_reflectance(mtl, "kd")));

@@ -10,12 +10,8 @@
 #include <glm/gtc/packing.hpp>
 #include <glm/vec4.hpp>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
 #include "ibl/error.hpp"
-#include "model/companion_file.hpp"
 #include "model/mtl_material.hpp"
-#include "model/texture_file.hpp"
 #include "model/texture_use.hpp"
 
 namespace ibl {
@@ -28,7 +24,9 @@ struct Half {
 
 /// Calls `visit` with every `step`th texel of an image, with 1 for white.
 template <class Visit>
-void each_texel(const TextureImage& image, std::size_t step, Visit visit) {
+void each_texel(const TextureImage& image, std::size_t step, const Visit& visit) {
+    for (const TextureImage::Tile& tile : image.tiles()) each_texel(*tile.image, step, visit);
+    if (!image.tiles().empty()) return;
     image.read([&](std::span<const std::byte> bytes) {
         const auto visit_as = [&](auto texel, float white) {
             for (std::size_t at = 0; at < bytes.size(); at += step * sizeof texel) {
@@ -54,12 +52,26 @@ bool uses_its_alpha(const TextureImage& image) {
     return uses;
 }
 
+/// A step for `each_texel` that visits enough to judge by.
+std::size_t sampling_step(const TextureImage& image) {
+    constexpr std::size_t enough_bytes = 1 << 18;
+    return (image.tiles().empty() ? image : *image.tiles().front().image).bytes() / enough_bytes | 1U;
+}
+
+/// JPEG leaves a grey image a little tinted.
+bool is_grey_image(const TextureImage& image) {
+    bool is_grey = true;
+    each_texel(image, sampling_step(image), [&](const glm::vec4& texel) {
+        is_grey &= std::abs(texel.b - texel.r) + std::abs(texel.b - texel.g) < 0.1F;
+    });
+    return is_grey;
+}
+
 /// Normals point up on the whole. Grey texels have no say: they are heights, or the gaps of an atlas.
 bool looks_like_normals(const TextureImage& image) {
-    constexpr std::size_t enough_bytes = 1 << 18;
     glm::dvec3 sum(0);
     double count = 0;
-    each_texel(image, image.bytes() / enough_bytes | 1U, [&](const glm::vec4& texel) {
+    each_texel(image, sampling_step(image), [&](const glm::vec4& texel) {
         if (std::abs(texel.b - texel.r) + std::abs(texel.b - texel.g) < 0.1F) return;
         sum += 2.0 * glm::dvec3(texel) - 1.0;
         ++count;
@@ -80,24 +92,26 @@ bool looks_like_normals_without_z(const Texture& texture, const Material& materi
 
 }  // namespace
 
-void MtlTextures::add_to(Material& material, const MtlDefinition& mtl) {
+Material MtlTextures::material(const MtlDefinition& mtl, bool vertex_colors) {
+    const bool can_shine = mtl_material(mtl, vertex_colors, true).type() == MaterialType::pbr;
+    const std::optional<Found> highlight = can_shine ? optional(mtl, "map_ks") : std::nullopt;
+    Material material = mtl_material(mtl, vertex_colors, highlight.has_value());
     multiply(material, "color", required(mtl, "map_kd"));
     multiply(material, "emission", required(mtl, "map_ke"));
     add_relief(material, mtl);
     add_mask(material, mtl);
     add_finish(material, mtl);
+    if (highlight) add_highlight(material, mtl, *highlight);
+    return material;
 }
 
 std::optional<MtlTextures::Found> MtlTextures::required(const MtlDefinition& mtl, const std::string& key) {
     const std::optional<MtlMap> map = mtl.map(key);
     if (!map) return std::nullopt;
-    const auto file = find_companion(mtl.file().parent_path(), map->name);
-    if (!file) throw InputError(fmt::format("{}: its texture \"{}\" is missing", mtl.place(key), map->name));
-    std::shared_ptr<const TextureImage>& image = images_[resolved(*file)];
-    if (!image) {
-        image = model_.images.emplace_back(decode_texture(read_file(*file), to_utf8(*file), warn_));
-        model_.files.push_back(*file);
-    }
+    const Companion& file = files_.find(mtl.file().parent_path(), map->name, CompanionKind::image);
+    if (!file)
+        throw InputError(fmt::format("{}: its texture \"{}\" {}", mtl.place(key), map->name, file.why_missing()));
+    const std::shared_ptr<const TextureImage> image = images_.image(file);
     // The options count v from the bottom, and the mesh from the top.
     const glm::vec2 offset(map->offset.x, 1 - map->scale.y - map->offset.y);
     if (!std::isfinite(offset.y)) throw InputError(mtl.place(key) + ": a texture's -o or -s is too large");
@@ -110,9 +124,13 @@ std::optional<MtlTextures::Found> MtlTextures::required(const MtlDefinition& mtl
 }
 
 std::optional<MtlTextures::Found> MtlTextures::optional(const MtlDefinition& mtl, const std::string& key) {
+    bool is_refused = false;
     try {
+        const std::optional<MtlMap> map = mtl.map(key);
+        is_refused = map && files_.find(mtl.file().parent_path(), map->name, CompanionKind::image).is_refused;
         return required(mtl, key);
     } catch (const InputError& error) {
+        if (is_refused) throw;
         warn_(fmt::format("{}; {} is left out", error.what(), key));
         return std::nullopt;
     }
@@ -130,10 +148,11 @@ void MtlTextures::multiply(Material& material, Parameter parameter, const std::o
     texture.srgb = map->options.srgb.value_or(is_color && !texture.image->holds_floats());
     texture.channel = is_color ? 0 : map->options.channel.value_or(channel);
     // The hash lacks a model's encodings, and stored renders took such floats for sRGB. A second entry moves it.
-    if (is_color && !map->options.srgb && !texture.srgb && std::ranges::count(model_.images, texture.image) == 1)
-        model_.images.push_back(texture.image);
+    if (is_color && !map->options.srgb && !texture.srgb &&
+        std::ranges::count(images_.model().images, texture.image) == 1)
+        images_.model().images.push_back(texture.image);
     const ProfileUse profile = map->options.srgb ? ProfileUse::ignored : ProfileUse::followed;
-    material.set(parameter, factor).set_texture(parameter, used_as(parameter, texture, profile, model_));
+    material.set(parameter, factor).set_texture(parameter, used_as(parameter, texture, profile, images_.model()));
 }
 
 void MtlTextures::add_relief(Material& material, const MtlDefinition& mtl) {
@@ -153,7 +172,7 @@ void MtlTextures::add_relief(Material& material, const MtlDefinition& mtl) {
     }
     if (!normals) return;
     material.set("normal", std::clamp(normals->options.bump_multiplier, 0.0F, strongest));
-    material.set_texture("normal", used_as("normal", normals->texture, ProfileUse::ignored, model_));
+    material.set_texture("normal", used_as("normal", normals->texture, ProfileUse::ignored, images_.model()));
 }
 
 void MtlTextures::add_mask(Material& material, const MtlDefinition& mtl) {
@@ -166,6 +185,19 @@ void MtlTextures::add_mask(Material& material, const MtlDefinition& mtl) {
     const auto [known, is_new] = mask_channels_.try_emplace(mask->texture.image.get());
     if (is_new) known->second = uses_its_alpha(*known->first) ? alpha_channel : 0;
     multiply(material, "alpha", mask, known->second);
+}
+
+void MtlTextures::add_highlight(Material& material, const MtlDefinition& mtl, const Found& map) {
+    if (is_mtl_mirror(mtl)) return multiply(material, "color", map);
+    if (!map.options.channel && !is_grey_image(*map.texture.image)) return multiply(material, "specular_color", map);
+    // Blender's is a number, and a half is the usual highlight. The format's is a colour.
+    const bool is_level = is_from_blender(mtl);
+    Texture texture = map.texture;
+    texture.srgb = map.options.srgb.value_or(!is_level);
+    texture.channel = map.options.channel.value_or(0);
+    constexpr float strongest = 100;
+    material.set("specular", std::clamp(map.options.gain * (is_level ? 2.0F : 1.0F), 0.0F, strongest));
+    material.set_texture("specular", texture);
 }
 
 void MtlTextures::add_finish(Material& material, const MtlDefinition& mtl) {

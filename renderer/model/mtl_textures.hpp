@@ -2,17 +2,18 @@
 
 #include <map>
 
-#include "model/model.hpp"
+#include "model/model_images.hpp"
 #include "model/mtl_parser.hpp"
 
 namespace ibl {
 
-/// Lays the maps of .mtl files on materials, and adds each image to the model once.
+/// Makes the materials of .mtl files, with their maps.
 class MtlTextures {
 public:
-    MtlTextures(Model& model, const WarningSink& warn) : model_(model), warn_(warn) {}
+    MtlTextures(CompanionFiles& files, ModelImages& images, const WarningSink& warn)
+        : files_(files), images_(images), warn_(warn) {}
 
-    void add_to(Material& material, const MtlDefinition& mtl);
+    Material material(const MtlDefinition& mtl, bool vertex_colors);
 
 private:
     struct Found {
@@ -22,17 +23,18 @@ private:
 
     /// Nothing if there is no such key. Throws InputError if the image is missing or unreadable.
     std::optional<Found> required(const MtlDefinition& mtl, const std::string& key);
-    /// Warns instead.
+    /// Warns instead, unless the file is one that the model may not name.
     std::optional<Found> optional(const MtlDefinition& mtl, const std::string& key);
 
     void multiply(Material& material, Parameter parameter, const std::optional<Found>& map, int channel = 0);
     void add_relief(Material& material, const MtlDefinition& mtl);
     void add_mask(Material& material, const MtlDefinition& mtl);
     void add_finish(Material& material, const MtlDefinition& mtl);
+    void add_highlight(Material& material, const MtlDefinition& mtl, const Found& map);
 
-    Model& model_;
+    CompanionFiles& files_;
+    ModelImages& images_;
     const WarningSink& warn_;
-    std::map<std::filesystem::path, std::shared_ptr<const TextureImage>> images_;
     std::map<const TextureImage*, int> mask_channels_;
 };
 

@@ -215,12 +215,12 @@ void prefer_textures_to_colors(Model& model) {
 
 }  // namespace
 
-Model read_obj(const std::filesystem::path& file, const WarningSink& warn) {
+Model read_obj(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
     const std::string name = to_utf8(file);
     ObjContent obj = parse_obj(read_file(file), name);
     make_obj_colors_linear(obj.colors);
-    Model model{.meshes = obj_meshes(obj, name), .files = {file}};
-    add_obj_materials(model, obj.survey, file, warn);
+    Model model{.meshes = obj_meshes(obj, name)};
+    add_obj_materials(model, obj.survey, file, warn, options);
     prefer_textures_to_colors(model);
     const glm::dmat4 to_place = glm::translate(glm::dmat4(1), obj.origin);
     for (std::uint32_t i = 0; i < model.meshes.size(); ++i) model.parts.push_back({i, i, to_place});

@@ -6,10 +6,10 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "core/wording.hpp"
-#include "model/companion_file.hpp"
+#include "ibl/error.hpp"
+#include "model/model_images.hpp"
 #include "model/ply_parser.hpp"
 #include "model/polygon.hpp"
-#include "model/texture_file.hpp"
 #include "model/texture_use.hpp"
 
 namespace ibl {
@@ -71,36 +71,19 @@ PlyMeshes ply_meshes_with_seams(const PlyContent& ply, const std::string& file) 
     return meshes;
 }
 
-/// The images of one model, each read once.
-class PlyTextures {
-public:
-    PlyTextures(Model& model, const std::filesystem::path& file, const WarningSink& warn)
-        : model_(model), file_(file), warn_(warn) {}
-
-    /// Null if it is missing.
-    std::shared_ptr<const TextureImage> image(std::string name) {
-        constexpr std::string_view own_name = "<this>";  // MeshLab's
-        if (const std::size_t at = name.find(own_name); at != std::string::npos)
-            name.replace(at, own_name.size(), to_utf8(file_.stem()));
-        const auto found = find_companion(file_.parent_path(), name);
-        if (!found) {
-            warn_(fmt::format("{}: its texture {} is missing, and is left out", to_utf8(file_), in_quotes(name)));
-            return nullptr;
-        }
-        const auto [known, is_new] = images_.try_emplace(resolved(*found));
-        if (is_new) {
-            known->second = model_.images.emplace_back(decode_texture(read_file(*found), to_utf8(*found), warn_));
-            model_.files.push_back(*found);
-        }
-        return known->second;
-    }
-
-private:
-    Model& model_;
-    const std::filesystem::path& file_;
-    const WarningSink& warn_;
-    std::map<std::filesystem::path, std::shared_ptr<const TextureImage>> images_;
-};
+/// Null if it is missing.
+std::shared_ptr<const TextureImage> ply_image(std::string name, const std::filesystem::path& file,
+                                              CompanionFiles& files, ModelImages& images, const WarningSink& warn) {
+    constexpr std::string_view own_name = "<this>";  // MeshLab's
+    if (const std::size_t at = name.find(own_name); at != std::string::npos)
+        name.replace(at, own_name.size(), to_utf8(file.stem()));
+    const Companion& found = files.find(file.parent_path(), name, CompanionKind::image);
+    if (found) return images.image(found);
+    const std::string fault = fmt::format("{}: its texture {} {}", to_utf8(file), in_quotes(name), found.why_missing());
+    if (found.is_refused) throw InputError(fault);
+    if (images.is_decoding()) warn(fault + ", and is left out");
+    return nullptr;
+}
 
 /// A scan's colours repeat its texture, so their product would be too dark.
 Material ply_material(const Mesh& mesh, const std::shared_ptr<const TextureImage>& image, Model& model) {
@@ -111,20 +94,27 @@ Material ply_material(const Mesh& mesh, const std::shared_ptr<const TextureImage
 
 }  // namespace
 
-Model read_ply(const std::filesystem::path& file, const WarningSink& warn) {
+Model read_ply(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
     const std::string name = to_utf8(file);
     PlyContent ply = parse_ply(utf16_as_utf8(read_file(file), name), name);
     const bool has_seams = !ply.corner_uvs.empty() || !ply.face_colors.empty() || !ply.face_textures.empty();
-    Model model{.files = {file}};
-    PlyTextures textures(model, file, warn);
-    for (auto& [texture, mesh] : has_seams ? ply_meshes_with_seams(ply, name) : ply_mesh_as_stored(ply, name)) {
+    PlyMeshes meshes = has_seams ? ply_meshes_with_seams(ply, name) : ply_mesh_as_stored(ply, name);
+    Model model;
+    CompanionFiles files(file, options);
+    ModelImages images(model, files, warn);
+    const auto image_of = [&](std::uint32_t texture, const Mesh& mesh) {
         const bool is_textured = texture < ply.texture_files.size() && !mesh.uv_sets[0].empty();
+        return is_textured ? ply_image(ply.texture_files[texture], file, files, images, warn) : nullptr;
+    };
+    for (const auto& [texture, mesh] : meshes) image_of(texture, mesh);
+    images.start_decoding();
+    for (auto& [texture, mesh] : meshes) {
         const auto index = static_cast<std::uint32_t>(model.meshes.size());
-        const auto image = is_textured ? textures.image(ply.texture_files[texture]) : nullptr;
-        model.materials.push_back({"", ply_material(mesh, image, model)});
+        model.materials.push_back({"", ply_material(mesh, image_of(texture, mesh), model)});
         model.meshes.push_back(std::move(mesh));
         model.parts.push_back({index, index, glm::translate(glm::dmat4(1), ply.origin)});
     }
+    files.record_in(model);
     return model;
 }
 

@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <fstream>
 #include <sstream>
 
+#include <fmt/format.h>
 #include <glm/gtc/packing.hpp>
 #include <glm/packing.hpp>
 
 #include "core/file_memory.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
+#include "ibl/error.hpp"
 #include "image/color_profile.hpp"
 #include "image/formats.hpp"
 #include "image/stb_codec.hpp"
@@ -137,14 +141,34 @@ std::shared_ptr<const TextureImage> float_texture(const Image& image, const Texe
                           [](const glm::vec4& texel) { return glm::packHalf4x16(texel); });
 }
 
-std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn) {
+std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn,
+                                                 const std::function<void()>& before_decoding) try {
     static FileMemory<TextureImage> memory;
-    return memory.load(file, warn, [&](const WarningSink& sink, std::vector<std::filesystem::path>& /*files*/) {
+    return memory.load(file, warn, [&](const WarningSink& sink, std::vector<FileLookup>& /*lookups*/) {
+        before_decoding();
         const std::string bytes = read_file(file);
         if (is_float_format(bytes))
             return stored_float_texture(read_stored(file, ImageContent::everything, sink), true);
-        return SurveyedTexture(bytes, to_utf8(file), sink).decode(ExifUse::followed);
+        SurveyedTexture surveyed(bytes, to_utf8(file), sink);
+        require_memory(4 * surveyed.texels(), "the texture " + to_utf8(file));
+        return surveyed.decode(ExifUse::followed);
     });
+} catch (const std::bad_alloc&) {
+    throw InputError(fmt::format("{}: {}", to_utf8(file), not_enough_memory("its texels")));
+}
+
+std::int64_t count_texels(const std::filesystem::path& file) {
+    readable_size(file);  // explains a missing file or a folder, which the stream cannot
+    std::ifstream stream(file, std::ios::binary);
+    ImageSource source(stream, to_utf8(file), Observer().warn);
+    const std::string start(source.peek(4));
+    if (!is_float_format(start)) return count_texels(read_file(file), to_utf8(file));
+    if (start.starts_with('v')) return count_exr_pixels(source);
+    return start.starts_with('#') ? count_radiance_pixels(source) : count_pfm_pixels(source);
+}
+
+std::shared_ptr<const TextureImage> stand_in_texture() {
+    return std::make_shared<TextureImage>(1, 1, BulkVector<std::uint8_t>(4, 0));
 }
 
 std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const std::string& name,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -23,7 +24,14 @@ std::shared_ptr<const TextureImage> decode_texture(std::string_view bytes, const
 std::int64_t count_texels(std::string_view bytes, const std::string& name);
 
 /// One of those, or an EXR, Radiance or PFM, turned upright. It is read once for as long as anybody holds it.
-/// Throws InputError.
-std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn);
+/// `before_decoding` is called if it must be read, and may throw. Throws InputError.
+std::shared_ptr<const TextureImage> load_texture(const std::filesystem::path& file, const WarningSink& warn,
+                                                 const std::function<void()>& before_decoding);
+
+/// How many texels that would give, by the file's header. Throws InputError.
+std::int64_t count_texels(const std::filesystem::path& file);
+
+/// One texel, in place of an image that is not to be decoded yet.
+std::shared_ptr<const TextureImage> stand_in_texture();
 
 }  // namespace ibl

@@ -9,6 +9,7 @@
 
 #include "core/parallel.hpp"
 #include "scene/texel_values.hpp"
+#include "scene/tiles.hpp"
 
 namespace ibl {
 namespace {
@@ -89,11 +90,25 @@ SharedImage normals_with_z(const SharedImage& image) {
     });
 }
 
+Texture tiles_used_as(Parameter parameter, Texture texture, ProfileUse profile) {
+    std::vector<TextureImage::Tile> tiles(texture.image->tiles().begin(), texture.image->tiles().end());
+    bool is_changed = false;
+    for (TextureImage::Tile& tile : tiles) {
+        const Texture used = used_as(parameter, {.image = tile.image, .srgb = texture.srgb}, profile);
+        is_changed |= used.image != tile.image;
+        tile.image = used.image;
+        texture.srgb = used.srgb;
+    }
+    if (is_changed) texture.image = tiled_image(std::move(tiles), texture.image);
+    return texture;
+}
+
 }  // namespace
 
 Texture used_as(Parameter parameter, Texture texture, ProfileUse profile) {
     const SharedImage image = texture.image;
     if (!image) return texture;
+    if (!image->tiles().empty()) return tiles_used_as(parameter, std::move(texture), profile);
     SharedImage other;
     if (parameter->kind == ParameterKind::color && image->meaning().make_linear &&
         (profile == ProfileUse::followed || !image->meaning().is_by_profile)) {

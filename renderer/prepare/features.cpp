@@ -21,7 +21,16 @@ bool is_tilted_under_coat(const Material& material) {
 
 bool has_deep_texture(const Material& material) {
     return std::ranges::any_of(material.textures(), [](const Material::Textured& textured) {
-        return textured.texture.image->depth() != TexelDepth::byte;
+        const TextureImage& image = *textured.texture.image;
+        return image.depth() != TexelDepth::byte || std::ranges::any_of(image.tiles(), [](const auto& tile) {
+                   return tile.image->depth() != TexelDepth::byte;
+               });
+    });
+}
+
+bool has_tiles(const Material& material) {
+    return std::ranges::any_of(material.textures(), [](const Material::Textured& textured) {
+        return !textured.texture.image->tiles().empty();
     });
 }
 
@@ -38,6 +47,7 @@ Features features_of_materials(std::span<const Material> materials) {
                       {"HAS_UNLIT", any_of_kind(kernel::MATERIAL_UNLIT)},
                       {"HAS_COAT_NORMAL", any(is_tilted_under_coat)},
                       {"HAS_DEEP_TEXTURES", any(has_deep_texture)},
+                      {"HAS_TILES", any(has_tiles)},
                       {"HAS_PBR", any_of_kind(kernel::MATERIAL_PBR)},
                       {"HAS_SMOOTH_GLASS", any_of_kind(kernel::MATERIAL_SMOOTH_GLASS)},
                       {"HAS_ROUGH_GLASS", any_of_kind(kernel::MATERIAL_ROUGH_GLASS)},

@@ -95,20 +95,49 @@ bool absorb(kernel::Texture& lookup, kernel::Texture other) {
     return true;
 }
 
+/// Appends a lookup for each tile. That at `index` is left with one texel, for where there is no tile.
+void add_tile_lookups(const Material::Textured& textured, std::size_t index, const TexelLayout& texels,
+                      BulkVector<kernel::Texture>& all) {
+    const std::span<const TextureImage::Tile> tiles = textured.texture.image->tiles();
+    if (tiles.empty()) return;
+    const std::size_t first = all.size();
+    for (const auto& [square, image] : tiles) {
+        const Texture alone{.image = image, .srgb = textured.texture.srgb};
+        kernel::Texture tile = all[index];
+        tile.first_texel = texels.first_texel(alone);
+        tile.width = texels.place_of(alone).size.x;
+        tile.height = texels.place_of(alone).size.y;
+        tile.wrap_u = tile.wrap_v = kernel::WRAP_CLAMP;
+        tile.depth = static_cast<int>(image->depth());
+        tile.column = square.x;
+        tile.row = square.y;
+        all.push_back(tile);
+    }
+    kernel::Texture& whole = all[index];
+    whole.tiles = static_cast<int>(tiles.size());
+    whole.first_tile = static_cast<int>(first - index);
+    whole.width = whole.height = 1;
+    if (textured.parameter->kind == ParameterKind::normal) whole.lowest = glm::vec4(0.5F, 0.5F, 1, 0);
+}
+
 /// Those that are read at every hit come first. Returns the index of the first, or -1.
 int add_lookups(const Material& material, int floats, const TexelLayout& texels, BulkVector<kernel::Texture>& all) {
     const std::size_t first = all.size();
+    std::vector<const Material::Textured*> sources;
     for (const bool on_demand : {false, true}) {
         for (const Material::Textured& textured : material.textures()) {
             if (textured.parameter->on_demand != on_demand || textured.parameter->place >= floats) continue;
             const kernel::Texture lookup = lookup_of(material, textured, texels);
             if (std::ranges::none_of(std::span(all).subspan(first),
-                                     [&](kernel::Texture& earlier) { return absorb(earlier, lookup); }))
+                                     [&](kernel::Texture& earlier) { return absorb(earlier, lookup); })) {
                 all.push_back(lookup);
+                sources.push_back(&textured);
+            }
         }
     }
     if (all.size() == first) return -1;
     all.back().flags |= kernel::TEXTURE_LAST;
+    for (std::size_t i = 0; i < sources.size(); ++i) add_tile_lookups(*sources[i], first + i, texels, all);
     return static_cast<int>(first);
 }
 

@@ -37,14 +37,19 @@ struct UsedImage {
 std::vector<UsedImage> images_in_use(std::span<const Material> materials) {
     std::vector<UsedImage> used;
     std::unordered_map<const TextureImage*, std::size_t> indices;
+    const auto use = [&](const std::shared_ptr<const TextureImage>& image, bool srgb, bool is_weighted) {
+        const auto [found, is_new] = indices.emplace(image.get(), used.size());
+        if (is_new) used.push_back({{image, {image->width(), image->height()}}, {}});
+        used[found->second].as_srgb.insert(srgb);
+        used[found->second].placed.is_weighted |= is_weighted;
+    };
     for (const Material& material : materials) {
         for (const Material::Textured& textured : material.textures()) {
             const Texture& texture = textured.texture;
-            const auto [found, is_new] = indices.emplace(texture.image.get(), used.size());
-            if (is_new) used.push_back({{texture.image, {texture.image->width(), texture.image->height()}}, {}});
-            used[found->second].as_srgb.insert(texture.srgb);
-            if (is_weighted_by_alpha(material, textured) && !texture.image->meaning().is_premultiplied)
-                used[found->second].placed.is_weighted = true;
+            const bool is_weighted =
+                is_weighted_by_alpha(material, textured) && !texture.image->meaning().is_premultiplied;
+            use(texture.image, texture.srgb, is_weighted);
+            for (const TextureImage::Tile& tile : texture.image->tiles()) use(tile.image, texture.srgb, is_weighted);
         }
     }
     return used;

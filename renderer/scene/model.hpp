@@ -8,6 +8,7 @@
 
 #include <glm/mat4x4.hpp>
 
+#include "core/file_lookup.hpp"
 #include "scene/light.hpp"
 #include "scene/material.hpp"
 #include "scene/mesh.hpp"
@@ -49,6 +50,7 @@ struct Model {
     std::vector<NamedMaterial> materials;
     std::vector<std::shared_ptr<const TextureImage>> images;  ///< of those materials
     std::vector<std::filesystem::path> files;                 ///< every file that was read
+    std::vector<FileLookup> lookups;  ///< for the files that it names, whether they were found or not
 };
 
 }  // namespace ibl

@@ -136,6 +136,7 @@ struct Scene {
     /// A turn of all objects together, after their transforms. It is apart from those so that no tree is built again.
     std::optional<glm::dmat4> pose;
     std::vector<PunctualLight> lights;  ///< its models' too
+    std::vector<FileLookup> lookups;    ///< the searches for files, which a file that arrives later may outdate
 
     glm::dmat4 posed(const glm::dmat4& transform) const { return pose ? *pose * transform : transform; }
 };

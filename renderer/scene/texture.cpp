@@ -1,5 +1,6 @@
 #include "scene/texture.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "scene/texel_values.hpp"
@@ -7,8 +8,13 @@
 namespace ibl {
 
 TextureImage::TextureImage(int width, int height, BulkVector<std::uint8_t> texels, TexelDepth depth,
-                           TexelMeaning meaning)
-    : width_(width), height_(height), depth_(depth), bytes_(texels.size()), meaning_(std::move(meaning)) {
+                           TexelMeaning meaning, std::vector<Tile> tiles)
+    : width_(width),
+      height_(height),
+      depth_(depth),
+      bytes_(texels.size()),
+      meaning_(std::move(meaning)),
+      tiles_(std::move(tiles)) {
     keeper_ = [kept = std::make_shared<BulkVector<std::uint8_t>>(std::move(texels))](const Reader& reader) {
         reader(std::as_bytes(std::span(*kept)));
     };
@@ -20,6 +26,8 @@ void TextureImage::read(const Reader& reader) const {
 }
 
 bool TextureImage::has_clear_texels() const {
+    if (!tiles_.empty())
+        return std::ranges::any_of(tiles_, [](const Tile& tile) { return tile.image->has_clear_texels(); });
     constexpr float nearly_clear = 0.02F;
     std::call_once(alpha_searched_, [&] {
         read([&](std::span<const std::byte> texels) {

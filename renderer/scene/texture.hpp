@@ -7,8 +7,10 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include <glm/mat3x2.hpp>
+#include <glm/vec2.hpp>
 
 #include "core/bulk_vector.hpp"
 #include "core/color.hpp"
@@ -44,8 +46,15 @@ public:
     /// Shows the texels to a reader.
     using Keeper = std::function<void(const Reader& reader)>;
 
+    /// An image that is shown in one unit square of the coordinates.
+    struct Tile {
+        glm::ivec2 square;  ///< from 0, to the right and upwards
+        std::shared_ptr<const TextureImage> image;
+    };
+
+    /// For `tiles`, see scene/tiles.hpp.
     TextureImage(int width, int height, BulkVector<std::uint8_t> texels, TexelDepth depth = TexelDepth::byte,
-                 TexelMeaning meaning = {});
+                 TexelMeaning meaning = {}, std::vector<Tile> tiles = {});
 
     int width() const { return width_; }
     int height() const { return height_; }
@@ -62,6 +71,8 @@ public:
     /// What `make` gives, which is remembered for as long as anybody holds it, and for good if it is null.
     std::shared_ptr<const TextureImage> in_form(TexelForm form,
                                                 const std::function<std::shared_ptr<const TextureImage>()>& make) const;
+    /// If there are any, they are shown in place of its own texels. They are sorted by row and column.
+    std::span<const Tile> tiles() const { return tiles_; }
 
     void read(const Reader& reader) const;
 
@@ -74,6 +85,7 @@ private:
     TexelDepth depth_;
     std::size_t bytes_;
     TexelMeaning meaning_;
+    std::vector<Tile> tiles_;
     mutable std::mutex mutex_;
     mutable Keeper keeper_;
     mutable std::once_flag alpha_searched_;

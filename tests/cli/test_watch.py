@@ -87,6 +87,29 @@ class Watching(ProgramTest):
         self.save("config.ocio", LUT_CONFIG.replace("colorspace: soft", "colorspace: working").encode())
         assert_gain(1)
 
+    def test_files_that_arrive_late(self):
+        ball = {"type": "sphere", "center": [-1, 0.6, 0], "material": {"textures": "set"}}
+        card = {"type": "mesh", "file": "m.obj", "transform": {"translate": [10, 0, 0], "scale": 9}}
+        self.write_scene("scene.json", objects=[ball, card])
+        self.save("m.obj", b"mtllib m.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nusemtl a\nf 1 2 3 4\n")
+        (self.folder / "set").mkdir()
+        self.save("set/a_diffuse.pfm", b"Pf\n1 1\n-1\n" + np.float32(1).tobytes())
+        self.start("--set", "render.max_bounces=1")
+        self.assertGreater(self.picture()[8, 23, 1], 0.1)
+        self.save("m.mtl", b"newmtl a\nKd 1 0 0\n")
+        self.assertEqual(self.picture()[8, 23, 1], 0)
+        self.save("set/a_albedo.pfm", b"Pf\n1 1\n-1\n" + np.float32(0).tobytes())
+        self.assert_close(self.picture()[BALL][:3], 0)
+        # Its own outputs, in the folder that is searched, are no change.
+        self.assertRaises(queue.Empty, self.events.get, timeout=1)
+
+    def test_a_coarse_picture_that_is_left_is_called_so(self):
+        self.start("--samples", "16000000")
+        self.assertFalse(self.events.get(timeout=400)["final"])
+        self.watch.send_signal(signal.SIGINT)
+        self.assertRegex(self.outcome()[-1]["error"], r"out.exr is unfinished: .* \d+ of 16000000 samples")
+        self.assertIn("of 16000000", self.open_image("out.exr").spec()["ibl:unfinished"])
+
     def check_that_every_kind_of_scene_is_right(self):
         """The kernels with every feature must agree with those that are built for one scene."""
         floor = {"type": "plane", "point": [0, -1, 0]}

@@ -29,13 +29,14 @@ std::vector<ibl::Override> take_overrides(std::string_view& input) {
 
 // Every texture is one texel, so that no file that an input names as one is opened.
 std::shared_ptr<const ibl::TextureImage> ibl::load_texture(const std::filesystem::path& /*file*/,
-                                                           const WarningSink& /*warn*/) {
+                                                           const WarningSink& /*warn*/,
+                                                           const std::function<void()>& /*before_decoding*/) {
     return std::make_shared<TextureImage>(1, 1, BulkVector<std::uint8_t>(4, 0));
 }
 
 // Stands in for the readers of models, so that an input cannot make the fuzzer open a file that it names as one.
 std::shared_ptr<const ibl::Model> ibl::load_model(const std::filesystem::path& /*file*/, const WarningSink& /*warn*/,
-                                                  const std::string& /*variant*/) {
+                                                  const ModelOptions& /*options*/) {
     throw InputError("the fuzzer reads no models");
 }
 

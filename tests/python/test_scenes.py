@@ -130,3 +130,19 @@ def test_edits_follow_each_other_and_their_own_folder(renderer, ball, monkeypatc
     monkeypatch.chdir("elsewhere")
     ball.set("objects.ball.material", {"type": "diffuse", "color": [0.2, 0.3, 0.4]})
     np.testing.assert_allclose(renderer.render(ball).rgb[0, 0], [0.4, 0.6, 0.8], rtol=1e-4)
+
+
+def test_a_late_file_is_noticed_and_an_allowed_folder_is_not_shared():
+    for folder in "model", "library":
+        Path(folder).mkdir()
+    Path("model/m.obj").write_text("mtllib ../library/m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n")
+    with pytest.warns(ibl.RenderWarning, match="m.mtl"):
+        held = ibl.Scene.load("model/m.obj", allow_files="library")
+    Path("library/m.mtl").write_text("newmtl a\nKd nan 0 0\n")
+    with pytest.raises(ibl.InputError, match="not a finite number"):
+        held.set("camera.fov", 30)
+    Path("library/m.mtl").write_text("newmtl a\nKd 1 0 0\n")
+    held.set("camera.fov", 30)
+    assert ibl.inspect("model/m.obj", allow_files=["library"]).warnings == []
+    with pytest.raises(ibl.InputError, match="--allow-files"):
+        ibl.Scene.load("model/m.obj")

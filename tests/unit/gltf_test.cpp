@@ -309,7 +309,7 @@ TEST_CASE("glTF: a broken file's error names the cause") {
     check("/nodes", R"([{"mesh": 0}, {"children": [0, 1]}])", "node 1 is its own ancestor");
     check("/images/0/uri", R"("absent.png")", "absent.png");
     check("/images/0/uri", R"("cut.png")", "(cut.png): the file is cut short");
-    check("/images/0/uri", R"("file:///t.png")", "is a URL");
+    check("/images/0/uri", R"("file:///gone.png")", "--allow-files");
     check("/images/0/uri", R"("data:image/png;base64,AAAA")", "image 0: a texture must be");
 }
 

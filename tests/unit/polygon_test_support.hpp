@@ -18,7 +18,7 @@ struct PolygonFiles {
     Model read(const std::string& name, std::string_view content) {
         write_file(folder / name, content);
         const auto reader = name.ends_with(".obj") ? read_obj : read_ply;
-        return reader(folder / name, [&](const std::string& message) { warnings.push_back(message); });
+        return reader(folder / name, [&](const std::string& message) { warnings.push_back(message); }, {});
     }
 
     void check_refused(const std::string& name, std::string_view content, const std::string& cause) {

@@ -63,7 +63,7 @@ ExitStatus run_inspect(const Arguments& arguments, Console& console) {
     const std::filesystem::path file = arguments.files(1, 1, "one image or model").front();
     if (is_model_file(file)) {
         if (arguments.path("preview")) throw InputError("--preview is for images; to see a model, render it");
-        const ModelFacts facts = inspect_model(file, console.observer().warn);
+        const ModelFacts facts = inspect_model(file, console.observer().warn, arguments.paths("allow-files"));
         describe(facts, console);
         console.report_text(json_of(facts));
         return ExitStatus::done;
@@ -81,7 +81,9 @@ Command inspect_command() {
     return {"inspect",
             "IMAGE|MODEL [OPTION]...",
             "Show the facts and faults of an environment map, a render or a model",
-            {{"preview", "FILE", "Draw the image in false colour by stops, to a .png or .jpg"}, device_option()},
+            {{"preview", "FILE", "Draw the image in false colour by stops, to a .png or .jpg"},
+             allow_files_option(),
+             device_option()},
             run_inspect};
 }
 

@@ -96,6 +96,10 @@ Option tonemap_option() {
     return {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip", {"neutral", "agx", "aces", "clip"}};
 }
 
+Option allow_files_option() {
+    return {"allow-files", "DIR", "Let models name the files in this folder too; may be given several times"};
+}
+
 Renderer renderer_for(const Arguments& arguments) { return Renderer::on_demand(arguments.text("device").value_or("")); }
 
 Option color_space_option() {
@@ -127,6 +131,8 @@ OptionTable<JobOptions> job_table() {
         {{"environment", "FILE", "Light the scene with this map"}, sets_key("environment.file", true)},
         {{"variant", "NAME", "Show this material variant of the model"}, sets_key("objects.*.variant", true)},
         {{"camera", "NAME|INDEX", "Look through this camera of the model"}, sets_key("objects.*.camera", true)},
+        {allow_files_option(),
+         [](const Use& use, JobOptions& job) { job.allowed_folders = use.arguments.paths(use.name); }},
         {{"view", "AZIMUTH,ELEVATION", "Frame the objects from there: 0,0 is from +Z, and 90,0 from +X"}, set_view},
         {{"ground", "KIND", "Under the objects: none, shadow or floor", {"none", "shadow", "floor"}},
          sets_key("ground", true)},

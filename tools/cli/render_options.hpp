@@ -7,6 +7,7 @@ namespace ibl::cli {
 
 Option device_option();
 Option tonemap_option();
+Option allow_files_option();
 Option color_space_option();
 
 /// On the device that --device names. No driver is started yet.

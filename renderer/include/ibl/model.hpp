@@ -28,7 +28,9 @@ struct ModelFacts {
 IBL_API bool is_model_file(const std::filesystem::path& file);
 
 /// Reads a .gltf, .glb, .obj or .ply as a render would, but needs no device. Throws InputError.
-IBL_API ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn = {});
+/// The model may name the files in `allowed_folders`, besides those in its own.
+IBL_API ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn = {},
+                                 const std::vector<std::filesystem::path>& allowed_folders = {});
 
 /// What `ibl-render inspect --json` prints.
 IBL_API std::string json_of(const ModelFacts& facts);

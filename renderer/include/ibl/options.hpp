@@ -85,6 +85,7 @@ struct JobOptions {
     std::vector<Override> overrides;
     RenderOptions render;
     SaveOptions save;
+    std::vector<std::filesystem::path> allowed_folders{};  ///< whose files models may name, besides those in their own
 };
 
 }  // namespace ibl

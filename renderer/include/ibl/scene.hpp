@@ -28,6 +28,7 @@ struct SceneSources {
     std::optional<std::string> text;  ///< stands for that file's content, so that it need not exist
     std::vector<Override> overrides;
     Arrays arrays;
+    std::vector<std::filesystem::path> allowed_folders{};  ///< as in JobOptions
 };
 
 /// A checked scene with its models, but not yet its map. Copies share it, and it never changes.
@@ -72,6 +73,9 @@ public:
     SceneBuilder& add_plane(const Triple& point, const Triple& normal, std::string_view material = {});
     SceneBuilder& add_mesh(const std::filesystem::path& model, std::string_view material = {});
 
+    /// Lets the models name the files in and below this folder too.
+    SceneBuilder& allow_files(std::filesystem::path folder);
+
     /// Any other value, as a Setting. These apply in order, after all objects are added.
     SceneBuilder& set(std::string path, std::string value);
 
@@ -81,6 +85,7 @@ public:
 private:
     std::string objects_;
     std::vector<Setting> settings_;
+    std::vector<std::filesystem::path> allowed_folders_;
 };
 
 }  // namespace ibl

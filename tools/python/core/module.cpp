@@ -91,10 +91,11 @@ void bind_scenes(py::module_& module) {
         .def(py::init<std::string, std::string, std::string, bool, std::filesystem::path>());
     py::class_<LoadedScene>(module, "LoadedScene")
         .def(py::init([](std::filesystem::path file, std::optional<std::string> text, std::vector<Override> overrides,
-                         Arrays arrays, const Watcher& watcher) {
+                         Arrays arrays, std::vector<std::filesystem::path> allowed_folders, const Watcher& watcher) {
             const py::gil_scoped_release others_run;
             return LoadedScene::from_sources(
-                {std::move(file), std::move(text), std::move(overrides), std::move(arrays)}, watcher.sink());
+                {std::move(file), std::move(text), std::move(overrides), std::move(arrays), std::move(allowed_folders)},
+                watcher.sink());
         }));
 }
 
@@ -226,8 +227,8 @@ void bind_jobs(py::module_& module) {
             WithoutGil())
         .def(
             "inspect_file",
-            [](Renderer& self, const Path& file, const Watcher& watcher) {
-                return is_model_file(file) ? json_of(inspect_model(file, watcher.sink()))
+            [](Renderer& self, const Path& file, const std::vector<Path>& allowed_folders, const Watcher& watcher) {
+                return is_model_file(file) ? json_of(inspect_model(file, watcher.sink(), allowed_folders))
                                            : json_of(self.inspect_file(file, {}, watcher.sink()));
             },
             WithoutGil())

@@ -1,15 +1,30 @@
 """From Python's values to the library's."""
 
 import math
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ibl_render._calls import PathLike
 from ibl_render._errors import InputError
 
 Options = TypeVar("Options")
+Folders = PathLike | Iterable[PathLike]
+
+
+def allowed_folders(given: Folders) -> tuple[Path, ...]:
+    """Absolute, since the current folder may change before the next edit."""
+    try:
+        names = [os.fspath(name) for name in ([given] if isinstance(given, str | os.PathLike) else given)]
+        if all(names):
+            return tuple(Path(name).absolute() for name in names)
+    except TypeError:
+        pass
+    raise InputError(f"allow_files: must be a folder or a list of folders, not {given!r}")
 
 
 def numbers(value: object, name: str) -> NDArray[Any]:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from ibl_render import _core
-from ibl_render._arguments import filled
+from ibl_render._arguments import Folders, allowed_folders, filled
 from ibl_render._calls import PathLike, Progress, call, shared_device
 from ibl_render._errors import InputError
 from ibl_render._picture import Picture, exposure_options
@@ -80,11 +80,11 @@ def compare(
     return Comparison(json.loads(call(lambda _: _core.compare(*pair, chosen)), object_hook=Report))
 
 
-def inspect(subject: Image, *, device: str | int = "") -> Report:
+def inspect(subject: Image, *, device: str | int = "", allow_files: Folders = ()) -> Report:
     """The facts and faults of a map or a render (a Picture, a file or an array), or of a model's file."""
     if isinstance(subject, str | os.PathLike):
-        file = Path(subject)
-        text = shared_device(str(device)).call(lambda renderer, watcher: renderer.inspect_file(file, watcher))
+        file, allowed = Path(subject), allowed_folders(allow_files)
+        text = shared_device(str(device)).call(lambda renderer, watcher: renderer.inspect_file(file, allowed, watcher))
     else:
         own = as_picture(subject, "subject")._own
         text = shared_device(str(device)).call(lambda renderer, _: renderer.inspect(own))

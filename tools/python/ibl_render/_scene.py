@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ibl_render import _core
-from ibl_render._arguments import numbers
+from ibl_render._arguments import Folders, allowed_folders, numbers
 from ibl_render._calls import PathLike, call, warn
 from ibl_render._errors import InputError
 
@@ -92,17 +92,27 @@ class Scene:
     """
 
     _edits: Edits
+    _allowed: tuple[Path, ...] = ()
 
-    def __init__(self, content: Mapping[str, object], settings: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, content: Mapping[str, object], settings: Mapping[str, object] | None = None, *, allow_files: Folders = ()
+    ) -> None:
         """From a dictionary. Its files' names are relative to the current folder."""
         if not isinstance(content, Mapping):
             raise InputError(f"content: must be a dictionary, not a {type(content).__name__}; Scene.load reads files")
+        self._allowed = allowed_folders(allow_files)
         self._begin(Path.cwd() / "scene", Json.of(content, ""), settings)
 
     @classmethod
-    def load(cls, file: PathLike, settings: Mapping[str, object] | None = None) -> "Scene":
-        """From a scene file, or a model or a map that stands for one. `settings` are as for `update`."""
+    def load(
+        cls, file: PathLike, settings: Mapping[str, object] | None = None, *, allow_files: Folders = ()
+    ) -> "Scene":
+        """From a scene file, or a model or a map that stands for one. `settings` are as for `update`.
+
+        Models may name the files in the folders `allow_files`, besides those in their own.
+        """
         scene = cls.__new__(cls)
+        scene._allowed = allowed_folders(allow_files)
         scene._begin(Path(file).absolute(), None, settings)
         return scene
 
@@ -146,7 +156,7 @@ class Scene:
         heard: list[str] = []
 
         def load(watcher: _core.Watcher) -> _core.LoadedScene:
-            return _core.LoadedScene(self._file, text, overrides, arrays, watcher)
+            return _core.LoadedScene(self._file, text, overrides, arrays, self._allowed, watcher)
 
         # New numbers name nothing that must be read, and another thread would take longer than they do.
         is_quick = self._seconds < 0.05 and not any('"' in edit[1].text for edit in edits if edit not in self._edits)
