@@ -9,6 +9,8 @@
 #include "analysis/bright_pixels.hpp"
 #include "analysis/image_pair.hpp"
 #include "analysis/noise_model.hpp"
+#include "analysis/quiet_pixels.hpp"
+#include "analysis/windows.hpp"
 
 namespace ibl {
 namespace {
@@ -17,11 +19,7 @@ constexpr std::array channels{Channel::luminance, Channel::red, Channel::green, 
 // For a pair of images, if all wide windows were independent. They overlap and channels agree, so it is far less.
 constexpr double false_alarm_rate = 1e-3;
 constexpr double window_sizes = 19;    // that share this rate; enough for 4,096 pixels across
-constexpr double caustic_area = 0.08;  // the share of an image that unfound caustics may fill
-
-std::size_t index(int x, int y, int width) {
-    return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) + static_cast<std::size_t>(x);
-}
+constexpr double caustic_area = 0.08;  // the share of an image that caustics may fill without showing as noise
 
 /// Weighted sums over some pixels.
 struct Evidence {
@@ -30,6 +28,7 @@ struct Evidence {
     double variance = 0;
     double unfound = 0;
     double golden = 0;
+    double evident = 0;  ///< the part of `unfound` that shows as noise
 
     Evidence& operator+=(const Evidence& other) {
         difference += other.difference;
@@ -37,12 +36,13 @@ struct Evidence {
         variance += other.variance;
         unfound += other.unfound;
         golden += other.golden;
+        evident += other.evident;
         return *this;
     }
 
     /// A change must show in both sums: the first takes rounding for one, and skewed noise biases the second.
     double deviations(double share_of_image) const {
-        const double excused = unfound * std::min(1.0, caustic_area / share_of_image);
+        const double excused = std::lerp(evident, unfound, std::min(1.0, caustic_area / share_of_image));
         const auto unexplained = [&](double sum) {
             return std::abs(sum - std::clamp(sum, std::min(excused, 0.0), std::max(excused, 0.0)));
         };
@@ -53,8 +53,8 @@ struct Evidence {
 Evidence weigh(const PixelPair& pixel, double weight, double variance) {
     const double difference = pixel.image - pixel.golden;
     const double beyond_rounding = difference - std::clamp(difference, -pixel.rounding, pixel.rounding);
-    return {weight * difference, weight * beyond_rounding, weight * weight * variance * pixel.correlation,
-            weight * pixel.unfound, weight * std::abs(pixel.golden)};
+    return {weight * difference,    weight * beyond_rounding,        weight * weight * variance * pixel.correlation,
+            weight * pixel.unfound, weight * std::abs(pixel.golden), weight * pixel.unfound * pixel.evident};
 }
 
 Evidence narrow_evidence(const PixelPair& pixel) {
@@ -80,37 +80,9 @@ double wide_alarm(double windows) {
     return deviations;
 }
 
-/// Evidence summed over square blocks of pixels.
-struct Blocks {
-    int size = 1;
-    int columns = 0;
-    int rows = 0;
-    std::vector<Evidence> sums;
-
-    Evidence window(int column, int row, int span) const {
-        Evidence sum;
-        for (int y = row; y < std::min(row + span, rows); ++y) {
-            for (int x = column; x < std::min(column + span, columns); ++x) sum += sums[index(x, y, columns)];
-        }
-        return sum;
-    }
-
-    Blocks doubled() const {
-        Blocks larger{2 * size, (columns + 1) / 2, (rows + 1) / 2, {}};
-        for (int row = 0; row < rows; row += 2) {
-            for (int column = 0; column < columns; column += 2) larger.sums.push_back(window(column, row, 2));
-        }
-        return larger;
-    }
-
-    /// Windows of `span` blocks start at every block, and so overlap.
-    int windows_across(int span) const { return std::max(columns - span + 1, 1); }
-    int windows_down(int span) const { return std::max(rows - span + 1, 1); }
-};
-
 template <typename Weigh>
-Blocks gather(const NoiseModel& model, Weigh evidence) {
-    Blocks blocks{1, model.width, model.height, std::vector<Evidence>(model.pixels.size())};
+Blocks<Evidence> gather(const NoiseModel& model, Weigh evidence) {
+    Blocks<Evidence> blocks{model.width, model.height, 1, std::vector<Evidence>(model.pixels.size())};
     std::ranges::transform(model.pixels, blocks.sums.begin(), evidence);
     return blocks;
 }
@@ -120,7 +92,7 @@ std::optional<double> relative_change(const NoiseModel& model, const PixelRegion
     double golden = 0;
     for (int y = region.y; y < region.y + region.height; ++y) {
         for (int x = region.x; x < region.x + region.width; ++x) {
-            const PixelPair& pixel = model.pixels[index(x, y, model.width)];
+            const PixelPair& pixel = model.pixels[model.index(x, y)];
             difference += pixel.image - pixel.golden;
             golden += std::abs(pixel.golden);
         }
@@ -141,18 +113,12 @@ void record(const NoiseModel& model, const PixelRegion& region, const Evidence& 
         verdict.change = evidence.difference / evidence.golden;
 }
 
-void test_windows(const NoiseModel& model, const Blocks& blocks, int span, double alarm, NoiseVerdict& verdict) {
-    const int size = span * blocks.size;
-    for (int row = 0; row < blocks.windows_down(span); ++row) {
-        for (int column = 0; column < blocks.windows_across(span); ++column) {
-            const int x = column * blocks.size;
-            const int y = row * blocks.size;
-            const PixelRegion region{x, y, std::min(size, model.width - x), std::min(size, model.height - y)};
-            const double share = 1.0 * region.width * region.height / static_cast<double>(model.pixels.size());
-            const Evidence evidence = blocks.window(column, row, span);
-            record(model, region, evidence, evidence.deviations(share) / alarm, verdict);
-        }
-    }
+void test_windows(const NoiseModel& model, const Blocks<Evidence>& blocks, int span, double alarm,
+                  NoiseVerdict& verdict) {
+    blocks.for_each_window(span, [&](const PixelRegion& region, const Evidence& evidence) {
+        const double share = 1.0 * region.width * region.height / static_cast<double>(model.pixels.size());
+        record(model, region, evidence, evidence.deviations(share) / alarm, verdict);
+    });
 }
 
 /// Single pixels, and windows of 2, 4 and 8.
@@ -162,24 +128,27 @@ void test_narrow_windows(const NoiseModel& model, NoiseVerdict& verdict) {
         return narrow_evidence(pixel);
     };
     test_windows(model, gather(model, alone), 1, narrow_alarm, verdict);
-    const Blocks pixels = gather(model, narrow_evidence);
+    const Blocks<Evidence> pixels = gather(model, narrow_evidence);
     test_windows(model, pixels, 2, narrow_alarm, verdict);
-    const Blocks pairs = pixels.doubled();
+    const Blocks<Evidence> pairs = pixels.doubled();
     test_windows(model, pairs, 2, narrow_alarm, verdict);
     test_windows(model, pairs, 4, narrow_alarm, verdict);
 }
 
-/// Windows of 8, 12, 16, 24 and so on, up to the whole image.
 void test_wide_windows(const NoiseModel& model, NoiseVerdict& verdict) {
-    Blocks blocks = gather(model, [&](const PixelPair& pixel) { return wide_evidence(pixel, model.symmetric); });
-    while (true) {
-        blocks = blocks.doubled();
-        for (const int span : {4, 6}) {
-            const double windows = static_cast<double>(blocks.windows_across(span)) * blocks.windows_down(span);
-            test_windows(model, blocks, span, wide_alarm(windows), verdict);
-            if (windows == 1) return;
-        }
-    }
+    for_each_wide_size(gather(model, [&](const PixelPair& pixel) { return wide_evidence(pixel, model.symmetric); }),
+                       [&](const Blocks<Evidence>& blocks, int span) {
+                           test_windows(model, blocks, span, wide_alarm(blocks.windows(span)), verdict);
+                       });
+}
+
+void record_quiet_change(const std::optional<QuietChange>& found, NoiseVerdict& verdict) {
+    if (!found || found->strength <= verdict.strength) return;
+    verdict.strength = found->strength;
+    if (found->strength <= 1) return;
+    verdict.agree = false;
+    verdict.region = found->region;
+    verdict.change = found->change;
 }
 
 bool whole_image_fails(const NoiseModel& model, double factor) {
@@ -236,7 +205,9 @@ NoiseVerdict compare_with_noise(const Image& image, const Image& golden) {
         const NoiseModel model = model_noise(image, golden, channel);
         test_narrow_windows(model, verdict);
         test_wide_windows(model, verdict);
-        if (channel == Channel::luminance) test_the_light(model, verdict);
+        if (channel != Channel::luminance) continue;
+        record_quiet_change(test_quiet_pixels(model, image, golden), verdict);
+        test_the_light(model, verdict);
     }
     if (!verdict.agree) verdict.smallest_change = verdict.smallest_gain = verdict.excused = std::nullopt;
     return verdict;

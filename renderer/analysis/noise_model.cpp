@@ -7,7 +7,6 @@
 
 #include "analysis/image_pair.hpp"
 #include "analysis/noise_correlation.hpp"
-#include "image/provenance.hpp"
 #include "shared/caustics.h"
 
 namespace ibl {
@@ -18,65 +17,12 @@ constexpr double absolute_rounding = 1e-7;  // the step between the smallest hal
 constexpr double contrast_rounding = 1e-2;  // a GPU blends texels with 8-bit weights
 constexpr double sliver_samples = 1.5;      // an edge is uncertain by this many samples, even if all groups agree
 constexpr double largest_sliver = 0.2;      // enough for a pixel to fall wholly on the other side of an edge
-constexpr double groups = 4;                // with fewer samples than this a variance says little
 constexpr double dark_samples = 4;          // that a pixel may have without a variance to tell of them
 constexpr double lucky_groups = 3;          // how many times too small a lone pixel's deviation may come out
 constexpr double broad_caustic = 0.5;    // in deviations of one sample: what photons can add without showing as noise
 constexpr double sharp_caustic = 4;      // a lone peak is 3.2 times the scatter of the 3 × 3 pixels around it
+constexpr double chance_ratio = 1.5;     // that luck often gives between the variances of two such patches
 constexpr double least_deviation = 0.1;  // of one sample, as a share of its value, wherever a caustic can fall
-
-double square(double value) { return value * value; }
-
-/// One channel of one image.
-struct Side {
-    std::vector<double> values;
-    std::vector<double> variances;
-    double samples = 0;  ///< 0 if it is not known, or if the image has no noise
-    bool has_variance = false;
-    bool has_photons = false;
-
-    bool borrows_from(const Side& other) const {
-        return !has_variance && samples > 0 && other.has_variance && other.samples > 0;
-    }
-};
-
-double pick(const Color& color, Channel channel) {
-    if (channel == Channel::luminance) return luminance(color);
-    return channel == Channel::red ? color.r : channel == Channel::green ? color.g : color.b;
-}
-
-const Layer* find_variance(const Image& image, std::string_view name, std::size_t channels) {
-    const Layer* layer = is_denoised(image) ? nullptr : image.find_layer(name);
-    return layer != nullptr && layer->values.size() == channels * image.pixel_count() ? layer : nullptr;
-}
-
-/// The channels of a path rise and fall together, so for luminance it is their deviations that add up.
-double stored_variance(const Layer& layer, std::size_t pixel, Channel channel) {
-    if (channel == Channel::alpha) return layer.values[pixel];
-    const auto deviation = [&](std::size_t index) { return std::sqrt(layer.values[3 * pixel + index]); };
-    return square(pick({deviation(0), deviation(1), deviation(2)}, channel));
-}
-
-Side read_side(const Image& image, Channel channel) {
-    const Layer* color_variance = find_variance(image, "variance", 3);
-    const Layer* layer = channel == Channel::alpha ? find_variance(image, "alpha_variance", 1) : color_variance;
-    const auto provenance = read_provenance(image);
-    const bool is_raw = provenance && provenance->integrator != "raycast" && !is_denoised(image);
-    Side side{.values = std::vector<double>(image.pixel_count()),
-              .variances = std::vector<double>(image.pixel_count()),
-              .samples = is_raw ? provenance->samples : 0.0,
-              .has_variance = color_variance != nullptr,
-              .has_photons = has_photons(image)};
-    for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
-        const double value = channel == Channel::alpha ? image.opacity(pixel) : pick(image.color(pixel), channel);
-        side.values[pixel] = value;
-        if (layer == nullptr) continue;
-        const double variance = stored_variance(*layer, pixel, channel);
-        const bool usable = std::isfinite(variance) && variance >= 0 && (side.samples == 0 || side.samples >= groups);
-        side.variances[pixel] = usable ? variance : square(value);
-    }
-    return side;
-}
 
 /// The variance of `side`, with what the other image tells about it. Ours falls between 1/n and 1/n².
 double variance_of(const Side& side, const Side& other, std::size_t pixel) {
@@ -188,9 +134,14 @@ Patch patch_around(const Side& side, const NoiseModel& model, int x, int y) {
     return {value, side.samples * variances / count, side.samples * std::max(squares / count - square(value), 0.0)};
 }
 
+struct UnfoundLight {
+    double light = 0;
+    double evident = 0;  ///< a share of it
+};
+
 /// The light that photons may have brought to a pixel, and paths alone not yet. A broad caustic shows in the
 /// photons' noise, and a sharp one as a peak. Where paths have found it theirs is far more, and this fades.
-double unfound_light(const Side& photons, const Side& paths, const NoiseModel& model, int x, int y) {
+UnfoundLight unfound_light(const Side& photons, const Side& paths, const NoiseModel& model, int x, int y) {
     Patch with = patch_around(photons, model, x, y);
     Patch without = patch_around(paths, model, x, y);
     const double least = square(least_deviation * without.value + absolute_rounding);
@@ -203,7 +154,8 @@ double unfound_light(const Side& photons, const Side& paths, const NoiseModel& m
     const double edge = paths.has_variance ? std::sqrt(without.roughness / paths.samples) : 0;
     const double peak = std::sqrt(with.roughness / photons.samples) - 2 * edge;
     const double light = broad + sharp_caustic * std::max(peak, 0.0);
-    return std::min(light, std::max(photons.values[model.index(x, y)], 0.0));
+    const double excess = with.variance - chance_ratio * without.variance;
+    return {std::min(light, std::max(photons.values[model.index(x, y)], 0.0)), excess > 0 ? excess / with.variance : 0};
 }
 
 }  // namespace
@@ -235,8 +187,11 @@ NoiseModel model_noise(const Image& image, const Image& golden, Channel channel)
         for (int x = 0; x < model.width; ++x) {
             consult_neighbours(model, x, y, sliver, glint);
             if (!mixed) continue;
-            model.pixels[model.index(x, y)].unfound =
-                ours.has_photons ? unfound_light(ours, theirs, model, x, y) : -unfound_light(theirs, ours, model, x, y);
+            const UnfoundLight unfound =
+                ours.has_photons ? unfound_light(ours, theirs, model, x, y) : unfound_light(theirs, ours, model, x, y);
+            PixelPair& pixel = model.pixels[model.index(x, y)];
+            pixel.unfound = ours.has_photons ? unfound.light : -unfound.light;
+            pixel.evident = unfound.evident;
         }
     }
     if (any_photons) measure_correlation(model);

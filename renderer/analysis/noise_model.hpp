@@ -4,11 +4,10 @@
 #include <cstddef>
 #include <vector>
 
+#include "analysis/noise_side.hpp"
 #include "image/image.hpp"
 
 namespace ibl {
-
-enum class Channel { luminance, red, green, blue, alpha };
 
 /// In deviations, for windows of a few pixels. It is far out, because their noise is not Gaussian.
 constexpr double narrow_alarm = 8;
@@ -22,6 +21,7 @@ struct PixelPair {
     double nearby_variance = 0;  ///< the mean of the neighbours', and so independent of this pixel's own luck
     double worst_variance = 0;   ///< a cautious figure, which allows for fireflies and for slivers of an edge
     double unfound = 0;          ///< the difference, with its sign, that caustics found by one side alone may make
+    double evident = 0;          ///< the share of that which the photons' noise bears out
     double correlation = 1;      ///< how much noise that it shares with its neighbours multiplies the variance of a sum
 
     /// One over the deviation nearby, or less, so that the difference counts for at most two deviations.

@@ -95,6 +95,43 @@ class SunlitCompareTest(ProgramTest):
                 self.assertRegex(forwards, "different estimators.*--set render.caustics=paths")
                 self.assertRegex(backwards, "different estimators.*--set render.caustics=auto")
 
+    def write_shaded_ball_scene(self):
+        """A small matte ball lies in a mirror ball's shadow, and faint caustics cover the floor."""
+        sky = np.full((128, 256, 3), 0.3)
+        sky[40, 40] = 30000
+        write_image(self.folder / "map.exr", sky)
+        balls = (
+            ([-1.9, 0.8, 0], 0.8, {"type": "mirror"}),
+            ([0, 0.9, -0.3], 0.9, {"type": "glass"}),
+            ([-0.9, 0.35, 1.4], 0.35, {"type": "diffuse", "color": 0.4}),
+        )
+        self.write_sunlit_scene(
+            camera={"position": [0, 4.2, 8.5], "target": [0, 0.45, 0.3], "fov": 27},
+            film={"width": 160, "height": 100, "filter": "box"},
+            objects=[
+                {"type": "plane", "material": {"type": "diffuse", "color": 0.35}},
+                *({"type": "sphere", "center": c, "radius": r, "material": m} for c, r, m in balls),
+            ],
+        )
+
+    def test_a_small_ball_that_changes_is_not_taken_for_a_caustic(self):
+        self.write_shaded_ball_scene()
+        for changed, unchanged in ((), PATHS), (PATHS, ()):
+            golden = self.shoot(64, 0, *unchanged, *VARIANCE)
+            self.verdicts(self.shoot(64, 1, *changed, *VARIANCE), golden, status=0)
+            for color in 0.2, 0.36, 0.44, 0.6, 0.9:
+                with self.subTest(changed=changed, color=color):
+                    image = self.shoot(64, 1, "--set", f"objects.3.material.color={color}", *changed, *VARIANCE)
+                    self.assertEqual(self.run_json("compare", image, golden, status=1)["change"] > 0, color > 0.4)
+
+    def test_faint_caustics_all_over_the_floor_are_no_change(self):
+        self.write_shaded_ball_scene()
+        small = ("--size", "96x60", *VARIANCE)
+        images = [self.shoot(8, seed, *small) for seed in range(3)]
+        for golden in (self.shoot(8, seed, *PATHS, *small) for seed in range(3, 7)):
+            for image in images:
+                self.run_program("compare", image, golden)
+
     def light_in(self, name):
         return float((self.read_image(name)[..., :3] @ [0.2126, 0.7152, 0.0722]).sum())
 
