@@ -253,5 +253,5 @@ class TexelTest(FilesTest):
         self.assert_close(self.card({"textures": "set"}, layer="normal"), right, LEVEL)
         write_gltf(self.folder / "card.gltf", [{"normalTexture": {"index": 0}}], ["a.png"])
         self.assert_close(self.card(file="card.gltf", layer="normal"), right, LEVEL)
-        self.put("whole.png", png(flat(0.8, 0.5, 0.8), bits=16))
-        self.assert_close(self.card({"normal": "whole.png"}, layer="normal"), [0.5**0.5, 0, 0.5**0.5], 1e-3)
+        self.put("whole.png", png(flat(0.65, 0.5, 0.8), bits=16))
+        self.assert_close(self.card({"normal": "whole.png"}, layer="normal"), [0.2**0.5, 0, 0.8**0.5], 1e-3)
