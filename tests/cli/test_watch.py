@@ -21,9 +21,8 @@ class Watching(ProgramTest):
         self.cache = Path(os.environ.get("IBL_CACHE_DIR", self.folder)) / "watch"
         command = [PROGRAM, "scene.json", "-o", "out.exr", "--watch", "--json", "--layers", "variance", *options]
         environment = os.environ | {"IBL_CACHE_DIR": str(self.cache)} | variables
-        self.watch = subprocess.Popen(
-            command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
+        with (self.folder / "messages").open("w") as log:
+            self.watch = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, stderr=log)
         self.addCleanup(self.watch.stdout.close)
         self.addCleanup(self.watch.wait)
         self.addCleanup(self.watch.kill)
@@ -107,7 +106,8 @@ class Watching(ProgramTest):
         self.start("--samples", "16000000")
         self.assertFalse(self.events.get(timeout=400)["final"])
         self.watch.send_signal(signal.SIGINT)
-        self.assertRegex(self.outcome()[-1]["error"], r"out.exr is unfinished: .* \d+ of 16000000 samples")
+        self.assertEqual(self.watch.wait(30), 130)
+        self.assertRegex((self.folder / "messages").read_text(), r"out.exr is unfinished: .* \d+ of 16000000 samples")
         self.assertIn("of 16000000", self.open_image("out.exr").spec()["ibl:unfinished"])
 
     def check_that_every_kind_of_scene_is_right(self):
