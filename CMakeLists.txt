@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(IblRender VERSION 1.1.0 DESCRIPTION "An OpenCL ray tracer for image-based lighting" LANGUAGES C CXX)
+project(IblRender VERSION 1.2.0 DESCRIPTION "An OpenCL ray tracer for image-based lighting" LANGUAGES C CXX)
 
 option(IBL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(IBL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)

@@ -18,6 +18,7 @@ Comparison compare(const Picture& picture, const Picture& golden, const CompareO
 void save_difference(const Picture& picture, const Picture& golden, const std::filesystem::path& file,
                      const CompareOptions& options) {
     check_is_for_screens(file, difference_picture);
+    if (options.mask) check_outputs({file}, {*options.mask});
     write_image(file, draw_difference(picture.content().as_stored(), golden.content().as_stored(), options,
                                       compare(picture, golden, options)));
 }

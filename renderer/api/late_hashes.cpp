@@ -6,7 +6,7 @@
 
 #include "api/contents.hpp"
 #include "image/provenance.hpp"
-#include "scene/fingerprint.hpp"
+#include "scene/scene_hash.hpp"
 
 namespace ibl {
 namespace {
@@ -22,7 +22,11 @@ bool LateHashes::suit(const Scene& scene) {
 
 const Image& LateHashes::complete(const Picture::Content& picture) {
     const std::scoped_lock lock(completing);
-    if (picture.unhashed) picture.image.attributes[scene_hash_attribute] = fingerprint(*picture.unhashed);
+    if (picture.unhashed) {
+        const SceneHashes hashes = SceneHashes::of(*picture.unhashed);
+        picture.image.attributes[scene_hash_attribute] = hashes.partial;
+        picture.image.attributes[complete_hash_attribute] = hashes.complete;
+    }
     picture.unhashed.reset();
     return picture.image;
 }

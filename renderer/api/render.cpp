@@ -14,6 +14,7 @@
 #include "job/batch.hpp"
 #include "job/darkroom.hpp"
 #include "job/merge_job.hpp"
+#include "job/outputs.hpp"
 #include "job/render_job.hpp"
 #include "job/salvage.hpp"
 #include "job/selftest.hpp"
@@ -83,6 +84,7 @@ void Renderer::save(const Picture& picture, const std::filesystem::path& file, c
 void Renderer::save_with(const Picture& picture, const std::filesystem::path& file, const SaveOptions& options,
                          const WarningSink& warn) {
     const Picture::Content& content = picture.content();
+    if (options.backplate) check_outputs({file}, {*options.backplate});
     if (output_format(file) == ImageFormat::exr) LateHashes::complete(content);
     const std::optional<Image> copy = LateHashes::incomplete_copy(content);
     Darkroom(state_->engine, options, or_silence(warn)).save(file, copy ? *copy : content.image, content.film);

@@ -26,6 +26,8 @@ void record_provenance(const Provenance& provenance, Image& image) {
     image.attributes["ibl:sampleRanges"] = to_string(provenance.sample_ranges);
     image.attributes["ibl:sceneSamples"] = std::to_string(provenance.scene_samples);
     image.attributes[scene_hash_attribute] = provenance.scene_hash;
+    if (!provenance.complete_scene_hash.empty())
+        image.attributes[complete_hash_attribute] = provenance.complete_scene_hash;
     image.attributes["ibl:mapHash"] = provenance.map_hash;
     image.attributes["ibl:caustics"] = provenance.has_photons ? "auto" : "paths";
     if (provenance.denoised) image.attributes["ibl:denoised"] = "Intel Open Image Denoise";
@@ -45,6 +47,7 @@ std::optional<Provenance> read_provenance(const Image& image) {
                       .sample_ranges = parse_sample_ranges(text_attribute(image, "ibl:sampleRanges")),
                       .scene_samples = number_attribute(image, "ibl:sceneSamples"),
                       .scene_hash = text_attribute(image, scene_hash_attribute),
+                      .complete_scene_hash = text_attribute(image, complete_hash_attribute),
                       .map_hash = text_attribute(image, "ibl:mapHash"),
                       .denoised = is_denoised(image),
                       .has_photons = has_photons(image)};

@@ -10,6 +10,7 @@
 namespace ibl {
 
 constexpr const char* scene_hash_attribute = "ibl:sceneHash";
+constexpr const char* complete_hash_attribute = "ibl:completeSceneHash";
 
 /// How a render was made. It is kept in the EXR header as text attributes named `ibl:...`.
 struct Provenance {
@@ -21,6 +22,7 @@ struct Provenance {
     std::vector<SampleRange> sample_ranges;  ///< which of the scene's samples those are
     unsigned scene_samples = 0;              ///< how many the scene asks for
     std::string scene_hash;
+    std::string complete_scene_hash;  ///< empty before 1.2.0, and only then does `scene_hash` count
     std::string map_hash;
     bool denoised = false;
     bool has_photons = false;  ///< its caustics are `auto`, not `paths`

@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/ktx2.hpp"
+#include "job/bake_leftovers.hpp"
 #include "job/bake_preview.hpp"
 #include "job/outputs.hpp"
 #include "loader/scene_loader.hpp"
@@ -108,13 +109,24 @@ void check_bake_outputs(const BakeOptions& options, const std::vector<BakedFile>
 
 /// Aside at first, so that a full disk leaves no mix of two bakes.
 void write_together(const std::vector<BakedFile>& files, const BakedMap& baked, const std::filesystem::path& folder,
-                    BakeReport& report) {
+                    const std::vector<std::filesystem::path>& inputs, BakeReport& report) {
     const TemporaryFolder aside(resolved(folder));
     for (const BakedFile& file : files) {
         try {
             file.write(aside.path() / file.name, baked);
         } catch (const InputError& error) {
             throw InputError(fmt::format("{}: nothing was replaced: {}", to_utf8(folder / file.name), error.what()));
+        }
+    }
+    std::set<std::string> names;
+    for (const BakedFile& file : files) names.insert(file.name);
+    for (const std::filesystem::path& leftover : leftovers_of_bakes(folder, names, baked.radiance)) {
+        std::error_code fault;
+        if (std::ranges::count(inputs, file_identity(leftover), file_identity) == 0)
+            std::filesystem::remove(leftover, fault);
+        if (fault) {
+            throw InputError(fmt::format("{}: this is left of an earlier bake, and cannot be removed: {}",
+                                         to_utf8(leftover), fault.message()));
         }
     }
     for (const BakedFile& file : files) {
@@ -156,7 +168,7 @@ BakeReport run_bake(Engine& engine, const BakeOptions& options, const Observer& 
                 if (table.rgb.empty()) table = filters.split_sum_table({.cancelled = observer.cancelled});
                 baked = bake_map(engine.device(), filters, map.on_device, environment, report.levels, of_map);
             });
-            write_together(files, baked.value(), folder_of(options.maps[index], options), report);
+            write_together(files, baked.value(), folder_of(options.maps[index], options), options.maps, report);
             if (!options.preview) continue;
             write_image(*options.preview,
                         preview_of_bake(engine, map, environment, {baked.value(), report.levels, table}, observer));

@@ -79,7 +79,7 @@ BatchOptions settled(BatchOptions options, const WarningSink& warn) {
 std::optional<Sheet> sheet_for(const std::vector<PlannedJob>& jobs, const BatchOptions& options) {
     if (!options.sheet) return std::nullopt;
     check_is_for_screens(*options.sheet, "the sheet");
-    check_outputs({*options.sheet}, {options.job.save.backplate.value_or("")});
+    check_writable(*options.sheet);
     std::vector<std::vector<std::string>> labels(jobs.size());
     for (const PlannedJob& job : jobs) labels[job.place] = job.labels;
     return Sheet(std::move(labels));
@@ -91,14 +91,16 @@ BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer&
     const Stopwatch total;
     const BatchOptions options = settled(given, observer.warn);
     engine.check(options.job.render);
-    const std::vector<PlannedJob> jobs = plan_batch(options);
+    const Darkroom darkroom(engine, options.job.save, observer.warn);
+    std::vector<std::filesystem::path> also_read = darkroom.inputs();
+    if (options.compare.mask) also_read.push_back(*options.compare.mask);
+    const std::vector<PlannedJob> jobs = plan_batch(options, also_read, observer.warn);
     check_writable(options.output_folder / ".ibl-probe");
     if (options.update_golden) check_writable(options.golden_folder.value() / ".ibl-probe");
     if (options.html_report) check_writable(*options.html_report);
     if (options.junit_report) check_writable(*options.junit_report);
     std::optional<Sheet> sheet = sheet_for(jobs, options);
 
-    const Darkroom darkroom(engine, options.job.save, observer.warn);
     BatchRenderer renderer(engine, darkroom, jobs, options, observer.warn);
     BatchReport report{.device = engine.device().info().name,
                        .has_goldens = options.golden_folder && !options.update_golden,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ibl/batch.hpp"
+#include "ibl/observer.hpp"
 
 namespace ibl {
 
@@ -17,9 +18,12 @@ struct PlannedJob {
     std::vector<std::string> labels;  ///< its scene, map, values and frame: as many for every job of a batch
 };
 
-/// This shard's jobs, with those of one map next to each other. Throws InputError if two jobs of the whole batch would
-/// write one file, or one would write over an input or into the golden folder.
-std::vector<PlannedJob> plan_batch(const BatchOptions& options);
+/// This shard's jobs, with those of one map next to each other. Throws as `check_destinations` does for the whole
+/// batch.
+std::vector<PlannedJob> plan_batch(const BatchOptions& options, const std::vector<std::filesystem::path>& also_read,
+                                   const WarningSink& warn);
+
+std::vector<Override> overrides_of(const PlannedJob& job, const BatchOptions& options);
 
 /// The format asked for, and then the EXR that is compared if that is another.
 std::vector<std::filesystem::path> outputs_of(const PlannedJob& job, const BatchOptions& options);

@@ -29,12 +29,7 @@ BatchRenderer::BatchRenderer(Engine& engine, const Darkroom& darkroom, const std
 }
 
 Scene BatchRenderer::read_scene(const PlannedJob& job) const {
-    std::vector<Override> overrides = options_.job.overrides;
-    std::ranges::copy(job.varied, std::back_inserter(overrides));
-    if (job.frame > 0 && options_.turned != TurntablePart::environment)
-        overrides.insert(overrides.begin(), {"camera.fit", "turn", "--turntable"});
-    if (!job.map_name.empty()) overrides.push_back({"environment.file", to_utf8(job.map_file), "--environments", true});
-    return load_scene(job.scene_file, overrides, warn_, {}, options_.job.allowed_folders);
+    return load_scene(job.scene_file, overrides_of(job, options_), warn_, {}, options_.job.allowed_folders);
 }
 
 BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std::shared_future<Scene>& still) const {
@@ -161,8 +156,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     } else {
         RenderOptions options = options_.job.render;
         options.checkpoint = job.checkpoint;
-        check_render_outputs(outputs, options.checkpoint, {job.scene_file, options_.job.save.backplate.value_or("")},
-                             scene);
+        check_render_outputs(outputs, options.checkpoint, {job.scene_file}, scene);
         Rendered rendered = render_shot(engine_, shot, options, of_scene);
         require_finished(rendered, outputs.front(), warn_);
         developed.image = std::move(rendered.image);

@@ -30,6 +30,12 @@ Darkroom::Darkroom(Engine& engine, const SaveOptions& options, const WarningSink
     if (options.color_space) color_space_ = color_space_called(*options.color_space);
 }
 
+std::vector<std::filesystem::path> Darkroom::inputs() const {
+    std::vector<std::filesystem::path> files = view_ ? view_->files() : std::vector<std::filesystem::path>();
+    if (options_.backplate) files.push_back(*options_.backplate);
+    return files;
+}
+
 std::string Darkroom::inputs_hash() const {
     return (backplate_ ? Hasher().add_value(backplate_->width).add_values(backplate_->rgb).hex() : "") +
            (view_ ? Hasher().add(view_->identity()).hex() : "");

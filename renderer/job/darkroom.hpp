@@ -26,6 +26,9 @@ public:
     /// Reads the backplate and the OpenColorIO config. Throws InputError.
     Darkroom(Engine& engine, const SaveOptions& options, const WarningSink& warn);
 
+    /// The files that it has read.
+    std::vector<std::filesystem::path> inputs() const;
+
     /// Changes with the content of the backplate and of the OpenColorIO config.
     std::string inputs_hash() const;
 

@@ -10,7 +10,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
-#include "job/image_search.hpp"
+#include "job/file_search.hpp"
 
 namespace ibl {
 namespace {

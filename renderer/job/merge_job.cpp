@@ -63,6 +63,10 @@ public:
         blend(whole_.image.alpha, part.image.alpha, share);
         merge_variance(part, counts_before);
         whole_.image.attributes.erase(recipe_attribute);
+        if (whole_.made.complete_scene_hash.empty()) whole_.made.complete_scene_hash = part.made.complete_scene_hash;
+        if (!join_film_records(part.image, whole_.image))
+            warn_(fmt::format("{}: its film's exposure, curve or colours are not those of {}, which hold", part.name,
+                              whole_.name));
         whole_.made.has_photons |= part.made.has_photons;
         whole_.made.samples += part.made.samples;
         whole_.made.scene_samples = std::max(whole_.made.scene_samples, part.made.scene_samples);
@@ -97,13 +101,21 @@ private:
         require(part.image.width == whole_.image.width && part.image.height == whole_.image.height,
                 "they have different sizes");
         require(part.image.placement == whole_.image.placement, "they hold different regions");
-        require(part.made.scene_hash == whole_.made.scene_hash || part.made.version == whole_.made.version,
-                fmt::format(
-                    "they come from different scenes, or the releases {} and {} read one of its models differently; "
-                    "then render the missing samples with the older one, or all of them anew",
-                    printable_ascii(part.made.version), printable_ascii(whole_.made.version)));
-        require(part.made.scene_hash == whole_.made.scene_hash, "they come from different scenes");
-        require(part.made.map_hash == whole_.made.map_hash, "they come from different scenes: their maps differ");
+        const Provenance& own = whole_.made;
+        const bool is_same_scene = part.made.complete_scene_hash.empty() || own.complete_scene_hash.empty()
+                                       ? part.made.scene_hash == own.scene_hash
+                                       : part.made.complete_scene_hash == own.complete_scene_hash;
+        const auto unless_misread = [&](std::string_view how) {
+            if (part.made.version == own.version) return std::string();
+            return fmt::format(
+                ", or the releases {} and {} read {}; then render the missing samples with the older one, or all of "
+                "them anew",
+                printable_ascii(part.made.version), printable_ascii(own.version), how);
+        };
+        require(is_same_scene,
+                "they come from different scenes" + unless_misread("one of its models differently, or a texture"));
+        require(part.made.map_hash == own.map_hash,
+                "they come from different scenes: their maps differ" + unless_misread("the map differently"));
         require(part.made.seed == whole_.made.seed,
                 "they have different seeds; give parts one seed and different --sample-range");
     }

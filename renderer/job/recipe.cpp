@@ -41,7 +41,7 @@ void add_option(Hasher& hasher, const T& option) {
 std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& device) {
     const Scene& scene = shot.scene;
     Hasher hasher;
-    hasher.add(version()).add(device.name).add_value(shot.map.form).add(shot.scene_hash).add(shot.map.hash);
+    hasher.add(version()).add(device.name).add_value(shot.map.form).add(shot.hashes.complete).add(shot.map.hash);
     hasher.add_value(scene.render.seed)
         .add_value(scene.render.samples)
         .add_value(scene.film.tonemap)
@@ -50,6 +50,9 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
     if (scene.film.background) hasher.add_value(*scene.film.background);
     hasher.add_value(scene.film.color_space);
     for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
+    for (const auto& model : scene.models) {
+        for (const Model::NamedMaterial& material : model->materials) hasher.add(material.name);
+    }
 
     // Where these files lie changes no output.
     options.render.checkpoint.reset();

@@ -29,7 +29,7 @@ MergeReport salvage_checkpoint(Engine& engine, const std::filesystem::path& chec
     if (!label) throw InputError(fmt::format("{}: it is not a checkpoint, or it is damaged", to_utf8(checkpoint)));
     if (width < 1 || height < 1 || std::int64_t{width} * height > limits::film_pixels)
         throw InputError(fmt::format("--size {}x{}: no film has this size", width, height));
-    check_outputs(outputs, {checkpoint});
+    check_outputs(outputs, {checkpoint, options.backplate.value_or("")});
     const Darkroom darkroom(engine, options, warn);
 
     Image image{.width = width, .height = height};
@@ -37,7 +37,7 @@ MergeReport salvage_checkpoint(Engine& engine, const std::filesystem::path& chec
     image.alpha.resize(image.pixel_count(), 0);
     add_variance_layers(image, layers_filling(label->floats_in_finished_pixel));
     const Checkpoint::Restored restored =
-        Checkpoint(checkpoint, label->identity, label->samples).restore(engine.device(), image, false).value();
+        Checkpoint(checkpoint, {label->identity}, label->samples).restore(engine.device(), image, false).value();
     remove_variance_layers(image);
     restored.film.develop(image);
     cut_overshoot(image);

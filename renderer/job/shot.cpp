@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/hash.hpp"
 #include "core/memory.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
@@ -11,6 +10,7 @@
 #include "image/cropping.hpp"
 #include "image/provenance.hpp"
 #include "job/film_record.hpp"
+#include "job/resuming.hpp"
 #include "job/surface_layers.hpp"
 #include "prepare/caustic_sources.hpp"
 #include "render/bulk_geometry.hpp"
@@ -20,7 +20,6 @@
 #include "render/variance.hpp"
 #include "scene/background.hpp"
 #include "scene/camera_matrices.hpp"
-#include "scene/fingerprint.hpp"
 
 namespace ibl {
 namespace {
@@ -54,39 +53,6 @@ Image blank_image(const Scene& scene, const RenderOptions& options) {
     return image;
 }
 
-std::uint64_t checkpoint_identity(const Shot& shot, const RenderOptions& options, bool has_photons) {
-    Hasher identity;
-    identity.add(shot.scene_hash)
-        .add(shot.map.hash)
-        .add_value(shot.scene.render.seed)
-        .add_value(options.noise.value_or(0));
-    if (options.region) identity.add_value(*options.region);
-    return (has_photons ? identity.add("photons") : identity).value();
-}
-
-/// A checkpoint resumes as it began.
-Estimator estimator_for(const Shot& shot, const RenderOptions& options, const WarningSink& warn) {
-    const std::optional<Checkpoint::Label> label =
-        options.checkpoint ? Checkpoint::label_of(*options.checkpoint) : std::nullopt;
-    if (label && label->identity == checkpoint_identity(shot, options, false)) return Estimator::paths;
-    if (!label || label->identity != checkpoint_identity(shot, options, true)) return shot.estimator;
-    if (shot.estimator == Estimator::paths)
-        warn(fmt::format("{}: it began with render.caustics=auto, and goes on so", to_utf8(*options.checkpoint)));
-    return Estimator::automatic;
-}
-
-/// A corrected reader gives a model other values, and with them the scene another hash.
-void refuse_checkpoint_of_other_models(const std::filesystem::path& file, std::uint64_t identity, const Scene& scene) {
-    const std::optional<Checkpoint::Label> label = Checkpoint::label_of(file);
-    if (!label || label->identity == identity || scene.models.empty()) return;
-    throw InputError(fmt::format(
-        "{0}: cannot be resumed: it belongs to another scene, map, size, seed or --noise, or to an earlier release "
-        "that "
-        "read this scene's models differently, whose samples must not be mixed with new ones. It is left as it is. To "
-        "save its picture, run: ibl-render merge {0} --size {1}x{2} -o picture.exr",
-        to_utf8(file), scene.film.width, scene.film.height));
-}
-
 PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenance& made, const RenderOptions& options) {
     const SampleRange range = made.sample_ranges.front();
     PassPlan plan{.samples = range,
@@ -95,11 +61,7 @@ PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenanc
                   // Both look at a pixel's neighbours, so they need the whole picture.
                   .region = options.noise || options.denoise ? std::nullopt : options.region,
                   .band_pixels = FilmBand::most_pixels_now(device)};
-    if (options.checkpoint) {
-        const std::uint64_t identity = checkpoint_identity(shot, options, made.has_photons);
-        refuse_checkpoint_of_other_models(*options.checkpoint, identity, shot.scene);
-        plan.checkpoint.emplace(*options.checkpoint, identity, range);
-    }
+    if (options.checkpoint) plan.checkpoint = checkpoint_for(shot, options, made.has_photons, range);
     return plan;
 }
 
@@ -174,7 +136,8 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
                     .samples = 1,
                     .sample_ranges = {range},
                     .scene_samples = static_cast<unsigned>(scene.render.samples),
-                    .scene_hash = shot.scene_hash,
+                    .scene_hash = shot.hashes.partial,
+                    .complete_scene_hash = shot.hashes.complete,
                     .map_hash = shot.map.hash,
                     .has_photons = stage.traces_photons()};
     facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
@@ -224,7 +187,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
 Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
     : scene(of),
       map(under),
-      scene_hash(is_hashed ? fingerprint(of) : ""),
+      hashes(is_hashed ? SceneHashes::of(of) : SceneHashes()),
       estimator(of.render.caustics.value_or(Estimator::automatic)) {}
 
 Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {

@@ -4,6 +4,7 @@
 
 #include "ibl/reports.hpp"
 #include "job/engine.hpp"
+#include "scene/scene_hash.hpp"
 
 namespace ibl {
 
@@ -14,7 +15,7 @@ struct Shot {
 
     const Scene& scene;
     LoadedMap& map;
-    std::string scene_hash;
+    SceneHashes hashes;
     Estimator estimator;  ///< that is asked for
 };
 

@@ -79,10 +79,9 @@ void list_textures(const Document& original, const std::vector<Override>& overri
 }
 
 /// `printed`, unless it is null, receives the scene as a scene file.
-Scene read_text(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
-                const WarningSink& warn, std::string* printed, const Arrays& arrays,
-                const std::vector<std::filesystem::path>& allowed_folders) try {
-    Scene scene;
+void read_text(Scene& scene, std::string text, const std::filesystem::path& file,
+               const std::vector<Override>& overrides, const WarningSink& warn, std::string* printed,
+               const Arrays& arrays, const std::vector<std::filesystem::path>& allowed_folders) try {
     Document document(std::move(text), file, warn, arrays);
     TextureBudget budget(file, allowed_folders,
                          [&](TextureBudget& listing) { list_textures(document, overrides, listing); });
@@ -115,7 +114,6 @@ Scene read_text(std::string text, const std::filesystem::path& file, const std::
     mend_twin_faces(scene);
     turn_volumes_outwards(scene);
     if (printed != nullptr) *printed = print_document(document, chooses_camera ? &scene.camera : nullptr);
-    return scene;
 } catch (const TextureBudget::Exceeded& exceeded) {
     throw InputError(exceeded.message);
 }
@@ -132,15 +130,32 @@ Scene load_scene(const std::filesystem::path& file, const std::vector<Override>&
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
                   const WarningSink& warn, const Arrays& arrays,
                   const std::vector<std::filesystem::path>& allowed_folders) {
-    return loader::read_text(std::move(text), file, overrides, warn, nullptr, arrays, allowed_folders);
+    Scene scene;
+    loader::read_text(scene, std::move(text), file, overrides, warn, nullptr, arrays, allowed_folders);
+    return scene;
 }
 
 std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,
                           const WarningSink& warn, const std::vector<std::filesystem::path>& allowed_folders) {
     loader::SceneSource source = loader::scene_source(file, overrides);
     std::string printed;
-    loader::read_text(std::move(source.text), file, source.overrides, warn, &printed, {}, allowed_folders);
+    Scene scene;
+    loader::read_text(scene, std::move(source.text), file, source.overrides, warn, &printed, {}, allowed_folders);
     return printed;
+}
+
+std::vector<std::filesystem::path> files_named_by(const std::filesystem::path& file,
+                                                  const std::vector<Override>& overrides,
+                                                  const std::vector<std::filesystem::path>& allowed_folders) {
+    Scene scene;
+    try {
+        loader::SceneSource source = loader::scene_source(file, overrides);
+        loader::read_text(scene, std::move(source.text), file, source.overrides, Observer().warn, nullptr, {},
+                          allowed_folders);
+    } catch (const std::exception&) {
+        // Whoever renders the scene will tell of its faults.
+    }
+    return scene.model_files;
 }
 
 std::filesystem::path peek_map_file(const std::filesystem::path& file, const std::vector<Override>& overrides) try {

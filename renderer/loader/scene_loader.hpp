@@ -25,6 +25,11 @@ Scene parse_scene(std::string text, const std::filesystem::path& file, const std
 std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,
                           const WarningSink& warn, const std::vector<std::filesystem::path>& allowed_folders = {});
 
+/// The files of a scene's models and textures. Of a faulty scene, those that can be told.
+std::vector<std::filesystem::path> files_named_by(const std::filesystem::path& file,
+                                                  const std::vector<Override>& overrides,
+                                                  const std::vector<std::filesystem::path>& allowed_folders);
+
 /// Only the map that the scene names, without reading its objects. Empty for a constant colour or a faulty scene.
 std::filesystem::path peek_map_file(const std::filesystem::path& file, const std::vector<Override>& overrides);
 

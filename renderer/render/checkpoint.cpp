@@ -100,7 +100,7 @@ std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& i
             fmt::format("its format has version {}, which needs a newer program", header.version));
     require(has_header && header.checksum == header.own_checksum(), "it is damaged");
     const Progress& progress = header.progress;
-    require(header.identity == identity_, "it belongs to another scene, map, size, seed or --noise");
+    require(identity_.fits(header.identity), "it belongs to another scene, map, size, seed or --noise");
     require(progress.band.first_sample == samples_.first, "it began at another sample");
     require(std::uint64_t{progress.band.first_pixel} + progress.band.pixels <= image.pixel_count(),
             "it has more pixels than the picture");
@@ -144,7 +144,7 @@ void Checkpoint::save(Device& device, const Progress& progress, unsigned end_sam
 void Checkpoint::write(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film,
                        Image& image) const {
     const auto finished = finished_parts(image, progress.band.first_pixel);
-    Header header{magic, format_version, end_sample, identity_, total_size(finished), progress};
+    Header header{magic, format_version, end_sample, identity_.written, total_size(finished), progress};
     header.checksum = header.own_checksum();
 
     AtomicFile file(file_);

@@ -15,8 +15,15 @@ namespace ibl {
 /// A render's exact state in a file, so that it can go on to the same pixels. docs/long-renders.md has the format.
 class Checkpoint {
 public:
-    /// `identity` is a hash of all that decides the samples' values.
-    Checkpoint(std::filesystem::path file, std::uint64_t identity, SampleRange samples)
+    /// Hashes of all that decides the samples' values.
+    struct Identity {
+        std::uint64_t written = 0;
+        std::uint64_t of_earlier_releases = written;
+
+        bool fits(std::uint64_t stored) const { return stored == written || stored == of_earlier_releases; }
+    };
+
+    Checkpoint(std::filesystem::path file, Identity identity, SampleRange samples)
         : file_(std::move(file)), identity_(identity), samples_(samples) {}
 
     /// What a file says of itself.
@@ -52,7 +59,7 @@ private:
     void write(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film, Image& image) const;
 
     std::filesystem::path file_;
-    std::uint64_t identity_;
+    Identity identity_;
     SampleRange samples_;
     Stopwatch since_saved_;
     double seconds_to_save_ = 0;

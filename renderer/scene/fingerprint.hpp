@@ -6,8 +6,8 @@
 
 namespace ibl {
 
-/// A hash of all that decides the converged linear picture, except the map's texels. The seed, the number of samples,
-/// the exposure and the tone curve are left out, and so is how the file was laid out or where it was.
+/// The hash that files from before `complete_hash` hold. It misses some edits of models, and cannot be mended without
+/// cutting those files off from their scenes.
 std::string fingerprint(const Scene& scene);
 
 }  // namespace ibl

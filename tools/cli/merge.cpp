@@ -22,6 +22,8 @@ OptionTable<SaveOptions> merge_table() {
         {{"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS, or auto", {"auto"}}, set_exposure},
         {tonemap_option(), [](const Use& use, SaveOptions& to) { to.tonemap = use.choice(); }},
         {color_space_option(), [](const Use& use, SaveOptions& to) { to.color_space = use.choice(); }},
+        {{"backplate", "FILE", "For PNG and JPEG: lay the picture over this photograph"},
+         [](const Use& use, SaveOptions& to) { to.backplate = use.path(); }},
     };
     std::ranges::copy(encoding_table(), std::back_inserter(table));
     return table;

@@ -31,8 +31,8 @@ struct BoundingBox {
 struct CameraFacts {
     std::string projection;                           ///< `camera.type`
     std::array<std::array<double, 4>, 4> to_world{};  ///< by rows; the camera looks along its -Z
-    /// As OpenCV has them, for the whole picture. An orthographic camera's fx and fy are pixels for each unit of the
-    /// scene, and a panorama has none.
+    /// In pixels from the whole picture's top left corner; for OpenCV, subtract 0.5 from cx and cy. An orthographic
+    /// camera's fx and fy are pixels for each unit of the scene, and a panorama has none.
     std::optional<std::array<Triple, 3>> intrinsics;
 };
 

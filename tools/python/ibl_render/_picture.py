@@ -27,7 +27,7 @@ class Camera:
     to_world: NDArray[np.float64]
     """4 x 4, for column vectors. The camera looks along its -Z with +Y up, as in OpenGL, Blender and NeRF."""
     intrinsics: NDArray[np.float64] | None
-    """3 x 3, as OpenCV has them, in pixels from the top left corner. A panorama has none."""
+    """3 x 3, in pixels from the top left corner; for OpenCV, subtract 0.5 from cx and cy. A panorama has none."""
 
 
 class Picture:

@@ -1,4 +1,4 @@
-#include "job/image_search.hpp"
+#include "job/file_search.hpp"
 
 #include <algorithm>
 #include <array>
@@ -24,9 +24,10 @@ bool is_named_as_image(const fs::path& file) {
     return kind_of_file(file) == FileKind::map || std::ranges::count(unread, lower_case(to_utf8(file.extension()))) > 0;
 }
 
-class ImageSearch {
+class FileSearch {
 public:
-    explicit ImageSearch(const std::vector<fs::path>& left_out) : left_out_(left_out) {}
+    FileSearch(const std::vector<fs::path>& left_out, const std::function<bool(const fs::path&)>& wanted)
+        : left_out_(left_out), wanted_(wanted) {}
 
     std::vector<std::string> run(const fs::path& folder) && {
         search(folder, "");
@@ -55,7 +56,7 @@ private:
         const std::string name = to_utf8(entry.path().filename());
         std::error_code dangling;
         const bool is_folder = entry.is_directory(dangling);
-        if (name.starts_with('.') || !(is_folder || is_named_as_image(entry))) return;
+        if (name.starts_with('.') || !(is_folder || wanted_(entry))) return;
         const fs::path real = resolved(entry);
         if (std::ranges::count(left_out_, real) > 0) return;
         if (!is_folder) {
@@ -66,6 +67,7 @@ private:
     }
 
     const std::vector<fs::path>& left_out_;
+    const std::function<bool(const fs::path&)>& wanted_;
     std::vector<fs::path> way_;  ///< the folders being searched. A link to one of them, or above it, is a loop
     std::map<std::string, int> visits_;
     std::vector<std::string> found_;
@@ -73,8 +75,13 @@ private:
 
 }  // namespace
 
+std::vector<std::string> files_below(const fs::path& folder, const std::vector<fs::path>& left_out,
+                                     const std::function<bool(const fs::path&)>& wanted) {
+    return FileSearch(left_out, wanted).run(folder);
+}
+
 std::vector<std::string> images_below(const fs::path& folder, const std::vector<fs::path>& left_out) {
-    return ImageSearch(left_out).run(folder);
+    return files_below(folder, left_out, is_named_as_image);
 }
 
 }  // namespace ibl
