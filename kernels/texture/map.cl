@@ -5,6 +5,10 @@
 #if MAP_IS_IMAGE
 #define MapTexels read_only image2d_t
 constant sampler_t exact_texel = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__opencl_c_images)
+// PoCL 7 has this function, but declares it only for OpenCL C 3.0.
+float4 __attribute__((overloadable)) read_imagef(read_only image2d_t image, sampler_t sampler, int2 place);
+#endif
 #else
 #define MapTexels global const float*
 #endif
