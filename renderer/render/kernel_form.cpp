@@ -15,12 +15,18 @@ bool fits_an_image(const DeviceInfo& device, const Image& map) {
            map.pixel_count() * 4 * sizeof(float) <= std::min(device.largest_buffer_bytes, device.memory_bytes / 2);
 }
 
+/// Some compilers take many minutes over wide vectors in a large kernel.
+int usual_lanes(const DeviceInfo& device) {
+    if (device.type != DeviceType::cpu || device.platform == "rusticl") return 1;
+    return device.platform.starts_with("Intel") ? 8 : device.cpu_lanes();
+}
+
 }  // namespace
 
 KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest& request, const Image& map,
                               const WarningSink& warn) {
     const bool cpu = device.type == DeviceType::cpu;
-    KernelForm form{request.lanes.value_or(cpu ? device.cpu_lanes() : 1),
+    KernelForm form{request.lanes.value_or(usual_lanes(device)),
                     request.storage.value_or(cpu ? MapTexture::buffer : MapTexture::image)};
     if (form.storage == MapTexture::image && !fits_an_image(device, map)) {
         form.storage = MapTexture::buffer;

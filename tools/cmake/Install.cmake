@@ -15,7 +15,7 @@ install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/ibl-render)
 
 set(manual_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/ibl-render)
 install(DIRECTORY docs DESTINATION ${manual_folder})
-install(FILES README.md LICENSE DESTINATION ${manual_folder})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${manual_folder})
 install(FILES LICENSE DESTINATION ${manual_folder} RENAME copyright)
 
 # install_generated(KIND FILE FOLDER): the program writes it from its own table of options.
