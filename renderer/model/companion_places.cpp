@@ -67,7 +67,8 @@ std::vector<std::filesystem::path> Companion::files() const {
 }
 
 std::string Companion::why_missing() const {
-    return points_outside ? "is missing from the model's folder (a file outside it needs --allow-files DIR)"
+    return points_outside ? "is missing from the model's folder or, once links are followed, lies outside it (give "
+                            "that folder as --allow-files DIR)"
                           : "is missing";
 }
 

@@ -55,8 +55,9 @@ void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_
     const std::size_t lanes = stage_.form().lanes;
     const std::size_t lane_tasks = (((std::size_t{end_pixel} - first_pixel) << group_bits) + lanes - 1) / lanes;
     // The more tasks a lane has, the less of its time it waits for the others at the end. But every core needs work.
+    const bool takes_several = device.type == DeviceType::cpu && stage_.launch_limits().samples_of_pixel > 1;
     const std::size_t tasks_per_lane =
-        device.type == DeviceType::cpu ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
+        takes_several ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
     kernel::Launch launch = film.launch_over_unfinished();
     launch.first_pixel = first_pixel;
     launch.end_pixel = end_pixel;
