@@ -28,6 +28,7 @@ void check_shape(const Image& map, MapFaults& faults) {
 void check_range(const Image& map, const MapSurvey& survey, MapFaults& faults) {
     const double contrast = survey.peak / survey.ambient;
     const bool ends_at_white = survey.peak < 1.001 && contrast < 64;
+    const bool is_nearly_even = contrast < 1.5;  // as no photograph is
     if (map.lacks_gain_map) {
         faults.push_back({std::string(gain_map_warning)});
     } else if (map.from_integers) {
@@ -38,7 +39,7 @@ void check_range(const Image& map, const MapSurvey& survey, MapFaults& faults) {
             {fmt::format(
                  "low dynamic range: the peak, {:.4g}, is only {:.1f} times the mean, so the light will look flat",
                  survey.peak, contrast),
-             !ends_at_white});
+             !ends_at_white || is_nearly_even});
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdio>
 
 #include <fmt/format.h>
@@ -64,7 +65,8 @@ TiffFile::TiffFile(ImageSource& source) : source_(source) {
 }
 
 void TiffFile::fail() const {
-    if (tells_of_lack_of_memory(error_)) throw std::bad_alloc();
+    // libtiff also "fails to allocate" a damaged directory of no entries.
+    if (errno == ENOMEM && tells_of_lack_of_memory(error_)) throw std::bad_alloc();
     source_.fail(fmt::format("the TIFF file is damaged or cut short: {}",
                              error_.empty() ? "its pixels cannot be decoded" : printable_ascii(error_)));
 }

@@ -25,7 +25,7 @@ class StoredWithPhotonsTest(SunlitTest):
         self.assert_close(self.render_by("auto", "--checkpoint", "render.checkpoint"), mean, 1e-4)
 
     def test_its_golden_still_judges(self):
-        judge = "batch", "scene.json", "-o", "out", "--golden", "golden", "--seed", "1"
+        judge = "batch", "scene.json", "-o", "out", "--golden", "golden", "--seed", "1", "--layers", "depth,material"
         self.run_program(*judge)
         self.run_program(*judge, "--set", "environment.intensity=1.3", status=1)
 
