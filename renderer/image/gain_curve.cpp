@@ -109,8 +109,9 @@ bool is_apple_gain_map(const Xmp& xmp) {
 
 GainCurve checked_curve(const GainCurve& curve, const ImageSource& source) {
     for (int c = 0; c < 3; ++c) {
-        if (!(std::abs(curve.least_stops[c]) <= limits::stops && std::abs(curve.most_stops[c]) <= limits::stops))
-            source.fail(fmt::format("its gains are not within {} stops", limits::stops));
+        const bool are_within =
+            std::abs(curve.least_stops[c]) <= limits::stops && std::abs(curve.most_stops[c]) <= limits::stops;
+        if (!are_within) source.fail(fmt::format("its gains are not within {} stops", limits::stops));
         if (curve.gamma[c] <= 0) source.fail("its gamma is not above 0");
     }
     return curve;

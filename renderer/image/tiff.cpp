@@ -87,7 +87,7 @@ ImageClaim checked_claim(const TiffFile& file, const Layout& layout, const Image
     // Chroma may be stored for fewer pixels than luminance.
     const int samples = layout.photometric == PHOTOMETRIC_YCBCR ? 1 : layout.samples;
     const double pixel_bytes = samples * (layout.bits / 8.0) / (is_compressed ? best_ratio : 1);
-    const ImageClaim claim{layout.width, layout.height, pixel_bytes * layout.width * layout.height};
+    ImageClaim claim{layout.width, layout.height, pixel_bytes * layout.width * layout.height};
     source.check_claim(claim);
     source.check_claim({layout.tile_width, layout.tile_height, pixel_bytes * layout.tile_width * layout.tile_height});
 

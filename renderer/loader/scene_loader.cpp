@@ -12,6 +12,7 @@
 #include "loader/overrides.hpp"
 #include "loader/scene_printer.hpp"
 #include "loader/section.hpp"
+#include "loader/separate_masks.hpp"
 #include "loader/settings_reader.hpp"
 #include "loader/staging.hpp"
 #include "loader/stand_ins.hpp"
@@ -111,6 +112,7 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     } else if (chooses_camera) {
         frame_meshes(scene, subject, overrides);
     }
+    join_masks_to_colors(scene);
     mend_twin_faces(scene);
     turn_volumes_outwards(scene);
     if (printed != nullptr) *printed = print_document(document, chooses_camera ? &scene.camera : nullptr);

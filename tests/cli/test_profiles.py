@@ -214,6 +214,13 @@ class TexelTest(FilesTest):
         self.assert_close(pixels[..., :3], pixels[..., 3:] * linear(COLOR), LEVEL)
         self.assert_close(self.color_of("a.png").mean((0, 1)), (linear(COLOR) + np.array([1, 0, 1])) / 2, 0.01)
 
+    def test_a_mask_of_its_own_hides_a_colour_too(self):
+        self.put("a.png", png(np.array([[COLOR, [1, 0, 1]]])))
+        self.put("mask.png", png(np.array([[[1.0, 1, 1], [0, 0, 0]]])))
+        pixels = self.card({"type": "unlit", "color": "a.png", "alpha": "mask.png"})
+        self.assertTrue(0.2 < pixels[..., 3].mean() < 0.95)
+        self.assert_close(pixels[..., :3], pixels[..., 3:] * linear(COLOR), LEVEL)
+
     def test_colours_blend_by_their_alpha(self):
         self.put("a.png", png(np.array([[[1, 0, 0, 1], [0, 1, 0, 0.2], [0, 0, 1, 0]]])))
         self.card({"type": "unlit", "color": "a.png", "alpha": {"file": "a.png", "channel": "a"}})

@@ -10,7 +10,7 @@ WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "loader", "prepa
 LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "bake", "report", "job", "api"]
 OPENCL = ["CL", "OpenCL"]
 #: Starting copies of itself and catching a driver's crash. No library may do those to its host, so they are not public.
-FOR_THE_PROCESS = ('#include "device/build_helper.hpp"', '#include "device/driver_care.hpp"')
+FOR_THE_PROCESS = ('#include "device/build_helper.hpp"', '#include "device/driver_crash.hpp"')
 INCLUDED_FOLDER = re.compile(r'\s*#\s*include\s*["<](?:\.\./)*(\w+)/')
 
 
