@@ -86,7 +86,7 @@ list(TRANSFORM long_tests PREPEND cli.)
 set_tests_properties(shared.cases.1.image shared.cases.8.buffer oclgrind ${long_tests} PROPERTIES LABELS long)
 
 # For `tools/test --sanitize-host`: the tests that spend their time in host code, and the programs that they run.
-set(host_tests batch compare compare_flip compare_folders gltf_forms hashes inspect map_files maps model_companions
+set(host_tests batch compare compare_flip compare_folders gltf_forms hashes inspect map_files maps
     models outputs parts profiles stored usage)
 list(TRANSFORM host_tests PREPEND cli.)
 set_tests_properties(unit library ${host_tests} PROPERTIES LABELS host)
