@@ -25,7 +25,10 @@ std::string packed(std::initializer_list<Number> numbers) {
 /// A red texel and a translucent blue one.
 std::vector<int> texels_of(const TextureImage& image) {
     std::vector<int> values;
-    image.read([&](auto bytes) { std::ranges::transform(bytes, std::back_inserter(values), std::to_integer<int>); });
+    image.read([&](auto bytes) {
+        std::ranges::transform(bytes, std::back_inserter(values),
+                               [](std::byte byte) { return std::to_integer<int>(byte); });
+    });
     return values;
 }
 
