@@ -7,7 +7,8 @@
 #include <new>
 
 #include <jpeglib.h>
-#include <libexif/exif-data.h>
+
+#include "image/exif.hpp"
 
 namespace ibl {
 namespace {
@@ -50,11 +51,7 @@ std::string jpeg_icc_profile(std::string_view header) {
 }
 
 bool exif_names_adobe_rgb(std::string_view segment) {
-    const std::unique_ptr<ExifData, void (*)(ExifData*)> data(
-        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(segment.data()),
-                                static_cast<unsigned>(segment.size())),
-        exif_data_unref);
-    if (!data) throw std::bad_alloc();
+    const Exif data = parse_exif(segment);
     const ExifEntry* space = exif_content_get_entry(data->ifd[EXIF_IFD_EXIF], EXIF_TAG_COLOR_SPACE);
     if (space != nullptr && space->format == EXIF_FORMAT_SHORT && space->components == 1) {
         // 1 is sRGB. The standard has no 2, but some cameras write it.

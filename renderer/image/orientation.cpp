@@ -1,22 +1,16 @@
 #include "image/orientation.hpp"
 
-#include <memory>
-#include <new>
 #include <string>
 #include <utility>
 
-#include <libexif/exif-data.h>
+#include "image/exif.hpp"
 
 namespace ibl {
 
 Orientation exif_orientation(std::string_view exif) {
     const std::string prefix("Exif\0\0", 6);
     const std::string block = (exif.starts_with(prefix) ? "" : prefix) + std::string(exif);
-    const std::unique_ptr<ExifData, void (*)(ExifData*)> data(
-        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
-                                static_cast<unsigned>(block.size())),
-        exif_data_unref);
-    if (!data) throw std::bad_alloc();
+    const Exif data = parse_exif(block);
     // The first directory is the picture's; the second is its thumbnail's.
     const ExifEntry* entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
     if (entry == nullptr || entry->components != 1) return {};
