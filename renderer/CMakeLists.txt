@@ -11,7 +11,7 @@ target_link_libraries(ibl_engine
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS IBL_VERSION="${PROJECT_VERSION}")
 # Neither changes a result. Without them a loop with a root or a choice is not vectorised.
 if(NOT MSVC)
-    set_source_files_properties(analysis/flip.cpp PROPERTIES
+    set_source_files_properties(compare/flip/flip.cpp PROPERTIES
         COMPILE_OPTIONS "$<$<CONFIG:Release,RelWithDebInfo>:-fno-math-errno;-fno-trapping-math>")
 endif()
 

@@ -1,4 +1,4 @@
-#include "model/array.hpp"
+#include "model/array/array.hpp"
 
 #include <atomic>
 

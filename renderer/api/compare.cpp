@@ -1,8 +1,8 @@
-#include "analysis/compare.hpp"
+#include "compare/compare.hpp"
 
-#include "analysis/development.hpp"
 #include "api/contents.hpp"
-#include "job/outputs.hpp"
+#include "compare/development.hpp"
+#include "job/output/outputs.hpp"
 
 namespace ibl {
 namespace {

@@ -1,7 +1,7 @@
 #include "ibl/folders.hpp"
 
 #include "api/contents.hpp"
-#include "job/folder_comparison.hpp"
+#include "job/compare/folder_comparison.hpp"
 
 namespace ibl {
 

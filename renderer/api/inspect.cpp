@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <glm/trigonometric.hpp>
 
-#include "analysis/false_color.hpp"
 #include "api/contents.hpp"
 #include "core/text.hpp"
 #include "image/map_metadata.hpp"
-#include "job/outputs.hpp"
+#include "inspect/false_color.hpp"
+#include "job/output/outputs.hpp"
 
 namespace ibl {
 namespace {

@@ -7,8 +7,8 @@
 #include "api/contents.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
-#include "job/film_record.hpp"
-#include "job/merge_job.hpp"
+#include "job/merge/merge.hpp"
+#include "job/output/film_record.hpp"
 
 namespace ibl {
 

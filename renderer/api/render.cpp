@@ -10,16 +10,16 @@
 #include "device/driver_care.hpp"
 #include "device/driver_crash.hpp"
 #include "image/image_file.hpp"
-#include "job/bake_job.hpp"
-#include "job/batch.hpp"
-#include "job/darkroom.hpp"
-#include "job/merge_job.hpp"
-#include "job/outputs.hpp"
-#include "job/render_job.hpp"
-#include "job/salvage.hpp"
-#include "job/selftest.hpp"
-#include "job/shot.hpp"
-#include "job/watch.hpp"
+#include "job/bake/bake.hpp"
+#include "job/batch/batch.hpp"
+#include "job/merge/merge.hpp"
+#include "job/output/image_writer.hpp"
+#include "job/output/outputs.hpp"
+#include "job/render/render.hpp"
+#include "job/salvage/salvage.hpp"
+#include "job/selftest/selftest.hpp"
+#include "job/shot/shot.hpp"
+#include "job/watch/watch.hpp"
 
 namespace ibl {
 
@@ -87,7 +87,7 @@ void Renderer::save_with(const Picture& picture, const std::filesystem::path& fi
     if (options.backplate) check_outputs({file}, {*options.backplate});
     if (output_format(file) == ImageFormat::exr) LateHashes::complete(content);
     const std::optional<Image> copy = LateHashes::incomplete_copy(content);
-    Darkroom(state_->engine, options, or_silence(warn)).save(file, copy ? *copy : content.image, content.film);
+    ImageWriter(state_->engine, options, or_silence(warn)).save(file, copy ? *copy : content.image, content.film);
 }
 
 RenderReport Renderer::render_to_files(const std::filesystem::path& scene,

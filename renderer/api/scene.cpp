@@ -7,7 +7,7 @@
 
 #include "api/contents.hpp"
 #include "core/text.hpp"
-#include "job/darkroom.hpp"
+#include "job/output/image_writer.hpp"
 #include "loader/scene_loader.hpp"
 
 namespace ibl {

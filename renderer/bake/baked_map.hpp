@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/harmonics.hpp"
 #include "bake/cube_filters.hpp"
 #include "ibl/bake.hpp"
+#include "inspect/harmonics.hpp"
 
 namespace ibl {
 

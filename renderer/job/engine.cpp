@@ -6,7 +6,7 @@
 #include "core/parallel.hpp"
 #include "device/driver_care.hpp"
 #include "ibl/error.hpp"
-#include "model/array.hpp"
+#include "model/array/array.hpp"
 
 namespace ibl {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/map_faults.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "device/driver_faults.hpp"
@@ -12,7 +11,8 @@
 #include "image/cube_cross.hpp"
 #include "image/image_file.hpp"
 #include "image/map_metadata.hpp"
-#include "model/array.hpp"
+#include "inspect/map_faults.hpp"
+#include "model/array/array.hpp"
 #include "prepare/map.hpp"
 
 namespace ibl {

@@ -60,7 +60,7 @@ struct Surroundings {
 
 class ObjectReader {
 public:
-    ObjectReader(Scene& scene, MaterialReader& materials, ModelShelf& models)
+    ObjectReader(Scene& scene, MaterialReader& materials, ModelCache& models)
         : scene_(scene), materials_(materials), models_(models) {}
 
     void read_list(const Value& list, const Surroundings& around) {
@@ -141,15 +141,15 @@ private:
         const std::string variant_name(variant ? variant->text().value_or("") : "");
         if (models_.budget().is_listing()) return list_textures(file, variant_name, edits);
         try {
-            const auto& shelved = arrays ? models_.load(*arrays) : models_.load(*file, variant_name);
-            const Model& model = *shelved.model;
+            const auto& entry = arrays ? models_.load(*arrays) : models_.load(*file, variant_name);
+            const Model& model = *entry.model;
             if (variant) check_variant(*variant, model);
             if (camera) take_camera(*camera, model, matrix_of(around));
             Replacements replacements;
             for (const Model::NamedMaterial& own : model.materials)
                 replacements.push_back(around.material ? around.material : materials_.named(own.name));
             if (edits) apply_edits(*edits, model, materials_, replacements);
-            models_.place(shelved, object, around.flattening, replacements, materials_);
+            models_.place(entry, object, around.flattening, replacements, materials_);
             if (lights > 0) models_.place_lights(model, matrix_of(around), lights);
         } catch (const InputError& error) {
             (arrays ? section.value() : *name).fail(error.what());
@@ -185,7 +185,7 @@ private:
 
     Scene& scene_;
     MaterialReader& materials_;
-    ModelShelf& models_;
+    ModelCache& models_;
     bool takes_arrays_ = false;  ///< a scene file has none to name
     std::uint32_t last_id_ = 0;
     std::string type_advice_ = "it may be " + alternatives(object_types);
@@ -194,7 +194,7 @@ private:
 }  // namespace
 
 void read_objects(const std::optional<Value>& objects, const std::optional<Value>& materials, Scene& scene,
-                  ModelShelf& models) {
+                  ModelCache& models) {
     MaterialReader material_reader(models.budget());
     if (materials) material_reader.read_named(*materials);
     if (objects) ObjectReader(scene, material_reader, models).read_list(*objects, {});

@@ -31,7 +31,7 @@ void check_version(const Value& value) {
     value.document().throw_if_failed();
 }
 
-void read_scene(const Value& root, Scene& scene, ModelShelf& models, Aim& aim, StageGround& ground) {
+void read_scene(const Value& root, Scene& scene, ModelCache& models, Aim& aim, Floor& floor) {
     Section section(root);
     if (const auto version = section.find("version")) check_version(*version);
     if (const auto camera = section.find("camera")) scene.camera = read_camera(*camera, aim);
@@ -43,7 +43,7 @@ void read_scene(const Value& root, Scene& scene, ModelShelf& models, Aim& aim, S
     const std::optional<Value> materials = section.find("materials");
     read_objects(section.find("objects"), materials, scene, models);
     if (const auto lights = section.find("lights")) read_lights(*lights, scene.lights);
-    section.choice("ground", ground, stage_ground_names);
+    section.choice("ground", floor, floor_names);
     for (const std::string_view remark : {"name", "description", "$schema"}) section.find(remark);
     section.reject_other_keys();
 }
@@ -73,7 +73,7 @@ void list_textures(const Document& original, const std::vector<Override>& overri
     Document document(original.text(), original.file(), silence, original.arrays());
     Section section(overridden_root(document, overrides));
     Scene scene;
-    ModelShelf models(scene, budget, silence);
+    ModelCache models(scene, budget, silence);
     read_objects(section.find("objects"), section.find("materials"), scene, models);
 } catch (const InputError&) {
     return;
@@ -86,7 +86,7 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     Document document(std::move(text), file, warn, arrays);
     TextureBudget budget(file, allowed_folders,
                          [&](TextureBudget& listing) { list_textures(document, overrides, listing); });
-    ModelShelf models(scene, budget, warn);
+    ModelCache models(scene, budget, warn);
     const bool is_model = kind_of_file(file) == FileKind::model;
     // First, so that its faults are not placed in a scene that the user never wrote.
     if (is_model && models.load(file, variant_in(overrides)).model->parts.empty()) {
@@ -96,12 +96,12 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     }
     if (printed != nullptr) document.keep_notes();
     Aim aim;
-    StageGround ground = StageGround::none;
-    read_scene(overridden_root(document, overrides), scene, models, aim, ground);
+    Floor floor = Floor::none;
+    read_scene(overridden_root(document, overrides), scene, models, aim, floor);
     document.throw_if_failed();
     if (scene.film.background) scene.environment.visible = false;
     Subject subject(scene, file, warn);
-    stage_objects(scene, subject, aim, ground);
+    stage_objects(scene, subject, aim, floor);
 
     const bool chooses_camera = !aim.orbit && !aim.has_matrix && (is_model || models.camera());
     if (const std::optional<Model::Camera>& camera = models.camera(); chooses_camera && camera) {

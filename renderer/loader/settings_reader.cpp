@@ -20,15 +20,15 @@ constexpr std::array layouts{
 
 constexpr Range exposure_range{-limits::stops, limits::stops};
 
-MapGround read_map_ground(const Value& value) {
+Dome read_dome(const Value& value) {
     Section section(value);
-    MapGround ground;
-    section.number("height", ground.height, length_range);
-    section.number("radius", ground.radius, length_range);
-    if (section.is_sound() && ground.radius <= ground.height)
+    Dome dome;
+    section.number("height", dome.height, length_range);
+    section.number("radius", dome.radius, length_range);
+    if (section.is_sound() && dome.radius <= dome.height)
         section.fail_together({"height", "radius"}, "the radius must be above the height, or the map has no ground");
     section.reject_other_keys();
-    return ground;
+    return dome;
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ Environment read_environment(const Value& value) {
     environment.shape = layouts[layout].first;
     environment.layout = layouts[layout].second;
     section.boolean("visible", environment.visible);
-    if (const auto ground = section.find("ground")) environment.ground = read_map_ground(*ground);
+    if (const auto ground = section.find("ground")) environment.ground = read_dome(*ground);
     section.reject_other_keys();
     return environment;
 }

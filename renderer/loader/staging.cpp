@@ -66,10 +66,10 @@ void move_target_to_objects(Camera& camera, const Outline& outline) {
     if (depth > 1e-6 * glm::length(camera.position)) camera.target = camera.position + ahead * depth;
 }
 
-void add_ground(Scene& scene, const Outline& outline, StageGround kind) {
+void add_floor(Scene& scene, const Outline& outline, Floor kind) {
     const double size = outline.is_empty() ? 0 : outline.diagonal();
-    Material material(kind == StageGround::shadow ? MaterialType::shadow_catcher : MaterialType::diffuse);
-    if (kind == StageGround::floor) {
+    Material material(kind == Floor::shadow ? MaterialType::shadow_catcher : MaterialType::diffuse);
+    if (kind == Floor::floor) {
         material.set("color", 0.4F);
     } else if (!scene.environment.visible) {
         material.set("fades_at_edge", 1);
@@ -91,12 +91,12 @@ void add_ground(Scene& scene, const Outline& outline, StageGround kind) {
 
 }  // namespace
 
-void stage_objects(Scene& scene, Subject& subject, const Aim& aim, StageGround ground) {
+void stage_objects(Scene& scene, Subject& subject, const Aim& aim, Floor floor) {
     if (aim.has_matrix) move_target_to_objects(scene.camera, Outline(subject.in_focus()));
-    if (!aim.orbit && ground == StageGround::none) return;
+    if (!aim.orbit && floor == Floor::none) return;
     const Outline outline(subject.objects());
     if (aim.orbit) frame_from_orbit(scene, outline, aim);
-    if (ground != StageGround::none) add_ground(scene, outline, ground);
+    if (floor != Floor::none) add_floor(scene, outline, floor);
 }
 
 }  // namespace ibl::loader

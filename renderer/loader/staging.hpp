@@ -6,9 +6,9 @@
 /// What is placed by where the objects are.
 namespace ibl::loader {
 
-enum class StageGround { none, shadow, floor };
-constexpr auto stage_ground_names = std::to_array<std::string_view>({"none", "shadow", "floor"});
+enum class Floor { none, shadow, floor };
+constexpr auto floor_names = std::to_array<std::string_view>({"none", "shadow", "floor"});
 
-void stage_objects(Scene& scene, Subject& subject, const Aim& aim, StageGround ground);
+void stage_objects(Scene& scene, Subject& subject, const Aim& aim, Floor floor);
 
 }  // namespace ibl::loader

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
-#include "model/array.hpp"
+#include "model/array/array.hpp"
 #include "model/texture_use.hpp"
 #include "model/tile_names.hpp"
 #include "scene/tiles.hpp"
@@ -136,7 +136,7 @@ void TextureReader::remember_search(const std::filesystem::path& subject, const 
     if (searched_.insert(subject).second) lookups_.push_back(FileLookup::of(search));
 }
 
-TextureReader::Shelved TextureReader::load(const std::filesystem::path& file, const WarningSink& warn) try {
+TextureReader::Entry TextureReader::load(const std::filesystem::path& file, const WarningSink& warn) try {
     files_.push_back(file);
     return {budget_.image(file, warn), ""};
 } catch (const InputError& error) {

@@ -38,16 +38,16 @@ public:
     const std::vector<FileLookup>& lookups() const { return lookups_; }
 
 private:
-    struct Shelved {
+    struct Entry {
         std::shared_ptr<const TextureImage> image;
         std::string fault;
     };
 
-    Shelved load(const std::filesystem::path& file, const WarningSink& warn);
+    Entry load(const std::filesystem::path& file, const WarningSink& warn);
     std::optional<Texture> named_by(const Value& name, Parameter parameter);
 
     TextureBudget& budget_;
-    std::map<std::filesystem::path, Shelved> by_file_;
+    std::map<std::filesystem::path, Entry> by_file_;
     std::map<std::filesystem::path, std::shared_ptr<const TextureImage>> by_pattern_;
     std::vector<std::filesystem::path> files_;
     std::set<std::filesystem::path> searched_;

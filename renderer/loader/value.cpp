@@ -11,7 +11,7 @@
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "loader/json_parser.hpp"
-#include "model/array.hpp"
+#include "model/array/array.hpp"
 #include "model/tile_names.hpp"
 
 namespace ibl::loader {

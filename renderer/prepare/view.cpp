@@ -44,7 +44,7 @@ kernel::Environment prepare_environment(const Environment& environment) {
 }
 
 void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mean_of_map, kernel::Settings& settings) {
-    if (const std::optional<MapGround>& ground = scene.environment.ground) {
+    if (const std::optional<Dome>& ground = scene.environment.ground) {
         settings.dome = {glm::dvec3(0, ground->height, 0) - origin, ground->radius};
         settings.ground_level = static_cast<float>(-origin.y);
     }

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "analysis/compare.hpp"
+#include "compare/compare.hpp"
 #include "ibl/batch.hpp"
 
 namespace ibl {

@@ -7,9 +7,9 @@
 #include <glm/common.hpp>
 
 #include "core/wording.hpp"
+#include "drawing/lettering.hpp"
 #include "ibl/error.hpp"
 #include "report/batch_report.hpp"
-#include "report/lettering.hpp"
 
 namespace ibl {
 namespace {

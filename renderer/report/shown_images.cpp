@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "analysis/development.hpp"
+#include "compare/development.hpp"
 #include "core/parallel.hpp"
 #include "post/display.hpp"
 #include "post/exposure.hpp"

@@ -71,7 +71,7 @@ enum class MapLayout { blender, mitsuba };
 enum class MapShape { automatic, latitude_longitude, cross };
 
 /// The map was taken from `height` above the origin, and its ground reaches `radius` from there.
-struct MapGround {
+struct Dome {
     double height = 1.7;
     double radius = 100;
 };
@@ -84,7 +84,7 @@ struct Environment {
     MapLayout layout = MapLayout::blender;
     bool visible = true;
     MapShape shape = MapShape::automatic;
-    std::optional<MapGround> ground;
+    std::optional<Dome> ground;
     std::shared_ptr<const Array::Content> array;  ///< in place of `file`
 };
 

@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "job/shot.hpp"
+#include "job/shot/shot.hpp"
 #include "prepare/map.hpp"
 #include "support/material_of.hpp"
 #include "support/probe.hpp"

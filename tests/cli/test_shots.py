@@ -159,7 +159,7 @@ class Backgrounds(ShotTest):
         self.assert_close(self.render("--ground", "floor", "--layers", "depth")[..., 4], 7, 1e-3)
 
 
-class MapGround(ShotTest):
+class Dome(ShotTest):
     def test_the_ground_shows_what_the_tripod_saw_of_it(self):
         point, tripod = np.array([1.5, 0, -2]), np.array([0, 2, 0])
 

@@ -1,4 +1,4 @@
-#include "job/selftest.hpp"
+#include "job/selftest/selftest.hpp"
 
 #include <cmath>
 

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "core/platform.hpp"
-#include "job/shot.hpp"
+#include "job/shot/shot.hpp"
 #include "loader/scene_loader.hpp"
 #include "support/probe.hpp"
 

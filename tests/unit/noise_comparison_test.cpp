@@ -1,4 +1,4 @@
-#include "analysis/noise_comparison.hpp"
+#include "compare/noise/noise_comparison.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "model/ply_parser.hpp"
+#include "model/ply/parser.hpp"
 #include "polygon_test_support.hpp"
 
 namespace ibl::test {

@@ -7,6 +7,8 @@ function(compile_by_folder target)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH folder)
+        # A folder of the library takes those below it along, since each unit parses the same headers.
+        string(REGEX REPLACE "^(${PROJECT_SOURCE_DIR}/renderer/[a-z]+)/.*" "\\1" folder "${folder}")
         cmake_path(GET folder FILENAME folder)
         # A file that compiles a header-only library's implementation stays alone.
         if(folder AND EXISTS ${source})

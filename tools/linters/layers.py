@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "loader", "prepare"]
-LAYERS = [*WITHOUT_OPENCL, "device", "compute", "render", "post", "analysis", "bake", "report", "job", "api"]
+WITH_OPENCL = ["device", "compute", "render", "post", "drawing", "inspect", "compare", "bake", "report", "job", "api"]
+LAYERS = [*WITHOUT_OPENCL, *WITH_OPENCL]
 OPENCL = ["CL", "OpenCL"]
 #: Starting copies of itself and catching a driver's crash. No library may do those to its host, so they are not public.
 FOR_THE_PROCESS = ('#include "device/build_helper.hpp"', '#include "device/driver_crash.hpp"')

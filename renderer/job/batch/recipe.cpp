@@ -1,0 +1,85 @@
+#include "job/batch/recipe.hpp"
+
+#include <tuple>
+#include <type_traits>
+
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "core/version.hpp"
+#include "ibl/error.hpp"
+#include "image/image_file.hpp"
+#include "image/provenance.hpp"
+
+namespace ibl {
+namespace {
+
+std::string content_key(const std::filesystem::path& output) {
+    return "output-" + Hasher().add(read_file(output)).hex();
+}
+
+/// A type that none of these branches can hash soundly does not compile.
+template <class T>
+void add_option(Hasher& hasher, const T& option) {
+    if constexpr (requires { option.fields(); }) {
+        std::apply([&](const auto&... field) { (add_option(hasher, field), ...); }, option.fields());
+    } else if constexpr (requires { option.has_value(); }) {
+        hasher.add_value(option.has_value());
+        if (option) add_option(hasher, *option);
+    } else if constexpr (std::is_same_v<T, std::filesystem::path>) {
+        hasher.add_values(option.native());
+    } else if constexpr (requires { option.begin(); }) {
+        hasher.add_value(option.size());
+        for (const auto& item : option) add_option(hasher, item);
+    } else {
+        static_assert(std::is_floating_point_v<T> || std::has_unique_object_representations_v<T>);
+        hasher.add_value(option);
+    }
+}
+
+}  // namespace
+
+std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& device) {
+    const Scene& scene = shot.scene;
+    Hasher hasher;
+    hasher.add(version()).add(device.name).add_value(shot.map.form).add(shot.hashes.complete).add(shot.map.hash);
+    hasher.add_value(scene.render.seed)
+        .add_value(scene.render.samples)
+        .add_value(scene.film.tonemap)
+        .add_value(scene.render.caustics.value_or(Estimator::automatic));
+    add_option(hasher, scene.film.exposure);
+    if (scene.film.background) hasher.add_value(*scene.film.background);
+    hasher.add_value(scene.film.color_space);
+    for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
+    for (const auto& model : scene.models) {
+        for (const Model::NamedMaterial& material : model->materials) hasher.add(material.name);
+    }
+
+    // Where these files lie changes no output.
+    options.render.checkpoint.reset();
+    options.save.backplate.reset();
+    options.save.ocio_config.reset();
+    add_option(hasher, options.render);
+    add_option(hasher, options.save);
+    // An override may set a key that the scene's hash leaves out. A file counts by its content, not by its name.
+    for (const Override& change : options.overrides) {
+        if (!change.path.ends_with(".file")) hasher.add(change.path).add(change.value);
+    }
+    return hasher.hex();
+}
+
+void remember_recipe(const std::filesystem::path& output, const std::string& recipe) {
+    if (output_format(output) != ImageFormat::exr)
+        BinaryCache::for_this_user().store(content_key(output) + recipe, recipe);
+}
+
+std::optional<Image> read_if_made_by(const std::filesystem::path& output, const std::string& recipe) try {
+    const bool is_exr = output_format(output) == ImageFormat::exr;
+    if (!is_exr && !BinaryCache::for_this_user().find(content_key(output) + recipe)) return std::nullopt;
+    Image image = read_image(output, ImageContent::as_stored, Observer().warn);
+    if (is_exr && image.attributes[recipe_attribute] != recipe) return std::nullopt;
+    return image;
+} catch (const InputError&) {
+    return std::nullopt;
+}
+
+}  // namespace ibl

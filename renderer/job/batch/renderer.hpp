@@ -1,0 +1,58 @@
+#pragma once
+
+#include <future>
+#include <set>
+
+#include "job/batch/delivery.hpp"
+#include "job/shot/shot.hpp"
+
+namespace ibl {
+
+/// The part of a batch that needs the device. While it renders one job, other threads read the next one's files.
+class BatchRenderer {
+public:
+    /// All of these must outlive it. Starts the device.
+    BatchRenderer(Engine& engine, const ImageWriter& writer, const std::vector<PlannedJob>& jobs,
+                  const BatchOptions& options, const WarningSink& warn);
+
+    /// To be called for each job in turn. Throws what goes wrong with that job.
+    DevelopedJob develop(std::size_t index, const Observer& observer);
+
+private:
+    struct Files {
+        std::shared_future<Scene> still;  ///< as it was loaded, which is a turntable's first frame
+        std::optional<Scene> turned;
+        std::optional<Image> golden;
+        std::string golden_fault;
+
+        const Scene& scene() const { return turned ? *turned : still.get(); }
+    };
+
+    Scene read_scene(const PlannedJob& job) const;
+    Files read_files(const PlannedJob& job, const std::shared_future<Scene>& still) const;
+    void read_ahead(std::size_t index);
+    void take_next_map();
+    std::optional<Image> existing_output(const PlannedJob& job, const std::string& recipe) const;
+    double meter(const PlannedJob& job, const Scene& still, const Image& image, const Observer& observer);
+    void add_pictures(const PlannedJob& job, const Files& files, DevelopedJob& developed, const Observer& observer);
+
+    Engine& engine_;
+    const ImageWriter& writer_;
+    const std::vector<PlannedJob>& jobs_;
+    const BatchOptions& options_;
+    const WarningSink& warn_;
+    DeviceInfo device_;
+    std::string writer_hash_;
+
+    LoadedMap* map_ = nullptr;  ///< the engine's: jobs come sorted by their map
+    std::exception_ptr map_fault_;
+    std::string turntable_;  ///< the one that `turntable_stops_` belongs to
+    double turntable_stops_ = 0;
+    std::set<std::string> render_warnings_;  ///< each is given once, however many maps or frames its scene has
+
+    std::shared_future<Scene> next_still_;  ///< loaded once for all frames of a turntable, even if that fails
+    std::future<Files> next_files_;
+    std::optional<MapReading> next_map_;  ///< only if the next job has another
+};
+
+}  // namespace ibl

@@ -1,0 +1,201 @@
+#include "job/shot/shot.hpp"
+
+#include <fmt/format.h>
+
+#include "core/memory.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+#include "core/version.hpp"
+#include "ibl/error.hpp"
+#include "image/cropping.hpp"
+#include "image/provenance.hpp"
+#include "job/output/film_record.hpp"
+#include "job/shot/resuming.hpp"
+#include "job/shot/surface_layers.hpp"
+#include "prepare/caustic_sources.hpp"
+#include "render/bulk_geometry.hpp"
+#include "render/first_surfaces.hpp"
+#include "render/passes.hpp"
+#include "render/raycaster.hpp"
+#include "render/variance.hpp"
+#include "scene/background.hpp"
+#include "scene/camera_matrices.hpp"
+
+namespace ibl {
+namespace {
+
+SampleRange samples_to_render(const Scene& scene, const RenderOptions& options) {
+    const auto samples = static_cast<unsigned>(scene.render.samples);
+    const SampleRange range = options.range.value_or(SampleRange{0, samples});
+    if (range.end <= samples) return range;
+    throw InputError(
+        fmt::format("--sample-range {}: the scene has only {} samples; raise --samples", to_string({range}), samples));
+}
+
+void check_region(const PixelRegion& region, const Film& film) {
+    const auto [x, y, width, height] = region;
+    if (x >= 0 && y >= 0 && width > 0 && height > 0 && width <= film.width - x && height <= film.height - y) return;
+    throw InputError(
+        fmt::format("--region {},{},{},{}: expected at least one pixel, and all within the picture of {} x {}", x, y,
+                    width, height, film.width, film.height));
+}
+
+Image blank_image(const Scene& scene, const RenderOptions& options) {
+    Image image{.width = scene.film.width, .height = scene.film.height};
+    require_memory(4 * sizeof(float) * image.pixel_count(),
+                   fmt::format("a picture of {} x {}", image.width, image.height));
+    image.rgb.resize(3 * image.pixel_count());
+    image.alpha.resize(image.pixel_count());
+    if (options.layers.variance || options.noise) {
+        add_variance_layers(image,
+                            {.color = true, .alpha = !scene.environment.visible, .groups = options.range.has_value()});
+    }
+    return image;
+}
+
+PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenance& made, const RenderOptions& options) {
+    const SampleRange range = made.sample_ranges.front();
+    PassPlan plan{.samples = range,
+                  .time_limit = options.time_limit,
+                  .noise = options.noise,
+                  // Both look at a pixel's neighbours, so they need the whole picture.
+                  .region = options.noise || options.denoise ? std::nullopt : options.region,
+                  .band_pixels = FilmBand::most_pixels_now(device)};
+    if (options.checkpoint) plan.checkpoint = checkpoint_for(shot, options, made.has_photons, range);
+    return plan;
+}
+
+/// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
+bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene, const RenderOptions& options,
+                            Rendered& rendered, const Observer& observer) {
+    Image& image = rendered.image;
+    const auto samples = static_cast<unsigned>(scene.render.samples);
+    const LayerChoice& wanted = options.layers;
+    const PixelRegion whole{0, 0, image.width, image.height};
+    if (wants_surfaces(options)) {
+        FirstSurfaces seen =
+            trace_first_surfaces(stage, samples, SurfaceUse::layers, options.region.value_or(whole), observer);
+        if (observer.cancelled()) return false;
+        add_surface_layers(std::move(seen), options, scene, stage.geometry(), image);
+    }
+    if (options.denoise) {
+        const FirstSurfaces guides = trace_first_surfaces(stage, samples, SurfaceUse::denoiser_guides, whole, observer);
+        if (observer.cancelled()) return false;
+        try {
+            engine.denoiser().denoise(image, guides.albedo, guides.normal);
+            if (image.attributes.contains(shadows_attribute))
+                engine.denoiser().denoise_shadows(image, guides.albedo, guides.normal);
+        } catch (const DeviceError& error) {
+            rendered.denoiser_fault = error.what();
+        }
+    }
+    // The variance is that of the raw samples.
+    if (options.denoise || !wanted.variance) remove_variance_layers(image);
+    return true;
+}
+
+void build_kernels(const Stage& stage, bool with_surfaces) {
+    std::vector<Program> programs;
+    if (stage.integrator() == Integrator::path) programs = PathTracer::programs(stage);
+    if (with_surfaces) programs.push_back(first_surfaces_program(stage));
+    stage.device().build(programs);
+    if (with_surfaces) build_first_surfaces(stage);
+}
+
+RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, const std::optional<Bounds>& bounds) {
+    RenderFacts facts{.device = device.name,
+                      .lanes = shot.map.form.lanes,
+                      .texture = shot.map.form.storage,
+                      .clamp = shot.scene.render.clamp,
+                      .camera = describe_camera(shot.scene.camera, shot.scene.film)};
+    if (bounds)
+        facts.bounds =
+            BoundingBox{{bounds->min.x, bounds->min.y, bounds->min.z}, {bounds->max.x, bounds->max.y, bounds->max.z}};
+    return facts;
+}
+
+Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, const RenderOptions& options,
+                        const Observer& observer) {
+    const Scene& scene = shot.scene;
+    const SampleRange range = samples_to_render(scene, options);
+    if (options.region) check_region(*options.region, scene.film);
+    Device& device = engine.device();
+    Stopwatch watch;
+    Stage& stage = engine.stage();
+    stage.set(scene, shot.map.on_device, shot.map.form, estimator);
+    Rendered rendered{blank_image(scene, options),
+                      facts_before_tracing(device.info(), shot, scene_bounds(device, stage.geometry()))};
+    RenderFacts& facts = rendered.facts;
+    facts.seconds.load = watch.lap();
+
+    const bool raycast = scene.render.integrator == Integrator::raycast;
+    Provenance made{.version = std::string(version()),
+                    .device = device.info().name,
+                    .integrator = raycast ? "raycast" : "path",
+                    .seed = scene.render.seed,
+                    .samples = 1,
+                    .sample_ranges = {range},
+                    .scene_samples = static_cast<unsigned>(scene.render.samples),
+                    .scene_hash = shot.hashes.partial,
+                    .complete_scene_hash = shot.hashes.complete,
+                    .map_hash = shot.map.hash,
+                    .has_photons = stage.traces_photons()};
+    facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
+    build_kernels(stage, options.denoise || wants_surfaces(options));
+    if (const auto warning = warning_of_reduction(stage.texels(), device.info())) observer.warn(*warning);
+    if (!made.has_photons && stage.settings().punctual_lights > 0 && scene.render.max_bounces > 1 &&
+        std::ranges::any_of(scene.materials, casts_caustics))
+        observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
+    if (raycast) {
+        const Raycaster raycaster(stage);
+        facts.seconds.build = watch.lap();
+        facts.mean_samples = 1;
+        rendered.interrupted = !raycaster.render(rendered.image, observer);
+    } else {
+        PathTracer tracer(stage, observer);
+        facts.seconds.build = watch.lap();
+        const PassOutcome outcome =
+            render_passes(tracer, plan_passes(device.info(), shot, made, options), rendered.image, observer);
+        rendered.interrupted = outcome.interrupted;
+        rendered.checkpoint_fault = outcome.checkpoint_fault;
+        facts.mean_samples = outcome.mean_samples;
+        made.samples = outcome.samples;
+        made.sample_ranges = {{range.first, range.first + outcome.samples}};
+    }
+    const bool has_catcher =
+        !raycast && std::ranges::count(scene.materials, MaterialType::shadow_catcher, &Material::type) > 0;
+    if ((has_catcher || glass_shows_background(scene)) && !options.range) cut_overshoot(rendered.image);
+    if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
+    if (!rendered.interrupted)
+        rendered.interrupted = !add_layers_and_denoise(engine, stage, scene, options, rendered, observer);
+    facts.denoised = made.denoised = options.denoise && !rendered.interrupted && rendered.denoiser_fault.empty();
+    facts.samples = made.samples;
+    facts.seconds.render = watch.lap();
+    facts.seconds.total = facts.seconds.load + facts.seconds.build + facts.seconds.render;
+    if (rendered.interrupted || options.noise) made.sample_ranges.clear();
+    record_provenance(made, rendered.image);
+    record_film(scene.film, rendered.image);
+    rendered.image.matrices = exr_camera_attributes(scene.camera, scene.film);
+    if (options.region) crop(rendered.image, *options.region);
+    facts.width = rendered.image.width;
+    facts.height = rendered.image.height;
+    return rendered;
+}
+
+}  // namespace
+
+Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
+    : scene(of),
+      map(under),
+      hashes(is_hashed ? SceneHashes::of(of) : SceneHashes()),
+      estimator(of.render.caustics.value_or(Estimator::automatic)) {}
+
+Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
+    const Estimator estimator = estimator_for(shot, options, observer.warn);
+    Rendered rendered;
+    shot.map.in_form_that_builds(engine.device(), observer.warn,
+                                 [&] { rendered = render_in_form(engine, shot, estimator, options, observer); });
+    return rendered;
+}
+
+}  // namespace ibl

@@ -1,0 +1,86 @@
+#include "job/shot/surface_layers.hpp"
+
+#include <numeric>
+
+#include <nlohmann/json.hpp>
+
+namespace ibl {
+namespace {
+
+using NumberedNames = std::map<std::string, std::string>;
+
+/// `numbers` has one for each shape.
+void add_number_layer(const std::string& name, const BulkVector<std::uint32_t>& numbers, const FirstSurfaces& seen,
+                      Image& image) {
+    BulkVector<float> values(seen.shape.size());
+    std::ranges::transform(seen.shape, values.begin(),
+                           [&](int shape) { return shape < 0 ? 0 : static_cast<float>(numbers[shape]); });
+    image.layers.push_back({name, {name}, std::move(values), true});
+}
+
+std::string names_as_json(const NumberedNames& names) {
+    return nlohmann::json(names).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::vector<std::uint32_t> shapes_in_scene_order(const BulkVector<std::uint32_t>& ids) {
+    std::vector<std::uint32_t> shapes(ids.size());
+    std::iota(shapes.begin(), shapes.end(), 0);
+    std::ranges::stable_sort(shapes, {}, [&](std::uint32_t shape) { return ids[shape]; });
+    return shapes;
+}
+
+/// By their first use. A scene's equal materials are one, but a model's stay apart.
+BulkVector<std::uint32_t> number_materials(const Scene& scene, const Geometry& geometry,
+                                           std::span<const std::uint32_t> order, NumberedNames& names) {
+    std::vector<std::string_view> own_names{""};
+    for (const auto& model : scene.models) {
+        for (const Model::NamedMaterial& material : model->materials) own_names.emplace_back(material.name);
+    }
+    BulkVector<std::uint32_t> numbers = for_each_shape(scene, geometry, &Object::material);
+    const std::size_t first_instance = numbers.size() - scene.instances.size();
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> known;
+    for (const std::uint32_t shape : order) {
+        const std::uint32_t own = shape < first_instance ? 0 : scene.instances[shape - first_instance].own_material;
+        const std::uint32_t of_scene = own == 0 ? numbers[shape] : 0;
+        numbers[shape] = known.try_emplace({of_scene, own}, static_cast<std::uint32_t>(known.size() + 1)).first->second;
+        if (!own_names[own].empty()) names[std::to_string(numbers[shape])] = own_names[own];
+    }
+    return numbers;
+}
+
+}  // namespace
+
+bool wants_surfaces(const RenderOptions& options) {
+    // This does not compile unless it names every layer.
+    [[maybe_unused]] const auto& [variance, albedo, normal, depth, id] = options.layers;
+    return albedo || normal || depth || id || options.material_layer || options.part_layer;
+}
+
+void add_surface_layers(FirstSurfaces seen, const RenderOptions& options, const Scene& scene, const Geometry& geometry,
+                        Image& image) {
+    const LayerChoice& wanted = options.layers;
+    if (wanted.albedo) image.layers.push_back({"albedo", {"albedo.R", "albedo.G", "albedo.B"}, std::move(seen.albedo)});
+    if (wanted.normal) image.layers.push_back({"normal", {"normal.X", "normal.Y", "normal.Z"}, std::move(seen.normal)});
+    if (wanted.depth) image.layers.push_back({"Z", {"Z"}, std::move(seen.depth), true});
+    const BulkVector<std::uint32_t> ids = for_each_shape(scene, geometry, &Object::id);
+    if (wanted.id) {
+        add_number_layer("id", ids, seen, image);
+        NumberedNames names;
+        for (const ObjectName& object : scene.names) names[std::to_string(object.id)] = object.name;
+        image.attributes["ibl:objectNames"] = names_as_json(names);
+    }
+    if (!options.material_layer && !options.part_layer) return;
+    const std::vector<std::uint32_t> order = shapes_in_scene_order(ids);
+    if (options.material_layer) {
+        NumberedNames names;
+        add_number_layer("material", number_materials(scene, geometry, order, names), seen, image);
+        image.attributes["ibl:materialNames"] = names_as_json(names);
+    }
+    if (options.part_layer) {
+        BulkVector<std::uint32_t> numbers(order.size());
+        for (std::uint32_t place = 0; place < order.size(); ++place) numbers[order[place]] = place + 1;
+        add_number_layer("part", numbers, seen, image);
+    }
+}
+
+}  // namespace ibl

@@ -1,0 +1,183 @@
+#include "job/watch/watch.hpp"
+
+#include <bit>
+#include <limits>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/files.hpp"
+#include "core/memory.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+#include "ibl/error.hpp"
+#include "job/output/outputs.hpp"
+#include "job/shot/surface_layers.hpp"
+#include "job/watch/watched_files.hpp"
+#include "render/path_tracer.hpp"
+#include "render/raycaster.hpp"
+
+namespace ibl {
+namespace {
+
+class Watch {
+public:
+    Watch(Engine& engine, RenderJob job, const Observer& observer, const WatchEvents& events)
+        : engine_(engine), job_(std::move(job)), observer_(observer), events_(events) {
+        files_.add(job_.scene_file);
+        files_.add(job_.options.save.backplate.value_or(""));
+        files_.add(job_.options.save.ocio_config.value_or(""));
+        engine.stage().serve_any_scene(true);
+    }
+    ~Watch() { engine_.stage().serve_any_scene(false); }
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+
+    [[noreturn]] void run() {
+        while (!observer_.cancelled()) {
+            const Stopwatch attempt;
+            // A scene that failed may name files that are not watched yet, so it is tried again from time to time.
+            const double patience = try_to_render() ? std::numeric_limits<double>::infinity()
+                                                    : std::clamp(10 * attempt.seconds(), 0.3, 10.0);
+            for (const Stopwatch waiting; !should_stop() && waiting.seconds() < patience;) WatchedFiles::pause();
+            if (files_.have_changed()) {
+                last_fault_.clear();
+                warnings_.clear();
+                is_outdated_ = true;
+            }
+            files_.settle(observer_);
+        }
+        throw Interrupted("the watch was ended" + what_is_unfinished());
+    }
+
+private:
+    struct Written {
+        unsigned samples = 0;
+        unsigned wanted = 0;
+        bool is_final = false;
+    };
+
+    bool should_stop() const { return observer_.cancelled() || files_.have_changed(); }
+
+    /// Follows the last words of the watch.
+    std::string what_is_unfinished() const {
+        if (!written_) return " before its first picture";
+        const std::string outputs =
+            to_utf8(job_.outputs.front()) + (job_.outputs.size() > 1 ? ", like the other outputs," : "");
+        if (!written_->is_final) {
+            return fmt::format("; {} is unfinished: it is a coarse picture, with {} of {} samples", outputs,
+                               written_->samples, written_->wanted);
+        }
+        return is_outdated_ ? fmt::format("; {} is from before the last change", outputs) : "";
+    }
+
+    bool try_to_render() {
+        std::string fault;
+        try {
+            render();
+        } catch (const InputError& error) {
+            fault = error.what();
+        } catch (const std::bad_alloc&) {
+            fault = not_enough_memory("this scene");
+        }
+        if (!fault.empty() && fault != last_fault_ && !files_.have_changed() && events_.fault) events_.fault(fault);
+        last_fault_ = fault;
+        return fault.empty();
+    }
+
+    void render() {
+        const Stopwatch since_edit;
+        const Observer quiet{[&](const std::string& warning) {
+                                 if (warnings_.insert(warning).second) observer_.warn(warning);
+                             },
+                             observer_.progress, [&] { return should_stop(); }};
+        scene_ = job_.load(quiet.warn);  // the last one has kept its models and textures in memory
+        files_.set_lookups(scene_.lookups);
+        for (const auto& file : scene_.model_files) files_.add(file);
+        files_.add(scene_.environment.file);
+        const ImageWriter writer(engine_, job_.options.save, quiet.warn);
+        if (const auto& view = writer.view()) {
+            for (const auto& file : view->files()) files_.add(file);
+        }
+        Shot shot(scene_, engine_.map_for(scene_.environment, job_.options.render, quiet.warn));
+        const Estimator estimator = shot.estimator;
+
+        if (!has_kernels_) shot.map.in_form_that_builds(engine_.device(), quiet.warn, [&] { build_all_kernels(shot); });
+
+        constexpr unsigned samples_at_first = 1 << 20;
+        constexpr unsigned growth = 8;
+        const auto all =
+            static_cast<unsigned>(scene_.render.integrator == Integrator::path ? scene_.render.samples : 1);
+        const unsigned first = std::bit_floor(
+            std::max(samples_at_first / static_cast<unsigned>(scene_.film.width * scene_.film.height), 1U));
+        for (unsigned samples = std::min(first, std::max(all / 4, 1U));;
+             samples = 2 * growth * samples > all ? all : growth * samples) {
+            const bool is_final = samples == all;
+            // The search for caustics would hold up a coarse picture, and a few samples hardly show them.
+            shot.estimator = is_final || samples > first ? estimator : Estimator::paths;
+            Observer of_step = quiet;
+            if (!is_final) of_step.warn = Observer().warn;
+            Rendered rendered =
+                render_shot(engine_, shot, is_final ? job_.options.render : coarse_options(samples), of_step);
+            if (rendered.interrupted) return;
+            require_finished(rendered, job_.outputs.front(), of_step.warn);
+            if (!is_final) rendered.image.attributes["ibl:unfinished"] = fmt::format("{} of {} samples", samples, all);
+            RenderReport report = job_.save(engine_, writer, rendered, scene_.film);
+            written_ = {samples, all, is_final};
+            is_outdated_ = false;
+            report.seconds.total = since_edit.seconds();
+            if (events_.picture) events_.picture(report, is_final);
+            if (is_final) return;
+        }
+    }
+
+    /// Before the first picture, so that no later step and no edit waits for one.
+    void build_all_kernels(const Shot& shot) {
+        Scene traced = scene_;
+        traced.render.integrator = Integrator::path;
+        Stage& stage = engine_.stage();
+        stage.set(traced, shot.map.on_device, shot.map.form);
+        std::vector<Program> programs = PathTracer::programs(stage);
+        programs.push_back(Raycaster::program(stage));
+        if (job_.options.render.denoise || wants_surfaces(job_.options.render))
+            programs.push_back(first_surfaces_program(stage));
+        engine_.device().build(programs);
+        has_kernels_ = true;
+    }
+
+    RenderOptions coarse_options(unsigned samples) const {
+        const RenderOptions& given = job_.options.render;
+        return {.range = SampleRange{0, samples},
+                .time_limit = given.time_limit,
+                .lanes = given.lanes,
+                .texture = given.texture,
+                .region = given.region};
+    }
+
+    Engine& engine_;
+    RenderJob job_;
+    const Observer& observer_;
+    const WatchEvents& events_;
+    WatchedFiles files_;
+    Scene scene_;
+    bool has_kernels_ = false;
+    std::optional<Written> written_;  ///< what the outputs hold
+    bool is_outdated_ = false;        ///< whether a file has changed since
+    std::string last_fault_;
+    std::set<std::string> warnings_;  ///< since the last edit
+};
+
+}  // namespace
+
+void run_watch(Engine& engine, const std::filesystem::path& scene_file,
+               const std::vector<std::filesystem::path>& outputs, const JobOptions& given, const Observer& observer,
+               const WatchEvents& events) {
+    if (given.render.checkpoint || given.render.range)
+        throw InputError("--watch starts anew at each change: leave out --checkpoint and --sample-range");
+    RenderJob job(engine, scene_file, outputs, given, observer.warn);
+    readable_size(scene_file);
+    check_outputs(job.outputs, {scene_file});
+    Watch(engine, std::move(job), observer, events).run();
+}
+
+}  // namespace ibl

@@ -1,0 +1,107 @@
+#include "loader/model_cache.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/format.h>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "ibl/error.hpp"
+#include "scene/tiles.hpp"
+
+namespace ibl::loader {
+
+const ModelCache::Entry& ModelCache::load(const std::filesystem::path& file, const std::string& variant) {
+    const auto [place, is_new] = by_file_.try_emplace({resolved(file), variant});
+    Entry& entry = place->second;
+    try {
+        if (is_new) {
+            entry.model = budget_.model(file, variant, warn_);
+            add_to_scene(entry, to_utf8(file));
+            scene_.model_files.push_back(file);
+            std::ranges::copy(entry.model->files, std::back_inserter(scene_.model_files));
+            std::ranges::copy(entry.model->lookups, std::back_inserter(scene_.lookups));
+        }
+    } catch (const InputError& error) {
+        entry.fault = error.what();
+    }
+    if (!entry.fault.empty()) throw InputError(entry.fault);
+    return entry;
+}
+
+const ModelCache::Entry& ModelCache::load(const MeshArrays& arrays) {
+    Entry& entry = by_arrays_[arrays];
+    if (entry.model) return entry;
+    entry.model = model_of_arrays(arrays);
+    add_to_scene(entry, "triangles");
+    return entry;
+}
+
+void ModelCache::add_to_scene(Entry& entry, const std::string& name) {
+    const Model& model = *entry.model;
+    for (const Mesh& mesh : model.meshes) triangles_ += std::ssize(mesh.triangles);
+    if (triangles_ > limits::triangles)
+        throw InputError(fmt::format("{}: a scene may have at most {} triangles", name, limits::triangles));
+    entry.name = name;
+    entry.first_mesh = static_cast<std::uint32_t>(scene_.meshes.size());
+    entry.first_material = materials_ + 1;
+    materials_ += static_cast<std::uint32_t>(model.materials.size());
+    for (const Mesh& mesh : model.meshes) scene_.meshes.emplace_back(entry.model, &mesh);
+    scene_.models.push_back(entry.model);
+}
+
+glm::dmat4 ModelCache::flat_transform(const glm::dmat4& flattening, std::uint32_t mesh) {
+    const auto [entry, is_new] = planes_.try_emplace(mesh);
+    std::optional<MeshPlane>& plane = entry->second;
+    if (is_new) plane = plane_of(*scene_.meshes[mesh]);
+    if (const std::optional<glm::dmat4> transform = plane ? thickened(flattening, *plane) : std::nullopt)
+        return *transform;
+    throw InputError(fmt::format("its transform is singular: a scale may be 0 only across a flat mesh, and {}",
+                                 plane ? "this one would become a line" : "this one is not flat"));
+}
+
+void ModelCache::warn_of_missing_tiles(const Entry& entry, std::uint32_t mesh, const Material& material) {
+    for (const auto& [parameter, texture] : material.textures()) {
+        if (texture.image->tiles().empty() || !tiles_checked_.emplace(mesh, texture.image.get()).second) continue;
+        const std::optional<glm::ivec2> square = square_without_tile(texture, *scene_.meshes[mesh]);
+        if (!square) continue;
+        const bool has_udim = square->x >= 0 && square->x < 10 && square->y >= 0;
+        warn_(fmt::format("{}: faces lie at u {} to {} and v {} to {}, where the texture of their {} has no tile{}",
+                          entry.name, square->x, square->x + 1, square->y, square->y + 1, parameter->key,
+                          has_udim ? fmt::format(" ({})", 1001 + square->x + 10 * square->y) : ""));
+    }
+}
+
+void ModelCache::place(const Entry& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
+                       const Replacements& replacements, MaterialReader& materials) {
+    if (std::ssize(scene_.instances) + std::ssize(entry.model->parts) > limits::objects) {
+        throw InputError(fmt::format("a scene's models may have at most {} parts in all", limits::objects));
+    }
+    for (const Model::Part& part : entry.model->parts) {
+        const Material& own = entry.model->materials[part.material].material;
+        const std::optional<Material>& replacement = replacements[part.material];
+        MeshInstance instance{object, entry.first_mesh + part.mesh,
+                              replacement ? 0 : entry.first_material + part.material};
+        instance.material = materials.intern(replacement ? *replacement : without_idle_volume(own));
+        warn_of_missing_tiles(entry, instance.mesh, replacement ? *replacement : own);
+        if (flattening || part.transform != glm::dmat4(1)) {
+            scene_.transforms.push_back(flattening ? flat_transform(*flattening * part.transform, instance.mesh)
+                                                   : scene_.transforms[object.transform] * part.transform);
+            instance.transform = static_cast<std::uint32_t>(scene_.transforms.size() - 1);
+        }
+        scene_.instances.push_back(instance);
+    }
+}
+
+void ModelCache::place_lights(const Model& model, const glm::dmat4& above, double factor) {
+    for (const PunctualLight& light : model.lights) {
+        if (std::ssize(scene_.lights) == limits::lights)
+            throw InputError(fmt::format("a scene may have at most {} lights", limits::lights));
+        PunctualLight& placed = scene_.lights.emplace_back(light.moved_by(above));
+        placed.intensity = std::min<double>(light.intensity * factor, limits::largest_radiance);
+        if (placed.direction == glm::dvec3(0)) placed.direction = light.direction;  // it lay across a scale of 0
+    }
+}
+
+}  // namespace ibl::loader

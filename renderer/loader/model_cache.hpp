@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "loader/material_reader.hpp"
+#include "loader/model_choices.hpp"
+#include "model/array/array.hpp"
+#include "model/model.hpp"
+#include "scene/flat_mesh.hpp"
+
+namespace ibl::loader {
+
+/// Adds models to a scene. A file is read and stored once for each variant in use, however often it is placed.
+class ModelCache {
+public:
+    struct Entry {
+        std::shared_ptr<const Model> model;
+        std::uint32_t first_mesh = 0;
+        std::uint32_t first_material = 0;
+        std::string name;
+        std::string fault;
+    };
+
+    ModelCache(Scene& scene, TextureBudget& budget, const WarningSink& warn)
+        : scene_(scene), budget_(budget), warn_(warn) {}
+
+    TextureBudget& budget() { return budget_; }
+
+    /// Throws InputError.
+    const Entry& load(const std::filesystem::path& file, const std::string& variant = {});
+
+    /// Likewise.
+    const Entry& load(const MeshArrays& arrays);
+
+    /// A `flattening` takes the place of the object's transform, and needs flat parts. Throws InputError.
+    void place(const Entry& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
+               const Replacements& replacements, MaterialReader& materials);
+
+    /// The camera of a model that the scene is seen through, in the scene's axes.
+    std::optional<Model::Camera>& camera() { return camera_; }
+
+    /// The same for its lights, `factor` times as bright.
+    void place_lights(const Model& model, const glm::dmat4& above, double factor);
+
+private:
+    void add_to_scene(Entry& entry, const std::string& name);
+    glm::dmat4 flat_transform(const glm::dmat4& flattening, std::uint32_t mesh);
+    void warn_of_missing_tiles(const Entry& entry, std::uint32_t mesh, const Material& material);
+
+    Scene& scene_;
+    TextureBudget& budget_;
+    const WarningSink& warn_;
+    std::map<std::pair<std::filesystem::path, std::string>, Entry> by_file_;  ///< and by variant
+    std::map<std::uint32_t, std::optional<MeshPlane>> planes_;                ///< of the meshes that were flattened
+    std::map<MeshArrays, Entry> by_arrays_;
+    std::optional<Model::Camera> camera_;
+    std::uint32_t materials_ = 0;
+    std::int64_t triangles_ = 0;
+    std::set<std::tuple<std::uint32_t, const TextureImage*>> tiles_checked_;  ///< by mesh
+};
+
+}  // namespace ibl::loader

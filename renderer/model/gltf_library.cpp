@@ -1,4 +1,0 @@
-#include <fstream>  // tinygltf needs it even without its file access
-
-#define TINYGLTF_IMPLEMENTATION
-#include "model/gltf_library.hpp"
