@@ -32,7 +32,9 @@ target_link_libraries(library_tests PRIVATE ibl::render ibl_warnings doctest::do
 target_compile_options(library_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 target_compile_definitions(library_tests PRIVATE IBL_PROGRAM="$<TARGET_FILE:ibl-render>")
 add_dependencies(library_tests ibl-render)
-add_test(NAME library COMMAND library_tests)
-set_tests_properties(library PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+add_test(NAME library COMMAND library_tests --test-suite-exclude=denoiser)
+add_test(NAME library.denoiser COMMAND library_tests --test-suite=denoiser)
+set_tests_properties(library.denoiser PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: this test needs")
+set_tests_properties(library library.denoiser PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 
 include(scripts.cmake)

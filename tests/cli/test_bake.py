@@ -11,7 +11,7 @@ import numpy as np
 from program import ProgramTest
 
 ROOT = Path(__file__).resolve().parents[2]
-SHARED_MAPS = ROOT.parent / "shared" / "maps"
+SHARED_MAPS = sorted((ROOT.parent / "shared" / "maps").glob("*.exr"))
 sys.path.insert(0, str(ROOT / "tools"))
 from benchmarks.baking import FACES, Truth, cube_directions, map_directions  # noqa: E402
 
@@ -46,9 +46,9 @@ class Baking(ProgramTest):
         for lanes in "1", "8", "16":
             self.check_integrals(texels, "suns.pfm", "--size", "30", "--lanes", lanes, picks=20)
 
-    @unittest.skipUnless(SHARED_MAPS.exists(), "needs ../shared")
+    @unittest.skipUnless(SHARED_MAPS, "needs ../shared/maps")
     def test_photographed_maps(self):
-        for file in SHARED_MAPS.glob("*.exr"):
+        for file in SHARED_MAPS:
             self.check_integrals(self.read_image(file)[..., :3].astype(float), str(file))
 
     def test_a_constant_map_bakes_to_that_constant(self):

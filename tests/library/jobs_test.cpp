@@ -91,12 +91,12 @@ TEST_CASE("pixels with no noise stop early") {
     CHECK(picture.render_facts()->mean_samples < 100);
 }
 
-TEST_CASE("denoising changes the colour and keeps alpha") {
+TEST_CASE("denoising changes the colour and keeps alpha" * doctest::test_suite("denoiser")) {
     ibl::Renderer renderer;
     std::optional<ibl::Picture> denoised;
     const std::string error = input_error_of([&] { denoised = renderer.render_with(balls(), {.denoise = true}); });
     if (!denoised) {
-        CHECK(error.find("IBL_OIDN_LIBRARY") != std::string::npos);
+        REQUIRE(error.find("IBL_OIDN_LIBRARY") != std::string::npos);
         MESSAGE("skipped: this test needs Open Image Denoise");
         return;
     }
