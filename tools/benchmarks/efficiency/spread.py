@@ -16,9 +16,10 @@ from benchmarks.efficiency.score import BRIGHTEST, read, trimmed_mean
 def main(*paths: str) -> None:
     renders = [read(path) for path in paths]
     mean = np.mean(renders, axis=0)
-    halved_squares = ((a - b) ** 2 / 2 / (mean**2 + 0.01) for a, b in combinations(renders, 2))
-    error = fmean(trimmed_mean(squares.mean(axis=-1)) for squares in halved_squares)
-    print(json.dumps({"trimmed": error, "light": mean.clip(max=BRIGHTEST).mean()}))
+    pairs = [((a - b) ** 2 / 2 / (mean**2 + 0.01)).mean(axis=-1) for a, b in combinations(renders, 2)]
+    error = fmean(squares.mean() for squares in pairs)
+    trimmed = fmean(trimmed_mean(squares) for squares in pairs)
+    print(json.dumps({"error": error, "trimmed": trimmed, "light": mean.clip(max=BRIGHTEST).mean()}))
 
 
 if __name__ == "__main__":
