@@ -30,8 +30,8 @@ using Compile = int (*)(const char** sources, unsigned count, const std::size_t*
 
 Features random_features(unsigned seed) {
     Features features = features_of_materials({});
-    for (const char* name : {"HAS_CAUSTICS", "HAS_CHARTS", "HAS_ELLIPSOIDS", "HAS_LAMPS", "HAS_LENS", "HAS_MESHES",
-                             "HAS_PUNCTUAL_LIGHTS", "HAS_SHAPE_NODES"})
+    for (const char* name : {"HAS_CAUSTICS", "HAS_CHARTS", "HAS_ELLIPSOIDS", "HAS_AREA_LIGHTS", "HAS_LENS",
+                             "HAS_MESHES", "HAS_PUNCTUAL_LIGHTS", "HAS_SHAPE_NODES"})
         features[name] = 1;
     turn_on_everything(features);
     std::mt19937 random(seed);

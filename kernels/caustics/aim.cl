@@ -1,7 +1,7 @@
 // Only shapes that can cast a caustic are worth a photon. Each photon is aimed at one, and counts only if that is what
 // it meets first, so targets may overlap.
 #pragma once
-#include "caustics/share.cl"
+#include "caustics/weights.cl"
 #include "light/light.cl"
 #include "math/frame.cl"
 #include "sampling/warp.cl"
@@ -9,24 +9,24 @@
 typedef struct {
     Int shape;
     Vec4 sphere, reach;
-    Float odds;
+    Float probability;
     Vec2 point;     ///< random, and still stratified
     Mask at_image;  ///< of the view, and not at the view
 } Aim;
 
 INLINE Aim pick_target(const Scene* scene, Vec2 u, UInt bits) {
-    UInt ticket = bits_as_uint(to_int(u.x * 0x1p24f)) << 8 | bits >> 24;
+    UInt choice = bits_as_uint(to_int(u.x * 0x1p24f)) << 8 | bits >> 24;
     Int index = 0;
-    global const int* tickets = (global const int*)&scene->photon_targets->first_ticket;
+    global const int* cdf_step = (global const int*)&scene->photon_targets->cdf;
     enum { WORDS = sizeof(PhotonTarget) / sizeof(int), ROWS = WORDS / 4 };
     for (int count = scene->settings->caustics.targets; count > 1; count -= count / 2) {
         const Int middle = index + count / 2;
-        index = bits_as_uint(gather_int(tickets, middle * WORDS)) <= ticket ? middle : index;
+        index = bits_as_uint(gather_int(cdf_step, middle * WORDS)) <= choice ? middle : index;
     }
     global const float4* rows = &scene->photon_targets->sphere;
     const Vec4 words = gather_row(rows + 2, index * ROWS);
     const Float share = to_float(bits_as_uint(words.y)) + 1.0f;
-    const Float within = lesser((to_float(ticket - bits_as_uint(words.x)) + 0.5f) / share, 1.0f - 0x1p-24f);
+    const Float within = lesser((to_float(choice - bits_as_uint(words.x)) + 0.5f) / share, 1.0f - 0x1p-24f);
     const Mask is_large = bits_as_int(words.z) == LARGE_SHAPES, at_image = is_large & (within >= 0.5f);
     const Float across = is_large ? 2.0f * within - (at_image ? (Float)1.0f : 0.0f) : within;
     return (Aim){bits_as_int(words.z),
@@ -53,7 +53,7 @@ INLINE Vec3 point_on_lit_faces(Vec3 reach, Vec3 to_light, Vec2 u, Float* area) {
     return multiply(reach, choose(on_x, vec3(side.x, s, t), choose(on_z, vec3(s, t, side.z), vec3(s, side.y, t))));
 }
 
-/// Where light from far away starts. `area` receives one over the density of that, across the light.
+/// Where light from far away starts. `area` receives one over the pdf of that, across the light.
 INLINE Vec3 start_from_afar(const Scene* scene, Aim aim, Vec3 to_light, Float* area) {
     constant Caustics* caustics = &scene->settings->caustics;
     const Mask is_large = aim.shape == LARGE_SHAPES, is_box = aim.reach.w > 0.0f;
@@ -74,16 +74,16 @@ INLINE Vec3 start_from_afar(const Scene* scene, Aim aim, Vec3 to_light, Float* a
     return start;
 }
 
-/// 2 pi times the density of a direction towards large shapes. In 1 - cos from a sphere's centre, it falls as
+/// 2 pi times the pdf of a direction towards large shapes. In 1 - cos from a sphere's centre, it falls as
 /// `density_for_large` does in the squared distance.
-INLINE Float density_around_cone(float4 sphere, Vec3 origin, Vec3 direction) {
+INLINE Float pdf_around_cone(float4 sphere, Vec3 origin, Vec3 direction) {
     const Vec3 to_center = scale(subtract(broadcast(sphere), origin), 1.0f / sphere.w);
     const Vec3 off_axis = subtract(direction, cone_axis(to_center));
     const Float depth = cone_depth(to_center);
     return 0.5f * depth * (depth + 2.0f) / square(depth + 0.5f * dot3(off_axis, off_axis));
 }
 
-/// Where light from a point goes. `solid_angle` receives one over the density of that.
+/// Where light from a point goes. `solid_angle` receives one over the pdf of that.
 INLINE Vec3 direction_from(const Scene* scene, Aim aim, Vec3 origin, Float* solid_angle) {
     constant Caustics* caustics = &scene->settings->caustics;
     const Mask is_large = aim.shape == LARGE_SHAPES;
@@ -93,8 +93,8 @@ INLINE Vec3 direction_from(const Scene* scene, Aim aim, Vec3 origin, Float* soli
     const Float widening = is_large ? 2.0f / (depth + 2.0f * (1.0f - aim.point.y)) : 1.0f;
     const Vec3 direction =
         from_frame(frame_around(cone_axis(to_center)), spherical_cap(polar_from_square(aim.point), depth * widening));
-    const Float both = density_around_cone(caustics->view, origin, direction) +
-                       density_around_cone(caustics->image, origin, direction);
+    const Float both =
+        pdf_around_cone(caustics->view, origin, direction) + pdf_around_cone(caustics->image, origin, direction);
     *solid_angle = 2.0f * PI * (is_large ? 2.0f / both : depth);
     return direction;
 }

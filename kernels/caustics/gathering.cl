@@ -70,11 +70,11 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
         const Vec4 to_light = gather_row(&map.photons->to_light, first_row),
                    light = gather_row(&map.photons->light, first_row);
         const Vec3 in_frame = to_frame(vertex->frame, xyz(to_light));
-        const Response response = bsdf_evaluate(&vertex->bsdf, in_frame);
+        const BsdfEval eval = bsdf_evaluate(&vertex->bsdf, in_frame);
 
-        const Mask wide = is_wide(path, vertex, in_frame, response.density);
-        const Mask glossy = (to_light.w >= 0.0f) & gathers_glossily(scene, path, vertex, in_frame, response.density);
-        const Float correction = wide ? (Float)1.0f : glossy_correction(to_light.w, response.density);
+        const Mask wide = is_wide(path, vertex, in_frame, eval.pdf);
+        const Mask glossy = (to_light.w >= 0.0f) & gathers_glossily(scene, path, vertex, in_frame, eval.pdf);
+        const Float correction = wide ? (Float)1.0f : glossy_correction(to_light.w, eval.pdf);
         // Not one on the other face of a thin wall.
         const Mask counts = lanes & (wide | glossy) & (unpacked_bounces(light.w) <= bounces_left) &
                             (dot3(unpacked_normal(light.w), outwards) > -16.0f);
@@ -82,7 +82,7 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
         const Float off_centre = dot3(gap, gap) / square(photon_radius_at(scene, set, position));
         const Float weight = 2.0f * greater(1.0f - off_centre, 0.0f) * correction * to_units /
                              greater(magnitude(dot3(xyz(to_light), surface->face_normal)), 1e-6f);
-        const Vec3 term = choose(counts, multiply(response.value, scale(xyz(light), weight)), grey(0.0f));
+        const Vec3 term = choose(counts, multiply(eval.value, scale(xyz(light), weight)), grey(0.0f));
         red += to_fixed(term.x);
         green += to_fixed(term.y);
         blue += to_fixed(term.z);
@@ -106,11 +106,11 @@ INLINE Vec3 gather_along(const Scene* scene, PhotonMap map, Path* path, Mask lan
         if (any_lane(rough))
             add_light(path, rough, gather_photons(scene, map, path, &vertex, max_bounces - bounce - 1, rough));
 
-        const Scattering next =
+        const BsdfSample next =
             bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), pair_for(path, DIMENSION_LIGHT_AND_LOBE).y);
-        lanes &= !is_wide(path, &vertex, next.light, next.density);
+        lanes &= !is_wide(path, &vertex, next.light, next.pdf);
         path->ray = scattered_ray(&vertex, next.light);
-        depart(path, &vertex, next.light, next.density);
+        depart(path, &vertex, next.light, next.pdf);
         path->throughput = multiply(path->throughput, next.weight);
         lanes &= largest(path->throughput) > 0.0f;
     }

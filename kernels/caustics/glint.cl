@@ -2,7 +2,7 @@
 // not be blurred. So pixels are cut into cells, and those that may hold one get many paths that look for nothing else.
 // There, the ordinary paths leave glints out. That is unbiased whichever cells are chosen.
 #pragma once
-#include "caustics/share.cl"
+#include "caustics/weights.cl"
 #include "environment/lookup.cl"
 
 /// For the random numbers that place a sample in its pixel.

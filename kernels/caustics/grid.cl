@@ -1,7 +1,7 @@
 // Photons are as large as a pixel, so they are sorted by where the camera sees them: into a grid of linked lists, which
 // wraps round. Threads link them in any order, so whoever reads a list must not depend on that.
 #pragma once
-#include "caustics/share.cl"
+#include "caustics/weights.cl"
 
 INLINE Float photon_radius_at(const Scene* scene, uint set, Vec3 position) {
     return photon_radius(set) * pixel_size_at(scene, position);

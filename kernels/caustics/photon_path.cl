@@ -10,14 +10,17 @@
 typedef struct {
     Vec3 position, to_light, flux;
     Float facts;
-    Float camera_share;  ///< as in a Photon
+    Float camera_weight;  ///< as in a Photon
     Float worth;
 } Deposit;
 
 INLINE Deposit choose_deposit(Mask mask, Deposit a, Deposit b) {
-    return (Deposit){choose(mask, a.position, b.position),   choose(mask, a.to_light, b.to_light),
-                     choose(mask, a.flux, b.flux),           mask ? a.facts : b.facts,
-                     mask ? a.camera_share : b.camera_share, mask ? a.worth : b.worth};
+    return (Deposit){choose(mask, a.position, b.position),
+                     choose(mask, a.to_light, b.to_light),
+                     choose(mask, a.flux, b.flux),
+                     mask ? a.facts : b.facts,
+                     mask ? a.camera_weight : b.camera_weight,
+                     mask ? a.worth : b.worth};
 }
 
 /// A path has room for two, so that memory is bounded and none is lost: the worthiest, and one that stands for the
@@ -35,14 +38,14 @@ INLINE void keep(Deposits* kept, Deposit fresh, Float chance) {
     kept->other = choose_deposit(chance * kept->others_worth < beaten.worth, beaten, kept->other);
 }
 
-INLINE Emitter emitter_for(const Scene* scene, MapTexels map, const Path* path) {
+INLINE EmissionSample emitter_for(const Scene* scene, MapTexels map, const Path* path) {
     const Vec2 pick = stratified_pair(path->sampler, DIMENSION_LENS);
-    const LightDraw draw = {pick.x, bits_for(path, DIMENSION_JITTER), pair_for(path, DIMENSION_LAMP_POINT)};
-    return any_emitter(scene, map, draw, pick.y);
+    const LightRandom random = {pick.x, bits_for(path, DIMENSION_JITTER), pair_for(path, DIMENSION_LIGHT_POINT)};
+    return sample_emission(scene, map, random, pick.y);
 }
 
 /// Sets the path's ray, and its throughput to the flux. Returns the lanes that carry any.
-INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim aim, Emitter* emitter) {
+INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim aim, EmissionSample* emitter) {
     *emitter = emitter_for(scene, map, path);
     Float area, solid_angle;
     const Vec3 from_afar = start_from_afar(scene, aim, emitter->place, &area);
@@ -52,10 +55,11 @@ INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim ai
     const Vec3 off_lamp = add_scaled(emitter->place, emitter->normal, times_sign(emitter->margin, cosine));
     path->ray =
         (Ray){choose(distant, from_afar, off_lamp), choose(distant, negate(emitter->place), from_near), emitter->shape};
-    path->throughput = scale(emitter->strength, (distant ? area : solid_angle * magnitude(cosine)) / aim.odds);
+    path->throughput = scale(emitter->strength, (distant ? area : solid_angle * magnitude(cosine)) / aim.probability);
 
     const Mask lit = largest(path->throughput) > 0.0f;
-    const Ray backwards = {path->ray.origin, emitter->place, (Int)NO_SHAPE, roll_dice(path, DIMENSION_SHADOW_DICE)};
+    const Ray backwards = {path->ray.origin, emitter->place, (Int)NO_SHAPE,
+                           alpha_seed_for(path, DIMENSION_SHADOW_ALPHA)};
     return any_lane(lit & distant) ? lit & !(distant & is_blocked(scene, backwards, lit & distant)) : lit;
 }
 
@@ -69,14 +73,14 @@ INLINE Float shading_normal_factor(const Surface* surface, Vec3 in, Vec3 out) {
 
 INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sampler) {
     Path path = {sampler};
-    const Aim aim = pick_target(scene, stratified_pair(sampler, DIMENSION_FILTER), bits_for(&path, DIMENSION_LAMP));
-    Emitter emitter;
+    const Aim aim = pick_target(scene, stratified_pair(sampler, DIMENSION_FILTER), bits_for(&path, DIMENSION_LIGHT));
+    EmissionSample emitter;
     Mask alive = launch_photons(scene, map, &path, aim, &emitter);
     const Float first_flux = largest(path.throughput);
-    if (HAS_VOLUMES) path.medium.nest = nest_around(scene, path.ray, alive & !emitter.distant);
+    if (HAS_VOLUMES) path.medium.stack = stack_around(scene, path.ray, alive & !emitter.distant);
     Deposits kept = {0};
-    Float rate = 0.0f, light_density = 0.0f, material_density = 0.0f;  // of the first surface, for `camera_share`
-    Mask is_sharp = ALL_LANES;  // it has scattered only smoothly since that surface
+    Float rate = 0.0f, light_pdf = 0.0f, bsdf_pdf = 0.0f;  // of the first surface, for `camera_weight`
+    Mask is_sharp = ALL_LANES;                             // it has scattered only smoothly since that surface
 
     // The surface that gathers a photon takes one bounce.
     for (int bounce = 0; bounce < scene->settings->max_bounces && any_lane(alive); path.bounces = ++bounce) {
@@ -91,36 +95,36 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
                               pair_for(&path, DIMENSION_DIRECTION), pair_for(&path, DIMENSION_LIGHT_AND_LOBE).y);
         const Vec3 to_light = negate(path.ray.direction);
         if (bounce == 0) {
-            rate = photon_density(scene, hit.shape, surface->position) * emitter.odds;
-            light_density = emitter_density(scene, emitter, (Ray){surface->position, to_light}, hit.distance);
-            material_density = next.camera_density;
+            rate = photon_density(scene, hit.shape, surface->position) * emitter.probability;
+            light_pdf = emitter_pdf(scene, emitter, (Ray){surface->position, to_light}, hit.distance);
+            bsdf_pdf = next.camera_pdf;
             path.throughput = scale(path.throughput, emitter_falloff(scene, emitter, to_light, hit.distance));
         }
-        const Float cameras =
-            camera_share(rate * merge_area(scene, surface->position), light_density, material_density);
+        const Float cameras = camera_weight(rate * merge_area(scene, surface->position), light_pdf, bsdf_pdf);
         const Float share = 1.0f - cameras;
         const Mask rough = alive & bsdf_is_rough(&vertex.bsdf);
         if (bounce > 0 && any_lane(rough)) {
             const Vec3 flux = scale(path.throughput, share);
             const Vec3 outwards = outward_normal(surface);
             // A polished surface gathers little.
-            const Float worth = largest(flux) * (next.onwards.density < WIDE_DENSITY ? (Float)1.0f : 0.1f);
+            const Float worth = largest(flux) * (next.onwards.pdf < WIDE_DENSITY ? (Float)1.0f : 0.1f);
             keep(&kept,
                  (Deposit){surface->position, to_light, flux, packed_facts(outwards, bounce),
                            is_sharp ? cameras : -1.0f, rough ? worth : 0.0f},
                  unit_float(bits_for(&path, DIMENSION_BLUR)));
         }
 
-        if (bounce > 0) is_sharp &= next.camera_density >= SMOOTH_DENSITY;
+        if (bounce > 0) is_sharp &= next.camera_pdf >= SMOOTH_DENSITY;
         path.ray = scattered_ray(&vertex, next.onwards.light);
-        depart(&path, &vertex, next.onwards.light, next.camera_density);
+        depart(&path, &vertex, next.onwards.light, next.camera_pdf);
         path.throughput = scale(multiply(path.throughput, next.onwards.weight),
                                 shading_normal_factor(surface, to_light, path.ray.direction));
         // Roulette keeps photons about equally bright. Only a rough surface is gambled on, lest a caustic be speckled.
         const Float brightness = largest(path.throughput) / first_flux;
-        const Float odds = rough ? lesser(brightness * (bounce == 0 ? 4.0f * share + 0.02f : (Float)1.0f), 1.0f) : 1.0f;
-        alive &= (brightness > 0.0f) & (unit_float(bits_for(&path, DIMENSION_ROULETTE)) < odds);
-        path.throughput = scale(path.throughput, 1.0f / odds);
+        const Float probability =
+            rough ? lesser(brightness * (bounce == 0 ? 4.0f * share + 0.02f : (Float)1.0f), 1.0f) : 1.0f;
+        alive &= (brightness > 0.0f) & (unit_float(bits_for(&path, DIMENSION_ROULETTE)) < probability);
+        path.throughput = scale(path.throughput, 1.0f / probability);
     }
     kept.other.flux = scale(kept.other.flux, kept.others_worth / kept.other.worth);
     return kept;

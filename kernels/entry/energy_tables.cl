@@ -58,7 +58,7 @@ kernel void tabulate_sheen(global float* tables, uint samples) {
     Float total = 0.0f;
     for (uint n = 0; n < samples; ++n) {
         const Vec3 light = low_direction(reach, nth_point(n));
-        total += charlie_value(fibres, view, light) / low_direction_density(reach, light.z);
+        total += charlie_value(fibres, view, light) / low_direction_pdf(reach, light.z);
     }
     FOR_EACH_LANE(lane, ALL_LANES) {
         tables[ENERGY_SHEEN_START + LANE(int, node, lane)] = LANE(float, total, lane) / (float)samples;

@@ -17,7 +17,7 @@ INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* ha
     for (int bounce = 0; any_lane(lanes); path->bounces = ++bounce) {
         const Hit hit = next_hit(scene, path, lanes);
         const Mask escapes = lanes & (hit.shape == NO_SHAPE) & !map_is_hidden(scene, path) &
-                             is_sharp(&scene->settings->environment, path->density);
+                             is_sharp(&scene->settings->environment, path->pdf);
         last_direction = choose(escapes, direction_in_map(scene, path->ray, escapes), last_direction);
         last_throughput = choose(escapes, path->throughput, last_throughput);
         escaped |= escapes;
@@ -28,12 +28,12 @@ INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* ha
         arrive(scene, path, hit, lanes, lanes, &vertex);
         const Float choice = favouring_reflection(pair_for(path, DIMENSION_LIGHT_AND_LOBE).y,
                                                   lanes & (vertex.bsdf.kind == MATERIAL_SMOOTH_GLASS), weight);
-        const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
+        const BsdfSample next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
         path->ray = scattered_ray(&vertex, next.light);
-        depart(path, &vertex, next.light, next.density);
+        depart(path, &vertex, next.light, next.pdf);
         path->throughput = multiply(path->throughput, next.weight);
-        path->density = next.density;
-        lanes &= (next.density >= SMOOTH_DENSITY) & (largest(path->throughput) > 0.0f);
+        path->pdf = next.pdf;
+        lanes &= (next.pdf >= SMOOTH_DENSITY) & (largest(path->throughput) > 0.0f);
         *has_scattered |= lanes;
     }
     path->ray.direction = last_direction;
@@ -46,7 +46,7 @@ INLINE Float gap_to_bright_part(const Scene* scene, MapTexels map, Vec3 directio
     enum { PROBES = 8 };
     Float least = 4.0f;
     for (int i = 0; i < PROBES; ++i) {
-        const Emitter bright = map_emit(scene, map, (LightDraw){(i + 0.5f) / PROBES, 0x80000000u}, ALL_LANES);
+        const EmissionSample bright = map_emit(scene, map, (LightRandom){(i + 0.5f) / PROBES, 0x80000000u}, ALL_LANES);
         const Vec3 gap = subtract(direction, bright.place);
         least = lesser(dot3(gap, gap), least);
     }

@@ -13,7 +13,7 @@ INLINE void store_photons(const Scene* scene, PhotonSets sets, uint set, Deposit
         atomic_inc(crowds + LANE(int, cell, lane));
         photons[first_index + lane] =
             (Photon){(float4)(lane_of(deposit.position, lane), 0.0f),
-                     (float4)(lane_of(deposit.to_light, lane), LANE(float, deposit.camera_share, lane)),
+                     (float4)(lane_of(deposit.to_light, lane), LANE(float, deposit.camera_weight, lane)),
                      (float4)(lane_of(light, lane), LANE(float, deposit.facts, lane))};
     }
 }
@@ -44,13 +44,13 @@ kernel void link_photons(uint count, global Photon* photons, global const int* h
     if (index >= count || homes[index] < 0) return;
     const int cell = homes[index];
     global Photon* photon = photons + index;
-    const float odds = (float)MOST_PHOTONS_IN_CELL / crowds[cell];
-    if (odds < 1.0f) {
+    const float probability = (float)MOST_PHOTONS_IN_CELL / crowds[cell];
+    if (probability < 1.0f) {
         // By the photon itself: its index depends on how many sets are traced at once.
         const uint4 bits = as_uint4(photon->place);
         Float chance = unit_float(hash(hash(hash((UInt)bits.x) + bits.y) + bits.z));
-        if (LANE(float, chance, 0) >= odds) return;
-        photon->light.xyz /= odds;
+        if (LANE(float, chance, 0) >= probability) return;
+        photon->light.xyz /= probability;
     }
     photon->place.w = as_float(atomic_xchg(cells + cell, (int)index));
 }

@@ -6,7 +6,7 @@ kernel void survey_sources(SCENE_PARAMETERS, uint count, global float4* places) 
     const uint first = get_global_id(0) * LANES;
     if (first >= count) return;
     const Path path = {sampler_at(0, first + bits_as_uint(lane_numbers()))};
-    Emitter emitter = emitter_for(&scene, map, &path);
+    EmissionSample emitter = emitter_for(&scene, map, &path);
     FOR_EACH_LANE(lane, ALL_LANES) {
         places[first + lane] = (float4)(lane_of(emitter.place, lane), LANE(int, emitter.distant, lane) ? 0.0f : 1.0f);
     }

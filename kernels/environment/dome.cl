@@ -10,7 +10,7 @@ INLINE Vec3 direction_in_map(const Scene* scene, Ray ray, Mask lanes) {
     if (!has_dome(scene)) return ray.direction;
     const float4 dome = scene->settings->dome;
     const Vec3 start = subtract(ray.origin, broadcast(dome));
-    const Float to_floor = (scene->settings->ground_level - ray.origin.y) / ray.direction.y;
+    const Float to_floor = (scene->settings->floor_level - ray.origin.y) / ray.direction.y;
     const Vec3 on_floor = add_scaled(start, ray.direction, to_floor);
     const Mask meets_floor =
         (ray.direction.y < 0.0f) & (to_floor >= 0.0f) & (dot3(on_floor, on_floor) <= dome.w * dome.w);

@@ -20,9 +20,9 @@ INLINE Vec3 environment_radiance(constant Environment* environment, MapTexels te
                  environment->intensity);
 }
 
-/// Whether a lobe of this density is narrower than a texel. It sees the map sharply, through `environment_radiance`.
-INLINE Mask is_sharp(constant Environment* environment, Float density) {
-    return density * environment->texel_solid_angle > 1.0f;
+/// Whether a lobe of this pdf is narrower than a texel. It sees the map sharply, through `environment_radiance`.
+INLINE Mask is_sharp(constant Environment* environment, Float pdf) {
+    return pdf * environment->texel_solid_angle > 1.0f;
 }
 
 /// A point of a texel's square, from its centre.
@@ -31,7 +31,7 @@ INLINE Vec2 blur_offset(UInt bits) {
                 (to_float(bits_as_int(bits >> 16)) - 32767.5f) * 0x1p-16f);
 }
 
-/// One of the four texels that a direction sees, with its bilinear weight for odds.
+/// One of the four texels that a direction sees, with its bilinear weight for probability.
 INLINE TexelAddress random_texel(constant Environment* environment, Vec3 direction, UInt bits) {
     const Vec2 uv = environment_uv(environment, direction), blur = blur_offset(bits);
     const Float turns = uv.x + 1.0f + blur.x * environment->texel_width;

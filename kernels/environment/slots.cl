@@ -19,17 +19,17 @@ typedef struct {
 
 typedef struct {
     Int index;
-    Float rarity;  ///< one over the odds of picking it
+    Float rarity;  ///< one over the probability of picking it
 } SlotChoice;
 
 typedef struct {
     TexelAddress texel;
     Vec3 direction;
-    Float solid_angle;  ///< one over the true density
+    Float solid_angle;  ///< one over the true pdf
 } MapSample;
 
-/// Near the density with which `environment_sample` picks a direction. Weights for MIS need only sum to 1, so this
-/// function of the radiance serves, and the true density never has to be searched for.
+/// Near the pdf with which `environment_sample` picks a direction. Weights for MIS need only sum to 1, so this
+/// function of the radiance serves, and the true pdf never has to be searched for.
 INLINE Float environment_importance(Vec4 facing_weight, Vec3 direction, MapLight light) {
     return light.excess * greater(dot3(xyz(facing_weight), direction) + facing_weight.w, 0.0f);
 }

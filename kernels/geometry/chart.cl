@@ -1,6 +1,6 @@
 // Coordinates on spheres, ellipsoids and planes. One lane at a time.
 #pragma once
-#include "geometry/spot.cl"
+#include "geometry/shape_point.cl"
 #include "math/trig.cl"
 
 INLINE bool is_round(Chart chart) { return chart.rows[2].w != 0.0f; }
@@ -19,30 +19,30 @@ INLINE float turns_of(float y, float x) {
 }
 
 /// `normal` points outwards.
-INLINE Spot spot_on_chart(const Scene* scene, int shape, float3 position, float3 normal) {
+INLINE ShapePoint point_on_chart(const Scene* scene, int shape, float3 position, float3 normal) {
     const Chart chart = scene->charts[shape];
-    Spot spot = {shape};
+    ShapePoint where = {shape};
     if (is_round(chart)) {
         const float3 p = on_unit_sphere(chart, normal);
-        spot.uv = (float2)(0.5f + turns_of(p.x, p.z), 2.0f * turns_of(sqrt(p.x * p.x + p.z * p.z), p.y));
+        where.uv = (float2)(0.5f + turns_of(p.x, p.z), 2.0f * turns_of(sqrt(p.x * p.x + p.z * p.z), p.y));
     } else {
-        spot.uv = (float2)(dot_single(chart.rows[0].xyz, position) + chart.rows[0].w,
-                           dot_single(chart.rows[1].xyz, position) + chart.rows[1].w);
+        where.uv = (float2)(dot_single(chart.rows[0].xyz, position) + chart.rows[0].w,
+                            dot_single(chart.rows[1].xyz, position) + chart.rows[1].w);
     }
-    return spot;
+    return where;
 }
 
 /// On any shape. `point` is for one that is no mesh.
-INLINE Spot spot_of_hit(const Scene* scene, Hit hit, SurfacePoint point, uint lane) {
+INLINE ShapePoint point_of_hit(const Scene* scene, Hit hit, SurfacePoint point, uint lane) {
     const int shape = LANE(int, hit.shape, lane);
-    if (!HAS_CHARTS || (HAS_MESHES && shape >= first_instance(scene))) return spot_of_lane(scene, hit, lane);
-    return spot_on_chart(scene, shape, lane_of(point.position, lane), lane_of(point.normal, lane));
+    if (!HAS_CHARTS || (HAS_MESHES && shape >= first_instance(scene))) return point_of_lane(scene, hit, lane);
+    return point_on_chart(scene, shape, lane_of(point.position, lane), lane_of(point.normal, lane));
 }
 
 INLINE Patch patch_on_chart(const Scene* scene, int shape, float3 position, float3 normal, float side) {
     const Chart chart = scene->charts[shape];
     const float3 x = chart.rows[0].xyz, y = chart.rows[1].xyz, z = chart.rows[2].xyz;
-    Patch patch = {spot_on_chart(scene, shape, position, normal), normal, side};
+    Patch patch = {point_on_chart(scene, shape, position, normal), normal, side};
     if (is_round(chart)) {
         const float3 p = on_unit_sphere(chart, normal);
         const float3 outwards = unit_or((float3)(p.x, 0.0f, p.z), (float3)(0.0f, 0.0f, 1.0f));
@@ -60,8 +60,8 @@ INLINE Patch patch_on_chart(const Scene* scene, int shape, float3 position, floa
 /// A bound on the rounding error of a point of the shape.
 INLINE float chart_margin(const Scene* scene, int shape, float3 position) {
     const Chart chart = scene->charts[shape];
-    const float3 reach = shape < first_ground(scene)
+    const float3 reach = shape < first_plane(scene)
                              ? fabs(chart.rows[0].xyz) + fabs(chart.rows[1].xyz) + fabs(chart.rows[2].xyz)
-                             : fabs(scene->grounds[shape - first_ground(scene)].anchor.xyz);
+                             : fabs(scene->planes[shape - first_plane(scene)].anchor.xyz);
     return 0x1p-20f * largest_single(reach + fabs(position)) + 1e-20f;
 }

@@ -1,7 +1,7 @@
 // From a hit on a triangle to a Surface.
 #pragma once
 #include "geometry/placement.cl"
-#include "geometry/spot.cl"
+#include "geometry/shape_point.cl"
 #include "geometry/surface.cl"
 #include "geometry/triangle.cl"
 #include "math/triple.cl"
@@ -83,9 +83,9 @@ INLINE Vec3 reflecting_outwards(Vec3 shading, Vec3 facing, Vec3 view, Mask lanes
 }
 
 /// Fills one lane of `surface`, but for its normal.
-INLINE Patch set_mesh_surface(const Scene* scene, Spot spot, float3 view, Surface* surface, uint lane) {
-    MeshPoint at = spot.on_mesh;
-    const PlacedTriangle triangle = place_triangle(scene, at.instance, spot.triangle);
+INLINE Patch set_mesh_surface(const Scene* scene, ShapePoint where, float3 view, Surface* surface, uint lane) {
+    MeshPoint at = where.on_mesh;
+    const PlacedTriangle triangle = place_triangle(scene, at.instance, where.triangle);
     const float extent = largest_single(max(fabs(triangle.edges[0]), fabs(triangle.edges[1])));
     at.weights = weights_within(at.weights, triangle, 2.0f * extent, 0x1p-20f * largest_single(triangle.magnitudes));
 
@@ -101,5 +101,5 @@ INLINE Patch set_mesh_surface(const Scene* scene, Spot spot, float3 view, Surfac
     LANE(int, surface->from_outside, lane) = side > 0.0f ? (LANES == 1 ? 1 : -1) : 0;
     LANE(float, surface->margin, lane) = 0x1p-21f * dot_single(fabs(facing), triangle.magnitudes) + 0x1p-22f * extent;
     LANE(float, surface->bulge, lane) = bulge;
-    return (Patch){{spot.shape, spot.triangle, at}, smooth * side, side, {triangle.edges[0], triangle.edges[1]}};
+    return (Patch){{where.shape, where.triangle, at}, smooth * side, side, {triangle.edges[0], triangle.edges[1]}};
 }

@@ -55,7 +55,7 @@ INLINE bool keep_packet_hits(const Scene* scene, const MeshRays* rays, uint lane
                 continue;
         }
         if (HAS_CUTOUTS &&
-            is_cut_out(scene, spot_on_mesh(scene, shape, triangle, weights), LANE(uint, rays->ray.dice, lane)))
+            is_cut_out(scene, point_on_mesh(scene, shape, triangle, weights), LANE(uint, rays->ray.alpha_seed, lane)))
             continue;
         LANE(float, hit->distance, lane) = distance;
         LANE(int, hit->shape, lane) = shape;

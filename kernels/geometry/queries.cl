@@ -1,7 +1,7 @@
 // The three questions that an integrator asks of the geometry. Lanes that are not asked for get arbitrary answers.
 #pragma once
-#include "geometry/ground.cl"
 #include "geometry/mesh_surface.cl"
+#include "geometry/plane.cl"
 #include "geometry/sieve.cl"
 #include "geometry/tree.cl"
 
@@ -27,12 +27,12 @@ INLINE Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
         FOR_EACH_BIT(place, sift(&sieve, cluster))
             hit_round_shape(scene, ray, cluster->shapes[place], any_will_do, &hit);
     }
-    for (int i = 0; i < scene->index.grounds; ++i) {
-        const int shape = first_ground(scene) + i;
+    for (int i = 0; i < scene->index.planes; ++i) {
+        const int shape = first_plane(scene) + i;
         const Hit before = hit;
         keep_nearer(&hit,
                     has_holes(scene, shape) ? distance_past_holes(scene, ray, shape, hit.distance)
-                                            : ground_distance(ray, scene->grounds[i], ray.from_shape == shape),
+                                            : plane_distance(ray, scene->planes[i], ray.from_shape == shape),
                     shape);
         hit = unless_outranked(scene, ray, shape, before, hit);
     }

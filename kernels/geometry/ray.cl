@@ -13,8 +13,9 @@ typedef struct {
     Vec3 origin;
     Vec3 direction;  ///< of unit length
     Int from_shape;
-    UInt dice;   ///< random bits that decide which half-transparent triangles stop it; 0 picks the likelier outcome
-    Int holder;  ///< of a shadow ray: the rank of the volume that it is in. It passes the surfaces of lower ones.
+    UInt
+        alpha_seed;  ///< random bits that decide which half-transparent triangles stop it; 0 picks the likelier outcome
+    Int holder;      ///< of a shadow ray: the rank of the volume that it is in. It passes the surfaces of lower ones.
 } Ray;
 
 typedef struct {

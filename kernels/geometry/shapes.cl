@@ -1,6 +1,6 @@
 #pragma once
 #include "geometry/ellipsoid.cl"
-#include "geometry/ground.cl"
+#include "geometry/plane.cl"
 #include "scene/scene.cl"
 
 INLINE bool is_outranked(const Scene* scene, int shape, int holder) {
@@ -28,16 +28,15 @@ INLINE SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
         const Vec4 sphere = gather_row(scene->spheres, on_sphere ? hit.shape : 0);
         point = choose_point(on_sphere, sphere_point(ray, hit.distance, xyz(sphere), sphere.w), point);
     }
-    const Mask on_ellipsoid = (hit.shape >= first_ellipsoid(scene)) & (hit.shape < first_ground(scene));
+    const Mask on_ellipsoid = (hit.shape >= first_ellipsoid(scene)) & (hit.shape < first_plane(scene));
     if (HAS_ELLIPSOIDS && any_lane(on_ellipsoid)) {
         const EllipsoidLanes ellipsoid =
             gather_ellipsoid(scene->ellipsoids, on_ellipsoid ? hit.shape - first_ellipsoid(scene) : 0);
         point = choose_point(on_ellipsoid, ellipsoid_point(ray, hit.distance, ellipsoid), point);
     }
-    for (int i = 0; i < scene->index.grounds; ++i) {
-        const Mask on_ground = hit.shape == first_ground(scene) + i;
-        if (any_lane(on_ground))
-            point = choose_point(on_ground, ground_point(ray, hit.distance, scene->grounds[i]), point);
+    for (int i = 0; i < scene->index.planes; ++i) {
+        const Mask on_plane = hit.shape == first_plane(scene) + i;
+        if (any_lane(on_plane)) point = choose_point(on_plane, plane_point(ray, hit.distance, scene->planes[i]), point);
     }
     return point;
 }

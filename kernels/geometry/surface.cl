@@ -19,8 +19,8 @@ INLINE Vec3 outward_normal(const Surface* surface) {
 }
 
 /// `crosses`: the ray goes on to the far side of the surface.
-INLINE Ray leave_surface(const Surface* surface, Vec3 direction, Mask crosses, UInt dice) {
-    Ray ray = {surface->position, direction, surface->shape, dice};
+INLINE Ray leave_surface(const Surface* surface, Vec3 direction, Mask crosses, UInt alpha_seed) {
+    Ray ray = {surface->position, direction, surface->shape, alpha_seed};
 #if HAS_CHARTS
     // A tilted normal may send a ray to the wrong side. It then meets the surface again, as it would a triangle.
     const Float height = dot3(direction, surface->face_normal);

@@ -40,8 +40,8 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
                           Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
     const Receiver receiver = {&vertex->surface, NO_LANES};
-    const LightDraw draw = {pair_for(path, DIMENSION_LIGHT_AND_LOBE).x, bits_for(path, DIMENSION_JITTER)};
-    const LightSample sample = map_sample(scene, map, receiver, draw, lanes);
+    const LightRandom random = {pair_for(path, DIMENSION_LIGHT_AND_LOBE).x, bits_for(path, DIMENSION_JITTER)};
+    const LightSample sample = map_sample(scene, map, receiver, random, lanes);
     const Vec3 diffuse =
         from_frame(vertex->frame, cosine_hemisphere(polar_from_square(pair_for(path, DIMENSION_DIRECTION))));
     Float taken = 0.0f;
@@ -49,7 +49,8 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
     for (int by_light = 0; by_light < 2; ++by_light) {
         const Vec3 direction = by_light ? sample.ray.direction : diffuse;
         const Float cosine = dot3(direction, vertex->surface.normal);
-        const Ray ray = leave_surface(&vertex->surface, direction, NO_LANES, roll_dice(path, DIMENSION_SHADOW_DICE));
+        const Ray ray =
+            leave_surface(&vertex->surface, direction, NO_LANES, alpha_seed_for(path, DIMENSION_SHADOW_ALPHA));
         Mask shaded = lanes & (cosine > 0.0f);
         const Hit hit = nearest_hit(scene, ray, shaded);
         // What one catcher takes from another is in the photograph already.
@@ -59,7 +60,7 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
                                  .texel = random_texel(environment, diffuse, bits_for(path, DIMENSION_BLUR))};
         const Vec3 radiance = by_light ? sample.radiance : texel_light(environment, map, arrival.texel).radiance;
         const Float share =
-            material_share(cosine * (1.0f / PI), by_light ? sample.density : map_density(scene, map, arrival));
+            balance_heuristic(cosine * (1.0f / PI), by_light ? sample.pdf : map_pdf(scene, map, arrival));
         const Float weight = by_light ? (1.0f - share) * cosine * sample.solid_angle : share * PI;
         const Float nearness = HAS_SHADOW_FADE ? square(1.0f - square(lesser(hit.distance / reach, 1.0f))) : 1.0f;
         taken += shaded ? luminance(radiance) * weight * nearness : 0.0f;

@@ -37,11 +37,11 @@ INLINE Sight sight_along(const Scene* scene, MapTexels map, Path* path, bool as_
                               multiply(path->throughput, material_color(&material, PARAMETER_COLOR)), sight.albedo);
         sight.normal = choose(on_surface & !looking, vertex.surface.normal, sight.normal);
         const Float choice = pair_for(path, DIMENSION_LIGHT_AND_LOBE).y;
-        const Scattering next = choose_scattering(
+        const BsdfSample next = choose_bsdf_sample(
             polished, polished_sample(&material, vertex.bsdf.view, vertex.surface.from_outside, choice),
             bsdf_sample(&vertex.bsdf, vec2(0.0f, 0.0f), choice));
         path->ray = scattered_ray(&vertex, next.light);
-        depart(path, &vertex, next.light, next.density);
+        depart(path, &vertex, next.light, next.pdf);
         path->throughput = multiply(path->throughput, next.weight);
         path->bounces += 1;
     }

@@ -30,8 +30,8 @@ INLINE void choose_map_slots(const Scene* scene, const Path* path, const Vertex*
 }
 
 /// The share of the map's light from a direction that falls to the material's own sample.
-INLINE Float share_of_map(Float material_density, Float map_density) {
-    return material_share(material_density, MAP_CANDIDATES * map_density);
+INLINE Float map_mis_weight(Float bsdf_pdf, Float map_pdf) {
+    return balance_heuristic(bsdf_pdf, MAP_CANDIDATES * map_pdf);
 }
 
 /// Light that arrives unless something is in the way.
@@ -44,16 +44,15 @@ INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Path* pa
                                MapSample sample) {
     constant Environment* environment = &scene->settings->environment;
     const Vec3 to_light = to_frame(vertex->frame, sample.direction);
-    const Response response = bsdf_evaluate(&vertex->bsdf, to_light);
+    const BsdfEval eval = bsdf_evaluate(&vertex->bsdf, to_light);
     const LightSample light = map_sample_from(scene, map, receiver_at(vertex), facing, sample, 0);
-    const Float share =
-        (1.0f - share_of_map(response.density, light.density)) *
-        left_by_photons(path, scene->settings->caustics.map_odds, light.photon_density, response.density);
-    const Vec3 scattered = multiply(response.value, scale(light.radiance, share * sample.solid_angle));
+    const Float share = (1.0f - map_mis_weight(eval.pdf, light.pdf)) *
+                        left_by_photons(path, scene->settings->caustics.map_probability, light.photon_pdf, eval.pdf);
+    const Vec3 scattered = multiply(eval.value, scale(light.radiance, share * sample.solid_angle));
     // The material's own sample alone finds the background, and the floor of a map that has one.
-    Mask counts = (response.density > 0.0f) & !is_sharp(environment, response.density) &
-                  !looks_through(path, vertex, to_light, response.density);
-    if (has_dome(scene)) counts &= path->is_spread | (response.density < WIDE_DENSITY) | (sample.direction.y >= 0.0f);
+    Mask counts =
+        (eval.pdf > 0.0f) & !is_sharp(environment, eval.pdf) & !looks_through(path, vertex, to_light, eval.pdf);
+    if (has_dome(scene)) counts &= path->is_spread | (eval.pdf < WIDE_DENSITY) | (sample.direction.y >= 0.0f);
     return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};
 }
 
@@ -65,15 +64,15 @@ INLINE Int thin_out(Candidate candidates[MAP_CANDIDATES], Float rays, Float u) {
 #pragma unroll
     for (int i = 0; i < MAP_CANDIDATES; ++i) total += largest(candidates[i].light);
     const Float per_light = rays / greater(total, 1e-30f);
-    // Evenly spaced picks along the odds keep the count steady (Madow's systematic sampling).
+    // Evenly spaced picks along the probability keep the count steady (Madow's systematic sampling).
     Int kept = 0;
 #pragma unroll
     for (int i = 0; i < MAP_CANDIDATES; ++i) {
-        const Float odds = lesser(largest(candidates[i].light) * per_light, 1.0f);
-        const Mask keeps = u < odds;
-        u += (keeps ? (Float)1.0f : 0.0f) - odds;
+        const Float probability = lesser(largest(candidates[i].light) * per_light, 1.0f);
+        const Mask keeps = u < probability;
+        u += (keeps ? (Float)1.0f : 0.0f) - probability;
         kept |= keeps ? (Int)(1 << i) : 0;
-        candidates[i].light = scale(candidates[i].light, (1.0f / MAP_CANDIDATES) / odds);
+        candidates[i].light = scale(candidates[i].light, (1.0f / MAP_CANDIDATES) / probability);
     }
     return kept;
 }
@@ -105,7 +104,8 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
     const Float rays = path->is_spread ? 1.0f : (Float)FIRST_SHADOW_RAYS;
     for (Int kept = thin_out(candidates, rays, u); any_lane(kept != 0); kept &= kept - 1) {
         const Candidate next = first_of_kept(candidates, kept);
-        LightSample shadow = {leave_towards(&vertex->surface, next.direction, roll_dice(path, DIMENSION_SHADOW_DICE))};
+        LightSample shadow = {
+            leave_towards(&vertex->surface, next.direction, alpha_seed_for(path, DIMENSION_SHADOW_ALPHA))};
         pass_outranked(vertex, &shadow.ray);
         add_light(path, map_is_seen(scene, &shadow, kept != 0), next.light);
         if (MAP_CANDIDATES == 1) break;

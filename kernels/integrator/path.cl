@@ -19,7 +19,7 @@ INLINE void begin_with_caustics(Path* path, Mask lanes, Vec2 in_pixel, Vec4 caus
 INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
     // Photons share the light texel by texel, so a ray that they bear on must read a single one.
-    const Mask narrow = is_sharp(environment, path->density);
+    const Mask narrow = is_sharp(environment, path->pdf);
     const Mask on_floor = has_dome(scene) ? !path->is_spread & (path->ray.direction.y < 0.0f) : NO_LANES;
     const Mask sharp = lanes & (narrow | on_floor) & (HAS_CAUSTICS ? path->merge_rate == 0.0f : ALL_LANES),
                blurred = lanes & !sharp;
@@ -33,10 +33,10 @@ INLINE void add_escaped_light(const Scene* scene, MapTexels map, Path* path, Mas
     if (any_lane(blurred)) {
         const Arrival arrival = {path->ray, .facing_weight = path->facing_weight, .texel = path->texel};
         const MapLight light = texel_light(environment, map, path->texel);
-        Float share = share_of_map(path->density, map_density(scene, map, arrival));
+        Float share = map_mis_weight(path->pdf, map_pdf(scene, map, arrival));
         if (HAS_CAUSTICS)
-            share = (narrow ? 1.0f : share) * left_by_photons(path, scene->settings->caustics.map_odds,
-                                                              bright_density(scene, light), path->density);
+            share = (narrow ? 1.0f : share) * left_by_photons(path, scene->settings->caustics.map_probability,
+                                                              bright_pdf(scene, light), path->pdf);
         add_light(path, blurred, scale(light.radiance, share));
     }
 }
@@ -55,11 +55,11 @@ INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, Hit hit,
     const Vec3 emission = emission_at(scene, hit, (SurfacePoint){surface->position, outwards}, lanes);
     lanes &= largest(emission) > 0.0f;
     if (!any_lane(lanes)) return;
-    const Float density = HAS_LAMPS && lamp_count(scene) > 0
-                              ? lamp_density(scene, map, (Arrival){path->ray, hit, surface->face_normal})
-                              : (Float)0.0f;
-    const Float share = material_share(path->density, density) *
-                        left_by_photons(path, scene->settings->caustics.lamp_odds, density, path->density);
+    const Float pdf = HAS_AREA_LIGHTS && area_light_count(scene) > 0
+                          ? area_light_pdf(scene, map, (Arrival){path->ray, hit, surface->face_normal})
+                          : (Float)0.0f;
+    const Float share = balance_heuristic(path->pdf, pdf) *
+                        left_by_photons(path, scene->settings->caustics.area_light_probability, pdf, path->pdf);
     add_light(path, lanes, scale(emission, share));
 }
 
@@ -68,20 +68,20 @@ INLINE Mask survive(Path* path) {
     const Float brightness = largest(path->throughput);
     const Mask at_risk = (path->bounces >= BOUNCES_BEFORE_ROULETTE) & (brightness < ROULETTE_BRIGHTNESS);
     if (!any_lane(at_risk)) return brightness > 0.0f;
-    const Float odds = at_risk ? brightness * (1.0f / ROULETTE_BRIGHTNESS) : 1.0f;
-    path->throughput = scale(path->throughput, 1.0f / odds);
-    return (brightness > 0.0f) & (unit_float(bits_for(path, DIMENSION_ROULETTE)) < odds);
+    const Float probability = at_risk ? brightness * (1.0f / ROULETTE_BRIGHTNESS) : 1.0f;
+    path->throughput = scale(path->throughput, 1.0f / probability);
+    return (brightness > 0.0f) & (unit_float(bits_for(path, DIMENSION_ROULETTE)) < probability);
 }
 
 /// Keeps what it takes to share light with photons and glints.
-INLINE void note_scattering(const Scene* scene, Path* path, const Vertex* vertex, Scattering next, Mask wide) {
+INLINE void note_scattering(const Scene* scene, Path* path, const Vertex* vertex, BsdfSample next, Mask wide) {
     const Surface* surface = &vertex->surface;
     const Mask has_gathered = path->merge_area > 0.0f;
     path->merge_rate =
         any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
-    const Mask smooth = next.density >= SMOOTH_DENSITY;
-    const Mask gathers = wide | gathers_glossily(scene, path, vertex, next.light, next.density);
-    const Float area = gathers ? merge_area(scene, surface->position) * narrowing(next.density) : 0.0f;
+    const Mask smooth = next.pdf >= SMOOTH_DENSITY;
+    const Mask gathers = wide | gathers_glossily(scene, path, vertex, next.light, next.pdf);
+    const Float area = gathers ? merge_area(scene, surface->position) * narrowing(next.pdf) : 0.0f;
     path->merge_area = path->is_spread | smooth ? path->merge_area : area;
     path->leaves_glints &= smooth;
 }
@@ -100,10 +100,10 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     const Vec2 choices = pair_for(path, DIMENSION_LIGHT_AND_LOBE);
     MapChoice map_choice;
     choose_map_slots(scene, path, &vertex, choices.x, &map_choice);
-    const Scattering next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
+    const BsdfSample next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choices.y);
     const Ray next_ray = scattered_ray(&vertex, next.light);
     const bool any_rough = any_lane(bsdf_is_rough(&vertex.bsdf));
-    const Mask wide = is_wide(path, &vertex, next.light, next.density);
+    const Mask wide = is_wide(path, &vertex, next.light, next.pdf);
     if (HAS_CAUSTICS) note_scattering(scene, path, &vertex, next, wide);
     if (any_rough || (HAS_CAUSTICS && any_lane(path->merge_rate > 0.0f))) {
         // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
@@ -116,9 +116,9 @@ INLINE Mask scatter(const Scene* scene, MapTexels map, Path* path, Hit hit, Mask
     }
 
     path->ray = next_ray;
-    depart(path, &vertex, next.light, next.density);
+    depart(path, &vertex, next.light, next.pdf);
     path->throughput = multiply(path->throughput, next.weight);
-    path->density = next.density;
+    path->pdf = next.pdf;
     path->is_spread |= wide;
     const Mask going_on = scattering & survive(path);
     path->bounces += 1;

@@ -1,7 +1,7 @@
 #pragma once
 #include "camera/camera.cl"
 #include "camera/filter.cl"
-#include "caustics/share.cl"
+#include "caustics/weights.cl"
 #include "environment/dome.cl"
 #include "integrator/vertex.cl"
 #include "sampling/sobol.cl"
@@ -12,14 +12,14 @@ typedef struct {
     Vec3 throughput;
     Vec3 radiance;
     Float alpha;
-    Float density;       ///< with which the ray's direction was sampled
+    Float pdf;           ///< with which the ray's direction was sampled
     Vec4 facing_weight;  ///< with which the map was sampled where the ray left
     TexelAddress texel;  ///< that the ray reads if it escapes, unless it is sharp
     Int bounces;
     Mask is_spread;      ///< it has scattered widely
     Mask sees_backdrop;  ///< it has only looked through things, in a scene with a background
-    Float merge_area;    ///< of caustics/share.cl, at the x so far; 0 if there is none
-    Float merge_rate;    ///< that times the photons' density at the last surface
+    Float merge_area;    ///< of caustics/weights.cl, at the x so far; 0 if there is none
+    Float merge_rate;    ///< that times the photons' pdf at the last surface
     Mask leaves_glints;  ///< they are searched for apart in its cell, and it has scattered only smoothly
     Medium medium;
 } Path;
@@ -32,10 +32,10 @@ enum {
     DIMENSION_JITTER,
     DIMENSION_BLUR,
     DIMENSION_ROULETTE,
-    DIMENSION_DICE,
-    DIMENSION_SHADOW_DICE,
-    DIMENSION_LAMP,
-    DIMENSION_LAMP_POINT,
+    DIMENSION_ALPHA,
+    DIMENSION_SHADOW_ALPHA,
+    DIMENSION_LIGHT,
+    DIMENSION_LIGHT_POINT,
     BOUNCE_DIMENSIONS
 };
 
@@ -50,7 +50,9 @@ INLINE UInt bits_for(const Path* path, int purpose) {
     return random_bits(path->sampler, bounce_dimension(path, purpose));
 }
 
-INLINE UInt roll_dice(const Path* path, int purpose) { return HAS_CUTOUTS ? bits_for(path, purpose) | 1u : (UInt)0; }
+INLINE UInt alpha_seed_for(const Path* path, int purpose) {
+    return HAS_CUTOUTS ? bits_for(path, purpose) | 1u : (UInt)0;
+}
 
 INLINE void add_light(Path* path, Mask lanes, Vec3 light) {
     path->radiance = choose(lanes, add(path->radiance, multiply(path->throughput, light)), path->radiance);
@@ -69,15 +71,15 @@ INLINE void start_path_at(const Scene* scene, Path* path, Mask lanes, Sampler sa
     path->throughput = choose(lanes, grey(1.0f), path->throughput);
     path->radiance = choose(lanes, grey(0.0f), path->radiance);
     path->alpha = lanes ? (Float)1.0f : path->alpha;
-    path->density = lanes ? (Float)INFINITY : path->density;
+    path->pdf = lanes ? (Float)INFINITY : path->pdf;
     path->bounces = lanes ? 0 : path->bounces;
     path->is_spread &= !lanes;
     if (HAS_BACKDROP && scene->settings->backdrop.w != 0.0f) path->sees_backdrop |= lanes;
     path->merge_area = lanes ? 0.0f : path->merge_area;
     path->merge_rate = lanes ? 0.0f : path->merge_rate;
     if (HAS_VOLUMES) {
-        // With `choose_nest` here, NVIDIA's compiler never ends on some scenes with volumes.
-        FOR_EACH_LEVEL(level) path->medium.nest.ranks[level] = lanes ? 0 : path->medium.nest.ranks[level];
+        // With `choose_stack` here, NVIDIA's compiler never ends on some scenes with volumes.
+        FOR_EACH_LEVEL(level) path->medium.stack.ranks[level] = lanes ? 0 : path->medium.stack.ranks[level];
         path->medium.wavelength = lanes ? 0.0f : path->medium.wavelength;
     }
 }
@@ -89,10 +91,10 @@ INLINE Vec2 start_path(const Scene* scene, Path* path, Mask lanes, Sampler sampl
     return u;
 }
 
-/// What photons leave to this path of the light that its last surface takes from a kind of light, which sends `odds` of
-/// them.
-INLINE Float left_by_photons(const Path* path, float odds, Float light_density, Float material_density) {
-    return HAS_CAUSTICS ? camera_share(path->merge_rate * odds, light_density, material_density) : 1.0f;
+/// What photons leave to this path of the light that its last surface takes from a kind of light, which sends
+/// `probability` of them.
+INLINE Float left_by_photons(const Path* path, float probability, Float light_pdf, Float bsdf_pdf) {
+    return HAS_CAUSTICS ? camera_weight(path->merge_rate * probability, light_pdf, bsdf_pdf) : 1.0f;
 }
 
 /// Whether a ray that hit nothing now would leave its sample transparent.
@@ -116,12 +118,12 @@ INLINE void end_in_backdrop(const Scene* scene, Path* path, Mask lanes, Float sh
 }
 
 /// Whether a path that scatters towards `light` would still see the background.
-INLINE Mask looks_through(const Path* path, const Vertex* vertex, Vec3 light, Float density) {
+INLINE Mask looks_through(const Path* path, const Vertex* vertex, Vec3 light, Float pdf) {
     if (!HAS_BACKDROP) return NO_LANES;
     const Bsdf* bsdf = &vertex->bsdf;
     // A diffuse lobe passes on the map's light and not a view. It is never as dense as this.
-    const Mask may_be_diffuse = (bsdf->kind == MATERIAL_PBR) & (density < 0.35f);
-    const Mask is_translucent = HAS_DIFFUSE_TRANSMISSION ? bsdf->pbr.diffuse_transmission_odds > 0.0f : NO_LANES;
+    const Mask may_be_diffuse = (bsdf->kind == MATERIAL_PBR) & (pdf < 0.35f);
+    const Mask is_translucent = HAS_DIFFUSE_TRANSMISSION ? bsdf->pbr.diffuse_transmission_probability > 0.0f : NO_LANES;
     const Mask crosses = (light.z < 0.0f) & !(may_be_diffuse & is_translucent);
     const Mask stays_inside = ((bsdf->kind == MATERIAL_SMOOTH_GLASS) | bsdf_transmits(bsdf)) & !may_be_diffuse &
                               !vertex->surface.from_outside & (path->bounces > 0);
@@ -129,14 +131,14 @@ INLINE Mask looks_through(const Path* path, const Vertex* vertex, Vec3 light, Fl
 }
 
 /// After such a scattering a path no longer shows an image, but only gathers light.
-INLINE Mask is_wide(const Path* path, const Vertex* vertex, Vec3 light, Float density) {
-    return (density < WIDE_DENSITY) & !looks_through(path, vertex, light, density);
+INLINE Mask is_wide(const Path* path, const Vertex* vertex, Vec3 light, Float pdf) {
+    return (pdf < WIDE_DENSITY) & !looks_through(path, vertex, light, pdf);
 }
 
 /// Whether a glossy scattering may gather photons. They know nothing of a path's wavelength, nor of a map's ground.
-INLINE Mask gathers_glossily(const Scene* scene, const Path* path, const Vertex* vertex, Vec3 light, Float density) {
+INLINE Mask gathers_glossily(const Scene* scene, const Path* path, const Vertex* vertex, Vec3 light, Float pdf) {
     if (has_dome(scene)) return NO_LANES;
-    return (density < SMOOTH_DENSITY) & !looks_through(path, vertex, light, density) &
+    return (pdf < SMOOTH_DENSITY) & !looks_through(path, vertex, light, pdf) &
            (HAS_DISPERSION ? path->medium.wavelength == 0.0f : ALL_LANES);
 }
 

@@ -1,9 +1,9 @@
 // What every light is. The light `name` is four functions, in a file of this folder:
 //
-//   LightSample name_sample(scene, map, Receiver, LightDraw, lanes)   a ray towards it
+//   LightSample name_sample(scene, map, Receiver, LightRandom, lanes)   a ray towards it
 //   Mask        name_is_seen(scene, LightSample*, lanes)              traces that ray, and completes the sample
-//   Float       name_density(scene, map, Arrival)                     of sampling a ray that met it by chance
-//   Emitter     name_emit(scene, map, LightDraw, lanes)              where a path from it starts
+//   Float       name_pdf(scene, map, Arrival)                     of sampling a ray that met it by chance
+//   EmissionSample     name_emit(scene, map, LightRandom, lanes)              where a path from it starts
 #pragma once
 #include "geometry/queries.cl"
 
@@ -14,21 +14,21 @@ typedef struct {
 } Receiver;
 
 typedef struct {
-    Float pick;  ///< stratified: which part of the light
-    UInt bits;   ///< further digits of that
-    Vec2 point;  ///< stratified: where on that part
-    UInt dice;   ///< for the ray
-} LightDraw;
+    Float pick;       ///< stratified: which part of the light
+    UInt bits;        ///< further digits of that
+    Vec2 point;       ///< stratified: where on that part
+    UInt alpha_seed;  ///< for the ray
+} LightRandom;
 
 typedef struct {
     Ray ray;
     Vec3 radiance;
-    Float solid_angle;     ///< one over the true density
-    Float density;         ///< for MIS: the same as `name_density` gives
-    Float photon_density;  ///< for MIS against photons
-    Int shape, triangle;   ///< of a lamp
+    Float solid_angle;    ///< one over the true pdf
+    Float pdf;            ///< for MIS: the same as `name_pdf` gives
+    Float photon_pdf;     ///< for MIS against photons
+    Int shape, triangle;  ///< of an area light
     Vec3 face_normal;
-    Float distance;  ///< of a lamp or a punctual light
+    Float distance;  ///< of an area light or a punctual light
 } LightSample;
 
 /// A ray at its end.
@@ -44,15 +44,15 @@ typedef struct {
 typedef struct {
     Mask distant;
     Vec3 place;     ///< the point, or the direction to the light
-    Vec3 strength;  ///< the radiance over the density of that
-    Float density;  ///< of a distant light: as LightSample's `photon_density`
+    Vec3 strength;  ///< the radiance over the pdf of that
+    Float pdf;      ///< of a distant light: as LightSample's `photon_pdf`
     Int shape;
     Vec3 normal;
-    Float margin;  ///< a bound on the point's rounding
-    Float odds;    ///< of its kind of light
+    Float margin;       ///< a bound on the point's rounding
+    Float probability;  ///< of its kind of light
     Mask is_punctual;
     Int punctual;  ///< which of those
-} Emitter;
+} EmissionSample;
 
 /// 1 - cos of half the angle that the unit sphere covers, without cancelling for a tiny one. From inside it is all
 /// around.
@@ -65,6 +65,6 @@ INLINE Vec3 cone_axis(Vec3 to_center) {
     return choose(dot3(to_center, to_center) > 1e-12f, normalized(to_center), vec3(0.0f, 0.0f, 1.0f));
 }
 
-INLINE Ray leave_towards(const Surface* surface, Vec3 direction, UInt dice) {
-    return leave_surface(surface, direction, dot3(direction, surface->normal) < 0.0f, dice);
+INLINE Ray leave_towards(const Surface* surface, Vec3 direction, UInt alpha_seed) {
+    return leave_surface(surface, direction, dot3(direction, surface->normal) < 0.0f, alpha_seed);
 }

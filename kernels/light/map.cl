@@ -8,42 +8,43 @@ INLINE Facing map_facing(const Scene* scene, Receiver receiver) {
                               receiver.all_ways);
 }
 
-INLINE Float map_density(const Scene* scene, MapTexels map, Arrival arrival) {
+INLINE Float map_pdf(const Scene* scene, MapTexels map, Arrival arrival) {
     return environment_importance(arrival.facing_weight, arrival.ray.direction,
                                   texel_light(&scene->settings->environment, map, arrival.texel));
 }
 
-/// Near the density with which photons come from a direction. It is 0 outside the map's bright part.
-INLINE Float bright_density(const Scene* scene, MapLight light) {
+/// Near the pdf with which photons come from a direction. It is 0 outside the map's bright part.
+INLINE Float bright_pdf(const Scene* scene, MapLight light) {
     constant Caustics* caustics = &scene->settings->caustics;
     return greater(light.excess - caustics->bright_excess, 0.0f) * caustics->per_bright;
 }
 
 /// The last step of `map_sample`, for a caller that does other work while it waits for the slot and the texel.
 INLINE LightSample map_sample_from(const Scene* scene, MapTexels map, Receiver receiver, Facing facing,
-                                   MapSample sample, UInt dice) {
+                                   MapSample sample, UInt alpha_seed) {
     const MapLight light = texel_light(&scene->settings->environment, map, sample.texel);
-    return (LightSample){leave_towards(receiver.surface, sample.direction, dice), light.radiance, sample.solid_angle,
-                         environment_importance(facing.weight, sample.direction, light), bright_density(scene, light)};
+    return (LightSample){leave_towards(receiver.surface, sample.direction, alpha_seed), light.radiance,
+                         sample.solid_angle, environment_importance(facing.weight, sample.direction, light),
+                         bright_pdf(scene, light)};
 }
 
-INLINE LightSample map_sample(const Scene* scene, MapTexels map, Receiver receiver, LightDraw draw, Mask lanes) {
+INLINE LightSample map_sample(const Scene* scene, MapTexels map, Receiver receiver, LightRandom random, Mask lanes) {
     const Facing facing = map_facing(scene, receiver);
-    const SlotChoice slot = pick_slot(scene->map_tables, facing, draw.pick, draw.bits);
-    const MapSample sample = environment_sample(&scene->settings->environment, scene->map_tables, slot, draw.bits);
-    return map_sample_from(scene, map, receiver, facing, sample, draw.dice);
+    const SlotChoice slot = pick_slot(scene->map_tables, facing, random.pick, random.bits);
+    const MapSample sample = environment_sample(&scene->settings->environment, scene->map_tables, slot, random.bits);
+    return map_sample_from(scene, map, receiver, facing, sample, random.alpha_seed);
 }
 
 INLINE Mask map_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
     return lanes & !is_blocked(scene, sample->ray, lanes);
 }
 
-INLINE Emitter map_emit(const Scene* scene, MapTexels map, LightDraw draw, Mask lanes) {
+INLINE EmissionSample map_emit(const Scene* scene, MapTexels map, LightRandom random, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
-    const Vec4 slot = gather_row(scene->bright_slots, to_int(draw.pick * (float)BRIGHT_SLOTS));
-    const MapSample sample = sample_in_slot(environment, slot, BRIGHT_SLOTS, draw.bits);
+    const Vec4 slot = gather_row(scene->bright_slots, to_int(random.pick * (float)BRIGHT_SLOTS));
+    const MapSample sample = sample_in_slot(environment, slot, BRIGHT_SLOTS, random.bits);
     const MapLight light = texel_light(environment, map, sample.texel);
-    const Float density = bright_density(scene, light);
-    return (Emitter){ALL_LANES, sample.direction, scale(light.radiance, density > 0.0f ? sample.solid_angle : 0.0f),
-                     density, (Int)NO_SHAPE};
+    const Float pdf = bright_pdf(scene, light);
+    return (EmissionSample){ALL_LANES, sample.direction, scale(light.radiance, pdf > 0.0f ? sample.solid_angle : 0.0f),
+                            pdf, (Int)NO_SHAPE};
 }

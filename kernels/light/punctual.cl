@@ -50,24 +50,25 @@ INLINE Float punctual_importance(const Scene* scene, int index, Receiver receive
 
 INLINE int punctual_count(const Scene* scene) { return scene->settings->punctual_lights; }
 
-INLINE LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver receiver, LightDraw draw, Mask lanes) {
+INLINE LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver receiver, LightRandom random,
+                                   Mask lanes) {
     const int count = scene->settings->punctual_lights;
-    Float total = 0.0f, before = 0.0f, odds = 1.0f;
+    Float total = 0.0f, before = 0.0f, probability = 1.0f;
     Int index = 0;
     if (count > 1) {
         for (int i = 0; i < count; ++i) total += punctual_importance(scene, i, receiver);
         for (int i = 0; i < count; ++i) {
             const Float importance = punctual_importance(scene, i, receiver);
-            const Mask is_reached = (importance > 0.0f) & (before <= draw.pick * total);
+            const Mask is_reached = (importance > 0.0f) & (before <= random.pick * total);
             index = is_reached ? (Int)i : index;
-            odds = is_reached ? importance / total : odds;
+            probability = is_reached ? importance / total : probability;
             before += importance;
         }
     }
     const Shine shine = shine_on(gather_punctual(scene, index), receiver.surface->position);
-    return (LightSample){leave_towards(receiver.surface, shine.to_light, draw.dice),
+    return (LightSample){leave_towards(receiver.surface, shine.to_light, random.alpha_seed),
                          shine.irradiance,
-                         1.0f / odds,
+                         1.0f / probability,
                          (Float)INFINITY,
                          (Float)INFINITY,
                          .distance = shine.distance};
@@ -80,18 +81,18 @@ INLINE Mask punctual_is_seen(const Scene* scene, LightSample* sample, Mask lanes
     return lanes & (nearest_hit(scene, sample->ray, lanes).distance >= 0.9999f * sample->distance);
 }
 
-INLINE Float punctual_density(const Scene* scene, MapTexels map, Arrival arrival) { return INFINITY; }
+INLINE Float punctual_pdf(const Scene* scene, MapTexels map, Arrival arrival) { return INFINITY; }
 
-INLINE Emitter punctual_emit(const Scene* scene, MapTexels map, LightDraw draw, Mask lanes) {
+INLINE EmissionSample punctual_emit(const Scene* scene, MapTexels map, LightRandom random, Mask lanes) {
     Int index = 0;
-    Float odds = 1.0f;
+    Float probability = 1.0f;
     for (int i = 0; i < scene->settings->punctual_lights; ++i) {
         const float4 photon = scene->punctual_lights[i].photon;
-        index = photon.y <= draw.pick ? (Int)i : index;
-        odds = photon.y <= draw.pick ? (Float)photon.x : odds;
+        index = photon.y <= random.pick ? (Int)i : index;
+        probability = photon.y <= random.pick ? (Float)photon.x : probability;
     }
     const PunctualLanes light = gather_punctual(scene, index);
-    return (Emitter){light.place.w == 0.0f, xyz(light.place), scale(xyz(light.color), 1.0f / odds),
-                     (Float)INFINITY,       (Int)NO_SHAPE,    .is_punctual = ALL_LANES,
-                     .punctual = index};
+    return (EmissionSample){light.place.w == 0.0f, xyz(light.place), scale(xyz(light.color), 1.0f / probability),
+                            (Float)INFINITY,       (Int)NO_SHAPE,    .is_punctual = ALL_LANES,
+                            .punctual = index};
 }

@@ -5,15 +5,15 @@
 #include "material/bsdf.cl"
 
 typedef struct {
-    Scattering onwards;
-    Float camera_density;  ///< with which a path from the camera would go the other way
+    BsdfSample onwards;
+    Float camera_pdf;  ///< with which a path from the camera would go the other way
 } Adjoint;
 
 /// `facing_light` is `material` with the way to the light for its view.
 INLINE Adjoint sample_from_light(const Material* material, EnergyTables tables, const Bsdf* facing_light,
                                  Mask from_outside, Vec2 square, Float choice) {
     Adjoint result = {bsdf_sample(facing_light, square, choice), (Float)INFINITY};
-    Scattering* onwards = &result.onwards;
+    BsdfSample* onwards = &result.onwards;
     const Mask rough = bsdf_is_rough(facing_light);
     onwards->weight = scale(onwards->weight, 1.0f / (onwards->eta * onwards->eta));
     if (!any_lane(rough)) return result;
@@ -22,9 +22,9 @@ INLINE Adjoint sample_from_light(const Material* material, EnergyTables tables, 
     const Vec3 out = onwards->light, in = facing_light->view;
     const Vec3 view = vec3(out.x, out.y, greater(magnitude(out.z), 1e-7f));
     const Bsdf facing_camera = bsdf_at(material, tables, view, from_outside != (out.z < 0.0f), rough);
-    const Response response = bsdf_evaluate(&facing_camera, vec3(in.x, in.y, times_sign(in.z, out.z)));
-    const Vec3 weight = scale(response.value, view.z / (in.z * onwards->density));
-    onwards->weight = choose(rough, choose(onwards->density > 0.0f, weight, grey(0.0f)), onwards->weight);
-    result.camera_density = rough ? response.density : result.camera_density;
+    const BsdfEval eval = bsdf_evaluate(&facing_camera, vec3(in.x, in.y, times_sign(in.z, out.z)));
+    const Vec3 weight = scale(eval.value, view.z / (in.z * onwards->pdf));
+    onwards->weight = choose(rough, choose(onwards->pdf > 0.0f, weight, grey(0.0f)), onwards->weight);
+    result.camera_pdf = rough ? eval.pdf : result.camera_pdf;
     return result;
 }

@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct {
     Vec3 light;
-    Vec3 weight;    ///< value / density; 0 ends the path
-    Float density;  ///< infinite for a perfectly smooth surface
-    Float eta;      ///< see Turn
-} Scattering;
+    Vec3 weight;  ///< value / pdf; 0 ends the path
+    Float pdf;    ///< infinite for a perfectly smooth surface
+    Float eta;    ///< see LobeSample
+} BsdfSample;
 
 INLINE bool is_needed(int built, Mask lanes) { return built == ALWAYS || (built && any_lane(lanes)); }
 
@@ -57,50 +57,50 @@ INLINE Mask bsdf_transmits(const Bsdf* bsdf) {
            ((bsdf->kind == MATERIAL_PBR) & pbr_transmits(&bsdf->pbr));
 }
 
-INLINE Response bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
-    Response response = no_response();
+INLINE BsdfEval bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
+    BsdfEval eval = zero_eval();
 #define EVALUATE_SINGLE(name, Lobe, built, lobe_kind)                                                  \
     if (!(name##_traits(bsdf->name).flags & LOBE_SMOOTH) && is_needed(built, bsdf->kind == lobe_kind)) \
-        response = choose_response(bsdf->kind == lobe_kind, name##_evaluate(bsdf->name, bsdf->view, light), response);
+        eval = choose_eval(bsdf->kind == lobe_kind, name##_evaluate(bsdf->name, bsdf->view, light), eval);
     SINGLE_LOBES(EVALUATE_SINGLE)
     const Mask pbr = bsdf->kind == MATERIAL_PBR;
-    if (is_needed(HAS_PBR, pbr)) response = choose_response(pbr, pbr_evaluate(&bsdf->pbr, bsdf->view, light), response);
-    return response;
+    if (is_needed(HAS_PBR, pbr)) eval = choose_eval(pbr, pbr_evaluate(&bsdf->pbr, bsdf->view, light), eval);
+    return eval;
 }
 
-INLINE Scattering choose_scattering(Mask mask, Scattering a, Scattering b) {
-    return (Scattering){choose(mask, a.light, b.light), choose(mask, a.weight, b.weight), mask ? a.density : b.density,
+INLINE BsdfSample choose_bsdf_sample(Mask mask, BsdfSample a, BsdfSample b) {
+    return (BsdfSample){choose(mask, a.light, b.light), choose(mask, a.weight, b.weight), mask ? a.pdf : b.pdf,
                         mask ? a.eta : b.eta};
 }
 
-INLINE Scattering scattering_of(LobeTraits traits, Turn turn, Response response) {
-    if (traits.flags & LOBE_SMOOTH) return (Scattering){turn.light, turn.weight, (Float)INFINITY, turn.eta};
-    if (traits.flags & LOBE_DIFFUSE) return (Scattering){turn.light, traits.albedo, response.density};
-    const Float density = turn.found ? response.density : 0.0f;
-    return (Scattering){turn.light, choose(density > 0.0f, scale(response.value, 1.0f / density), grey(0.0f)), density};
+INLINE BsdfSample bsdf_sample_of(LobeTraits traits, LobeSample sample, BsdfEval eval) {
+    if (traits.flags & LOBE_SMOOTH) return (BsdfSample){sample.light, sample.weight, (Float)INFINITY, sample.eta};
+    if (traits.flags & LOBE_DIFFUSE) return (BsdfSample){sample.light, traits.albedo, eval.pdf};
+    const Float pdf = sample.found ? eval.pdf : 0.0f;
+    return (BsdfSample){sample.light, choose(pdf > 0.0f, scale(eval.value, 1.0f / pdf), grey(0.0f)), pdf};
 }
 
 /// `choice` picks a lobe and `square` a direction in it.
-INLINE Scattering bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
+INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
     const Polar point = polar_from_square(square);
     const Vec3 view = bsdf->view;
-    Scattering result;
+    BsdfSample result;
     bool is_first = true;
-#define SAMPLE_SINGLE(name, Lobe, built, lobe_kind)                                                        \
-    if (is_first || is_needed(built, bsdf->kind == lobe_kind)) {                                           \
-        const LobeTraits traits = name##_traits(bsdf->name);                                               \
-        const LobeDraw draw = {point, ggx_sample_facet(traits.alpha, view, point), choice};                \
-        const Turn turn = name##_sample(bsdf->name, view, draw);                                           \
-        const Scattering own = scattering_of(traits, turn, name##_evaluate(bsdf->name, view, turn.light)); \
-        result = is_first ? own : choose_scattering(bsdf->kind == lobe_kind, own, result);                 \
-        is_first = false;                                                                                  \
+#define SAMPLE_SINGLE(name, Lobe, built, lobe_kind)                                                             \
+    if (is_first || is_needed(built, bsdf->kind == lobe_kind)) {                                                \
+        const LobeTraits traits = name##_traits(bsdf->name);                                                    \
+        const LobeRandom random = {point, ggx_sample_facet(traits.alpha, view, point), choice};                 \
+        const LobeSample sample = name##_sample(bsdf->name, view, random);                                      \
+        const BsdfSample own = bsdf_sample_of(traits, sample, name##_evaluate(bsdf->name, view, sample.light)); \
+        result = is_first ? own : choose_bsdf_sample(bsdf->kind == lobe_kind, own, result);                     \
+        is_first = false;                                                                                       \
     }
     SINGLE_LOBES(SAMPLE_SINGLE)
     const Mask pbr = bsdf->kind == MATERIAL_PBR;
     if (is_needed(HAS_PBR, pbr)) {
-        const Turn turn = pbr_sample(&bsdf->pbr, view, point, choice);
-        result = choose_scattering(
-            pbr, scattering_of((LobeTraits){0}, turn, pbr_evaluate(&bsdf->pbr, view, turn.light)), result);
+        const LobeSample sample = pbr_sample(&bsdf->pbr, view, point, choice);
+        result = choose_bsdf_sample(
+            pbr, bsdf_sample_of((LobeTraits){0}, sample, pbr_evaluate(&bsdf->pbr, view, sample.light)), result);
     }
     if (HAS_UNLIT) result.weight = choose(is_unlit(bsdf->kind), grey(0.0f), result.weight);
     return result;

@@ -20,9 +20,9 @@ INLINE float3 bumped(const Scene* scene, global const float* constants, const Pa
     global const Texture* texture = texture_for(scene, constants, PARAMETER_BUMP);
     if (!texture) return normal;
     const int channel = lowest_bit(bits_of_four(places_of(texture) == PARAMETER_BUMP));
-    const float2 slope = texture_slope(scene, texture, channel, uv_at(scene, patch->spot, texture->uv_set)) *
+    const float2 slope = texture_slope(scene, texture, channel, uv_at(scene, patch->where, texture->uv_set)) *
                          (constants[PARAMETER_BUMP] * constants[PARAMETER_BUMP_HEIGHT]);
-    const float4 rises = uv_steps(scene, patch->spot, texture->uv_set) * slope.xyxy;
+    const float4 rises = uv_steps(scene, patch->where, texture->uv_set) * slope.xyxy;
     const float3 across_first = cross(patch->edges[1], patch->normal),
                  across_second = cross(patch->normal, patch->edges[0]);
     const float3 gradient = (across_first * (rises.x + rises.y) + across_second * (rises.z + rises.w)) /

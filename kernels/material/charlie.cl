@@ -47,7 +47,7 @@ INLINE Float charlie_value(Charlie fibres, Vec3 view, Vec3 light) {
 
 INLINE Float charlie_reach(Float roughness) { return 3.0f * roughness; }
 
-INLINE Float low_direction_density(Float reach, Float height) {
+INLINE Float low_direction_pdf(Float reach, Float height) {
     return reach * (1.0f + reach) / square(height + reach) * (0.5f / PI);
 }
 

@@ -4,21 +4,21 @@
 #include "material/textures.cl"
 #include "sampling/random.cl"
 
-INLINE float cut_out_chance(uint dice, int instance, int triangle) {
-    Float chance = unit_float(hash(hash((UInt)(dice + instance)) + (uint)triangle));
-    return dice == 0 ? 0.5f : LANE(float, chance, 0);
+INLINE float cut_out_chance(uint alpha_seed, int instance, int triangle) {
+    Float chance = unit_float(hash(hash((UInt)(alpha_seed + instance)) + (uint)triangle));
+    return alpha_seed == 0 ? 0.5f : LANE(float, chance, 0);
 }
 
 /// Whether a ray passes as if the surface were not there. A blended one stops a share alpha of the rays.
-INLINE bool is_cut_out(const Scene* scene, Spot spot, uint dice) {
-    global const float* constants = constants_of(scene, spot.shape);
+INLINE bool is_cut_out(const Scene* scene, ShapePoint where, uint alpha_seed) {
+    global const float* constants = constants_of(scene, where.shape);
     if (constants[PARAMETER_ALPHA_MODE] == ALPHA_OPAQUE) return false;
-    float factor = texture_number(scene, constants, PARAMETER_ALPHA, spot);
-    if (has_attribute(spot.on_mesh, VERTEX_COLOR) && constants[PARAMETER_VERTEX_COLORS] > 0.0f)
-        factor *= interpolated(scene, spot.on_mesh, VERTEX_COLOR).w;
+    float factor = texture_number(scene, constants, PARAMETER_ALPHA, where);
+    if (has_attribute(where.on_mesh, VERTEX_COLOR) && constants[PARAMETER_VERTEX_COLORS] > 0.0f)
+        factor *= interpolated(scene, where.on_mesh, VERTEX_COLOR).w;
     const float alpha = constants[PARAMETER_ALPHA] * factor;
     if (constants[PARAMETER_ALPHA_MODE] == ALPHA_MASK) return alpha < constants[PARAMETER_ALPHA_CUTOFF];
-    return alpha <= cut_out_chance(dice, spot.shape - first_instance(scene), spot.triangle);
+    return alpha <= cut_out_chance(alpha_seed, where.shape - first_instance(scene), where.triangle);
 }
 
 /// Of a sphere, an ellipsoid or a ground.
@@ -31,18 +31,17 @@ KERNEL_BODY Float distance_past_holes(const Scene* scene, Ray ray, int shape, Fl
     Float found = -1.0f, passed = 0.0f;
     Mask searching = ALL_LANES;
     for (int crossing = 0; crossing < 2; ++crossing) {
-        const Float step =
-            shape < first_ground(scene)
-                ? round_shape_distance(scene, ray, shape)
-                : ground_distance(ray, scene->grounds[shape - first_ground(scene)], ray.from_shape == shape);
+        const Float step = shape < first_plane(scene) ? round_shape_distance(scene, ray, shape)
+                                                      : plane_distance(ray, scene->planes[shape - first_plane(scene)],
+                                                                       ray.from_shape == shape);
         passed += step;
         searching &= (step > 0.0f) & (passed < limit);
         if (!any_lane(searching)) break;
         const SurfacePoint point = analytic_point(scene, ray, (Hit){step, (Int)shape});
         FOR_EACH_LANE(lane, searching) {
-            Spot spot = spot_on_chart(scene, shape, lane_of(point.position, lane), lane_of(point.normal, lane));
-            spot.triangle = crossing;  // each has a chance of its own
-            if (!is_cut_out(scene, spot, LANE(uint, ray.dice, lane)))
+            ShapePoint where = point_on_chart(scene, shape, lane_of(point.position, lane), lane_of(point.normal, lane));
+            where.triangle = crossing;  // each has a chance of its own
+            if (!is_cut_out(scene, where, LANE(uint, ray.alpha_seed, lane)))
                 LANE(float, found, lane) = LANE(float, passed, lane);
         }
         searching &= found < 0.0f;

@@ -18,8 +18,8 @@ INLINE Float ggx_stretched_length(Float alpha, Vec3 w) {
     return sqrt(square(alpha) * (square(w.x) + square(w.y)) + square(w.z));
 }
 
-/// The density of the facets that `view` sees, over the cosine between the two: G1 D / view.z.
-INLINE Float ggx_visible_density(Float alpha, Vec3 view, Vec3 facet) {
+/// The pdf of the facets that `view` sees, over the cosine between the two: G1 D / view.z.
+INLINE Float ggx_visible_pdf(Float alpha, Vec3 view, Vec3 facet) {
     return 2.0f * ggx_distribution(alpha, facet) / (view.z + ggx_stretched_length(alpha, view));
 }
 
@@ -36,7 +36,7 @@ INLINE Vec3 ggx_sample_facet(Float alpha, Vec3 view, Polar u) {
     return normalized(vec3(alpha * halfway.x, alpha * halfway.y, greater(halfway.z, 1e-9f)));
 }
 
-/// The density of reflecting `view` at `facet`.
-INLINE Float ggx_reflection_density(Float alpha, Vec3 view, Vec3 facet) {
-    return 0.25f * ggx_visible_density(alpha, view, facet);
+/// The pdf of reflecting `view` at `facet`.
+INLINE Float ggx_reflection_pdf(Float alpha, Vec3 view, Vec3 facet) {
+    return 0.25f * ggx_visible_pdf(alpha, view, facet);
 }

@@ -2,8 +2,8 @@
 //
 //   Name       name_begin(const Material*, Layers*)     takes its share of the light that the layers above have left
 //   LobeTraits name_traits(Name)
-//   Response   name_evaluate(Name, view, light)
-//   Turn       name_sample(Name, view, LobeDraw)
+//   BsdfEval   name_evaluate(Name, view, light)
+//   LobeSample       name_sample(Name, view, LobeRandom)
 //
 // Directions are in the surface's frame and point away from it: `view` towards the camera, always with z > 0, and
 // `light` towards the light. A lobe is written for that way only; material/adjoint.cl turns any of them round.
@@ -35,28 +35,28 @@ typedef struct {
 } LobeTraits;
 
 typedef struct {
-    Vec3 value;     ///< the BSDF times the cosine at `light`
-    Float density;  ///< with which sampling picks `light`, over solid angle
-} Response;
+    Vec3 value;  ///< the BSDF times the cosine at `light`
+    Float pdf;   ///< with which sampling picks `light`, over solid angle
+} BsdfEval;
 
 /// A lobe's random numbers. The facet is drawn once for all lobes, each lane with the alpha of its own.
 typedef struct {
     Polar point;
     Vec3 facet;
     Float choice;
-} LobeDraw;
+} LobeRandom;
 
 typedef struct {
     Vec3 light;
     Mask found;   ///< false where a facet sends the ray to the wrong side: it must not pass for another lobe's
     Vec3 weight;  ///< of a smooth lobe
     Float eta;    ///< of a smooth lobe: the index of refraction on the side of `light` over the view's
-} Turn;
+} LobeSample;
 
-INLINE Response no_response(void) { return (Response){grey(0.0f), (Float)0.0f}; }
+INLINE BsdfEval zero_eval(void) { return (BsdfEval){grey(0.0f), (Float)0.0f}; }
 
-INLINE Response choose_response(Mask mask, Response a, Response b) {
-    return (Response){choose(mask, a.value, b.value), mask ? a.density : b.density};
+INLINE BsdfEval choose_eval(Mask mask, BsdfEval a, BsdfEval b) {
+    return (BsdfEval){choose(mask, a.value, b.value), mask ? a.pdf : b.pdf};
 }
 
-INLINE Response only_where(Mask mask, Response response) { return choose_response(mask, response, no_response()); }
+INLINE BsdfEval only_where(Mask mask, BsdfEval eval) { return choose_eval(mask, eval, zero_eval()); }

@@ -24,7 +24,7 @@ INLINE Vec2 grain_at(const Scene* scene, Ray ray, Hit hit, const Surface* surfac
         const Patch at = untilted_at(scene, ray, hit, *surface, lane);
         const Tangents axes =
             own ? tangents_of(scene, &at, own) : tangents_at(scene, &at, normal_map ? normal_map->uv_set : 0);
-        const float2 way = own ? texture_at(scene, own, at.spot).xy * 2.0f - 1.0f : (float2)(1.0f, 0.0f);
+        const float2 way = own ? texture_at(scene, own, at.where).xy * 2.0f - 1.0f : (float2)(1.0f, 0.0f);
         const float cosine = LANE(float, turn.x, lane), sine = LANE(float, turn.y, lane);
         set_lane(&grain, lane,
                  axes.rightwards * (way.x * cosine - way.y * sine) + axes.upwards * (way.x * sine + way.y * cosine));
@@ -44,7 +44,7 @@ INLINE Vec2 coat_lean_at(const Scene* scene, Ray ray, Hit hit, const Surface* su
         global const Texture* own = texture_for(scene, constants, PARAMETER_CLEARCOAT_NORMAL);
         Patch at = untilted_at(scene, ray, hit, *surface, lane);
         if (own)
-            at.normal = tilted(at.normal, tangents_of(scene, &at, own), texture_at(scene, own, at.spot).xyz,
+            at.normal = tilted(at.normal, tangents_of(scene, &at, own), texture_at(scene, own, at.where).xyz,
                                constants[PARAMETER_CLEARCOAT_NORMAL]);
         set_lane(&normal, lane, at.normal * LANE(float, side, lane));
     }

@@ -4,7 +4,7 @@
 
 #define PBR_MEMBERS(name, Lobe, built) \
     Lobe name;                         \
-    Float name##_odds;
+    Float name##_probability;
 
 typedef struct {
     PBR_LOBES(PBR_MEMBERS)
@@ -18,16 +18,16 @@ INLINE Float sampling_weight(LobeTraits traits) {
 INLINE Pbr pbr_begin(const Material* material, Layers layers) {
     Pbr pbr = {0};
     Float total = 0.0f;
-#define BEGIN_LAYER(name, Lobe, built)                              \
-    if (built) {                                                    \
-        pbr.name = name##_begin(material, &layers);                 \
-        pbr.name##_odds = sampling_weight(name##_traits(pbr.name)); \
-        total += pbr.name##_odds;                                   \
+#define BEGIN_LAYER(name, Lobe, built)                                     \
+    if (built) {                                                           \
+        pbr.name = name##_begin(material, &layers);                        \
+        pbr.name##_probability = sampling_weight(name##_traits(pbr.name)); \
+        total += pbr.name##_probability;                                   \
     }
     PBR_LOBES(BEGIN_LAYER)
     const Float per_weight = 1.0f / greater(total, FLT_MIN);
 #define SCALE_ODDS(name, Lobe, built) \
-    if (built) pbr.name##_odds *= per_weight;
+    if (built) pbr.name##_probability *= per_weight;
     PBR_LOBES(SCALE_ODDS)
     return pbr;
 }
@@ -35,48 +35,48 @@ INLINE Pbr pbr_begin(const Material* material, Layers layers) {
 INLINE Mask pbr_transmits(const Pbr* pbr) {
     Mask transmits = NO_LANES;
 #define ASK_LAYER(name, Lobe, built) \
-    if (built && name##_traits(pbr->name).flags & LOBE_TRANSMITS) transmits |= pbr->name##_odds > 0.0f;
+    if (built && name##_traits(pbr->name).flags & LOBE_TRANSMITS) transmits |= pbr->name##_probability > 0.0f;
     PBR_LOBES(ASK_LAYER)
     return transmits;
 }
 
-INLINE Response with_layer(Response sum, Response layer, Float odds) {
-    return (Response){add(sum.value, layer.value), sum.density + layer.density * odds};
+INLINE BsdfEval with_layer(BsdfEval sum, BsdfEval layer, Float probability) {
+    return (BsdfEval){add(sum.value, layer.value), sum.pdf + layer.pdf * probability};
 }
 
-INLINE Response pbr_evaluate(const Pbr* pbr, Vec3 view, Vec3 light) {
+INLINE BsdfEval pbr_evaluate(const Pbr* pbr, Vec3 view, Vec3 light) {
     // Adding to -0 costs nothing, whereas adding to 0 must still turn -0 into 0.
-    Response sum = {grey(-0.0f), (Float)-0.0f};
+    BsdfEval sum = {grey(-0.0f), (Float)-0.0f};
 #define ADD_LAYER(name, Lobe, built) \
-    if (built) sum = with_layer(sum, name##_evaluate(pbr->name, view, light), pbr->name##_odds);
+    if (built) sum = with_layer(sum, name##_evaluate(pbr->name, view, light), pbr->name##_probability);
     PBR_LOBES(ADD_LAYER)
     return sum;
 }
 
-INLINE Turn choose_turn(Mask mask, Turn a, Turn b) {
-    return (Turn){choose(mask, a.light, b.light), mask ? a.found : b.found};
+INLINE LobeSample choose_lobe_sample(Mask mask, LobeSample a, LobeSample b) {
+    return (LobeSample){choose(mask, a.light, b.light), mask ? a.found : b.found};
 }
 
-/// Each lobe takes over the lanes whose `choice` has passed the odds of those above it.
-INLINE Turn pbr_sample(const Pbr* pbr, Vec3 view, Polar point, Float choice) {
+/// Each lobe takes over the lanes whose `choice` has passed the probability of those above it.
+INLINE LobeSample pbr_sample(const Pbr* pbr, Vec3 view, Polar point, Float choice) {
     Float alpha = 1.0f, above = 0.0f;
 #define PICK_ALPHA(name, Lobe, built)                                                       \
     if (built) {                                                                            \
         const LobeTraits traits = name##_traits(pbr->name);                                 \
         if (!(traits.flags & LOBE_DIFFUSE)) alpha = choice >= above ? traits.alpha : alpha; \
-        above += pbr->name##_odds;                                                          \
+        above += pbr->name##_probability;                                                   \
     }
     PBR_LOBES(PICK_ALPHA)
     const Vec3 facet = ggx_sample_facet(alpha, view, point);
 
-    Turn turn = {view, NO_LANES};
+    LobeSample sample = {view, NO_LANES};
     above = 0.0f;
-#define PICK_TURN(name, Lobe, built)                                                     \
-    if (built) {                                                                         \
-        const LobeDraw draw = {point, facet, (choice - above) / pbr->name##_odds};       \
-        turn = choose_turn(choice >= above, name##_sample(pbr->name, view, draw), turn); \
-        above += pbr->name##_odds;                                                       \
+#define PICK_TURN(name, Lobe, built)                                                                  \
+    if (built) {                                                                                      \
+        const LobeRandom random = {point, facet, (choice - above) / pbr->name##_probability};         \
+        sample = choose_lobe_sample(choice >= above, name##_sample(pbr->name, view, random), sample); \
+        above += pbr->name##_probability;                                                             \
     }
     PBR_LOBES(PICK_TURN)
-    return turn;
+    return sample;
 }

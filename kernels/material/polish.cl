@@ -14,14 +14,15 @@ INLINE Mask is_polished(const Material* material) {
            (material_number(material, PARAMETER_ROUGHNESS) <= POLISHED_ROUGHNESS);
 }
 
-INLINE Scattering polished_sample(const Material* material, Vec3 view, Mask from_outside, Float choice) {
+INLINE BsdfSample polished_sample(const Material* material, Vec3 view, Mask from_outside, Float choice) {
     const Float metallic = material_number(material, PARAMETER_METALLIC);
     const Mask solid = HAS_SOLID ? material_constant(material, PARAMETER_SOLID) > 0.0f : NO_LANES;
     Layers layers = {view, from_outside | !solid};
     const SmoothGlass glass = smooth_glass_begin(material, &layers);
-    const Turn turn = glass_turn(glass, view, vec3(0.0f, 0.0f, 1.0f), (choice - metallic) / (1.0f - metallic));
+    const LobeSample sample =
+        glass_sample(glass, view, vec3(0.0f, 0.0f, 1.0f), (choice - metallic) / (1.0f - metallic));
     const Mask metal = choice < metallic;
-    const Vec3 of_glass = choose(solid | (turn.light.z > 0.0f), turn.light, negate(view));
-    return (Scattering){choose(metal, vec3(-view.x, -view.y, view.z), of_glass),
-                        choose(metal, glass.color, turn.weight), (Float)INFINITY};
+    const Vec3 of_glass = choose(solid | (sample.light.z > 0.0f), sample.light, negate(view));
+    return (BsdfSample){choose(metal, vec3(-view.x, -view.y, view.z), of_glass),
+                        choose(metal, glass.color, sample.weight), (Float)INFINITY};
 }

@@ -5,7 +5,7 @@
 #include "material/lobe.cl"
 
 typedef struct {
-    Float density;
+    Float pdf;
     Float value;    ///< for a white facet
     Float schlick;  ///< the weight of its grazing colour
 } Reflection;
@@ -14,13 +14,13 @@ typedef struct {
 INLINE Reflection ggx_reflection(Float alpha, Vec3 view, Vec3 light) {
     if (HAS_TRANSMISSION) light.z = magnitude(light.z);
     const Vec3 facet = normalized(add(view, light));
-    const Float density = ggx_reflection_density(alpha, view, facet);
-    return (Reflection){density, density * ggx_unshadowed(alpha, view, light), schlick_weight(dot3(view, facet))};
+    const Float pdf = ggx_reflection_pdf(alpha, view, facet);
+    return (Reflection){pdf, pdf * ggx_unshadowed(alpha, view, light), schlick_weight(dot3(view, facet))};
 }
 
-INLINE Turn reflect_at(Vec3 view, Vec3 facet) {
+INLINE LobeSample reflect_at(Vec3 view, Vec3 facet) {
     const Vec3 light = reflect(view, facet);
-    return (Turn){light, light.z > 0.0f};
+    return (LobeSample){light, light.z > 0.0f};
 }
 
 /// With what multiple scattering gives back.

@@ -28,7 +28,7 @@ INLINE float3 apply_textures(const Scene* scene, global const float* constants, 
     global const Texture* normal_map = 0;
     global const Texture* texture = first_texture(scene, constants);
     for (; texture && !(texture->flags & TEXTURE_ON_DEMAND); texture = next_texture(texture)) {
-        const float4 value = texture_at(scene, texture, patch->spot);
+        const float4 value = texture_at(scene, texture, patch->where);
         const int4 places = places_of(texture);
         if (places.x == PARAMETER_NORMAL) {
             normal_texel = value.xyz;
@@ -50,7 +50,7 @@ INLINE float3 apply_textures(const Scene* scene, global const float* constants, 
 INLINE Patch set_surface(const Scene* scene, Ray ray, Hit hit, Surface* surface, uint lane) {
     const int shape = LANE(int, hit.shape, lane);
     if (!HAS_CHARTS || (HAS_MESHES && shape >= first_instance(scene)))
-        return set_mesh_surface(scene, spot_of_lane(scene, hit, lane), -lane_of(ray.direction, lane), surface, lane);
+        return set_mesh_surface(scene, point_of_lane(scene, hit, lane), -lane_of(ray.direction, lane), surface, lane);
     const float side = LANE(int, surface->from_outside, lane) ? 1.0f : -1.0f;
     const float3 position = lane_of(surface->position, lane);
     LANE(float, surface->margin, lane) = chart_margin(scene, shape, position);
@@ -65,9 +65,9 @@ INLINE Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, M
     Mask may_lean = on_patch & (hit.shape >= first_instance(scene));
     FOR_EACH_LANE(lane, on_patch) {
         const Patch patch = set_surface(scene, ray, hit, &surface, lane);
-        global const float* constants = constants_of(scene, patch.spot.shape);
-        if (has_attribute(patch.spot.on_mesh, VERTEX_COLOR) && constants[PARAMETER_VERTEX_COLORS] > 0.0f) {
-            const float4 color = interpolated(scene, patch.spot.on_mesh, VERTEX_COLOR);
+        global const float* constants = constants_of(scene, patch.where.shape);
+        if (has_attribute(patch.where.on_mesh, VERTEX_COLOR) && constants[PARAMETER_VERTEX_COLORS] > 0.0f) {
+            const float4 color = interpolated(scene, patch.where.on_mesh, VERTEX_COLOR);
             LANE(float, material->factors[PARAMETER_COLOR], lane) = color.x;
             LANE(float, material->factors[PARAMETER_COLOR + 1], lane) = color.y;
             LANE(float, material->factors[PARAMETER_COLOR + 2], lane) = color.z;

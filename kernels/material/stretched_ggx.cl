@@ -12,7 +12,7 @@ INLINE Vec3 stretched(Vec2 alpha, Vec3 w) { return vec3(alpha.x * w.x, alpha.y *
 
 INLINE Float stretched_length(Vec2 alpha, Vec3 w) { return sqrt(dot3(stretched(alpha, w), stretched(alpha, w))); }
 
-INLINE Float stretched_reflection_density(Vec2 alpha, Vec3 view, Vec3 facet) {
+INLINE Float stretched_reflection_pdf(Vec2 alpha, Vec3 view, Vec3 facet) {
     const Float spread = square(facet.x / alpha.x) + square(facet.y / alpha.y) + square(facet.z);
     return (0.5f / PI) / (alpha.x * alpha.y * square(spread) * (view.z + stretched_length(alpha, view)));
 }

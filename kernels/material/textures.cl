@@ -43,15 +43,15 @@ INLINE Texels texels_of(const Scene* scene) {
 #endif
 }
 
-INLINE float4 texture_at(const Scene* scene, global const Texture* texture, Spot spot) {
-    return texture_lookup(texels_of(scene), texture, uv_at(scene, spot, texture->uv_set));
+INLINE float4 texture_at(const Scene* scene, global const Texture* texture, ShapePoint where) {
+    return texture_lookup(texels_of(scene), texture, uv_at(scene, where, texture->uv_set));
 }
 
 /// What a number's texture multiplies it by; 1 without one.
-INLINE float texture_number(const Scene* scene, global const float* constants, int place, Spot spot) {
+INLINE float texture_number(const Scene* scene, global const float* constants, int place, ShapePoint where) {
     global const Texture* texture = texture_for(scene, constants, place);
     if (!texture) return 1.0f;
-    return component(texture_at(scene, texture, spot), lowest_bit(bits_of_four(places_of(texture) == place)));
+    return component(texture_at(scene, texture, where), lowest_bit(bits_of_four(places_of(texture) == place)));
 }
 
 INLINE Mask is_catcher(const Scene* scene, Hit hit) {
@@ -69,7 +69,7 @@ INLINE Vec3 emission_at(const Scene* scene, Hit hit, SurfacePoint point, Mask la
             texture_for(scene, constants_of(scene, LANE(int, hit.shape, lane)), PARAMETER_EMISSION);
         if (texture)
             set_lane(&emission, lane,
-                     lane_of(emission, lane) * texture_at(scene, texture, spot_of_hit(scene, hit, point, lane)).xyz);
+                     lane_of(emission, lane) * texture_at(scene, texture, point_of_hit(scene, hit, point, lane)).xyz);
     }
 #endif
     return emission;

@@ -26,5 +26,5 @@ typedef struct {
     { KERNEL_BUFFERS(AS_VALUE) settings, settings->shape_index }
 
 INLINE int first_ellipsoid(const Scene* scene) { return scene->index.spheres; }
-INLINE int first_ground(const Scene* scene) { return first_ellipsoid(scene) + scene->index.ellipsoids; }
-INLINE int first_instance(const Scene* scene) { return first_ground(scene) + scene->index.grounds; }
+INLINE int first_plane(const Scene* scene) { return first_ellipsoid(scene) + scene->index.ellipsoids; }
+INLINE int first_instance(const Scene* scene) { return first_plane(scene) + scene->index.planes; }

@@ -1,8 +1,8 @@
 // The one list of the arrays that every tracing kernel receives. The kernels' Scene and the host's SceneBuffers have a
 // member for each.
 #pragma once
+#include "shared/area_light.h"
 #include "shared/bvh.h"
-#include "shared/lamp.h"
 #include "shared/mesh.h"
 #include "shared/punctual.h"
 #include "shared/settings.h"
@@ -13,7 +13,7 @@
     BUFFER(Cluster, clusters)              \
     BUFFER(float4, spheres)                \
     BUFFER(Placement, ellipsoids)          \
-    BUFFER(Ground, grounds)                \
+    BUFFER(Plane, planes)                  \
     BUFFER(Chart, charts)                  \
     BUFFER(BvhNode, shape_nodes)           \
     BUFFER(BvhNode, mesh_nodes)            \
@@ -30,8 +30,8 @@
     BUFFER(float, energy)                  \
     BUFFER(MapTables, map_tables)          \
     BUFFER(float, irradiance)              \
-    BUFFER(Lamp, lamps)                    \
-    BUFFER(float, lamp_odds)               \
+    BUFFER(AreaLight, area_lights)         \
+    BUFFER(float, area_light_probability)  \
     BUFFER(PunctualLight, punctual_lights) \
     BUFFER(float4, bright_slots)           \
     BUFFER(PhotonTarget, photon_targets)   \

@@ -15,19 +15,20 @@ enum { LARGE_SHAPES = -2 };
 
 /// A shape that photons are aimed at.
 typedef struct {
-    float4 sphere;      ///< around it
-    float4 reach;       ///< half the size of a box about the same centre; w is 0 if the sphere is the tighter
-    uint first_ticket;  ///< of 2^32
-    uint tickets;       ///< less one
+    float4 sphere;  ///< around it
+    float4 reach;   ///< half the size of a box about the same centre; w is 0 if the sphere is the tighter
+    uint cdf;       ///< of 2^32
+    uint cdf_step;  ///< less one
     int shape;
     int unused;
 } PhotonTarget;
 ASSERT_SIZE(PhotonTarget, 48);
 
 typedef struct {
-    float4 place;     ///< w: the bits of the next photon's index in its cell, or of -1
-    float4 to_light;  ///< w: the camera's share of its path (caustics/share.cl); -1 if only wide scatterings gather it
-    float4 light;     ///< its flux over the area of its disc; w: bits of the surface's normal and of its bounces
+    float4 place;  ///< w: the bits of the next photon's index in its cell, or of -1
+    float4
+        to_light;  ///< w: the camera's share of its path (caustics/weights.cl); -1 if only wide scatterings gather it
+    float4 light;  ///< its flux over the area of its disc; w: bits of the surface's normal and of its bounces
 } Photon;
 ASSERT_SIZE(Photon, 48);
 
@@ -50,14 +51,14 @@ typedef struct {
     float4 image;   ///< of that sphere, in the nearest large shape that it does not touch; or else itself
     float4 source;  ///< where most photons come from: a point, or a direction if w is 0
     int targets;
-    float large_odds;                ///< of aiming at LARGE_SHAPES
-    float map_odds;                  ///< of a photon's coming from the map
-    float bright_excess;             ///< where the map's bright part begins, above the floor of its importance
-    float per_bright;                ///< makes the luminance above that a density
-    float pixel_size;                ///< as Camera's, for all projections
-    float merge_factor;              ///< see caustics/share.cl
-    float bright_radiance;           ///< where it begins as a ray sees it
-    float lamp_odds, punctual_odds;  ///< as `map_odds`
+    float large_probability;  ///< of aiming at LARGE_SHAPES
+    float map_probability;    ///< of a photon's coming from the map
+    float bright_excess;      ///< where the map's bright part begins, above the floor of its importance
+    float per_bright;         ///< makes the luminance above that a pdf
+    float pixel_size;         ///< as Camera's, for all projections
+    float merge_factor;       ///< see caustics/weights.cl
+    float bright_radiance;    ///< where it begins as a ray sees it
+    float area_light_probability, punctual_probability;  ///< as `map_probability`
     float unused;
     float typical_light;  ///< the scale of the radiance that photons bring
 } Caustics;

@@ -6,8 +6,8 @@ SHARED_BEGIN
 typedef struct {
     float4 anchor;  ///< a point of the surface, near the camera
     float4 normal;  ///< there, outwards; w is the curvature: 1 / radius, or 0
-} Ground;
-ASSERT_SIZE(Ground, 32);
+} Plane;
+ASSERT_SIZE(Plane, 32);
 
 /// Where a shape stands, stored as the way back to its own axes. An ellipsoid is the unit sphere under one of these.
 typedef struct {
@@ -40,11 +40,11 @@ ASSERT_SIZE(Cluster, 448);
 enum { TREE_NONE, TREE_OF_ONE_INSTANCE, TREE_OF_NODES };
 
 /// How many shapes there are, and where a search for them begins. They are numbered in this order: spheres, ellipsoids,
-/// grounds, instances.
+/// planes, instances.
 typedef struct {
     int spheres;  ///< each a float4: centre and radius
     int ellipsoids;
-    int grounds;
+    int planes;
     int clusters;
     float4 tree_low, tree_high;
     int root;  ///< a node; or an instance, if the tree holds nothing else

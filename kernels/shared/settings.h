@@ -17,9 +17,9 @@ typedef struct {
     uint seed;
     int multiscatter;
     float clamp;  ///< 0: none
-    int lamps;
+    int area_lights;
     int punctual_lights;
-    float ground_level;  ///< in the dome
+    float floor_level;  ///< in the dome
     int unused;
 } Settings;
 ASSERT_SIZE(Settings, 368);

@@ -2,8 +2,8 @@
 #pragma once
 #include "geometry/surface.cl"
 #include "material/lobes/rough_glass.cl"
-#include "volume/nest.cl"
 #include "volume/spectrum.cl"
+#include "volume/stack.cl"
 
 /// One end of a ray.
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 
 /// What a ray travels in.
 typedef struct {
-    Nest nest;
+    VolumeStack stack;
     Float wavelength;  ///< 0 while it has them all
     RayEnd start;
 } Medium;
@@ -34,9 +34,9 @@ INLINE Float index_of(const Material* material, Float wavelength) {
 }
 
 /// Whether the indices at a surface of `rank` may depend on the wavelength.
-INLINE Mask disperses(Nest nest, Int rank) {
+INLINE Mask disperses(VolumeStack stack, Int rank) {
     Int all = rank;
-    FOR_EACH_LEVEL(level) all |= has_priority(rank) & has_priority(nest.ranks[level]) ? nest.ranks[level] : 0;
+    FOR_EACH_LEVEL(level) all |= has_priority(rank) & has_priority(stack.ranks[level]) ? stack.ranks[level] : 0;
     return (all & RANK_DISPERSES) != 0;
 }
 
@@ -49,12 +49,12 @@ INLINE Boundary meet_boundary(const Scene* scene, const Medium* medium, const Su
                               Material* material) {
     const Int rank = lanes ? rank_of(scene, surface->shape) : 0;
     const Boundary boundary = {
-        sides_of(scene, medium->nest, rank, surface->from_outside),
+        sides_of(scene, medium->stack, rank, surface->from_outside),
         {rank, HAS_ATTENUATION && HAS_TEXTURES ? factors_at(material, PARAMETER_ATTENUATION_COLOR) : grey(1.0f)}};
     if (!(HAS_NESTING || HAS_DISPERSION) || !any_lane(rank != 0)) return boundary;
 
     Float ratio = index_of(material, medium->wavelength);
-    const Int outside = holder_of(choose_nest(surface->from_outside, boundary.sides.near, boundary.sides.far));
+    const Int outside = holder_of(choose_stack(surface->from_outside, boundary.sides.near, boundary.sides.far));
     const Mask nested = has_priority(rank) & (outside != 0);
     if (HAS_NESTING && any_lane(nested)) {
         const Material around = material_of_volume(scene, outside);
@@ -67,8 +67,8 @@ INLINE Boundary meet_boundary(const Scene* scene, const Medium* medium, const Su
 }
 
 /// On the side that a ray leaves to.
-INLINE Nest nest_beyond(const Boundary* boundary, Mask crosses) {
-    return choose_nest(crosses, boundary->sides.far, boundary->sides.near);
+INLINE VolumeStack stack_beyond(const Boundary* boundary, Mask crosses) {
+    return choose_stack(crosses, boundary->sides.far, boundary->sides.near);
 }
 
 INLINE Float raised(Float share, Float power) { return exp2(greater(log2(share), -1e30f) * power); }

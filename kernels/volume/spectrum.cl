@@ -14,17 +14,17 @@ INLINE Float channel_response(Float center, Float wavelength) {
 /// Draws a wavelength among those that `light` has, and leaves in it what that one stands for.
 INLINE Float draw_wavelength(Vec3* light, Float u) {
     const Vec3 centers = CHANNEL_CENTERS;
-    const Vec3 odds = scale(*light, 1.0f / greater(light->x + light->y + light->z, 1e-30f));
-    const Mask red = u < odds.x, blue = u >= 1.0f - odds.z;
-    const Float within = clamped(red    ? u / odds.x
-                                 : blue ? (u - (1.0f - odds.z)) / odds.z
-                                        : (u - odds.x) / odds.y,
+    const Vec3 probability = scale(*light, 1.0f / greater(light->x + light->y + light->z, 1e-30f));
+    const Mask red = u < probability.x, blue = u >= 1.0f - probability.z;
+    const Float within = clamped(red    ? u / probability.x
+                                 : blue ? (u - (1.0f - probability.z)) / probability.z
+                                        : (u - probability.x) / probability.y,
                                  1e-6f, 1.0f - 1e-6f);
     const Float offset = within < 0.5f ? 1.0f - sqrt(2.0f * within) : sqrt(2.0f - 2.0f * within) - 1.0f;
     const Float wavelength = (red ? centers.x : blue ? centers.z : centers.y) + CHANNEL_REACH * offset;
     const Vec3 response = vec3(channel_response(centers.x, wavelength), channel_response(centers.y, wavelength),
                                channel_response(centers.z, wavelength));
-    *light = multiply(*light, scale(response, 1.0f / greater(dot3(odds, response), 1e-20f)));
+    *light = multiply(*light, scale(response, 1.0f / greater(dot3(probability, response), 1e-20f)));
     return wavelength;
 }
 

@@ -41,9 +41,9 @@ bool may_have_caustics(const Scene& scene, std::span<const std::uint32_t> shape_
                                [&](std::uint32_t material) { return casts_caustics(scene.materials[material]); });
 }
 
-CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const PreparedLamps& lamps,
+CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const PreparedAreaLights& lamps,
                              const PreparedPunctualLights& punctual) {
-    // Lamps are taken to be as far away as the camera.
+    // Area lights are taken to be as far away as the camera.
     const double per_area = 1 / (4 * std::pow(glm::distance(scene.camera.position, scene.camera.target), 2));
     const double intensity = scene.environment.intensity;
     const double all_light = map.all_light * intensity + lamps.power * per_area + punctual.light;
@@ -63,9 +63,9 @@ CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const Pr
         if (one == 0 || other == 0) return one > 0 ? 1.0F : 0.0F;
         return static_cast<float>(std::clamp(one / (one + other), 0.2, 0.8));
     };
-    const float punctual_odds = split(punctual.light, has_others ? std::abs(all_light - punctual.light) : 0);
-    const float map_odds = (1 - punctual_odds) * split(of_map, of_lamps);
-    return {true, map_odds, 1 - punctual_odds - map_odds, punctual_odds,
+    const float punctual_probability = split(punctual.light, has_others ? std::abs(all_light - punctual.light) : 0);
+    const float map_probability = (1 - punctual_probability) * split(of_map, of_lamps);
+    return {true, map_probability, 1 - punctual_probability - map_probability, punctual_probability,
             static_cast<float>(all_light / std::numbers::pi)};
 }
 

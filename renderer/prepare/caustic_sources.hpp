@@ -1,7 +1,7 @@
 #pragma once
 
+#include "prepare/area_lights.hpp"
 #include "prepare/bright_part.hpp"
-#include "prepare/lamps.hpp"
 #include "prepare/punctual_lights.hpp"
 #include "scene/scene.hpp"
 
@@ -16,13 +16,13 @@ bool may_have_caustics(const Scene& scene, std::span<const std::uint32_t> shape_
 
 struct CausticSources {
     bool worthwhile = false;
-    float map_odds = 0;  ///< of a photon's coming from the map
-    float lamp_odds = 0;
-    float punctual_odds = 0;
+    float map_probability = 0;  ///< of a photon's coming from the map
+    float area_light_probability = 0;
+    float punctual_probability = 0;
     float typical_light = 0;  ///< the radiance of white under those lights
 };
 
-CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const PreparedLamps& lamps,
+CausticSources weigh_sources(const Scene& scene, const BrightPart& map, const PreparedAreaLights& lamps,
                              const PreparedPunctualLights& punctual);
 
 }  // namespace ibl

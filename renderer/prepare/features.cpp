@@ -82,7 +82,7 @@ Features features_of_geometry(const Geometry& geometry) {
 
 Features without_lighting(Features features) {
     for (const char* name :
-         {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_LAMPS", "HAS_PUNCTUAL_LIGHTS", "HAS_CATCHER", "HAS_CAUSTICS"})
+         {"HAS_PBR", "HAS_ROUGH_GLASS", "HAS_AREA_LIGHTS", "HAS_PUNCTUAL_LIGHTS", "HAS_CATCHER", "HAS_CAUSTICS"})
         features.at(name) = 0;
     for (const ParameterRow& row : parameter_table) {
         const bool shapes_surface =

@@ -103,27 +103,27 @@ Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const 
     add_round_shapes(scene, viewpoint, move_points, geometry);
     geometry.index = {.spheres = static_cast<int>(geometry.spheres.size()),
                       .ellipsoids = static_cast<int>(geometry.ellipsoids.size()),
-                      .grounds = static_cast<int>(viewpoint.giants.size() + scene.planes.size())};
+                      .planes = static_cast<int>(viewpoint.giants.size() + scene.planes.size())};
     index_shapes(geometry);
     return geometry;
 }
 
-std::vector<kernel::Ground> prepare_grounds(const Scene& scene, const Viewpoint& viewpoint) {
-    std::vector<kernel::Ground> grounds;
+std::vector<kernel::Plane> prepare_planes(const Scene& scene, const Viewpoint& viewpoint) {
+    std::vector<kernel::Plane> planes;
     for (const std::uint32_t giant : viewpoint.giants) {
         const Sphere& sphere = scene.spheres[giant];
         const glm::dmat4 transform = transform_from(viewpoint.origin, scene, sphere);
         const glm::dvec3 center = moved(transform, sphere.center);
         const double radius = sphere.radius * uniform_scale(transform).value();
         const glm::dvec3 normal = glm::normalize(scene.camera.position - viewpoint.origin - center);
-        grounds.push_back({{center + normal * radius, 1}, {normal, 1 / radius}});
+        planes.push_back({{center + normal * radius, 1}, {normal, 1 / radius}});
     }
     for (const Plane& plane : scene.planes) {
         const glm::dmat4 transform = transform_from(viewpoint.origin, scene, plane);
         const glm::dvec3 normal = glm::normalize(plane.normal * glm::inverse(glm::dmat3(transform)));
-        grounds.push_back({{normal * glm::dot(moved(transform, plane.point), normal), 1}, {normal, 0}});
+        planes.push_back({{normal * glm::dot(moved(transform, plane.point), normal), 1}, {normal, 0}});
     }
-    return grounds;
+    return planes;
 }
 
 BulkVector<std::uint32_t> for_each_shape(const Scene& scene, const Geometry& geometry, std::uint32_t Object::*member) {

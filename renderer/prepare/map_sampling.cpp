@@ -42,7 +42,7 @@ struct SlotRange {
     double waste() const { return end - first > 1 ? weight - integral : 0; }
 };
 
-/// Fills one facing's runs, and returns its weight, scaled so that the importance is a density over solid angle.
+/// Fills one facing's runs, and returns its weight, scaled so that the importance is a pdf over solid angle.
 glm::vec4 cut_for_facing(std::span<const MapSlot> slots, std::span<const glm::vec4> cones, const glm::vec4& plane,
                          std::span<float> runs) {
     std::vector<glm::dvec2> sums(slots.size() + 1, glm::dvec2(0));
@@ -75,8 +75,8 @@ glm::vec4 cut_for_facing(std::span<const MapSlot> slots, std::span<const glm::ve
 
 }  // namespace
 
-MapSampling build_map_sampling(const Image& map, bool above_ground, std::size_t slot_count) {
-    const int rows = rows_in_sight(map, above_ground);
+MapSampling build_map_sampling(const Image& map, bool upper_half_only, std::size_t slot_count) {
+    const int rows = rows_in_sight(map, upper_half_only);
     const MapImportance importance(map, rows);
     MapSampling sampling{.tables = std::make_unique<kernel::MapTables>(),
                          .slots = std::vector<glm::vec4>(slot_count),

@@ -21,9 +21,11 @@ struct MapSampling {
     int sampled_rows = 0;  ///< from the top; 0 if the map is not worth sampling
 };
 
-/// `above_ground` leaves out the lower half, but for its first row: lookups just over the horizon still see that.
-inline int rows_in_sight(const Image& map, bool above_ground) { return above_ground ? map.height / 2 + 1 : map.height; }
+/// `upper_half_only` leaves out the lower half, but for its first row: lookups just over the horizon still see that.
+inline int rows_in_sight(const Image& map, bool upper_half_only) {
+    return upper_half_only ? map.height / 2 + 1 : map.height;
+}
 
-MapSampling build_map_sampling(const Image& map, bool above_ground, std::size_t slot_count = kernel::COARSE_SLOTS);
+MapSampling build_map_sampling(const Image& map, bool upper_half_only, std::size_t slot_count = kernel::COARSE_SLOTS);
 
 }  // namespace ibl

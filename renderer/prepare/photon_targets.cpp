@@ -62,8 +62,8 @@ std::pair<kernel::PhotonTarget, double> target_of(const Caster& caster) {
 /// From a point to the nearest of a large shape, taken for flat.
 glm::vec3 way_to(const Caster& caster, const glm::vec3& point) {
     if (caster.box) return glm::clamp(point, glm::vec3(caster.box->low), glm::vec3(caster.box->high)) - point;
-    const glm::vec3 normal(caster.ground.normal);
-    return normal * glm::dot(glm::vec3(caster.ground.anchor) - point, normal);
+    const glm::vec3 normal(caster.plane.normal);
+    return normal * glm::dot(glm::vec3(caster.plane.anchor) - point, normal);
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ glm::vec4 typical_source(std::span<const glm::vec4> sources) {
 }
 
 std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
-                                 std::span<const kernel::Ground> grounds,
+                                 std::span<const kernel::Plane> planes,
                                  std::span<const std::uint32_t> shape_materials) {
     const glm::dmat4 to_origin = glm::translate(glm::dmat4(1), -geometry.origin);
     std::vector<Caster> casters;
@@ -84,10 +84,10 @@ std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, c
         Caster& caster = casters.emplace_back(Caster{.shape = shape, .is_sphere = shape < geometry.index.spheres});
         if (caster.is_sphere) {
             caster.box = box_around(glm::vec3(geometry.spheres[shape]), glm::dvec3(geometry.spheres[shape].w));
-        } else if (shape < geometry.first_ground()) {
+        } else if (shape < geometry.first_plane()) {
             caster.box = box_around_ellipsoid(geometry.ellipsoids[shape - geometry.index.spheres]);
         } else if (shape < geometry.first_instance()) {
-            caster.ground = grounds[shape - geometry.first_ground()];
+            caster.plane = planes[shape - geometry.first_plane()];
         } else {
             const MeshInstance& use = scene.instances[shape - geometry.first_instance()];
             caster.box =
@@ -133,7 +133,7 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
         if (of_small > 0) weights.back() = std::min(weights.back(), of_small);
     }
 
-    // Each has at least one ticket.
+    // Each has at least one choice.
     const double per_weight =
         (0x1p32 - static_cast<double>(weights.size())) / std::accumulate(weights.begin(), weights.end(), 0.0);
     std::uint64_t first = 0;
@@ -142,14 +142,14 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
                                         ? 1 + static_cast<std::uint64_t>(weights[i] * per_weight * (1 - 1e-9))
                                         : (1ULL << 32) - first;
         kernel::PhotonTarget& target = targets.list[i];
-        target.first_ticket = static_cast<unsigned>(first);
-        target.tickets = static_cast<unsigned>(count - 1);
+        target.cdf = static_cast<unsigned>(first);
+        target.cdf_step = static_cast<unsigned>(count - 1);
         first += count;
-        const double odds = static_cast<double>(count) * 0x1p-32;
+        const double probability = static_cast<double>(count) * 0x1p-32;
         if (target.shape == kernel::LARGE_SHAPES) {
-            targets.large_odds = static_cast<float>(odds);
+            targets.large_probability = static_cast<float>(probability);
         } else {
-            targets.densities[target.shape] = static_cast<float>(odds / areas[i]);
+            targets.densities[target.shape] = static_cast<float>(probability / areas[i]);
         }
     }
     return targets;

@@ -13,7 +13,7 @@ struct PhotonTargets {
     BulkVector<float> densities;  ///< for each shape, of one photon over the area that it shows; -1 for a large one
     glm::vec4 view{0, 0, 0, 1};
     glm::vec4 image{0, 0, 0, 1};
-    float large_odds = 0;
+    float large_probability = 0;
 };
 
 /// A shape that can cast a caustic. A ground has no box.
@@ -21,12 +21,11 @@ struct Caster {
     int shape = 0;
     std::optional<Box> box;
     bool is_sphere = false;
-    kernel::Ground ground{};
+    kernel::Plane plane{};
 };
 
 std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
-                                 std::span<const kernel::Ground> grounds,
-                                 std::span<const std::uint32_t> shape_materials);
+                                 std::span<const kernel::Plane> planes, std::span<const std::uint32_t> shape_materials);
 
 /// Shares the photons out by how near each caster is to `receivers`, which are points that the camera sees.
 PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, std::span<const glm::vec3> receivers,

@@ -43,9 +43,9 @@ PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const glm::dv
     // A dim light may still be the only one near some glass, so a quarter of the photons are shared evenly.
     double before = 0;
     for (std::size_t i = 0; i < amounts.size(); ++i) {
-        const double odds = 0.75 * amounts[i] / prepared.light + 0.25 / static_cast<double>(amounts.size());
-        prepared.list[i].photon = {odds, before, 0, 0};
-        before += odds;
+        const double probability = 0.75 * amounts[i] / prepared.light + 0.25 / static_cast<double>(amounts.size());
+        prepared.list[i].photon = {probability, before, 0, 0};
+        before += probability;
     }
     return prepared;
 }

@@ -10,7 +10,7 @@ namespace {
 
 BulkVector<BvhItem> boxes_of_round_shapes(const Geometry& geometry) {
     BulkVector<BvhItem> items;
-    items.reserve(geometry.first_ground() + geometry.instances.traced.size());
+    items.reserve(geometry.first_plane() + geometry.instances.traced.size());
     const auto add = [&](const Box& box) { items.push_back({box, static_cast<std::uint32_t>(items.size())}); };
     for (const glm::vec4& sphere : geometry.spheres) add(box_around(glm::vec3(sphere), glm::dvec3(sphere.w)));
     for (const kernel::Placement& ellipsoid : geometry.ellipsoids) add(box_around_ellipsoid(ellipsoid));
@@ -64,7 +64,7 @@ void index_shapes(Geometry& geometry) {
     geometry.clusters = clusters_of(geometry, items);
     index.clusters = static_cast<int>(geometry.clusters.size());
     if (index.clusters > 0) items.clear();
-    geometry.steps_of_dearest_ray = index.clusters + index.grounds;
+    geometry.steps_of_dearest_ray = index.clusters + index.planes;
 
     for (const BvhItem& instance : geometry.instances.traced)
         items.push_back({instance.box, instance.index + geometry.first_instance()});

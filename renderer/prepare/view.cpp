@@ -46,7 +46,7 @@ kernel::Environment prepare_environment(const Environment& environment) {
 void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mean_of_map, kernel::Settings& settings) {
     if (const std::optional<Dome>& ground = scene.environment.ground) {
         settings.dome = {glm::dvec3(0, ground->height, 0) - origin, ground->radius};
-        settings.ground_level = static_cast<float>(-origin.y);
+        settings.floor_level = static_cast<float>(-origin.y);
     }
     if (!glass_shows_background(scene)) return;
     // An automatic exposure is not known yet. It will be near the one that shows the map's mean as white.
@@ -55,7 +55,7 @@ void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mea
     settings.backdrop = {scene.film.background.value() * static_cast<float>(white), 1};
 }
 
-bool is_above_ground(const Scene& scene, std::span<const kernel::Ground> planes, const glm::dvec3& origin) {
+bool floor_hides_lower_half(const Scene& scene, std::span<const kernel::Plane> planes, const glm::dvec3& origin) {
     for (std::size_t i = 0; i < planes.size(); ++i) {
         const bool is_level = glm::abs(planes[i].normal) == glm::vec4(0, 1, 0, 0);
         const bool is_opaque = scene.materials[scene.planes[i].material].type() != MaterialType::glass;

@@ -17,6 +17,6 @@ kernel::Environment prepare_environment(const Environment& environment);
 void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mean_of_map, kernel::Settings& settings);
 
 /// Whether the camera is over a level plane that no light passes. The map's lower half is then not sampled.
-bool is_above_ground(const Scene& scene, std::span<const kernel::Ground> planes, const glm::dvec3& origin);
+bool floor_hides_lower_half(const Scene& scene, std::span<const kernel::Plane> planes, const glm::dvec3& origin);
 
 }  // namespace ibl

@@ -16,7 +16,7 @@ struct Bounds {
     glm::dvec3 max{0};
 };
 
-/// The box around all shapes but the grounds, in the scene's coordinates. Nothing if there is no such shape.
+/// The box around all shapes but the planes, in the scene's coordinates. Nothing if there is no such shape.
 std::optional<Bounds> scene_bounds(Device& device, const Geometry& geometry);
 
 }  // namespace ibl

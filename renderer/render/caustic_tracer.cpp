@@ -64,7 +64,7 @@ CausticTracer::CausticTracer(Stage& stage, const Observer& observer)
     const double photons_a_sample = static_cast<double>(layout_.paths) / (1 << kernel::SET_SAMPLE_BITS);
     stage.set_photon_size(pixel_size_of(stage.settings().camera), static_cast<float>(photons_a_sample));
     stage.aim_photons_near(survey());
-    if (stage.settings().caustics.large_odds > 0) stage.set_photon_source(typical_source(survey_sources()));
+    if (stage.settings().caustics.large_probability > 0) stage.set_photon_source(typical_source(survey_sources()));
     // Some drivers finish a build only at the first launch, and build again for a much larger one.
     device.launch(link_, homes_.bytes() / sizeof(int), plain_group_size(link_),
                   {0U, photons_, homes_, crowds_, cells_});

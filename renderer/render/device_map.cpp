@@ -19,11 +19,11 @@ void DeviceMap::store_as(Device& device, MapTexture storage) {
         storage == MapTexture::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
 }
 
-const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool above_ground, bool fine) {
-    std::optional<Sampling>& kept = samplings_.at((above_ground ? 1 : 0) + (fine ? 2 : 0));
+const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool upper_half_only, bool fine) {
+    std::optional<Sampling>& kept = samplings_.at((upper_half_only ? 1 : 0) + (fine ? 2 : 0));
     if (!kept) {
         const MapSampling built =
-            build_map_sampling(map_, above_ground, fine ? kernel::FINE_SLOTS : kernel::COARSE_SLOTS);
+            build_map_sampling(map_, upper_half_only, fine ? kernel::FINE_SLOTS : kernel::COARSE_SLOTS);
         const auto slots = std::as_bytes(std::span(built.slots));
         const Memory tables = device.allocate_for_random_reads(sizeof(kernel::MapTables) + slots.size());
         device.write(tables, std::as_bytes(std::span(built.tables.get(), 1)));
@@ -33,16 +33,16 @@ const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool above_ground
     return *kept;
 }
 
-const BrightPart& DeviceMap::bright_part(bool above_ground) {
-    std::optional<BrightPart>& kept = bright_parts_.at(above_ground ? 1 : 0);
-    return kept ? *kept : kept.emplace(find_bright_part(map_, rows_in_sight(map_, above_ground)));
+const BrightPart& DeviceMap::bright_part(bool upper_half_only) {
+    std::optional<BrightPart>& kept = bright_parts_.at(upper_half_only ? 1 : 0);
+    return kept ? *kept : kept.emplace(find_bright_part(map_, rows_in_sight(map_, upper_half_only)));
 }
 
-const Memory& DeviceMap::bright_slots(Device& device, bool above_ground) {
-    std::optional<Memory>& kept = bright_slots_.at(above_ground ? 1 : 0);
+const Memory& DeviceMap::bright_slots(Device& device, bool upper_half_only) {
+    std::optional<Memory>& kept = bright_slots_.at(upper_half_only ? 1 : 0);
     return kept ? *kept
-                : kept.emplace(
-                      device.upload(slots_of(bright_part(above_ground), map_, rows_in_sight(map_, above_ground))));
+                : kept.emplace(device.upload(
+                      slots_of(bright_part(upper_half_only), map_, rows_in_sight(map_, upper_half_only))));
 }
 
 void DeviceMap::prepare_irradiance(Device& device) {

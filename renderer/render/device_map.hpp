@@ -27,11 +27,11 @@ public:
     };
 
     /// Built when it is first asked for, since only path tracing needs it.
-    const Sampling& sampling(Device& device, bool above_ground, bool fine);
+    const Sampling& sampling(Device& device, bool upper_half_only, bool fine);
 
     /// Likewise what only photons need. The slots are built apart, since most maps turn out to need none.
-    const BrightPart& bright_part(bool above_ground);
-    const Memory& bright_slots(Device& device, bool above_ground);
+    const BrightPart& bright_part(bool upper_half_only);
+    const Memory& bright_slots(Device& device, bool upper_half_only);
 
     /// Likewise its irradiance, which only a shadow catcher needs.
     void prepare_irradiance(Device& device);

@@ -52,7 +52,7 @@ std::vector<kernel::GlintCell> with_neighbours(const std::vector<kernel::GlintCe
 }  // namespace
 
 GlintSearcher::GlintSearcher(Stage& stage, const Observer& observer) : stage_(stage), pacer_(stage) {
-    if (stage.settings().caustics.map_odds == 0) return;
+    if (stage.settings().caustics.map_probability == 0) return;
     const Program program = tracer_program("glints.cl", stage.form(), stage.features());
     search_ = stage.device().kernel(program, "search_glints");
     add_ = stage.device().kernel(program, "add_glints");

@@ -16,7 +16,7 @@ std::vector<Program> PathTracer::programs(const Stage& stage) {
     if (stage.has("HAS_CAUSTICS")) {
         add("photons.cl");
         add("gather.cl");
-        if (any_scene || stage.settings().caustics.map_odds > 0) add("glints.cl");
+        if (any_scene || stage.settings().caustics.map_probability > 0) add("glints.cl");
         if (any_scene) add("sources.cl");
     }
     all.push_back(FilmBand::program());

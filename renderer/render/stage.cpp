@@ -62,7 +62,7 @@ void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
         buffers_.ellipsoids = device_.borrow(geometry.ellipsoids);
         buffers_.shape_nodes = device_.borrow(geometry.nodes);
         buffers_.instances = device_.borrow(geometry.instances.list);
-        lamps_.inputs.reset();
+        lights_.inputs.reset();
     });
 }
 
@@ -118,12 +118,12 @@ void Stage::set_lights(const Scene& scene, const Viewpoint& viewpoint) {
     const std::vector<float> brightness = integrator_ == Integrator::path
                                               ? brightness_of_shapes(scene.materials, shape_materials_.made)
                                               : std::vector<float>();
-    update("lamps", lamps_, Hasher().add_values(brightness).value(), [&](PreparedLamps& lamps) {
-        lamps = prepare_lamps(geometry(), trees_.made, brightness);
+    update("lamps", lights_, Hasher().add_values(brightness).value(), [&](PreparedAreaLights& lamps) {
+        lamps = prepare_area_lights(geometry(), trees_.made, brightness);
         buffers_.lamps = device_.borrow(lamps.list);
-        buffers_.lamp_odds = device_.borrow(lamps.odds);
+        buffers_.area_light_probability = device_.borrow(lamps.probability);
     });
-    need("HAS_LAMPS", !lamps_.made.list.empty());
+    need("HAS_AREA_LIGHTS", !lights_.made.list.empty());
     punctual_ =
         integrator_ == Integrator::path ? prepare_punctual_lights(scene, viewpoint.origin) : PreparedPunctualLights();
     buffers_.punctual_lights = device_.upload(punctual_.list);
@@ -132,9 +132,9 @@ void Stage::set_lights(const Scene& scene, const Viewpoint& viewpoint) {
 
 void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
     const bool traces_paths = integrator_ == Integrator::path;
-    grounds_ = prepare_grounds(scene, viewpoint);
-    above_ground_ = is_above_ground(scene, std::span(grounds_).last(scene.planes.size()), viewpoint.origin);
-    const DeviceMap::Sampling sampling = traces_paths ? map.sampling(device_, above_ground_, has("HAS_MESHES"))
+    planes_ = prepare_planes(scene, viewpoint);
+    upper_half_only_ = floor_hides_lower_half(scene, std::span(planes_).last(scene.planes.size()), viewpoint.origin);
+    const DeviceMap::Sampling sampling = traces_paths ? map.sampling(device_, upper_half_only_, has("HAS_MESHES"))
                                                       : DeviceMap::Sampling{device_.allocate(0)};
     if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
     need("HAS_LENS", traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama);
@@ -147,12 +147,12 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
                  .seed = scene.render.seed,
                  .multiscatter = scene.render.multiscatter ? 1 : 0,
                  .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
-                 .lamps = static_cast<int>(lamps_.made.list.size()),
+                 .lamps = static_cast<int>(lights_.made.list.size()),
                  .punctual_lights = static_cast<int>(punctual_.list.size())};
     const bool needs_mean = glass_shows_background(scene) && !scene.film.exposure;
     place_surroundings(scene, viewpoint.origin,
                        needs_mean ? map.bright_part(false).all_light / (4 * std::numbers::pi) : 0, settings_);
-    buffers_.grounds = device_.upload(grounds_);
+    buffers_.planes = device_.upload(planes_);
     buffers_.filter = device_.upload(inverse_filter_distribution(scene.film.filter));
     buffers_.map_tables = sampling.tables;
     buffers_.irradiance = map.irradiance();
@@ -162,20 +162,20 @@ void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& 
 void Stage::set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator) {
     buffers_.bright_slots = buffers_.photon_targets = buffers_.photon_densities = device_.allocate(0);
     const bool may_gain = estimator == Estimator::automatic && may_have_caustics(scene, shape_materials_.made);
-    const BrightPart bright = may_gain ? map.bright_part(above_ground_) : BrightPart();
-    const CausticSources sources = may_gain ? weigh_sources(scene, bright, lamps_.made, punctual_) : CausticSources();
+    const BrightPart bright = may_gain ? map.bright_part(upper_half_only_) : BrightPart();
+    const CausticSources sources = may_gain ? weigh_sources(scene, bright, lights_.made, punctual_) : CausticSources();
     traces_photons_ = sources.worthwhile;
     need("HAS_CAUSTICS", traces_photons_);
     if (!sources.worthwhile) return;
-    settings_.caustics = {.map_odds = sources.map_odds,
+    settings_.caustics = {.map_probability = sources.map_probability,
                           .bright_excess = std::max(bright.floor - settings_.environment.importance_floor, 0.0F),
-                          .per_bright = sources.map_odds > 0 ? static_cast<float>(1 / bright.light) : 0,
+                          .per_bright = sources.map_probability > 0 ? static_cast<float>(1 / bright.light) : 0,
                           .bright_radiance = bright.floor * settings_.environment.intensity,
-                          .lamp_odds = sources.lamp_odds,
-                          .punctual_odds = sources.punctual_odds,
+                          .area_light_probability = sources.area_light_probability,
+                          .punctual_probability = sources.punctual_probability,
                           .typical_light = sources.typical_light};
-    if (sources.map_odds > 0) buffers_.bright_slots = map.bright_slots(device_, above_ground_);
-    casters_ = find_casters(scene, geometry(), trees_.made, grounds_, shape_materials_.made);
+    if (sources.map_probability > 0) buffers_.bright_slots = map.bright_slots(device_, upper_half_only_);
+    casters_ = find_casters(scene, geometry(), trees_.made, planes_, shape_materials_.made);
 }
 
 void Stage::set_photon_size(float pixel_size, float merge_factor) {
@@ -198,7 +198,7 @@ void Stage::aim_photons_near(std::span<const glm::vec3> receivers) {
     caustics.view = targets_.view;
     caustics.image = targets_.image;
     caustics.targets = static_cast<int>(targets_.list.size());
-    caustics.large_odds = targets_.large_odds;
+    caustics.large_probability = targets_.large_probability;
     buffers_.photon_targets = device_.borrow(targets_.list);
     buffers_.photon_densities = device_.borrow(targets_.densities);
     upload_settings();

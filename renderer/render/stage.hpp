@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "prepare/area_lights.hpp"
 #include "prepare/features.hpp"
-#include "prepare/lamps.hpp"
 #include "prepare/materials.hpp"
 #include "prepare/photon_targets.hpp"
 #include "prepare/punctual_lights.hpp"
@@ -92,13 +92,13 @@ private:
     DeviceTexels device_texels_;
     Part<PreparedMaterials> materials_;
     Part<BulkVector<std::uint32_t>> shape_materials_;
-    Part<PreparedLamps> lamps_;
+    Part<PreparedAreaLights> lights_;
     bool serves_any_scene_ = false;
     bool traces_photons_ = false;
     PreparedVolumes volumes_;
-    bool above_ground_ = false;
+    bool upper_half_only_ = false;
     PreparedPunctualLights punctual_;
-    std::vector<kernel::Ground> grounds_;
+    std::vector<kernel::Plane> planes_;
     std::vector<Caster> casters_;
     PhotonTargets targets_;
     SceneBuffers buffers_;

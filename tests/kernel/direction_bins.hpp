@@ -32,7 +32,7 @@ inline const std::vector<glm::vec4>& sphere_grid() {
     return grid;
 }
 
-/// Between `samples`, which are directions with their density, and the densities in w of `on_grid`.
+/// Between `samples`, which are directions with their pdf, and the densities in w of `on_grid`.
 inline double direction_misfit(const std::vector<glm::vec4>& samples, const std::vector<glm::vec4>& on_grid) {
     const auto bin_of = [](const glm::dvec4& direction) {
         const auto step = [](double share) {

@@ -24,7 +24,7 @@ kernel void probe_light(SCENE_PARAMETERS, global float4* values) {
     const Vec3 up = vec3(0.0f, 1.0f, 0.0f);
     const Surface surface = {.shape = NO_SHAPE, .normal = up, .face_normal = up};
     const Receiver receiver = {&surface, 0};
-    const LightDraw draw = {in.x, hash(as_uint(in.w)), vec2(in.y, in.z)};
+    const LightRandom draw = {in.x, hash(as_uint(in.w)), vec2(in.y, in.z)};
     LightSample sample = JOIN(NAME, _sample)(&scene, map, receiver, draw, 1);
     const bool seen = JOIN(NAME, _is_seen)(&scene, &sample, 1);
 
@@ -34,7 +34,7 @@ kernel void probe_light(SCENE_PARAMETERS, global float4* values) {
                              map_facing(&scene, receiver).weight,
                              random_texel(&settings->environment, sample.ray.direction, hash(draw.bits))};
     const float received = sample.radiance.y * sample.solid_angle * fmax(sample.ray.direction.y, 0.0f);
-    values[get_global_id(0)] = seen ? (float4)(received, sample.density, JOIN(NAME, _density)(&scene, map, arrival), 1) : 0;
+    values[get_global_id(0)] = seen ? (float4)(received, sample.pdf, JOIN(NAME, _pdf)(&scene, map, arrival), 1) : 0;
 })";
 
 struct LightCase {
@@ -67,7 +67,7 @@ const std::map<std::string, LightCase>& light_cases() {
     return cases;
 }
 
-TEST_CASE("each light gives the irradiance of its closed form, and the density of its own samples") {
+TEST_CASE("each light gives the irradiance of its closed form, and the pdf of its own samples") {
     const std::vector<ListEntry> lights = entries_in("light/lights.cl", "LIGHT");
     REQUIRE(lights.size() == light_cases().size());
     for (const ListEntry& light : lights) {

@@ -41,12 +41,12 @@ float4 probe(float4 in, Data data) {
     const EnergyTables tables = {data.second, true};
     const Bsdf bsdf = bsdf_at(&material, tables, first, outside, 1);
     if (ask == 1) {
-        const Response response = bsdf_evaluate(&bsdf, broadcast(in));
-        return (float4)(response.value.x, response.value.y, response.value.z, response.density);
+        const BsdfEval response = bsdf_evaluate(&bsdf, broadcast(in));
+        return (float4)(response.value.x, response.value.y, response.value.z, response.pdf);
     }
-    const Scattering s = ask == 4 ? sample_from_light(&material, tables, &bsdf, outside, vec2(in.x, in.y), in.z).onwards
+    const BsdfSample s = ask == 4 ? sample_from_light(&material, tables, &bsdf, outside, vec2(in.x, in.y), in.z).onwards
                                   : bsdf_sample(&bsdf, vec2(in.x, in.y), in.z);
-    if (ask == 0) return (float4)(s.light.x, s.light.y, s.light.z, s.density);
+    if (ask == 0) return (float4)(s.light.x, s.light.y, s.light.z, s.pdf);
     const bool second_outside = outside != (s.light.z < 0);
     const float factor = ask == 2   ? 1.0f
                          : ask == 3 ? at_view(first, outside) * at_light(upwards(s.light), second_outside)

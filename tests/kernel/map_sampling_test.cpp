@@ -29,10 +29,10 @@ Image sunny_map(int sun_column) {
 }
 
 /// Runs `body`, which sees `sample`, its `light` and the `facing` of `normal`, on many samples of the map.
-std::vector<glm::vec4> probe_samples(const Image& map, const glm::ivec3& normal, bool above_ground,
+std::vector<glm::vec4> probe_samples(const Image& map, const glm::ivec3& normal, bool upper_half_only,
                                      const std::string& body) {
     DeviceMap on_device(device(), map, MapTexture::buffer);
-    const DeviceMap::Sampling& sampling = on_device.sampling(device(), above_ground, false);
+    const DeviceMap::Sampling& sampling = on_device.sampling(device(), upper_half_only, false);
     const kernel::Environment environment = on_device.describe({.intensity = 1, .shift_cosine = 1}, sampling);
     const Probe probe{R"(
 #include "environment/slots.cl"
@@ -66,16 +66,16 @@ std::vector<glm::dvec4> slots_of(const MapSampling& sampling, const Image& map) 
     return slots;
 }
 
-std::vector<double> odds_of_slots(const MapSampling& sampling, int facing) {
-    std::vector<double> odds(sampling.slots.size());
+std::vector<double> probability_of_slots(const MapSampling& sampling, int facing) {
+    std::vector<double> probability(sampling.slots.size());
     for (int run = 0; run < kernel::MAP_RUNS; ++run) {
         const double start = sampling.tables->runs[facing][run];
         const double end = sampling.tables->runs[facing][run + 1];
         for (auto slot = static_cast<int>(start); slot < end; ++slot)
-            odds[slot] +=
+            probability[slot] +=
                 (std::min(end, slot + 1.0) - std::max<double>(start, slot)) / (end - start) / int{kernel::MAP_RUNS};
     }
-    return odds;
+    return probability;
 }
 
 /// The area that two rectangles (left, top, width, height) share.
@@ -118,9 +118,9 @@ glm::dvec4 bin_rectangle(int bin) {
 
 TEST_CASE("the map's slots cover every part of it once, and each facing can pick every slot") {
     for (const Image& map : {sunny_map(0), sunny_map(40), compass_map()}) {
-        for (const bool above_ground : {false, true}) {
+        for (const bool upper_half_only : {false, true}) {
             const MapSampling sampling =
-                build_map_sampling(map, above_ground, above_ground ? kernel::FINE_SLOTS : kernel::COARSE_SLOTS);
+                build_map_sampling(map, upper_half_only, upper_half_only ? kernel::FINE_SLOTS : kernel::COARSE_SLOTS);
             const std::vector<glm::dvec4> slots = slots_of(sampling, map);
             for (int bin = 0; bin < bin_count; ++bin) {
                 double covered = 0;
@@ -128,7 +128,7 @@ TEST_CASE("the map's slots cover every part of it once, and each facing can pick
                 CHECK(covered * bin_count == doctest::Approx(1).epsilon(1e-5));
             }
             for (int facing = 0; facing < kernel::MAP_FACINGS; ++facing)
-                CHECK(std::ranges::min(odds_of_slots(sampling, facing)) > 0);
+                CHECK(std::ranges::min(probability_of_slots(sampling, facing)) > 0);
         }
     }
 }
@@ -137,7 +137,7 @@ TEST_CASE("directions fall into each run equally often, and see its texels by th
     const Image map = compass_map();
     const MapSampling sampling = build_map_sampling(map, false);
     const std::vector<glm::dvec4> slots = slots_of(sampling, map);
-    const std::vector<double> odds = odds_of_slots(sampling, 9 * 2 + 3 * 1 + 0);
+    const std::vector<double> probability = probability_of_slots(sampling, 9 * 2 + 3 * 1 + 0);
     const std::vector<glm::vec4> samples = sample_map(map, {1, 0, -1});
     std::vector<double> observed(bin_count);
     for (const glm::vec4& sample : samples) {
@@ -150,8 +150,8 @@ TEST_CASE("directions fall into each run equally often, and see its texels by th
             slots[slot] + glm::dvec4(-1, -1, 2, 2) / glm::dvec4(map.width, map.height, map.width, map.height);
         for (int bin = 0; bin < bin_count; ++bin) {
             if (reach.x > 0 && reach.x + reach.z < 1 && overlap(reach, bin_rectangle(bin)) == 0) continue;
-            expected[bin] +=
-                static_cast<double>(samples.size()) * odds[slot] * share_in_bin(slots[slot], map, bin_rectangle(bin));
+            expected[bin] += static_cast<double>(samples.size()) * probability[slot] *
+                             share_in_bin(slots[slot], map, bin_rectangle(bin));
         }
     }
     CHECK(misfit(observed, expected) < largest_misfit);
@@ -174,7 +174,7 @@ TEST_CASE("no sample stands for much more than its share, though the ground just
     const Image map = paint(width, height, [](glm::dvec2 uv) {
         return Color(uv.y > 0.5 ? 100 : uv.x < 0.01 ? 200 : 1);
     });
-    // The importance over the true density, which would be 1 everywhere if the slots were perfect.
+    // The importance over the true pdf, which would be 1 everywhere if the slots were perfect.
     float largest = 0;
     const std::string body =
         "return environment_importance(facing.weight, sample.direction, light) * sample.solid_angle;";

@@ -9,7 +9,7 @@
 namespace ibl::test {
 namespace {
 
-// Turns random numbers (w >= 0) into a direction and its density, or a direction (w < 0) into its density.
+// Turns random numbers (w >= 0) into a direction and its pdf, or a direction (w < 0) into its pdf.
 constexpr const char* facet_source = R"(
 #include "material/ggx.cl"
 float4 probe(float4 in, Data data) {
@@ -17,8 +17,8 @@ float4 probe(float4 in, Data data) {
     const Vec3 view = broadcast(view_and_alpha);
     const float alpha = view_and_alpha.w;
     const Vec3 facet = in.w < 0 ? broadcast(in) : ggx_sample_facet(alpha, view, polar_from_square(vec2(in.x, in.y)));
-    const float density = ggx_visible_density(alpha, view, facet) * fmax(dot3(view, facet), 0.0f);
-    return (float4)(facet.x, facet.y, facet.z, facet.z > 0 ? density : 0);
+    const float pdf = ggx_visible_pdf(alpha, view, facet) * fmax(dot3(view, facet), 0.0f);
+    return (float4)(facet.x, facet.y, facet.z, facet.z > 0 ? pdf : 0);
 })";
 
 Memory upload_view(float cosine, float fourth) {
@@ -26,13 +26,13 @@ Memory upload_view(float cosine, float fourth) {
     return device().upload(std::vector{glm::vec4(0.6F * sine, 0.8F * sine, cosine, fourth)});
 }
 
-double misfit_between(const Probe& sampler, const Probe& density) {
+double misfit_between(const Probe& sampler, const Probe& pdf) {
     std::vector<glm::vec4> directions = sphere_grid();
     for (glm::vec4& direction : directions) direction.w = -1;
-    return direction_misfit(sampler(random_inputs(100'000)), density(directions));
+    return direction_misfit(sampler(random_inputs(100'000)), pdf(directions));
 }
 
-TEST_CASE("visible GGX normals follow their density") {
+TEST_CASE("visible GGX normals follow their pdf") {
     for (const float alpha : {0.1F, 0.4F, 1.0F}) {
         for (const float cosine : {1.0F, 0.5F, 0.05F}) {
             INFO("alpha ", alpha, ", cosine ", cosine);
@@ -42,7 +42,7 @@ TEST_CASE("visible GGX normals follow their density") {
     }
 }
 
-TEST_CASE("the chi-squared test rejects a density that is slightly wrong") {
+TEST_CASE("the chi-squared test rejects a pdf that is slightly wrong") {
     const Probe sampler{facet_source, {}, upload_view(0.5F, 0.4F)};
     CHECK(misfit_between(sampler, {facet_source, {}, upload_view(0.5F, 0.43F)}) > largest_misfit);
     CHECK(misfit_between(sampler, {facet_source, {}, upload_view(0.6F, 0.4F)}) > largest_misfit);

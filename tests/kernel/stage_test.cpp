@@ -16,7 +16,7 @@
 namespace ibl::test {
 namespace {
 
-/// A textured model, a ball and a lamp, already on a stage.
+/// A textured model, a ball and an area light, already on a stage.
 struct Staged {
     Staged() {
         constexpr std::array<std::uint8_t, 8> texels{255, 0, 0, 255, 0, 0, 255, 255};

@@ -38,13 +38,12 @@ INLINE Reflection facets_reflection(Facets facets, Vec3 view, Vec3 light) {
     view = swap_axes(facets.grain, view);
     light = swap_axes(facets.grain, light);
     const Vec3 facet = normalized(add(view, light));
-    const Float density = stretched_reflection_density(facets.alpha, view, facet);
-    return (Reflection){density, density * stretched_unshadowed(facets.alpha, view, light),
-                        schlick_weight(dot3(view, facet))};
+    const Float pdf = stretched_reflection_pdf(facets.alpha, view, facet);
+    return (Reflection){pdf, pdf * stretched_unshadowed(facets.alpha, view, light), schlick_weight(dot3(view, facet))};
 }
 
-INLINE Turn facets_sample(Facets facets, Vec3 view, LobeDraw draw) {
-    if (!HAS_ANISOTROPY) return reflect_at(view, draw.facet);
-    const Vec3 facet = stretched_sample_facet(facets.alpha, swap_axes(facets.grain, view), draw.point);
+INLINE LobeSample facets_sample(Facets facets, Vec3 view, LobeRandom random) {
+    if (!HAS_ANISOTROPY) return reflect_at(view, random.facet);
+    const Vec3 facet = stretched_sample_facet(facets.alpha, swap_axes(facets.grain, view), random.point);
     return reflect_at(view, swap_axes(facets.grain, facet));
 }

@@ -24,17 +24,17 @@ INLINE Coat coat_begin(const Material* material, Layers* layers) {
 
 INLINE LobeTraits coat_traits(Coat lobe) { return (LobeTraits){LOBE_HIGHLIGHT, grey(lobe.albedo), lobe.alpha}; }
 
-INLINE Response coat_evaluate(Coat lobe, Vec3 view, Vec3 light) {
+INLINE BsdfEval coat_evaluate(Coat lobe, Vec3 view, Vec3 light) {
     const Vec3 own_light = swap_normals(lobe.normal, light);
     const Reflection reflection = ggx_reflection(lobe.alpha, view_of_coat(lobe.normal, view), own_light);
     const Float value = lobe.strength * lerp(COAT_REFLECTANCE, 1.0f, reflection.schlick) * reflection.value;
-    return only_where((light.z > 0.0f) & (own_light.z > 0.0f), (Response){grey(value), reflection.density});
+    return only_where((light.z > 0.0f) & (own_light.z > 0.0f), (BsdfEval){grey(value), reflection.pdf});
 }
 
-INLINE Turn coat_sample(Coat lobe, Vec3 view, LobeDraw draw) {
-    if (!HAS_COAT_NORMAL) return reflect_at(view, draw.facet);
+INLINE LobeSample coat_sample(Coat lobe, Vec3 view, LobeRandom random) {
+    if (!HAS_COAT_NORMAL) return reflect_at(view, random.facet);
     const Vec3 own_view = view_of_coat(lobe.normal, view);
-    const Turn own = reflect_at(own_view, ggx_sample_facet(lobe.alpha, own_view, draw.point));
+    const LobeSample own = reflect_at(own_view, ggx_sample_facet(lobe.alpha, own_view, random.point));
     const Vec3 light = swap_normals(lobe.normal, own.light);
-    return (Turn){light, own.found & (light.z > 0.0f)};
+    return (LobeSample){light, own.found & (light.z > 0.0f)};
 }

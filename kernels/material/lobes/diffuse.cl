@@ -12,11 +12,11 @@ INLINE Diffuse diffuse_begin(const Material* material, Layers* layers) {
 
 INLINE LobeTraits diffuse_traits(Diffuse lobe) { return (LobeTraits){LOBE_DIFFUSE, lobe.color}; }
 
-INLINE Response diffuse_evaluate(Diffuse lobe, Vec3 view, Vec3 light) {
-    const Float density = greater(light.z, 0.0f) * (1.0f / PI);
-    return (Response){scale(lobe.color, density), density};
+INLINE BsdfEval diffuse_evaluate(Diffuse lobe, Vec3 view, Vec3 light) {
+    const Float pdf = greater(light.z, 0.0f) * (1.0f / PI);
+    return (BsdfEval){scale(lobe.color, pdf), pdf};
 }
 
-INLINE Turn diffuse_sample(Diffuse lobe, Vec3 view, LobeDraw draw) {
-    return (Turn){cosine_hemisphere(draw.point), ALL_LANES};
+INLINE LobeSample diffuse_sample(Diffuse lobe, Vec3 view, LobeRandom random) {
+    return (LobeSample){cosine_hemisphere(random.point), ALL_LANES};
 }

@@ -14,10 +14,10 @@ INLINE LobeTraits diffuse_transmission_traits(DiffuseTransmission lobe) {
     return (LobeTraits){LOBE_DIFFUSE | LOBE_TRANSMITS, lobe.color};
 }
 
-INLINE Response diffuse_transmission_evaluate(DiffuseTransmission lobe, Vec3 view, Vec3 light) {
+INLINE BsdfEval diffuse_transmission_evaluate(DiffuseTransmission lobe, Vec3 view, Vec3 light) {
     return diffuse_evaluate(lobe, view, negate(light));
 }
 
-INLINE Turn diffuse_transmission_sample(DiffuseTransmission lobe, Vec3 view, LobeDraw draw) {
-    return (Turn){negate(cosine_hemisphere(draw.point)), ALL_LANES};
+INLINE LobeSample diffuse_transmission_sample(DiffuseTransmission lobe, Vec3 view, LobeRandom random) {
+    return (LobeSample){negate(cosine_hemisphere(random.point)), ALL_LANES};
 }

@@ -80,14 +80,14 @@ INLINE LobeTraits iridescence_traits(Iridescence lobe) {
     return (LobeTraits){LOBE_HIGHLIGHT, add(lobe.albedo, least), lobe.facets.alpha.y};
 }
 
-INLINE Response iridescence_evaluate(Iridescence lobe, Vec3 view, Vec3 light) {
+INLINE BsdfEval iridescence_evaluate(Iridescence lobe, Vec3 view, Vec3 light) {
     const Reflection reflection = facets_reflection(lobe.facets, view, light);
     const Fringes fringes = fringes_at(lobe.ior, lobe.thickness, safe_sqrt(0.5f + 0.5f * dot3(view, light)));
     const Vec3 color = add(multiply(lobe.metal, film_reflectance(fringes, lobe.on_metal)),
                            multiply(lobe.dielectric, film_reflectance(fringes, lobe.on_dielectric)));
-    return only_where(light.z > 0.0f, (Response){scale(color, reflection.value), reflection.density});
+    return only_where(light.z > 0.0f, (BsdfEval){scale(color, reflection.value), reflection.pdf});
 }
 
-INLINE Turn iridescence_sample(Iridescence lobe, Vec3 view, LobeDraw draw) {
-    return facets_sample(lobe.facets, view, draw);
+INLINE LobeSample iridescence_sample(Iridescence lobe, Vec3 view, LobeRandom random) {
+    return facets_sample(lobe.facets, view, random);
 }

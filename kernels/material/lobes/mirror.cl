@@ -11,8 +11,8 @@ INLINE Mirror mirror_begin(const Material* material, Layers* layers) {
 
 INLINE LobeTraits mirror_traits(Mirror lobe) { return (LobeTraits){LOBE_SMOOTH, lobe.color}; }
 
-INLINE Response mirror_evaluate(Mirror lobe, Vec3 view, Vec3 light) { return no_response(); }
+INLINE BsdfEval mirror_evaluate(Mirror lobe, Vec3 view, Vec3 light) { return zero_eval(); }
 
-INLINE Turn mirror_sample(Mirror lobe, Vec3 view, LobeDraw draw) {
-    return (Turn){vec3(-view.x, -view.y, view.z), ALL_LANES, lobe.color, (Float)1.0f};
+INLINE LobeSample mirror_sample(Mirror lobe, Vec3 view, LobeRandom random) {
+    return (LobeSample){vec3(-view.x, -view.y, view.z), ALL_LANES, lobe.color, (Float)1.0f};
 }

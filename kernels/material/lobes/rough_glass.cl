@@ -40,21 +40,21 @@ INLINE LobeTraits rough_glass_traits(RoughGlass lobe) {
     return (LobeTraits){LOBE_TRANSMITS, lobe.facet.color, lobe.alpha};
 }
 
-INLINE Response rough_glass_evaluate(RoughGlass lobe, Vec3 view, Vec3 light) {
+INLINE BsdfEval rough_glass_evaluate(RoughGlass lobe, Vec3 view, Vec3 light) {
     const Float eta = lobe.facet.eta;
     const Mask reflected = light.z > 0.0f;
     const GlassFacet facet = glass_facet(eta, view, light);
 
-    // Fresnel's odds, times the change of variables from the facet to `light`.
+    // Fresnel's probability, times the change of variables from the facet to `light`.
     const Float reflectance = dielectric_reflectance(facet.view_cosine, eta);
     const Float turn = reflected ? 0.25f * reflectance : (1.0f - reflectance) * facet.spread;
 
-    const Float density = ggx_visible_density(lobe.alpha, view, facet.normal) * turn;
-    const Float value = density * ggx_unshadowed(lobe.alpha, view, light) * lobe.compensation;
-    const Response response = {choose(reflected, grey(value), scale(lobe.facet.color, value)), density};
-    return only_where(facet.is_possible, response);
+    const Float pdf = ggx_visible_pdf(lobe.alpha, view, facet.normal) * turn;
+    const Float value = pdf * ggx_unshadowed(lobe.alpha, view, light) * lobe.compensation;
+    const BsdfEval eval = {choose(reflected, grey(value), scale(lobe.facet.color, value)), pdf};
+    return only_where(facet.is_possible, eval);
 }
 
-INLINE Turn rough_glass_sample(RoughGlass lobe, Vec3 view, LobeDraw draw) {
-    return glass_turn(lobe.facet, view, draw.facet, draw.choice);
+INLINE LobeSample rough_glass_sample(RoughGlass lobe, Vec3 view, LobeRandom random) {
+    return glass_sample(lobe.facet, view, random.facet, random.choice);
 }

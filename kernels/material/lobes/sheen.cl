@@ -25,14 +25,13 @@ INLINE LobeTraits sheen_traits(Sheen lobe) { return (LobeTraits){0, scale(lobe.c
 /// Fibres scatter backwards, so the view's side is favoured. Opposite azimuths sum to 2.
 INLINE Float backward_favor(Vec3 view, Vec3 light) { return 1.0f + 0.8f * (view.x * light.x + view.y * light.y); }
 
-INLINE Response sheen_evaluate(Sheen lobe, Vec3 view, Vec3 light) {
-    return only_where(light.z > 0.0f,
-                      (Response){scale(lobe.color, charlie_value(lobe.fibres, view, light)),
-                                 low_direction_density(lobe.reach, light.z) * backward_favor(view, light)});
+INLINE BsdfEval sheen_evaluate(Sheen lobe, Vec3 view, Vec3 light) {
+    return only_where(light.z > 0.0f, (BsdfEval){scale(lobe.color, charlie_value(lobe.fibres, view, light)),
+                                                 low_direction_pdf(lobe.reach, light.z) * backward_favor(view, light)});
 }
 
-INLINE Turn sheen_sample(Sheen lobe, Vec3 view, LobeDraw draw) {
-    const Vec3 light = low_direction(lobe.reach, draw.point);
-    const Mask stays = 2.0f * draw.choice < backward_favor(view, light);
-    return (Turn){choose(stays, light, vec3(-light.x, -light.y, light.z)), ALL_LANES};
+INLINE LobeSample sheen_sample(Sheen lobe, Vec3 view, LobeRandom random) {
+    const Vec3 light = low_direction(lobe.reach, random.point);
+    const Mask stays = 2.0f * random.choice < backward_favor(view, light);
+    return (LobeSample){choose(stays, light, vec3(-light.x, -light.y, light.z)), ALL_LANES};
 }

@@ -17,16 +17,16 @@ INLINE LobeTraits smooth_glass_traits(SmoothGlass lobe) {
     return (LobeTraits){LOBE_SMOOTH | LOBE_TRANSMITS, lobe.color};
 }
 
-INLINE Response smooth_glass_evaluate(SmoothGlass lobe, Vec3 view, Vec3 light) { return no_response(); }
+INLINE BsdfEval smooth_glass_evaluate(SmoothGlass lobe, Vec3 view, Vec3 light) { return zero_eval(); }
 
-/// Reflects or refracts at `normal`, by Fresnel's odds.
-INLINE Turn glass_turn(SmoothGlass glass, Vec3 view, Vec3 normal, Float choice) {
+/// Reflects or refracts at `normal`, by Fresnel's probability.
+INLINE LobeSample glass_sample(SmoothGlass glass, Vec3 view, Vec3 normal, Float choice) {
     const Mask reflected = choice < dielectric_reflectance(dot3(view, normal), glass.eta);
     const Vec3 light = choose(reflected, reflect(view, normal), refract(view, normal, glass.eta));
-    return (Turn){light, reflected == (light.z > 0.0f), choose(reflected, grey(1.0f), glass.color),
-                  reflected ? 1.0f : glass.eta};
+    return (LobeSample){light, reflected == (light.z > 0.0f), choose(reflected, grey(1.0f), glass.color),
+                        reflected ? 1.0f : glass.eta};
 }
 
-INLINE Turn smooth_glass_sample(SmoothGlass lobe, Vec3 view, LobeDraw draw) {
-    return glass_turn(lobe, view, vec3(0.0f, 0.0f, 1.0f), draw.choice);
+INLINE LobeSample smooth_glass_sample(SmoothGlass lobe, Vec3 view, LobeRandom random) {
+    return glass_sample(lobe, view, vec3(0.0f, 0.0f, 1.0f), random.choice);
 }

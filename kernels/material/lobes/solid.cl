@@ -31,13 +31,13 @@ INLINE Float solid_reflectance(Solid lobe, Float cosine, Float fresnel) {
     return greater(lesser(1.0f - passed, lobe.eta < 1.0f ? fresnel : 0.0f), 0.0f);
 }
 
-INLINE Response solid_evaluate(Solid lobe, Vec3 view, Vec3 light) {
-    if (!any_lane(lobe.share > 0.0f)) return no_response();
+INLINE BsdfEval solid_evaluate(Solid lobe, Vec3 view, Vec3 light) {
+    if (!any_lane(lobe.share > 0.0f)) return zero_eval();
     const Mask reflected = light.z > 0.0f;
     const GlassFacet facet = glass_facet(lobe.eta, view, light);
     const Float fresnel = dielectric_reflectance(facet.view_cosine, lobe.eta);
     const Float reflectance = solid_reflectance(lobe, facet.view_cosine, fresnel);
-    const Float per_odds = ggx_visible_density(lobe.alpha, view, facet.normal) * (reflected ? 0.25f : facet.spread);
+    const Float per_probability = ggx_visible_pdf(lobe.alpha, view, facet.normal) * (reflected ? 0.25f : facet.spread);
 
     // A facet returns as much in all as one of rough glass, so that the table for glass holds here too.
     const Vec3 mirrored = reflect(view, facet.normal);
@@ -45,16 +45,16 @@ INLINE Response solid_evaluate(Solid lobe, Vec3 view, Vec3 light) {
     const Float mirrored_unshadowed = mirrored.z > 0.0f ? ggx_unshadowed(lobe.alpha, view, mirrored) : 0.0f;
     const Float returned = reflected ? reflectance * unshadowed
                                      : (1.0f - fresnel) * unshadowed + (fresnel - reflectance) * mirrored_unshadowed;
-    const Float value = per_odds * returned * lobe.compensation * lobe.share;
-    const Response response = {choose(reflected, grey(value), scale(lobe.color, value)),
-                               per_odds * (reflected ? reflectance : 1.0f - reflectance)};
-    return only_where(facet.is_possible & (lobe.share > 0.0f), response);
+    const Float value = per_probability * returned * lobe.compensation * lobe.share;
+    const BsdfEval eval = {choose(reflected, grey(value), scale(lobe.color, value)),
+                           per_probability * (reflected ? reflectance : 1.0f - reflectance)};
+    return only_where(facet.is_possible & (lobe.share > 0.0f), eval);
 }
 
-INLINE Turn solid_sample(Solid lobe, Vec3 view, LobeDraw draw) {
-    const Float cosine = dot3(view, draw.facet);
+INLINE LobeSample solid_sample(Solid lobe, Vec3 view, LobeRandom random) {
+    const Float cosine = dot3(view, random.facet);
     const Float reflectance = solid_reflectance(lobe, cosine, dielectric_reflectance(cosine, lobe.eta));
-    const Mask reflected = (draw.choice < reflectance) | (reflectance >= 1.0f);
-    const Vec3 light = choose(reflected, reflect(view, draw.facet), refract(view, draw.facet, lobe.eta));
-    return (Turn){light, reflected == (light.z > 0.0f)};
+    const Mask reflected = (random.choice < reflectance) | (reflectance >= 1.0f);
+    const Vec3 light = choose(reflected, reflect(view, random.facet), refract(view, random.facet, lobe.eta));
+    return (LobeSample){light, reflected == (light.z > 0.0f)};
 }

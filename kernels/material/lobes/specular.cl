@@ -32,10 +32,12 @@ INLINE LobeTraits specular_traits(Specular lobe) {
     return (LobeTraits){LOBE_HIGHLIGHT, lobe.albedo, lobe.facets.alpha.y};
 }
 
-INLINE Response specular_evaluate(Specular lobe, Vec3 view, Vec3 light) {
+INLINE BsdfEval specular_evaluate(Specular lobe, Vec3 view, Vec3 light) {
     const Reflection reflection = facets_reflection(lobe.facets, view, light);
     const Vec3 value = scale(add_scaled(lobe.head_on, lobe.grazing, reflection.schlick), reflection.value);
-    return only_where(light.z > 0.0f, (Response){value, reflection.density});
+    return only_where(light.z > 0.0f, (BsdfEval){value, reflection.pdf});
 }
 
-INLINE Turn specular_sample(Specular lobe, Vec3 view, LobeDraw draw) { return facets_sample(lobe.facets, view, draw); }
+INLINE LobeSample specular_sample(Specular lobe, Vec3 view, LobeRandom random) {
+    return facets_sample(lobe.facets, view, random);
+}

@@ -19,14 +19,14 @@ INLINE ThinWall thin_wall_begin(const Material* material, Layers* layers) {
 
 INLINE LobeTraits thin_wall_traits(ThinWall lobe) { return (LobeTraits){LOBE_TRANSMITS, lobe.albedo, lobe.alpha}; }
 
-INLINE Response thin_wall_evaluate(ThinWall lobe, Vec3 view, Vec3 light) {
+INLINE BsdfEval thin_wall_evaluate(ThinWall lobe, Vec3 view, Vec3 light) {
     const Reflection reflection = ggx_reflection(lobe.alpha, view, light);
     return only_where(light.z < 0.0f,
-                      (Response){scale(lobe.albedo, lobe.compensation * reflection.value), reflection.density});
+                      (BsdfEval){scale(lobe.albedo, lobe.compensation * reflection.value), reflection.pdf});
 }
 
-INLINE Turn thin_wall_sample(ThinWall lobe, Vec3 view, LobeDraw draw) {
-    Turn turn = reflect_at(view, draw.facet);
-    turn.light.z = -turn.light.z;
-    return turn;
+INLINE LobeSample thin_wall_sample(ThinWall lobe, Vec3 view, LobeRandom random) {
+    LobeSample sample = reflect_at(view, random.facet);
+    sample.light.z = -sample.light.z;
+    return sample;
 }

@@ -1,4 +1,4 @@
-// Shows its colour to every ray and scatters none, so it is in no list of lobes. It is not sampled as a lamp.
+// Shows its colour to every ray and scatters none, so it is in no list of lobes. It is not sampled as an area light.
 #pragma once
 #include "material/parameters.cl"
 

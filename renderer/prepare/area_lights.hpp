@@ -3,14 +3,14 @@
 #include <span>
 
 #include "prepare/geometry.hpp"
-#include "shared/lamp.h"
+#include "shared/area_light.h"
 
 namespace ibl {
 
-/// See kernels/light/lamp.cl. Both are empty if the scene has no lamp.
-struct PreparedLamps {
-    BulkVector<kernel::Lamp> list;
-    BulkVector<float> odds;
+/// See kernels/light/area.cl. Both are empty if the scene has no area light.
+struct PreparedAreaLights {
+    BulkVector<kernel::AreaLight> list;
+    BulkVector<float> probability;
     double power = 0;          ///< the integral of their luminance over their area
     double squared_power = 0;  ///< of its square
 };
@@ -19,6 +19,7 @@ struct PreparedLamps {
 std::vector<float> brightness_of_shapes(std::span<const Material> materials,
                                         std::span<const std::uint32_t> shape_materials);
 
-PreparedLamps prepare_lamps(const Geometry& geometry, const MeshTrees& trees, std::span<const float> brightness);
+PreparedAreaLights prepare_area_lights(const Geometry& geometry, const MeshTrees& trees,
+                                       std::span<const float> brightness);
 
 }  // namespace ibl

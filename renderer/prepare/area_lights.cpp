@@ -1,4 +1,4 @@
-#include "prepare/lamps.hpp"
+#include "prepare/area_lights.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +11,7 @@ namespace ibl {
 namespace {
 
 /// Copies of an emissive mesh could list more triangles than memory holds. Those beyond are still found by chance.
-constexpr std::size_t most_lamps = 1 << 24;
+constexpr std::size_t most_lights = 1 << 24;
 
 glm::dmat3 from_columns(const glm::vec4 (&columns)[3]) {
     return {glm::dvec3(columns[0]), glm::dvec3(columns[1]), glm::dvec3(columns[2])};
@@ -27,9 +27,9 @@ double triangle_area(const MeshTrees& meshes, const kernel::Instance& instance, 
     return glm::length(glm::cross(to_scene * (corner(1) - corner(0)), to_scene * (corner(2) - corner(0)))) / 2;
 }
 
-class LampList {
+class AreaLightList {
 public:
-    LampList(const Geometry& geometry, const MeshTrees& trees, std::span<const float> brightness)
+    AreaLightList(const Geometry& geometry, const MeshTrees& trees, std::span<const float> brightness)
         : geometry_(geometry), trees_(trees), brightness_(brightness), weights_(brightness.size()) {}
 
     void add_round_shapes() {
@@ -52,7 +52,8 @@ public:
             const bool merged = tree.kind == kernel::INSTANCE_MERGED_MESH;
             const int first = instances.trees[i].first_triangle;
             const int end = instances.trees[i].end_triangle;
-            if (!merged && (brightness(first_shape + traced.index) == 0 || powers_.size() + (end - first) > most_lamps))
+            if (!merged &&
+                (brightness(first_shape + traced.index) == 0 || powers_.size() + (end - first) > most_lights))
                 continue;
             for (int triangle = first; triangle < end; ++triangle) {
                 const int instance = merged ? trees_.sources[triangle].instance : static_cast<int>(traced.index);
@@ -64,17 +65,17 @@ public:
         }
     }
 
-    PreparedLamps share_out_tickets() {
-        if (lamps_.list.empty()) return {};
+    PreparedAreaLights with_cdf() {
+        if (lights_.list.empty()) return {};
         double before = 0;
         for (std::size_t i = 0; i < powers_.size(); ++i) {
-            lamps_.list[i].first_ticket = static_cast<unsigned>(std::min(before / lamps_.power * 0x1p32, 0x1p32 - 1));
+            lights_.list[i].cdf = static_cast<unsigned>(std::min(before / lights_.power * 0x1p32, 0x1p32 - 1));
             before += powers_[i];
         }
-        lamps_.odds.resize(weights_.size());
-        std::ranges::transform(weights_, lamps_.odds.begin(),
-                               [&](double weight) { return static_cast<float>(weight / lamps_.power); });
-        return std::move(lamps_);
+        lights_.probability.resize(weights_.size());
+        std::ranges::transform(weights_, lights_.probability.begin(),
+                               [&](double weight) { return static_cast<float>(weight / lights_.power); });
+        return std::move(lights_);
     }
 
 private:
@@ -82,10 +83,10 @@ private:
 
     bool add(int shape, int triangle, double power) {
         if (!(power > 0)) return false;
-        lamps_.list.push_back({0, shape, triangle});
+        lights_.list.push_back({0, shape, triangle});
         powers_.push_back(power);
-        lamps_.power += power;
-        lamps_.squared_power += power * brightness(shape);
+        lights_.power += power;
+        lights_.squared_power += power * brightness(shape);
         return true;
     }
 
@@ -94,7 +95,7 @@ private:
     std::span<const float> brightness_;
     std::vector<double> weights_;  ///< for each shape: its power, or for a mesh its power over a unit of area
     std::vector<double> powers_;
-    PreparedLamps lamps_;
+    PreparedAreaLights lights_;
 };
 
 }  // namespace
@@ -109,12 +110,13 @@ std::vector<float> brightness_of_shapes(std::span<const Material> materials,
     return brightness;
 }
 
-PreparedLamps prepare_lamps(const Geometry& geometry, const MeshTrees& trees, std::span<const float> brightness) {
+PreparedAreaLights prepare_area_lights(const Geometry& geometry, const MeshTrees& trees,
+                                       std::span<const float> brightness) {
     if (brightness.empty()) return {};
-    LampList list(geometry, trees, brightness);
+    AreaLightList list(geometry, trees, brightness);
     list.add_round_shapes();
     list.add_triangles();
-    return list.share_out_tickets();
+    return list.with_cdf();
 }
 
 }  // namespace ibl

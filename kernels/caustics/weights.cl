@@ -2,9 +2,9 @@
 // going on from x, or as a photon that landed near x. This file shares it out between them. x is the path's first wide
 // scattering or, if it has none, its last glossy one.
 //
-// It is the power heuristic on the ratio of the two densities (Georgiev et al., "Light Transport Simulation with Vertex
+// It is the power heuristic on the ratio of the two pdfs (Georgiev et al., "Light Transport Simulation with Vertex
 // Connection and Merging", 2012). In projected solid angle a bounce is about as likely one way as the other, so only
-// the two ends of the path remain: the photons' density at x and at the first surface that they meet, and the light's.
+// the two ends of the path remain: the photons' pdf at x and at the first surface that they meet, and the light's.
 // Shares need only sum to 1, so all of these may be rough.
 #pragma once
 #include "math/gather.cl"
@@ -26,7 +26,7 @@ INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {
 }
 
 /// The narrower a glossy lobe is, the more of a speck each photon is on it.
-INLINE Float narrowing(Float density) { return lesser(WIDE_DENSITY / density, 1.0f); }
+INLINE Float narrowing(Float pdf) { return lesser(WIDE_DENSITY / pdf, 1.0f); }
 
 /// The end at x, but for its `narrowing`.
 INLINE Float merge_area(const Scene* scene, Vec3 position) {
@@ -50,24 +50,24 @@ INLINE Float density_for_large(constant Caustics* caustics, Vec3 position, Vec3 
 INLINE Float photon_density(const Scene* scene, Int shape, Vec3 position) {
     constant Caustics* caustics = &scene->settings->caustics;
     const Float own = bits_as_float(gather_int((global const int*)scene->photon_densities, max(shape, (Int)0)));
-    if (caustics->large_odds == 0.0f) return own;
+    if (caustics->large_probability == 0.0f) return own;
     const Vec3 offset = subtract(position, broadcast(caustics->view));
     const Vec3 to_light = normalized(add_scaled(broadcast(caustics->source), position, -caustics->source.w));
     const Float as_large = dot3(offset, offset) < square(0.9f * LARGE_SHAPES_REACH * caustics->view.w)
-                               ? caustics->large_odds * density_for_large(caustics, position, to_light)
+                               ? caustics->large_probability * density_for_large(caustics, position, to_light)
                                : 0.0f;
     return own < 0.0f ? as_large : own;
 }
 
-/// The camera's share. `rate` is the product of the two ends and the odds of this kind of light. The densities are
+/// The camera's share. `rate` is the product of the two ends and the probability of this kind of light. The pdfs are
 /// those of the direction to the light from the last surface, by the light and by the material.
-INLINE Float camera_share(Float rate, Float light_density, Float material_density) {
-    const Float ratio = rate / (1.0f / light_density + 1.0f / material_density);
+INLINE Float camera_weight(Float rate, Float light_pdf, Float bsdf_pdf) {
+    const Float ratio = rate / (1.0f / light_pdf + 1.0f / bsdf_pdf);
     return rate > 0.0f ? 1.0f / (1.0f + ratio * ratio) : 1.0f;
 }
 
-/// A photon carries its share for a wide scattering, which leaves `camera_share`. This corrects it for a glossy one.
-INLINE Float glossy_correction(Float camera_share, Float density) {
-    const Float narrowed = square(narrowing(density));
-    return narrowed / (camera_share + (1.0f - camera_share) * narrowed);
+/// A photon carries its share for a wide scattering, which leaves `camera_weight`. This corrects it for a glossy one.
+INLINE Float glossy_correction(Float camera_weight, Float pdf) {
+    const Float narrowed = square(narrowing(pdf));
+    return narrowed / (camera_weight + (1.0f - camera_weight) * narrowed);
 }

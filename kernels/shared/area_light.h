@@ -4,10 +4,10 @@ SHARED_BEGIN
 
 /// An emissive sphere, ellipsoid or triangle.
 typedef struct {
-    uint first_ticket;  ///< of 2^32, which are shared out among the lamps by their power
+    uint cdf;  ///< of 2^32, which are shared out among the area lights by their power
     int shape;
     int triangle;
-} Lamp;
-ASSERT_SIZE(Lamp, 12);
+} AreaLight;
+ASSERT_SIZE(AreaLight, 12);
 
 SHARED_END
