@@ -29,20 +29,15 @@ using Compile = int (*)(const char** sources, unsigned count, const std::size_t*
                         char** log, char** assembly);
 
 Features random_features(unsigned seed) {
-    Features features = features_of_materials({});
-    for (const char* name : {"HAS_CAUSTICS", "HAS_CHARTS", "HAS_ELLIPSOIDS", "HAS_AREA_LIGHTS", "HAS_LENS",
-                             "HAS_MESHES", "HAS_PUNCTUAL_LIGHTS", "HAS_SHAPE_NODES"})
-        features[name] = 1;
-    turn_on_everything(features);
+    Features features;
     std::mt19937 random(seed);
-    for (auto& [name, value] : features) {
+    for (const FeatureRow& row : feature_table) {
         // Real scenes have few of the lobes, and many have meshes.
-        if (name.starts_with("HAS_"))
-            value = random() % 4 < (name == "HAS_MESHES" || name == "HAS_PBR" ? 3U : 1U) ? 1 : 0;
+        features.add(row.feature,
+                     random() % 4 < (row.feature == Feature::MESHES || row.feature == Feature::PBR ? 3U : 1U));
     }
-    features["HAS_TREE"] = features.at("HAS_MESHES") | features.at("HAS_SHAPE_NODES");
-    features.at("HAS_EVERYTHING") = 0;
-    return features;
+    const bool has_tree = features.has(Feature::MESHES) || features.has(Feature::SHAPE_NODES);
+    return features.remove(Feature::EVERYTHING).remove(Feature::TREE).add(Feature::TREE, has_tree);
 }
 
 /// In a process of its own, which an alarm can end.
@@ -72,8 +67,8 @@ bool check(Compile compile, unsigned number) {
     const bool passed = compiles(compile, tracer_program(entry, {1, MapTexture::image}, features));
     std::string line =
         fmt::format("{} {}: {} after {:.0f} s", number, entry, passed ? "built" : "FAILED", watch.seconds());
-    for (const auto& [name, value] : features) {
-        if (!passed && name.starts_with("HAS_") && value != 0) line += " " + name;
+    for (const FeatureRow& row : feature_table) {
+        if (!passed && features.has(row.feature)) line += fmt::format(" {}", row.macro);
     }
     fmt::print(stderr, "{}\n", line);
     return passed;

@@ -25,14 +25,14 @@ INLINE Aim pick_target(const Scene* scene, Vec2 u, UInt bits) {
     }
     global const float4* rows = &scene->photon_targets->sphere;
     const Vec4 words = gather_row(rows + 2, index * ROWS);
-    const Float share = to_float(bits_as_uint(words.y)) + 1.0f;
-    const Float within = lesser((to_float(choice - bits_as_uint(words.x)) + 0.5f) / share, 1.0f - 0x1p-24f);
+    const Float cdf_step = to_float(bits_as_uint(words.y)) + 1.0f;
+    const Float within = lesser((to_float(choice - bits_as_uint(words.x)) + 0.5f) / cdf_step, 1.0f - 0x1p-24f);
     const Mask is_large = bits_as_int(words.z) == LARGE_SHAPES, at_image = is_large & (within >= 0.5f);
     const Float across = is_large ? 2.0f * within - (at_image ? (Float)1.0f : 0.0f) : within;
     return (Aim){bits_as_int(words.z),
                  gather_row(rows, index * ROWS),
                  gather_row(rows + 1, index * ROWS),
-                 share * 0x1p-32f,
+                 cdf_step * 0x1p-32f,
                  vec2(across, u.y),
                  at_image};
 }
@@ -53,7 +53,7 @@ INLINE Vec3 point_on_lit_faces(Vec3 reach, Vec3 to_light, Vec2 u, Float* area) {
     return multiply(reach, choose(on_x, vec3(side.x, s, t), choose(on_z, vec3(s, t, side.z), vec3(s, side.y, t))));
 }
 
-/// Where light from far away starts. `area` receives one over the pdf of that, across the light.
+/// Where light from far away starts. `area` receives one over the density of that, across the light.
 INLINE Vec3 start_from_afar(const Scene* scene, Aim aim, Vec3 to_light, Float* area) {
     constant Caustics* caustics = &scene->settings->caustics;
     const Mask is_large = aim.shape == LARGE_SHAPES, is_box = aim.reach.w > 0.0f;

@@ -1,118 +1,30 @@
-// The light that photons bring to a path from the camera.
+// The walker that gathers photons: at each rough surface of a path from the camera, up to its first wide scattering.
 #pragma once
-#include "caustics/grid.cl"
-#include "integrator/travel.cl"
+#include "caustics/photon_map.cl"
+#include "integrator/step.cl"
 
-typedef struct {
-    PhotonSets sets;
-    uint set;  ///< from the launch's first
-    global const Photon* photons;
-    global const int* cells;
-} PhotonMap;
+struct Walker {
+    PhotonMap photons;
+    Vec4 landing;  ///< the first of those surfaces; w is 0 until there is one
+};
 
-/// Whole numbers add up alike in any order.
-typedef WIDE(long) Fixed;
-#define FIXED_ONE 0x1p28f
-
-INLINE Fixed to_fixed(Float value) { return WIDE(convert_long)(lesser(greater(value, 0.0f) + 0.5f, 0x1p50f)); }
-
-/// The lists of the four cells round each lane, as far as they have been read.
-typedef struct {
-    Int heads[4];
-    Int list;
-} CellWalk;
-
-/// The next photon that may reach a lane, or -1.
-INLINE int next_photon(CellWalk* walk, global const Photon* photons, uint lane, float3 position, float reach_squared) {
-    for (int list = LANE(int, walk->list, lane); list < 4; ++list) {
-        for (int index = LANE(int, walk->heads[list], lane); index >= 0;) {
-            const float4 place = photons[index].place;
-            const float3 gap = place.xyz - position;
-            if (dot_single(gap, gap) < reach_squared) {
-                LANE(int, walk->heads[list], lane) = as_int(place.w);
-                LANE(int, walk->list, lane) = list;
-                return index;
-            }
-            index = as_int(place.w);
-        }
-    }
-    return -1;
+INLINE Mask on_hit(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes) {
+    return lanes & (hit.shape != NO_SHAPE);
 }
 
-INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Int bounces_left,
-                           Mask lanes) {
-    const Surface* surface = &vertex->surface;
-    const uint set = map.sets.first_set + map.set;
-    const Vec2 place = place_in_grid(scene, set, surface->position);
-    const Int column = to_int(place.x - 0.5f), row = to_int(place.y - 0.5f);
-    CellWalk walk = {.list = 0};
-#pragma unroll
-    for (int i = 0; i < 4; ++i)
-        walk.heads[i] = gather_int(map.cells, cell_at(map.sets, map.set, column + i % 2, row + i / 2));
-    lanes &= (walk.heads[0] & walk.heads[1] & walk.heads[2] & walk.heads[3]) >= 0;
-
-    // A photon's radius is that of a pixel where it lies, which may be a little further away.
-    Float reach_squared = square(1.05f * photon_radius_at(scene, set, surface->position));
-    const Vec3 outwards = outward_normal(surface);
-    const float to_units = FIXED_ONE / scene->settings->caustics.typical_light;
-    Fixed red = 0, green = 0, blue = 0;
-    while (any_lane(lanes)) {
-        Int index = -1;
-        FOR_EACH_LANE(lane, lanes) {
-            LANE(int, index, lane) = next_photon(&walk, map.photons, lane, lane_of(surface->position, lane),
-                                                 LANE(float, reach_squared, lane));
-        }
-        lanes = index >= 0;
-        if (!any_lane(lanes)) break;
-        const Int first_row = max(index, (Int)0) * (int)(sizeof(Photon) / sizeof(float4));
-        const Vec3 position = xyz(gather_row(&map.photons->place, first_row)),
-                   gap = subtract(position, surface->position);
-        const Vec4 to_light = gather_row(&map.photons->to_light, first_row),
-                   light = gather_row(&map.photons->light, first_row);
-        const Vec3 in_frame = to_frame(vertex->frame, xyz(to_light));
-        const BsdfEval eval = bsdf_evaluate(&vertex->bsdf, in_frame);
-
-        const Mask wide = is_wide(path, vertex, in_frame, eval.pdf);
-        const Mask glossy = (to_light.w >= 0.0f) & gathers_glossily(scene, path, vertex, in_frame, eval.pdf);
-        const Float correction = wide ? (Float)1.0f : glossy_correction(to_light.w, eval.pdf);
-        // Not one on the other face of a thin wall.
-        const Mask counts = lanes & (wide | glossy) & (unpacked_bounces(light.w) <= bounces_left) &
-                            (dot3(unpacked_normal(light.w), outwards) > -16.0f);
-        // Epanechnikov's kernel. Photons fall as densely as the face's cosine says, and the response has its own.
-        const Float off_centre = dot3(gap, gap) / square(photon_radius_at(scene, set, position));
-        const Float weight = 2.0f * greater(1.0f - off_centre, 0.0f) * correction * to_units /
-                             greater(magnitude(dot3(xyz(to_light), surface->face_normal)), 1e-6f);
-        const Vec3 term = choose(counts, multiply(eval.value, scale(xyz(light), weight)), grey(0.0f));
-        red += to_fixed(term.x);
-        green += to_fixed(term.y);
-        blue += to_fixed(term.z);
+INLINE BsdfSample on_vertex(const Scene* scene, MapTexels map, Walker* walker, Path* path, const Vertex* vertex,
+                            Mask lanes) {
+    const Mask rough = bsdf_is_rough(&vertex->bsdf), first = rough & (walker->landing.w == 0.0f);
+    const Vec3 place = choose(first, vertex->surface.position, xyz(walker->landing));
+    walker->landing = (Vec4){place.x, place.y, place.z, first ? (Float)1.0f : walker->landing.w};
+    if (any_lane(rough)) {
+        const Int bounces_left = scene->settings->max_bounces - 1 - path->bounces;
+        add_light(path, rough, SOURCE_CAUSTICS,
+                  carried(path, gather_photons(scene, walker->photons, path, vertex, bounces_left, rough)));
     }
-    return scale(vec3(to_float(red), to_float(green), to_float(blue)), 1.0f / to_units);
+    const BsdfSample sample = sample_vertex(path, vertex, lobe_choice(path));
+    path->is_spread = spreads(path, vertex, &sample);
+    return sample;
 }
 
-/// Follows a new path to its first wide scattering, and gathers at each rough surface on the way. `landing` receives
-/// the first of those.
-INLINE Vec3 gather_along(const Scene* scene, PhotonMap map, Path* path, Mask lanes, Vec4* landing) {
-    const int max_bounces = scene->settings->max_bounces;
-    for (int bounce = 0; bounce + 1 < max_bounces && any_lane(lanes); path->bounces = ++bounce) {
-        const Hit hit = next_hit(scene, path, lanes);
-        lanes &= hit.shape != NO_SHAPE;
-        if (!any_lane(lanes)) break;
-        Vertex vertex;
-        arrive(scene, path, hit, lanes, lanes, &vertex);
-        const Mask rough = lanes & bsdf_is_rough(&vertex.bsdf), first = rough & (landing->w == 0.0f);
-        const Vec3 place = choose(first, vertex.surface.position, xyz(*landing));
-        *landing = (Vec4){place.x, place.y, place.z, first ? (Float)1.0f : landing->w};
-        if (any_lane(rough))
-            add_light(path, rough, gather_photons(scene, map, path, &vertex, max_bounces - bounce - 1, rough));
-
-        const BsdfSample next =
-            bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), pair_for(path, DIMENSION_LIGHT_AND_LOBE).y);
-        lanes &= !is_wide(path, &vertex, next.light, next.pdf);
-        path->ray = scattered_ray(&vertex, next.light);
-        depart(path, &vertex, next.light, next.pdf);
-        path->throughput = multiply(path->throughput, next.weight);
-        lanes &= largest(path->throughput) > 0.0f;
-    }
-    return path->radiance;
-}
+INLINE Mask goes_on(Walker* walker, Path* path, Mask lanes) { return lanes & !path->is_spread; }

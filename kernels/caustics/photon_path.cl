@@ -1,67 +1,20 @@
-// A path from a bright light, and the photons that it leaves.
+// The walker that carries light from a bright source, and leaves photons.
 #pragma once
-#include "caustics/aim.cl"
+#include "caustics/deposits.cl"
+#include "caustics/emission.cl"
 #include "caustics/grid.cl"
-#include "integrator/travel.cl"
-#include "light/lights.cl"
+#include "integrator/step.cl"
 #include "material/adjoint.cl"
 
-/// A photon for each lane, before it is stored.
-typedef struct {
-    Vec3 position, to_light, flux;
-    Float facts;
-    Float camera_weight;  ///< as in a Photon
-    Float worth;
-} Deposit;
-
-INLINE Deposit choose_deposit(Mask mask, Deposit a, Deposit b) {
-    return (Deposit){choose(mask, a.position, b.position),
-                     choose(mask, a.to_light, b.to_light),
-                     choose(mask, a.flux, b.flux),
-                     mask ? a.facts : b.facts,
-                     mask ? a.camera_weight : b.camera_weight,
-                     mask ? a.worth : b.worth};
-}
-
-/// A path has room for two, so that memory is bounded and none is lost: the worthiest, and one that stands for the
-/// rest.
-typedef struct {
-    Deposit best, other;
-    Float others_worth;
-} Deposits;
-
-INLINE void keep(Deposits* kept, Deposit fresh, Float chance) {
-    const Mask is_best = fresh.worth > kept->best.worth;
-    const Deposit beaten = choose_deposit(is_best, kept->best, fresh);
-    kept->best = choose_deposit(is_best, fresh, kept->best);
-    kept->others_worth += beaten.worth;
-    kept->other = choose_deposit(chance * kept->others_worth < beaten.worth, beaten, kept->other);
-}
-
-INLINE EmissionSample emitter_for(const Scene* scene, MapTexels map, const Path* path) {
-    const Vec2 pick = stratified_pair(path->sampler, DIMENSION_LENS);
-    const LightRandom random = {pick.x, bits_for(path, DIMENSION_JITTER), pair_for(path, DIMENSION_LIGHT_POINT)};
-    return sample_emission(scene, map, random, pick.y);
-}
-
-/// Sets the path's ray, and its throughput to the flux. Returns the lanes that carry any.
-INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim aim, EmissionSample* emitter) {
-    *emitter = emitter_for(scene, map, path);
-    Float area, solid_angle;
-    const Vec3 from_afar = start_from_afar(scene, aim, emitter->place, &area);
-    const Vec3 from_near = direction_from(scene, aim, emitter->place, &solid_angle);
-    const Mask distant = HAS_LOCAL_LIGHTS ? emitter->distant : ALL_LANES;
-    const Float cosine = emitter->is_punctual ? (Float)1.0f : dot3(from_near, emitter->normal);
-    const Vec3 off_lamp = add_scaled(emitter->place, emitter->normal, times_sign(emitter->margin, cosine));
-    path->ray =
-        (Ray){choose(distant, from_afar, off_lamp), choose(distant, negate(emitter->place), from_near), emitter->shape};
-    path->throughput = scale(emitter->strength, (distant ? area : solid_angle * magnitude(cosine)) / aim.probability);
-
-    const Mask lit = largest(path->throughput) > 0.0f;
-    const Ray backwards = {path->ray.origin, emitter->place, (Int)NO_SHAPE,
-                           alpha_seed_for(path, DIMENSION_SHADOW_ALPHA)};
-    return any_lane(lit & distant) ? lit & !(distant & is_blocked(scene, backwards, lit & distant)) : lit;
-}
+struct Walker {
+    Aim aim;
+    EmissionSample emission;
+    Float first_flux;
+    Float rate, light_pdf, bsdf_pdf;  ///< of the first surface, for `camera_weight`
+    Mask is_sharp;                    ///< it has scattered only narrowly since that surface
+    Float survival;                   ///< over its brightness
+    Deposits kept;
+};
 
 /// What a tilted normal does to light but not to a view (Veach's thesis, 5.3).
 INLINE Float shading_normal_factor(const Surface* surface, Vec3 in, Vec3 out) {
@@ -71,61 +24,62 @@ INLINE Float shading_normal_factor(const Surface* surface, Vec3 in, Vec3 out) {
     return magnitude(above) / greater(magnitude(below), 1e-12f);
 }
 
+INLINE Mask on_hit(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes) {
+    return lanes & (any_lane(is_first_ray(path)) ? is_on_target(scene, walker->aim, hit.shape) : hit.shape != NO_SHAPE);
+}
+
+INLINE BsdfSample on_vertex(const Scene* scene, MapTexels map, Walker* walker, Path* path, const Vertex* vertex,
+                            Mask lanes) {
+    const Surface* surface = &vertex->surface;
+    const Adjoint next = sample_from_light(vertex->material, energy_tables(scene), &vertex->bsdf, surface->from_outside,
+                                           pair_for(path, DIMENSION_DIRECTION), lobe_choice(path));
+    const Vec3 to_light = negate(path->ray.direction);
+    const bool is_first = any_lane(is_first_ray(path));
+    if (is_first) {
+        const Landing landing =
+            land_emission(scene, &walker->emission, (Ray){surface->position, to_light}, vertex->hit.distance);
+        walker->rate = photon_density(scene, surface->shape, surface->position) * walker->emission.probability;
+        walker->light_pdf = landing.photon_pdf;
+        walker->bsdf_pdf = next.camera_pdf;
+        path->throughput = scale(path->throughput, landing.falloff);
+    }
+    const Float of_camera =
+        camera_weight(walker->rate * merge_area(scene, surface->position), walker->light_pdf, walker->bsdf_pdf);
+    const Mask rough = bsdf_is_rough(&vertex->bsdf);
+    if (!is_first && any_lane(rough)) {
+        const Vec3 flux = scale(path->throughput, 1.0f - of_camera);
+        // A polished surface gathers little.
+        const Float worth = largest(flux) * (scattering_width(next.onwards.pdf) == WIDTH_WIDE ? (Float)1.0f : 0.1f);
+        keep(&walker->kept,
+             (Deposit){surface->position, to_light, flux, packed_facts(outward_normal(surface), path->bounces),
+                       walker->is_sharp ? of_camera : -1.0f, rough ? worth : 0.0f},
+             unit_float(bits_for(path, DIMENSION_BLUR)));
+    }
+    if (!is_first) walker->is_sharp &= scattering_width(next.camera_pdf) == WIDTH_NARROW;
+    // Only a rough surface is gambled on, lest a caustic be speckled.
+    walker->survival = rough ? (is_first ? 4.0f * (1.0f - of_camera) + 0.02f : (Float)1.0f) : INFINITY;
+
+    BsdfSample sample = next.onwards;
+    sample.pdf = next.camera_pdf;  // so that it changes its wavelength where a path from the camera would
+    sample.weight =
+        scale(sample.weight, shading_normal_factor(surface, to_light, from_frame(vertex->frame, sample.light)));
+    return sample;
+}
+
+/// Roulette keeps photons about equally bright.
+INLINE Mask goes_on(Walker* walker, Path* path, Mask lanes) {
+    return lanes & survives(path, lesser(largest(path->throughput) / walker->first_flux * walker->survival, 1.0f));
+}
+
 INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sampler) {
     Path path = {sampler};
-    const Aim aim = pick_target(scene, stratified_pair(sampler, DIMENSION_FILTER), bits_for(&path, DIMENSION_LIGHT));
-    EmissionSample emitter;
-    Mask alive = launch_photons(scene, map, &path, aim, &emitter);
-    const Float first_flux = largest(path.throughput);
-    if (HAS_VOLUMES) path.medium.stack = stack_around(scene, path.ray, alive & !emitter.distant);
-    Deposits kept = {0};
-    Float rate = 0.0f, light_pdf = 0.0f, bsdf_pdf = 0.0f;  // of the first surface, for `camera_weight`
-    Mask is_sharp = ALL_LANES;                             // it has scattered only smoothly since that surface
-
-    // The surface that gathers a photon takes one bounce.
-    for (int bounce = 0; bounce < scene->settings->max_bounces && any_lane(alive); path.bounces = ++bounce) {
-        const Hit hit = next_hit(scene, &path, alive);
-        alive &= bounce == 0 ? is_on_target(scene, aim, hit.shape) : hit.shape != NO_SHAPE;
-        if (!any_lane(alive)) break;
-        Vertex vertex;
-        const Material material = arrive(scene, &path, hit, alive, alive, &vertex);
-        const Surface* surface = &vertex.surface;
-        const Adjoint next =
-            sample_from_light(&material, energy_tables(scene), &vertex.bsdf, surface->from_outside,
-                              pair_for(&path, DIMENSION_DIRECTION), pair_for(&path, DIMENSION_LIGHT_AND_LOBE).y);
-        const Vec3 to_light = negate(path.ray.direction);
-        if (bounce == 0) {
-            rate = photon_density(scene, hit.shape, surface->position) * emitter.probability;
-            light_pdf = emitter_pdf(scene, emitter, (Ray){surface->position, to_light}, hit.distance);
-            bsdf_pdf = next.camera_pdf;
-            path.throughput = scale(path.throughput, emitter_falloff(scene, emitter, to_light, hit.distance));
-        }
-        const Float cameras = camera_weight(rate * merge_area(scene, surface->position), light_pdf, bsdf_pdf);
-        const Float share = 1.0f - cameras;
-        const Mask rough = alive & bsdf_is_rough(&vertex.bsdf);
-        if (bounce > 0 && any_lane(rough)) {
-            const Vec3 flux = scale(path.throughput, share);
-            const Vec3 outwards = outward_normal(surface);
-            // A polished surface gathers little.
-            const Float worth = largest(flux) * (next.onwards.pdf < WIDE_DENSITY ? (Float)1.0f : 0.1f);
-            keep(&kept,
-                 (Deposit){surface->position, to_light, flux, packed_facts(outwards, bounce),
-                           is_sharp ? cameras : -1.0f, rough ? worth : 0.0f},
-                 unit_float(bits_for(&path, DIMENSION_BLUR)));
-        }
-
-        if (bounce > 0) is_sharp &= next.camera_pdf >= SMOOTH_DENSITY;
-        path.ray = scattered_ray(&vertex, next.onwards.light);
-        depart(&path, &vertex, next.onwards.light, next.camera_pdf);
-        path.throughput = scale(multiply(path.throughput, next.onwards.weight),
-                                shading_normal_factor(surface, to_light, path.ray.direction));
-        // Roulette keeps photons about equally bright. Only a rough surface is gambled on, lest a caustic be speckled.
-        const Float brightness = largest(path.throughput) / first_flux;
-        const Float probability =
-            rough ? lesser(brightness * (bounce == 0 ? 4.0f * share + 0.02f : (Float)1.0f), 1.0f) : 1.0f;
-        alive &= (brightness > 0.0f) & (unit_float(bits_for(&path, DIMENSION_ROULETTE)) < probability);
-        path.throughput = scale(path.throughput, 1.0f / probability);
-    }
+    Walker walker = {pick_target(scene, stratified_pair(sampler, DIMENSION_FILTER), bits_for(&path, DIMENSION_LIGHT)),
+                     .is_sharp = ALL_LANES};
+    const Mask lit = launch_photons(scene, map, &path, walker.aim, &walker.emission);
+    walker.first_flux = largest(path.throughput);
+    if (HAS_VOLUMES) path.medium.stack = stack_around(scene, path.ray, lit & !walker.emission.distant);
+    walk(scene, map, &walker, &path, lit, scene->settings->max_bounces);
+    Deposits kept = walker.kept;
     kept.other.flux = scale(kept.other.flux, kept.others_worth / kept.other.worth);
     return kept;
 }

@@ -1,18 +1,15 @@
 // A path from the camera that has scattered at x, then bounced and reached a bright light, can be found in two ways: by
-// going on from x, or as a photon that landed near x. This file shares it out between them. x is the path's first wide
-// scattering or, if it has none, its last glossy one.
+// going on from x, or as a photon that landed near x. This file gives each way its MIS weight. x is the path's first
+// wide scattering or, if it has none, its last of medium width (material/width.cl).
 //
 // It is the power heuristic on the ratio of the two pdfs (Georgiev et al., "Light Transport Simulation with Vertex
 // Connection and Merging", 2012). In projected solid angle a bounce is about as likely one way as the other, so only
-// the two ends of the path remain: the photons' pdf at x and at the first surface that they meet, and the light's.
-// Shares need only sum to 1, so all of these may be rough.
+// the two ends of the path remain: the photons' density at x and at the first surface that they meet, and the light's
+// pdf. Weights need only sum to 1, so all of these may be rough.
 #pragma once
-#include "math/gather.cl"
-#include "scene/scene.cl"
-
-/// By how densely its direction is sampled, a scattering is wide, glossy or smooth.
-#define WIDE_DENSITY 4.0f
-#define SMOOTH_DENSITY 1000.0f
+#include "environment/dome.cl"
+#include "integrator/backdrop.cl"
+#include "material/width.cl"
 
 /// The size of a pixel at a point. It does not know of mirrors and lenses between, so that a photon can know it too.
 INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {
@@ -25,10 +22,7 @@ INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {
     return size * greater(dot3(offset, broadcast(camera->forward)), 0.5f * distance);
 }
 
-/// The narrower a glossy lobe is, the more of a speck each photon is on it.
-INLINE Float narrowing(Float pdf) { return lesser(WIDE_DENSITY / pdf, 1.0f); }
-
-/// The end at x, but for its `narrowing`.
+/// The end at x, but for its `relative_width`: the narrower a lobe is, the more of a speck each photon is on it.
 INLINE Float merge_area(const Scene* scene, Vec3 position) {
     return scene->settings->caustics.merge_factor * square(pixel_size_at(scene, position));
 }
@@ -59,15 +53,41 @@ INLINE Float photon_density(const Scene* scene, Int shape, Vec3 position) {
     return own < 0.0f ? as_large : own;
 }
 
-/// The camera's share. `rate` is the product of the two ends and the probability of this kind of light. The pdfs are
-/// those of the direction to the light from the last surface, by the light and by the material.
+/// The camera's MIS weight. `rate` is the product of the two ends and the probability of this kind of light. The pdfs
+/// are those of the direction to the light from the last surface, by the light and by the material.
 INLINE Float camera_weight(Float rate, Float light_pdf, Float bsdf_pdf) {
     const Float ratio = rate / (1.0f / light_pdf + 1.0f / bsdf_pdf);
     return rate > 0.0f ? 1.0f / (1.0f + ratio * ratio) : 1.0f;
 }
 
-/// A photon carries its share for a wide scattering, which leaves `camera_weight`. This corrects it for a glossy one.
-INLINE Float glossy_correction(Float camera_weight, Float pdf) {
-    const Float narrowed = square(narrowing(pdf));
-    return narrowed / (camera_weight + (1.0f - camera_weight) * narrowed);
+/// The same, for the light that a path's last surface takes from a kind of light.
+INLINE Float weight_against_photons(const Scene* scene, const Path* path, int kind, Float light_pdf, Float bsdf_pdf) {
+    if (!HAS_CAUSTICS) return 1.0f;
+    return camera_weight(path->merge_rate * scene->settings->caustics.probabilities[kind], light_pdf, bsdf_pdf);
+}
+
+/// A photon carries its weight for a wide scattering, which leaves the camera `of_camera`. This corrects it for one of
+/// medium width.
+INLINE Float narrow_correction(Float of_camera, Float pdf) {
+    const Float narrowed = square(relative_width(pdf));
+    return narrowed / (of_camera + (1.0f - of_camera) * narrowed);
+}
+
+/// Whether a scattering of medium width may gather photons. They know nothing of a path's wavelength, nor of a dome.
+INLINE Mask gathers_at_medium_width(const Scene* scene, const Path* path) {
+    return has_dome(scene) ? NO_LANES : HAS_DISPERSION ? path->medium.wavelength == 0.0f : ALL_LANES;
+}
+
+/// Notes the two ends for a path from the camera that scatters with `sample`.
+INLINE void note_merge_ends(const Scene* scene, Path* path, const Vertex* vertex, const BsdfSample* sample) {
+    const Surface* surface = &vertex->surface;
+    const Mask has_gathered = path->merge_area > 0.0f;
+    path->merge_rate =
+        any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
+    const Int width = scattering_width(sample->pdf);
+    const Mask gathers =
+        ((width == WIDTH_WIDE) | gathers_at_medium_width(scene, path)) & !looks_through(path, vertex, sample);
+    const Float area = gathers ? merge_area(scene, surface->position) * relative_width(sample->pdf) : 0.0f;
+    path->merge_area = path->is_spread | (width == WIDTH_NARROW) ? path->merge_area : area;
+    path->leaves_glints &= width == WIDTH_NARROW;
 }

@@ -1,45 +1,6 @@
-#include "caustics/glint.cl"
-#include "integrator/travel.cl"
+#include "caustics/glint_path.cl"
+#include "integrator/camera_ray.cl"
 #include "light/map.cl"
-
-/// Glass reflects a few per cent, and that is where most glints are. This makes it four times as likely.
-INLINE Float favouring_reflection(Float choice, Mask lanes, Float* weight) {
-    const Mask low = choice < 0.25f;
-    *weight *= lanes ? (low ? (Float)0.25f : 1.25f) : 1.0f;
-    return lanes ? (low ? 0.25f * choice : 1.25f * choice - 0.25f) : choice;
-}
-
-/// Follows `lanes` for as long as they scatter smoothly. Returns those that then reach the map with a sharp ray.
-/// `weight` makes up for favoured choices. It is kept out of the throughput, so that a clamp acts as on any path.
-INLINE Mask follow_smoothly(const Scene* scene, Path* path, Mask lanes, Mask* has_scattered, Float* weight) {
-    Mask escaped = NO_LANES;
-    Vec3 last_direction = path->ray.direction, last_throughput = path->throughput;
-    for (int bounce = 0; any_lane(lanes); path->bounces = ++bounce) {
-        const Hit hit = next_hit(scene, path, lanes);
-        const Mask escapes = lanes & (hit.shape == NO_SHAPE) & !map_is_hidden(scene, path) &
-                             is_sharp(&scene->settings->environment, path->pdf);
-        last_direction = choose(escapes, direction_in_map(scene, path->ray, escapes), last_direction);
-        last_throughput = choose(escapes, path->throughput, last_throughput);
-        escaped |= escapes;
-        lanes &= hit.shape != NO_SHAPE;
-        if (bounce == scene->settings->max_bounces || !any_lane(lanes)) break;
-
-        Vertex vertex;
-        arrive(scene, path, hit, lanes, lanes, &vertex);
-        const Float choice = favouring_reflection(pair_for(path, DIMENSION_LIGHT_AND_LOBE).y,
-                                                  lanes & (vertex.bsdf.kind == MATERIAL_SMOOTH_GLASS), weight);
-        const BsdfSample next = bsdf_sample(&vertex.bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
-        path->ray = scattered_ray(&vertex, next.light);
-        depart(path, &vertex, next.light, next.pdf);
-        path->throughput = multiply(path->throughput, next.weight);
-        path->pdf = next.pdf;
-        lanes &= (next.pdf >= SMOOTH_DENSITY) & (largest(path->throughput) > 0.0f);
-        *has_scattered |= lanes;
-    }
-    path->ray.direction = last_direction;
-    path->throughput = last_throughput;
-    return escaped;
-}
 
 /// The distance from a unit vector to the nearest of some that point at the bright part.
 INLINE Float gap_to_bright_part(const Scene* scene, MapTexels map, Vec3 direction) {
@@ -78,18 +39,18 @@ KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch sear
     start_path_at(scene, &path, ALL_LANES, sampler, center,
                   vec2(cell < 0 ? anywhere.x : in_cell.x, cell < 0 ? anywhere.y : in_cell.y));
 
-    Mask has_scattered = NO_LANES;
-    Float weight = 1.0f;
-    const Mask escaped = follow_smoothly(scene, &path, wanted, &has_scattered, &weight);
+    Walker walker = {.weight = 1.0f, .direction = path.ray.direction};
+    walk(scene, map, &walker, &path, wanted, scene->settings->max_bounces);
+    const Mask escaped = walker.escaped, has_scattered = walker.has_scattered;
     Vec3 light = grey(0.0f);
     Float gap = has_scattered ? (Float)GAP_IF_SMOOTH : (Float)GAP_IF_ROUGH;
     if (any_lane(escaped)) {
-        const Vec3 radiance = environment_radiance(&scene->settings->environment, map, path.ray.direction);
-        const Vec3 carried = clamped_sample(scene, multiply(path.throughput, radiance));
-        light = choose(escaped & is_bright(scene, radiance), scale(carried, weight), light);
+        const Vec3 radiance = environment_radiance(&scene->settings->environment, map, walker.direction);
+        const Vec3 seen = clamped_sample(scene, multiply(walker.throughput, radiance));
+        light = choose(escaped & is_bright(scene, radiance), scale(seen, walker.weight), light);
         if (search.is_survey) {
             const Float missed_by =
-                gap_to_bright_part(scene, map, HAS_DOME ? normalized(path.ray.direction) : path.ray.direction);
+                gap_to_bright_part(scene, map, HAS_DOME ? normalized(walker.direction) : walker.direction);
             // The sky itself is of interest only beside the sun.
             gap = escaped & (has_scattered | (missed_by < 0.05f)) ? missed_by : gap;
         }

@@ -1,3 +1,4 @@
+#include "integrator/camera_ray.cl"
 #include "integrator/first_surface.cl"
 #include "shared/film.h"
 
@@ -13,14 +14,16 @@ kernel void first_surfaces(SCENE_PARAMETERS, uint first_pixel, uint end_pixel, u
     const Vec2 center = vec2(to_float(pixel % camera->width) + 0.5f, to_float(pixel / camera->width) + 0.5f);
     const Ray center_ray = camera_ray(camera, center);
 
-    Sight sum = {grey(0.0f), grey(0.0f)};
+    Vec3 albedo_sum = grey(0.0f), normal_sum = grey(0.0f);
     Path path = {.bounces = 0};
     for (uint sample = 0; sample < max(samples, 1u); ++sample) {
         const UInt stream = sampler_stream(settings->seed, pixel, sample % SAMPLE_GROUPS);
         start_path(&scene, &path, ALL_LANES, sampler_at(stream, sample >> SAMPLE_GROUP_BITS), center);
         if (samples == 0) path.ray = center_ray;  // as `raycast` does
-        const Sight sight = sight_along(&scene, map, &path, as_guide);
-        sum = (Sight){add(sum.albedo, sight.albedo), add(sum.normal, sight.normal)};
+        Walker walker = {as_guide != 0};
+        walk(&scene, map, &walker, &path, ALL_LANES, as_guide ? MOST_GUIDE_BOUNCES : 0);
+        albedo_sum = add(albedo_sum, walker.albedo);
+        normal_sum = add(normal_sum, walker.normal);
     }
 
     Hit hit = nearest_hit(&scene, center_ray, wanted);
@@ -30,8 +33,8 @@ kernel void first_surfaces(SCENE_PARAMETERS, uint first_pixel, uint end_pixel, u
     Float along_view = hit.shape == NO_SHAPE ? 1e10f : hit.distance * slant;
     FOR_EACH_LANE(lane, wanted) {
         const uint place = get_global_id(0) * LANES + lane;
-        vstore3(lane_of(sum.albedo, lane) / (float)max(samples, 1u), place, albedo);
-        vstore3(lane_of(sum.normal, lane) / (float)max(samples, 1u), place, normal);
+        vstore3(lane_of(albedo_sum, lane) / (float)max(samples, 1u), place, albedo);
+        vstore3(lane_of(normal_sum, lane) / (float)max(samples, 1u), place, normal);
         depth[place] = LANE(float, along_view, lane);
         shape[place] = LANE(int, hit.shape, lane);
     }

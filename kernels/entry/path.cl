@@ -1,3 +1,4 @@
+#include "integrator/camera_ray.cl"
 #include "integrator/path.cl"
 #include "integrator/worklist.cl"
 
@@ -6,6 +7,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
     constant Settings* settings = scene.settings;
     Worklist work = first_tasks(film, launch, settings, work_item);
     Path path = {.bounces = 0};
+    Walker walker = {0};
     Hit hit = no_hit();
 
     // A lane is idle, or in flight with a ray to trace, or landed with a hit to shade, or ended with a sample to
@@ -24,17 +26,17 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             }
         }
         if (any_lane(in_flight)) {
-            const Hit found = trace(&scene, map, &path, in_flight);
+            Hit found;
+            const Mask arrived = travel(&scene, map, &walker, &path, &found, in_flight);
             hit = choose_hit(in_flight, found, hit);
-            const Mask escaped = in_flight & (found.shape == NO_SHAPE);
-            landed |= in_flight & !escaped;
-            ended |= escaped;
+            landed |= arrived;
+            ended |= in_flight & !arrived;
         }
         if (any_lane(ended))
             record_samples(&work, film, launch, settings, ended, clamped_sample(&scene, path.radiance), path.alpha);
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
-            in_flight = scatter(&scene, map, &path, hit, landed);
+            in_flight = scatter(&scene, map, &walker, &path, hit, landed, settings->max_bounces);
             ended = landed & !in_flight;
             landed = NO_LANES;
         }

@@ -31,7 +31,7 @@ INLINE Vec2 blur_offset(UInt bits) {
                 (to_float(bits_as_int(bits >> 16)) - 32767.5f) * 0x1p-16f);
 }
 
-/// One of the four texels that a direction sees, with its bilinear weight for probability.
+/// One of the four texels that a direction sees, each as likely as its bilinear weight.
 INLINE TexelAddress random_texel(constant Environment* environment, Vec3 direction, UInt bits) {
     const Vec2 uv = environment_uv(environment, direction), blur = blur_offset(bits);
     const Float turns = uv.x + 1.0f + blur.x * environment->texel_width;

@@ -11,7 +11,7 @@ INLINE Float plane_level(Plane plane, Vec3 q) {
 /// Of unit length on the surface.
 INLINE Vec3 plane_normal(Plane plane, Vec3 q) { return add_scaled(broadcast(plane.normal), q, plane.normal.w); }
 
-/// To the first crossing ahead; not positive, or NaN, if there is none. `leaving`: the ray starts on this ground.
+/// To the first crossing ahead; not positive, or NaN, if there is none. `leaving`: the ray starts on this plane.
 INLINE Float plane_distance(Ray ray, Plane plane, Mask leaving) {
     const Vec3 q = subtract(ray.origin, broadcast(plane.anchor));
     const float curvature = plane.normal.w;

@@ -9,7 +9,7 @@ typedef struct {
     float2 uv;  ///< on any other shape
 } ShapePoint;
 
-/// Without charts, only meshes have spots.
+/// Without charts, only meshes have such points.
 INLINE bool is_on_mesh(ShapePoint where) { return !HAS_CHARTS || (HAS_MESHES && where.on_mesh.instance); }
 
 INLINE ShapePoint point_on_mesh(const Scene* scene, int shape, int triangle, float2 weights) {
@@ -20,7 +20,7 @@ INLINE ShapePoint point_of_lane(const Scene* scene, Hit hit, uint lane) {
     return point_on_mesh(scene, LANE(int, hit.shape, lane), LANE(int, hit.triangle, lane), weights_of_lane(hit, lane));
 }
 
-/// A spot with the surface around it.
+/// A point with the surface around it.
 typedef struct {
     ShapePoint where;
     float3 normal;    ///< outwards, before any texture tilts it

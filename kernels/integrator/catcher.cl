@@ -1,6 +1,8 @@
 // A shadow catcher stands for ground that the map already shows, so all it adds is the shadow.
 #pragma once
-#include "integrator/path_state.cl"
+#include "environment/dome.cl"
+#include "integrator/backdrop.cl"
+#include "integrator/dimensions.cl"
 #include "light/map.cl"
 #include "math/table.cl"
 #include "sampling/mis.cl"
@@ -71,15 +73,15 @@ INLINE Float shadow_share(const Scene* scene, MapTexels map, const Path* path, c
 
 /// Ends the paths of `lanes` in the map behind the catcher, darkened; or, where the map is hidden, in the shadow's
 /// alpha.
-INLINE void catch_shadow(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, const Material* material,
-                         Mask lanes) {
+INLINE void catch_shadow(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Mask lanes) {
+    const Material* material = vertex->material;
     constant Environment* environment = &scene->settings->environment;
     const Float reach = HAS_SHADOW_FADE ? shadow_reach(scene, material, vertex->surface.position) : FAR_AWAY;
     const Float strength = HAS_SHADOW_FADE ? material_number(material, PARAMETER_STRENGTH) : 1.0f;
     const Float shadow = shadow_share(scene, map, path, vertex, reach, lanes) * strength;
     const Mask hidden = map_is_hidden(scene, path);
     end_in_backdrop(scene, path, lanes & hidden, shadow);
-    // Shadow rays stop at a catcher, so only this ray can bring that light, and it has no share to give up.
+    // Shadow rays stop at a catcher, so only this ray can bring that light, and its MIS weight is 1.
     const Vec3 behind = environment_radiance(environment, map, direction_in_map(scene, path->ray, !path->is_spread));
-    add_light(path, lanes & !hidden, scale(behind, 1.0f - shadow));
+    add_light(path, lanes & !hidden, LIGHT_MAP, carried(path, scale(behind, 1.0f - shadow)));
 }

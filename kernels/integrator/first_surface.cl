@@ -1,49 +1,46 @@
-// What a pixel's camera rays meet, for the extra layers and for the denoiser.
+// The walker that finds what a pixel shows, for the layers and for the denoiser. The denoiser's guides go on through
+// smooth surfaces, and show the map, since it blurs whatever detail they lack.
 #pragma once
+#include "environment/dome.cl"
 #include "environment/lookup.cl"
-#include "integrator/travel.cl"
+#include "integrator/step.cl"
 #include "material/polish.cl"
 
-/// How many mirrors and glass surfaces the denoiser's guides look through.
+/// How many mirrors and glass surfaces a guide looks through.
 #define MOST_GUIDE_BOUNCES 6
 
-typedef struct {
-    Vec3 albedo, normal;
-} Sight;
+struct Walker {
+    bool is_guide;
+    Vec3 albedo, normal;  ///< zeros where there is no surface
+    Mask looks_on;
+};
 
-/// The first surface's colour and normal, or zeros. A guide goes on through smooth surfaces, and shows the
-/// map, since a denoiser blurs whatever detail its guides lack.
-INLINE Sight sight_along(const Scene* scene, MapTexels map, Path* path, bool as_guide) {
-    constant Environment* environment = &scene->settings->environment;
-    Sight sight = {grey(0.0f), grey(0.0f)};
-    Mask looking = ALL_LANES;
-    for (int bounce = 0; any_lane(looking); ++bounce) {
-        const Hit hit = next_hit(scene, path, looking);
-        const Mask on_surface = looking & (hit.shape != NO_SHAPE) & (as_guide ? !is_catcher(scene, hit) : ALL_LANES);
-        if (as_guide) {
-            const Vec3 sky = environment_radiance(environment, map, direction_in_map(scene, path->ray, ALL_LANES));
-            const Vec3 compressed = scale(multiply(path->throughput, sky), 1.0f / (1.0f + largest(sky)));
-            sight.albedo = choose(looking & !on_surface & !map_is_hidden(scene, path), compressed, sight.albedo);
-            // Glass that shows the background is not what lies beside it.
-            if (HAS_BACKDROP && bounce > 0)
-                sight.albedo =
-                    choose(looking & !on_surface & path->sees_backdrop, scale(path->throughput, 0.5f), sight.albedo);
-        }
-        Vertex vertex;
-        const Material material = arrive(scene, path, hit, on_surface, on_surface, &vertex);
-        const Mask polished = on_surface & is_polished(&material);
-        looking = as_guide && bounce < MOST_GUIDE_BOUNCES ? bsdf_is_smooth(&vertex.bsdf) | polished : NO_LANES;
-        sight.albedo = choose(on_surface & !looking,
-                              multiply(path->throughput, material_color(&material, PARAMETER_COLOR)), sight.albedo);
-        sight.normal = choose(on_surface & !looking, vertex.surface.normal, sight.normal);
-        const Float choice = pair_for(path, DIMENSION_LIGHT_AND_LOBE).y;
-        const BsdfSample next = choose_bsdf_sample(
-            polished, polished_sample(&material, vertex.bsdf.view, vertex.surface.from_outside, choice),
-            bsdf_sample(&vertex.bsdf, vec2(0.0f, 0.0f), choice));
-        path->ray = scattered_ray(&vertex, next.light);
-        depart(path, &vertex, next.light, next.pdf);
-        path->throughput = multiply(path->throughput, next.weight);
-        path->bounces += 1;
-    }
-    return sight;
+INLINE Mask on_hit(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes) {
+    if (!walker->is_guide) return lanes & (hit.shape != NO_SHAPE);
+    const Mask escaped = lanes & ((hit.shape == NO_SHAPE) | is_catcher(scene, hit));
+    const Vec3 sky =
+        environment_radiance(&scene->settings->environment, map, direction_in_map(scene, path->ray, ALL_LANES));
+    const Vec3 compressed = scale(carried(path, sky), 1.0f / (1.0f + largest(sky)));
+    walker->albedo = choose(escaped & !map_is_hidden(scene, path), compressed, walker->albedo);
+    // Glass that shows the backdrop is not what lies beside it.
+    if (HAS_BACKDROP)
+        walker->albedo =
+            choose(escaped & path->sees_backdrop & !is_first_ray(path), scale(path->throughput, 0.5f), walker->albedo);
+    return lanes & !escaped;
 }
+
+INLINE BsdfSample on_vertex(const Scene* scene, MapTexels map, Walker* walker, Path* path, const Vertex* vertex,
+                            Mask lanes) {
+    const Material* material = vertex->material;
+    const Mask polished = vertex->scatters & is_polished(material);
+    walker->looks_on = bsdf_is_smooth(&vertex->bsdf) | polished;
+    const Mask found = lanes & !walker->looks_on;
+    walker->albedo = choose(found, carried(path, material_color(material, PARAMETER_COLOR)), walker->albedo);
+    walker->normal = choose(found, vertex->surface.normal, walker->normal);
+    const Float choice = lobe_choice(path);
+    return choose_bsdf_sample(polished,
+                              polished_sample(material, vertex->bsdf.view, vertex->surface.from_outside, choice),
+                              bsdf_sample(&vertex->bsdf, vec2(0.0f, 0.0f), choice));
+}
+
+INLINE Mask goes_on(Walker* walker, Path* path, Mask lanes) { return lanes & walker->looks_on; }

@@ -1,6 +1,7 @@
 // Next-event estimation for the map: asks it for a direction, and looks whether the surface sees it.
 #pragma once
-#include "integrator/travel.cl"
+#include "caustics/weights.cl"
+#include "integrator/media.cl"
 #include "light/map.cl"
 #include "sampling/mis.cl"
 
@@ -29,7 +30,7 @@ INLINE void choose_map_slots(const Scene* scene, const Path* path, const Vertex*
     }
 }
 
-/// The share of the map's light from a direction that falls to the material's own sample.
+/// That of the BSDF's own sample.
 INLINE Float map_mis_weight(Float bsdf_pdf, Float map_pdf) {
     return balance_heuristic(bsdf_pdf, MAP_CANDIDATES * map_pdf);
 }
@@ -46,13 +47,14 @@ INLINE Candidate map_candidate(const Scene* scene, MapTexels map, const Path* pa
     const Vec3 to_light = to_frame(vertex->frame, sample.direction);
     const BsdfEval eval = bsdf_evaluate(&vertex->bsdf, to_light);
     const LightSample light = map_sample_from(scene, map, receiver_at(vertex), facing, sample, 0);
-    const Float share = (1.0f - map_mis_weight(eval.pdf, light.pdf)) *
-                        left_by_photons(path, scene->settings->caustics.map_probability, light.photon_pdf, eval.pdf);
-    const Vec3 scattered = multiply(eval.value, scale(light.radiance, share * sample.solid_angle));
-    // The material's own sample alone finds the background, and the floor of a map that has one.
-    Mask counts =
-        (eval.pdf > 0.0f) & !is_sharp(environment, eval.pdf) & !looks_through(path, vertex, to_light, eval.pdf);
-    if (has_dome(scene)) counts &= path->is_spread | (eval.pdf < WIDE_DENSITY) | (sample.direction.y >= 0.0f);
+    const Float weight = (1.0f - map_mis_weight(eval.pdf, light.pdf)) *
+                         weight_against_photons(scene, path, LIGHT_MAP, light.photon_pdf, eval.pdf) *
+                         lit_fraction(path, vertex, to_light, eval);
+    const Vec3 scattered = multiply(eval.value, scale(light.radiance, weight * sample.solid_angle));
+    // The BSDF's own sample alone finds a sharp image of the map, and the floor of a dome.
+    Mask counts = (eval.pdf > 0.0f) & !is_sharp(environment, eval.pdf);
+    if (has_dome(scene))
+        counts &= path->is_spread | (scattering_width(eval.pdf) == WIDTH_WIDE) | (sample.direction.y >= 0.0f);
     return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f))};
 }
 
@@ -64,7 +66,7 @@ INLINE Int thin_out(Candidate candidates[MAP_CANDIDATES], Float rays, Float u) {
 #pragma unroll
     for (int i = 0; i < MAP_CANDIDATES; ++i) total += largest(candidates[i].light);
     const Float per_light = rays / greater(total, 1e-30f);
-    // Evenly spaced picks along the probability keep the count steady (Madow's systematic sampling).
+    // Evenly spaced picks along the probabilities keep the count steady (Madow's systematic sampling).
     Int kept = 0;
 #pragma unroll
     for (int i = 0; i < MAP_CANDIDATES; ++i) {
@@ -92,7 +94,7 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
                           Float u) {
     constant Environment* environment = &scene->settings->environment;
     if (environment->sampled_rows == 0) return;
-    path->facing_weight = choice->facing.weight;
+
     MapSample samples[MAP_CANDIDATES];
     for (int i = 0; i < MAP_CANDIDATES; ++i) {
         samples[i] = environment_sample(environment, scene->map_tables, choice->slots[i], choice->bits[i]);
@@ -107,7 +109,7 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
         LightSample shadow = {
             leave_towards(&vertex->surface, next.direction, alpha_seed_for(path, DIMENSION_SHADOW_ALPHA))};
         pass_outranked(vertex, &shadow.ray);
-        add_light(path, map_is_seen(scene, &shadow, kept != 0), next.light);
+        add_light(path, map_is_seen(scene, &shadow, kept != 0), LIGHT_MAP, carried(path, next.light));
         if (MAP_CANDIDATES == 1) break;
     }
 }

@@ -7,8 +7,11 @@
 
 /// A hit, ready to be lit.
 typedef struct {
+    Hit hit;
+    Mask scatters;  ///< only these lanes have a BSDF
     Surface surface;
     Frame frame;
+    const Material* material;
     Bsdf bsdf;
     Boundary boundary;
 } Vertex;
@@ -17,19 +20,22 @@ INLINE EnergyTables energy_tables(const Scene* scene) {
     return (EnergyTables){scene->energy, scene->settings->multiscatter != 0};
 }
 
-/// Only the `scattering` lanes get a BSDF. Returns the material that it is made of.
-INLINE Material begin_vertex(const Scene* scene, Ray ray, const Medium* medium, Hit hit, Mask lanes, Mask scattering,
-                             Vertex* vertex) {
-    Material material;
-    vertex->surface = shading_point(scene, ray, hit, lanes, &material);
-    vertex->frame = frame_around(vertex->surface.normal);
-    orient_material(scene, ray, hit, &vertex->surface, vertex->frame, scattering, &material);
-    if (HAS_GLOSSINESS) apply_glossiness(&material);
-    Vec3 view = to_frame(vertex->frame, negate(ray.direction));
+/// `material` receives what the vertex is made of. It stands apart, since a CPU keeps its textures' values in memory.
+INLINE Vertex vertex_at(const Scene* scene, Ray ray, const Medium* medium, Hit hit, Mask lanes, Mask scatters,
+                        Material* material) {
+    Vertex vertex;
+    vertex.hit = hit;
+    vertex.scatters = scatters;
+    vertex.surface = shading_point(scene, ray, hit, lanes, material);
+    vertex.frame = frame_around(vertex.surface.normal);
+    vertex.material = material;
+    orient_material(scene, ray, hit, &vertex.surface, vertex.frame, scatters, material);
+    if (HAS_GLOSSINESS) apply_glossiness(material);
+    Vec3 view = to_frame(vertex.frame, negate(ray.direction));
     view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
-    if (HAS_VOLUMES) vertex->boundary = meet_boundary(scene, medium, &vertex->surface, lanes, &material);
-    vertex->bsdf = bsdf_at(&material, energy_tables(scene), view, vertex->surface.from_outside, scattering);
-    return material;
+    if (HAS_VOLUMES) vertex.boundary = meet_boundary(scene, medium, &vertex.surface, lanes, material);
+    vertex.bsdf = bsdf_at(material, energy_tables(scene), view, vertex.surface.from_outside, scatters);
+    return vertex;
 }
 
 INLINE Receiver receiver_at(const Vertex* vertex) {

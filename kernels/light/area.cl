@@ -15,7 +15,7 @@ typedef struct {
 
 INLINE AreaLight area_light_at(const Scene* scene, uint choice) {
     int first = 0;
-    for (int count = scene->settings->area_lights; count > 1;) {
+    for (int count = scene->settings->light_counts[LIGHT_AREA]; count > 1;) {
         const int lower_half = count / 2;
         if (scene->area_lights[first + lower_half].cdf <= choice) first += lower_half;
         count -= lower_half;
@@ -89,8 +89,6 @@ INLINE AreaTarget pick_area_light(const Scene* scene, LightRandom random, Mask l
     return target;
 }
 
-INLINE int area_light_count(const Scene* scene) { return scene->settings->area_lights; }
-
 INLINE LightSample area_light_sample(const Scene* scene, MapTexels map, Receiver receiver, LightRandom random,
                                      Mask lanes) {
     const Surface* surface = receiver.surface;
@@ -107,7 +105,7 @@ INLINE LightSample area_light_sample(const Scene* scene, MapTexels map, Receiver
     return (LightSample){ray, .shape = target.shape, .triangle = target.triangle, .face_normal = target.face_normal};
 }
 
-/// Of a shape's being picked: for a mesh, over a unit of its area. 0 if it is no area light.
+/// That a shape is picked: for a mesh, over a unit of its area. 0 if it is not among the lights.
 INLINE Float probability_of_area_light(const Scene* scene, Int shape) {
     return bits_as_float(gather_int((global const int*)scene->area_light_probability, max(shape, (Int)0)));
 }
@@ -155,4 +153,8 @@ INLINE EmissionSample area_light_emit(const Scene* scene, MapTexels map, LightRa
         .shape = target.shape,
         .normal = choose(is_round, normalized(across), target.face_normal),
         .margin = target.margin};
+}
+
+INLINE Landing area_light_land(const Scene* scene, const EmissionSample* emission, Ray ray, Float distance) {
+    return (Landing){pdf_of_area_light(scene, ray, (Hit){distance, emission->shape}, emission->normal), (Float)1.0f};
 }

@@ -1,9 +1,12 @@
-// What every light is. The light `name` is four functions, in a file of this folder:
+// What every light is. The light `name` is listed in shared/lights.h, and is these functions, in a file of this folder:
 //
-//   LightSample name_sample(scene, map, Receiver, LightRandom, lanes)   a ray towards it
-//   Mask        name_is_seen(scene, LightSample*, lanes)              traces that ray, and completes the sample
-//   Float       name_pdf(scene, map, Arrival)                     of sampling a ray that met it by chance
-//   EmissionSample     name_emit(scene, map, LightRandom, lanes)              where a path from it starts
+//   LightSample    name_sample(scene, map, Receiver, LightRandom, lanes)   a ray towards it
+//   Mask           name_is_seen(scene, LightSample*, lanes)                traces that ray, and completes the sample
+//   Float          name_pdf(scene, map, Arrival)                           of sampling a ray that met it by chance
+//   EmissionSample name_emit(scene, map, LightRandom, lanes)               where a path from it starts
+//   Landing        name_land(scene, EmissionSample*, ray, distance)        how that looks from the path's first surface
+//
+// The map needs no `land`, since it is alike from everywhere.
 #pragma once
 #include "geometry/queries.cl"
 
@@ -28,7 +31,7 @@ typedef struct {
     Float photon_pdf;     ///< for MIS against photons
     Int shape, triangle;  ///< of an area light
     Vec3 face_normal;
-    Float distance;  ///< of an area light or a punctual light
+    Float distance;  ///< of a local light
 } LightSample;
 
 /// A ray at its end.
@@ -46,13 +49,20 @@ typedef struct {
     Vec3 place;     ///< the point, or the direction to the light
     Vec3 strength;  ///< the radiance over the pdf of that
     Float pdf;      ///< of a distant light: as LightSample's `photon_pdf`
-    Int shape;
+    Int shape;      ///< NO_SHAPE if the light has no area
     Vec3 normal;
-    Float margin;       ///< a bound on the point's rounding
-    Float probability;  ///< of its kind of light
-    Mask is_punctual;
-    Int punctual;  ///< which of those
+    Float margin;  ///< a bound on the point's rounding
+    Int index;     ///< among the lights of its kind
+
+    // light/lights.cl fills these in.
+    Int kind;
+    Float probability;  ///< of that kind
 } EmissionSample;
+
+typedef struct {
+    Float photon_pdf;  ///< as the LightSample from there would have it
+    Float falloff;     ///< the share of the strength that arrives, beside the spreading of the photons
+} Landing;
 
 /// 1 - cos of half the angle that the unit sphere covers, without cancelling for a tiny one. From inside it is all
 /// around.

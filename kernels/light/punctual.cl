@@ -48,11 +48,9 @@ INLINE Float punctual_importance(const Scene* scene, int index, Receiver receive
            (0.02f + (receiver.all_ways ? magnitude(cosine) : greater(cosine, 0.0f)));
 }
 
-INLINE int punctual_count(const Scene* scene) { return scene->settings->punctual_lights; }
-
 INLINE LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver receiver, LightRandom random,
                                    Mask lanes) {
-    const int count = scene->settings->punctual_lights;
+    const int count = scene->settings->light_counts[LIGHT_PUNCTUAL];
     Float total = 0.0f, before = 0.0f, probability = 1.0f;
     Int index = 0;
     if (count > 1) {
@@ -86,13 +84,17 @@ INLINE Float punctual_pdf(const Scene* scene, MapTexels map, Arrival arrival) { 
 INLINE EmissionSample punctual_emit(const Scene* scene, MapTexels map, LightRandom random, Mask lanes) {
     Int index = 0;
     Float probability = 1.0f;
-    for (int i = 0; i < scene->settings->punctual_lights; ++i) {
+    for (int i = 0; i < scene->settings->light_counts[LIGHT_PUNCTUAL]; ++i) {
         const float4 photon = scene->punctual_lights[i].photon;
         index = photon.y <= random.pick ? (Int)i : index;
         probability = photon.y <= random.pick ? (Float)photon.x : probability;
     }
     const PunctualLanes light = gather_punctual(scene, index);
     return (EmissionSample){light.place.w == 0.0f, xyz(light.place), scale(xyz(light.color), 1.0f / probability),
-                            (Float)INFINITY,       (Int)NO_SHAPE,    .is_punctual = ALL_LANES,
-                            .punctual = index};
+                            (Float)INFINITY,       (Int)NO_SHAPE,    .index = index};
+}
+
+INLINE Landing punctual_land(const Scene* scene, const EmissionSample* emission, Ray ray, Float distance) {
+    return (Landing){(Float)INFINITY,
+                     punctual_falloff(gather_punctual(scene, emission->index), ray.direction, distance)};
 }

@@ -12,12 +12,8 @@ typedef struct {
     Pbr pbr;
 } Bsdf;
 
-typedef struct {
-    Vec3 light;
-    Vec3 weight;  ///< value / pdf; 0 ends the path
-    Float pdf;    ///< infinite for a perfectly smooth surface
-    Float eta;    ///< see LobeSample
-} BsdfSample;
+#define AS_LOBE_NUMBER(name, Lobe, built, lobe_kind) LOBE_##name,
+enum { BEFORE_SINGLE_LOBES = PBR_LAYERS - 1, SINGLE_LOBES(AS_LOBE_NUMBER) };
 
 INLINE bool is_needed(int built, Mask lanes) { return built == ALWAYS || (built && any_lane(lanes)); }
 
@@ -54,14 +50,23 @@ INLINE Mask bsdf_is_rough(const Bsdf* bsdf) {
 /// Whether that holds for light from behind too.
 INLINE Mask bsdf_transmits(const Bsdf* bsdf) {
     return single_lobes_with(bsdf, LOBE_SMOOTH | LOBE_TRANSMITS, LOBE_TRANSMITS) |
-           ((bsdf->kind == MATERIAL_PBR) & pbr_transmits(&bsdf->pbr));
+           ((bsdf->kind == MATERIAL_PBR) & pbr_layers_with(&bsdf->pbr, LOBE_TRANSMITS, LOBE_TRANSMITS));
+}
+
+/// Whether anything can be seen through it.
+INLINE Mask bsdf_is_clear(const Bsdf* bsdf) {
+    enum { ASKED = LOBE_TRANSMITS | LOBE_DIFFUSE };
+    return single_lobes_with(bsdf, ASKED, LOBE_TRANSMITS) |
+           ((bsdf->kind == MATERIAL_PBR) & pbr_layers_with(&bsdf->pbr, ASKED, LOBE_TRANSMITS));
 }
 
 INLINE BsdfEval bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
     BsdfEval eval = zero_eval();
 #define EVALUATE_SINGLE(name, Lobe, built, lobe_kind)                                                  \
     if (!(name##_traits(bsdf->name).flags & LOBE_SMOOTH) && is_needed(built, bsdf->kind == lobe_kind)) \
-        eval = choose_eval(bsdf->kind == lobe_kind, name##_evaluate(bsdf->name, bsdf->view, light), eval);
+        eval = choose_eval(                                                                            \
+            bsdf->kind == lobe_kind,                                                                   \
+            with_diffuse_pdf(name##_traits(bsdf->name), name##_evaluate(bsdf->name, bsdf->view, light)), eval);
     SINGLE_LOBES(EVALUATE_SINGLE)
     const Mask pbr = bsdf->kind == MATERIAL_PBR;
     if (is_needed(HAS_PBR, pbr)) eval = choose_eval(pbr, pbr_evaluate(&bsdf->pbr, bsdf->view, light), eval);
@@ -70,14 +75,16 @@ INLINE BsdfEval bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
 
 INLINE BsdfSample choose_bsdf_sample(Mask mask, BsdfSample a, BsdfSample b) {
     return (BsdfSample){choose(mask, a.light, b.light), choose(mask, a.weight, b.weight), mask ? a.pdf : b.pdf,
-                        mask ? a.eta : b.eta};
+                        mask ? a.eta : b.eta,           mask ? a.lobe : b.lobe,           mask ? a.flags : b.flags};
 }
 
-INLINE BsdfSample bsdf_sample_of(LobeTraits traits, LobeSample sample, BsdfEval eval) {
-    if (traits.flags & LOBE_SMOOTH) return (BsdfSample){sample.light, sample.weight, (Float)INFINITY, sample.eta};
-    if (traits.flags & LOBE_DIFFUSE) return (BsdfSample){sample.light, traits.albedo, eval.pdf};
-    const Float pdf = sample.found ? eval.pdf : 0.0f;
-    return (BsdfSample){sample.light, choose(pdf > 0.0f, scale(eval.value, 1.0f / pdf), grey(0.0f)), pdf};
+INLINE BsdfSample sample_of_single(int lobe, LobeTraits traits, LobeSample drawn, BsdfEval eval) {
+    BsdfSample sample = weighed(drawn, eval);
+    if (traits.flags & LOBE_SMOOTH) sample = (BsdfSample){drawn.light, drawn.weight, (Float)INFINITY, drawn.eta};
+    if (traits.flags & LOBE_DIFFUSE) sample = (BsdfSample){drawn.light, traits.albedo, eval.pdf};
+    sample.lobe = lobe;
+    sample.flags = kind_of_scattering(traits);
+    return sample;
 }
 
 /// `choice` picks a lobe and `square` a direction in it.
@@ -86,22 +93,20 @@ INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
     const Vec3 view = bsdf->view;
     BsdfSample result;
     bool is_first = true;
-#define SAMPLE_SINGLE(name, Lobe, built, lobe_kind)                                                             \
-    if (is_first || is_needed(built, bsdf->kind == lobe_kind)) {                                                \
-        const LobeTraits traits = name##_traits(bsdf->name);                                                    \
-        const LobeRandom random = {point, ggx_sample_facet(traits.alpha, view, point), choice};                 \
-        const LobeSample sample = name##_sample(bsdf->name, view, random);                                      \
-        const BsdfSample own = bsdf_sample_of(traits, sample, name##_evaluate(bsdf->name, view, sample.light)); \
-        result = is_first ? own : choose_bsdf_sample(bsdf->kind == lobe_kind, own, result);                     \
-        is_first = false;                                                                                       \
+#define SAMPLE_SINGLE(name, Lobe, built, lobe_kind)                                                         \
+    if (is_first || is_needed(built, bsdf->kind == lobe_kind)) {                                            \
+        const LobeTraits traits = name##_traits(bsdf->name);                                                \
+        const LobeRandom random = {point, ggx_sample_facet(traits.alpha, view, point), choice};             \
+        const LobeSample sample = name##_sample(bsdf->name, view, random);                                  \
+        const BsdfSample own =                                                                              \
+            sample_of_single(LOBE_##name, traits, sample, name##_evaluate(bsdf->name, view, sample.light)); \
+        result = is_first ? own : choose_bsdf_sample(bsdf->kind == lobe_kind, own, result);                 \
+        is_first = false;                                                                                   \
     }
     SINGLE_LOBES(SAMPLE_SINGLE)
     const Mask pbr = bsdf->kind == MATERIAL_PBR;
-    if (is_needed(HAS_PBR, pbr)) {
-        const LobeSample sample = pbr_sample(&bsdf->pbr, view, point, choice);
-        result = choose_bsdf_sample(
-            pbr, bsdf_sample_of((LobeTraits){0}, sample, pbr_evaluate(&bsdf->pbr, view, sample.light)), result);
-    }
+    if (is_needed(HAS_PBR, pbr)) result = choose_bsdf_sample(pbr, pbr_sample(&bsdf->pbr, view, point, choice), result);
+    result.flags |= side_of_scattering(result.light);
     if (HAS_UNLIT) result.weight = choose(is_unlit(bsdf->kind), grey(0.0f), result.weight);
     return result;
 }

@@ -21,7 +21,7 @@ INLINE bool is_cut_out(const Scene* scene, ShapePoint where, uint alpha_seed) {
     return alpha <= cut_out_chance(alpha_seed, where.shape - first_instance(scene), where.triangle);
 }
 
-/// Of a sphere, an ellipsoid or a ground.
+/// Of a sphere, an ellipsoid or a plane.
 INLINE bool has_holes(const Scene* scene, int shape) {
     return HAS_CUTOUTS && HAS_CHARTS && constants_of(scene, shape)[PARAMETER_ALPHA_MODE] != ALPHA_OPAQUE;
 }

@@ -6,6 +6,9 @@
     Lobe name;                         \
     Float name##_probability;
 
+#define AS_LAYER_NUMBER(name, Lobe, built) LAYER_##name,
+enum { PBR_LOBES(AS_LAYER_NUMBER) PBR_LAYERS };
+
 typedef struct {
     PBR_LOBES(PBR_MEMBERS)
 } Pbr;
@@ -32,23 +35,28 @@ INLINE Pbr pbr_begin(const Material* material, Layers layers) {
     return pbr;
 }
 
-INLINE Mask pbr_transmits(const Pbr* pbr) {
-    Mask transmits = NO_LANES;
+/// The lanes with a layer whose flags among `asked` are `expected`.
+INLINE Mask pbr_layers_with(const Pbr* pbr, int asked, int expected) {
+    Mask lanes = NO_LANES;
 #define ASK_LAYER(name, Lobe, built) \
-    if (built && name##_traits(pbr->name).flags & LOBE_TRANSMITS) transmits |= pbr->name##_probability > 0.0f;
+    if (built && (name##_traits(pbr->name).flags & asked) == expected) lanes |= pbr->name##_probability > 0.0f;
     PBR_LOBES(ASK_LAYER)
-    return transmits;
+    return lanes;
 }
 
-INLINE BsdfEval with_layer(BsdfEval sum, BsdfEval layer, Float probability) {
-    return (BsdfEval){add(sum.value, layer.value), sum.pdf + layer.pdf * probability};
+INLINE BsdfEval with_layer(BsdfEval sum, LobeTraits traits, BsdfEval layer, Float probability) {
+    const Float pdf = layer.pdf * probability;
+    return (BsdfEval){add(sum.value, layer.value), sum.pdf + pdf,
+                      traits.flags & LOBE_DIFFUSE ? sum.diffuse_pdf + pdf : sum.diffuse_pdf};
 }
 
 INLINE BsdfEval pbr_evaluate(const Pbr* pbr, Vec3 view, Vec3 light) {
     // Adding to -0 costs nothing, whereas adding to 0 must still turn -0 into 0.
     BsdfEval sum = {grey(-0.0f), (Float)-0.0f};
-#define ADD_LAYER(name, Lobe, built) \
-    if (built) sum = with_layer(sum, name##_evaluate(pbr->name, view, light), pbr->name##_probability);
+#define ADD_LAYER(name, Lobe, built)                                                             \
+    if (built)                                                                                   \
+        sum = with_layer(sum, name##_traits(pbr->name), name##_evaluate(pbr->name, view, light), \
+                         pbr->name##_probability);
     PBR_LOBES(ADD_LAYER)
     return sum;
 }
@@ -58,7 +66,7 @@ INLINE LobeSample choose_lobe_sample(Mask mask, LobeSample a, LobeSample b) {
 }
 
 /// Each lobe takes over the lanes whose `choice` has passed the probability of those above it.
-INLINE LobeSample pbr_sample(const Pbr* pbr, Vec3 view, Polar point, Float choice) {
+INLINE BsdfSample pbr_sample(const Pbr* pbr, Vec3 view, Polar point, Float choice) {
     Float alpha = 1.0f, above = 0.0f;
 #define PICK_ALPHA(name, Lobe, built)                                                       \
     if (built) {                                                                            \
@@ -69,14 +77,21 @@ INLINE LobeSample pbr_sample(const Pbr* pbr, Vec3 view, Polar point, Float choic
     PBR_LOBES(PICK_ALPHA)
     const Vec3 facet = ggx_sample_facet(alpha, view, point);
 
-    LobeSample sample = {view, NO_LANES};
+    LobeSample drawn = {view, NO_LANES};
+    Int lobe = 0, kind = SCATTER_GLOSSY;
     above = 0.0f;
-#define PICK_TURN(name, Lobe, built)                                                                  \
-    if (built) {                                                                                      \
-        const LobeRandom random = {point, facet, (choice - above) / pbr->name##_probability};         \
-        sample = choose_lobe_sample(choice >= above, name##_sample(pbr->name, view, random), sample); \
-        above += pbr->name##_probability;                                                             \
+#define PICK_LAYER(name, Lobe, built)                                                          \
+    if (built) {                                                                               \
+        const LobeRandom random = {point, facet, (choice - above) / pbr->name##_probability};  \
+        const Mask takes_over = choice >= above;                                               \
+        drawn = choose_lobe_sample(takes_over, name##_sample(pbr->name, view, random), drawn); \
+        lobe = takes_over ? (Int)LAYER_##name : lobe;                                          \
+        kind = takes_over ? (Int)kind_of_scattering(name##_traits(pbr->name)) : kind;          \
+        above += pbr->name##_probability;                                                      \
     }
-    PBR_LOBES(PICK_TURN)
+    PBR_LOBES(PICK_LAYER)
+    BsdfSample sample = weighed(drawn, pbr_evaluate(pbr, view, drawn.light));
+    sample.lobe = lobe;
+    sample.flags = kind;
     return sample;
 }

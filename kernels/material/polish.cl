@@ -23,6 +23,7 @@ INLINE BsdfSample polished_sample(const Material* material, Vec3 view, Mask from
         glass_sample(glass, view, vec3(0.0f, 0.0f, 1.0f), (choice - metallic) / (1.0f - metallic));
     const Mask metal = choice < metallic;
     const Vec3 of_glass = choose(solid | (sample.light.z > 0.0f), sample.light, negate(view));
-    return (BsdfSample){choose(metal, vec3(-view.x, -view.y, view.z), of_glass),
-                        choose(metal, glass.color, sample.weight), (Float)INFINITY};
+    const Vec3 light = choose(metal, vec3(-view.x, -view.y, view.z), of_glass);
+    return (BsdfSample){light, choose(metal, glass.color, sample.weight), (Float)INFINITY,
+                        .flags = SCATTER_SMOOTH | side_of_scattering(light)};
 }

@@ -4,7 +4,7 @@ SHARED_BEGIN
 
 /// An emissive sphere, ellipsoid or triangle.
 typedef struct {
-    uint cdf;  ///< of 2^32, which are shared out among the area lights by their power
+    uint cdf;  ///< the share of all power that the lights before it have, times 2^32
     int shape;
     int triangle;
 } AreaLight;

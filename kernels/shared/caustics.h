@@ -1,6 +1,7 @@
 // docs/caustics.md says how these fit together.
 #pragma once
 #include "shared/film.h"
+#include "shared/lights.h"
 SHARED_BEGIN
 
 /// A set of photons lights 2 ^ this many samples of one group, of every pixel. Sets are numbered like samples: the
@@ -17,18 +18,19 @@ enum { LARGE_SHAPES = -2 };
 typedef struct {
     float4 sphere;  ///< around it
     float4 reach;   ///< half the size of a box about the same centre; w is 0 if the sphere is the tighter
-    uint cdf;       ///< of 2^32
-    uint cdf_step;  ///< less one
+    uint cdf;       ///< the probability of the targets before it, times 2^32
+
+    uint cdf_step;  ///< its own, likewise, less one
     int shape;
     int unused;
 } PhotonTarget;
 ASSERT_SIZE(PhotonTarget, 48);
 
 typedef struct {
-    float4 place;  ///< w: the bits of the next photon's index in its cell, or of -1
-    float4
-        to_light;  ///< w: the camera's share of its path (caustics/weights.cl); -1 if only wide scatterings gather it
-    float4 light;  ///< its flux over the area of its disc; w: bits of the surface's normal and of its bounces
+    float4 place;     ///< w: the bits of the next photon's index in its cell, or of -1
+    float4 to_light;  ///< w: the camera's MIS weight for its path (caustics/weights.cl); -1 if only wide scatterings
+                      ///< gather it
+    float4 light;     ///< its flux over the area of its disc; w: bits of the surface's normal and of its bounces
 } Photon;
 ASSERT_SIZE(Photon, 48);
 
@@ -51,14 +53,13 @@ typedef struct {
     float4 image;   ///< of that sphere, in the nearest large shape that it does not touch; or else itself
     float4 source;  ///< where most photons come from: a point, or a direction if w is 0
     int targets;
-    float large_probability;  ///< of aiming at LARGE_SHAPES
-    float map_probability;    ///< of a photon's coming from the map
-    float bright_excess;      ///< where the map's bright part begins, above the floor of its importance
-    float per_bright;         ///< makes the luminance above that a pdf
-    float pixel_size;         ///< as Camera's, for all projections
-    float merge_factor;       ///< see caustics/weights.cl
-    float bright_radiance;    ///< where it begins as a ray sees it
-    float area_light_probability, punctual_probability;  ///< as `map_probability`
+    float large_probability;           ///< of aiming at LARGE_SHAPES
+    float probabilities[LIGHT_KINDS];  ///< that a photon comes from each kind of light
+    float bright_excess;               ///< where the map's bright part begins, above the floor of its importance
+    float per_bright;                  ///< makes the luminance above that a pdf
+    float pixel_size;                  ///< as Camera's, for all projections
+    float merge_factor;                ///< see caustics/weights.cl
+    float bright_radiance;             ///< where it begins as a ray sees it
     float unused;
     float typical_light;  ///< the scale of the radiance that photons bring
 } Caustics;

@@ -2,7 +2,8 @@
 #include "shared/portable.h"
 SHARED_BEGIN
 
-/// A plane, or a sphere so large that a float cannot hold both its centre and the detail on its surface.
+/// It may have a curvature, and so stand for a sphere so large that a float cannot hold both its centre and the detail
+/// on its surface.
 typedef struct {
     float4 anchor;  ///< a point of the surface, near the camera
     float4 normal;  ///< there, outwards; w is the curvature: 1 / radius, or 0

@@ -17,10 +17,8 @@ typedef struct {
     uint seed;
     int multiscatter;
     float clamp;  ///< 0: none
-    int area_lights;
-    int punctual_lights;
+    int light_counts[LIGHT_KINDS];
     float floor_level;  ///< in the dome
-    int unused;
 } Settings;
 ASSERT_SIZE(Settings, 368);
 

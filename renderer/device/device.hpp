@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -98,6 +99,9 @@ public:
     /// Builds the program on first use, or takes it from the cache.
     Kernel kernel(const Program& program, const std::string& name);
 
+    /// True the first time that it is asked of a program.
+    bool note_use(const Program& program) { return used_.insert(program).second; }
+
     Memory allocate(std::size_t bytes);
     Memory allocate_zeros(std::size_t bytes);
     /// On a CPU it gets huge pages. It must outlive the launches that use it.
@@ -162,6 +166,7 @@ private:
     std::unique_ptr<State> state_;
     DeviceInfo info_;
     FormChooser forms_;
+    std::set<Program> used_;
 };
 
 /// A good size of group for a kernel whose work-items do little and share nothing.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "loader/memo.hpp"
+#include "scene/material_traits.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl::loader {
@@ -29,10 +30,6 @@ private:
     Owners owners_;
     std::vector<std::uint32_t> starts_{0};
 };
-
-inline bool bounds_a_volume(const Material& material) {
-    return material.type() == MaterialType::glass || material.number("solid") != 0;
-}
 
 /// The indices of the instances that are `wanted`, in groups that have one object and one transform.
 std::vector<std::vector<std::uint32_t>> parts_in_one_place(const Scene& scene,

@@ -16,7 +16,7 @@ bool is_one_sided(const Material& material) {
 
 /// Whether a second surface in the same place changes the light.
 bool counts_twice(const Material& material) {
-    return bounds_a_volume(material) || !material.is_initial("emission") ||
+    return bounds_a_volume(material) || emits(material) ||
            material.number("alpha_mode") == static_cast<float>(AlphaMode::blend);
 }
 

@@ -7,6 +7,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "scene/material_traits.hpp"
+
 namespace ibl {
 namespace {
 
@@ -102,8 +104,7 @@ private:
 
 std::vector<float> brightness_of_shapes(std::span<const Material> materials,
                                         std::span<const std::uint32_t> shape_materials) {
-    if (std::ranges::all_of(materials, [](const Material& material) { return material.is_initial("emission"); }))
-        return {};
+    if (std::ranges::none_of(materials, emits)) return {};
     std::vector<float> brightness(shape_materials.size());
     std::ranges::transform(shape_materials, brightness.begin(),
                            [&](std::uint32_t i) { return luminance(materials[i].color("emission")); });

@@ -4,13 +4,15 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "scene/material_traits.hpp"
+
 namespace ibl {
 namespace {
 
 bool needs_charts(const Scene& scene) {
     std::vector<char> needs(scene.materials.size());
     std::ranges::transform(scene.materials, needs.begin(), [](const Material& material) {
-        return !material.textures().empty() || !material.is_initial("alpha_mode") || needs_tangents(material);
+        return !material.textures().empty() || has_holes(material) || needs_tangents(material);
     });
     const auto has_need = [&](const Object& object) { return needs[object.material] != 0; };
     return std::ranges::any_of(scene.spheres, has_need) || std::ranges::any_of(scene.planes, has_need);

@@ -9,6 +9,7 @@
 
 #include "core/hash.hpp"
 #include "scene/alpha_weighting.hpp"
+#include "scene/material_traits.hpp"
 #include "shared/material.h"
 
 namespace ibl {
@@ -142,18 +143,6 @@ int add_lookups(const Material& material, int floats, const TexelLayout& texels,
 }
 
 }  // namespace
-
-int kind_of(const Material& material) {
-    if (material.type() == MaterialType::diffuse) return kernel::MATERIAL_DIFFUSE;
-    if (material.type() == MaterialType::unlit) return kernel::MATERIAL_UNLIT;
-    if (material.type() == MaterialType::mirror) return kernel::MATERIAL_MIRROR;
-    if (material.type() == MaterialType::shadow_catcher) return kernel::MATERIAL_CATCHER;
-    if (material.type() == MaterialType::pbr) return kernel::MATERIAL_PBR;
-    // Either blurs by less than a hundredth of a degree, and leaves the rough formulas no digits to work with.
-    const bool like_outside = std::abs(material.number("ior") - 1) < 1e-3F && material.is_initial("priority");
-    const bool smooth = material.number("roughness") < 0.01F || like_outside;
-    return smooth ? kernel::MATERIAL_SMOOTH_GLASS : kernel::MATERIAL_ROUGH_GLASS;
-}
 
 std::uint64_t inputs_of_materials(std::span<const Material> materials) {
     Hasher hasher;

@@ -8,9 +8,6 @@
 
 namespace ibl {
 
-/// One of kernels/shared/material.h.
-int kind_of(const Material& material);
-
 struct PreparedMaterials {
     BulkVector<glm::vec4> rows;
     BulkVector<kernel::Texture> textures;

@@ -9,7 +9,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "prepare/caustic_sources.hpp"
+#include "scene/material_traits.hpp"
 
 namespace ibl {
 namespace {
@@ -133,7 +133,7 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
         if (of_small > 0) weights.back() = std::min(weights.back(), of_small);
     }
 
-    // Each has at least one choice.
+    // None is left with no chance at all.
     const double per_weight =
         (0x1p32 - static_cast<double>(weights.size())) / std::accumulate(weights.begin(), weights.end(), 0.0);
     std::uint64_t first = 0;

@@ -16,7 +16,7 @@ struct PhotonTargets {
     float large_probability = 0;
 };
 
-/// A shape that can cast a caustic. A ground has no box.
+/// A shape that can cast a caustic. A plane has no box.
 struct Caster {
     int shape = 0;
     std::optional<Box> box;

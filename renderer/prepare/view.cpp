@@ -7,6 +7,7 @@
 
 #include "scene/background.hpp"
 #include "scene/camera_matrices.hpp"
+#include "scene/material_traits.hpp"
 
 namespace ibl {
 
@@ -58,10 +59,8 @@ void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mea
 bool floor_hides_lower_half(const Scene& scene, std::span<const kernel::Plane> planes, const glm::dvec3& origin) {
     for (std::size_t i = 0; i < planes.size(); ++i) {
         const bool is_level = glm::abs(planes[i].normal) == glm::vec4(0, 1, 0, 0);
-        const bool is_opaque = scene.materials[scene.planes[i].material].type() != MaterialType::glass;
-        if (scene.materials[scene.planes[i].material].number("diffuse_transmission") > 0) continue;
-        if (!scene.materials[scene.planes[i].material].is_initial("alpha_mode")) continue;
-        if (is_level && is_opaque && scene.camera.position.y - origin.y > planes[i].anchor.y) return true;
+        const bool is_below = scene.camera.position.y - origin.y > planes[i].anchor.y;
+        if (is_level && is_below && is_opaque(scene.materials[scene.planes[i].material])) return true;
     }
     return false;
 }

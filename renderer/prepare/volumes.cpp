@@ -8,6 +8,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "scene/material_traits.hpp"
+
 namespace ibl {
 namespace {
 
@@ -23,8 +25,7 @@ struct VolumeShape {
 bool has_dispersion(const Material& material) { return material.number("dispersion") > 0; }
 
 bool needs_a_rank(const Material& material) {
-    const bool is_volume = material.type() == MaterialType::glass || material.number("solid") != 0;
-    return is_volume &&
+    return bounds_a_volume(material) &&
            (material.number("priority") > 0 || material.number("attenuation_distance") > 0 || has_dispersion(material));
 }
 

@@ -5,15 +5,18 @@
 #include "render/film_band.hpp"
 #include "render/glint_searcher.hpp"
 #include "render/pacer.hpp"
-#include "render/stage.hpp"
+#include "render/photon_aim.hpp"
 
 namespace ibl {
 
 /// Traces sets of photons and gathers each for every pixel, ahead of the samples that it lights.
 class CausticTracer {
 public:
-    /// Builds the kernels, looks where the camera's paths land, and has the stage aim its photons there.
-    CausticTracer(Stage& stage, const Observer& observer);
+    /// Builds the kernels, and aims the photons. The stage must stay as it is.
+    CausticTracer(const Stage& stage, const Observer& observer);
+
+    /// The stage's scene, with all that the camera's paths need to know of the photons.
+    const DeviceScene& scene() const { return aimed_.scene; }
 
     /// How many sets' light a film of so many pixels should hold: a power of two.
     unsigned sets_at_hand(unsigned pixels) const;
@@ -27,17 +30,15 @@ private:
         Pacer pacer;
     };
 
-    std::vector<glm::vec3> survey();
-    std::vector<glm::vec4> survey_sources();
     bool light_by(FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer);
 
-    Stage& stage_;
-    kernel::PhotonSets layout_{};
+    kernel::PhotonSets layout_;
+    AimedScene aimed_;
     unsigned sets_at_once_ = 1;
     Paced tracing_;
     Paced gathering_;
-    Memory photons_;
     Kernel link_;
+    Memory photons_;
     Memory homes_;
     Memory crowds_;
     Memory cells_;

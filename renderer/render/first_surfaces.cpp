@@ -10,39 +10,33 @@ namespace ibl {
 namespace {
 
 Kernel surface_kernel(const Stage& stage) {
-    return stage.device().kernel(first_surfaces_program(stage), "first_surfaces");
+    return stage.scene().device().kernel(first_surfaces_program(stage), "first_surfaces");
 }
 
 }  // namespace
 
-Program first_surfaces_program(const Stage& stage) {
-    Features features = without_lighting(stage.features());
-    // Guides look through volumes. Dispersion would only make them noisy.
-    for (const char* name : {"HAS_SOLID", "HAS_ATTENUATION", "HAS_NESTING"})
-        features.at(name) = stage.features().at(name);
-    return tracer_program("layers.cl", stage.form(), features);
-}
+Program first_surfaces_program(const Stage& stage) { return stage.scene().program("layers.cl", KernelPurpose::guides); }
 
 void build_first_surfaces(const Stage& stage) {
     // Some drivers finish a build only at the first launch.
-    const Memory nothing = stage.device().allocate(0);
-    stage.run(surface_kernel(stage), 1, {0U, 0U, 0U, 0, nothing, nothing, nothing, nothing});
+    const Memory nothing = stage.scene().device().allocate(0);
+    stage.scene().run(surface_kernel(stage), 1, {0U, 0U, 0U, 0, nothing, nothing, nothing, nothing});
 }
 
 FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const PixelRegion& region,
                                    const Observer& observer) {
     constexpr unsigned enough_for_edges = 64;
-    Device& device = stage.device();
+    Device& device = stage.scene().device();
     const unsigned rays = stage.integrator() == Integrator::raycast ? 0 : std::min(samples, enough_for_edges);
     const Kernel kernel = surface_kernel(stage);
-    const unsigned pixels = stage.settings().camera.width * stage.settings().camera.height;
-    const auto lanes = static_cast<unsigned>(stage.form().lanes);
+    const unsigned pixels = stage.scene().settings().camera.width * stage.scene().settings().camera.height;
+    const unsigned lanes = stage.scene().lanes();
 
     FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
                        BulkVector<float>(pixels), BulkVector<int>(pixels, -1)};
-    const unsigned end = stage.settings().camera.width * (region.y + region.height);
-    Pacer pacer(stage);
-    for (unsigned first = stage.settings().camera.width * region.y; first < end && !observer.cancelled();) {
+    const unsigned end = stage.scene().settings().camera.width * (region.y + region.height);
+    Pacer pacer(stage.scene());
+    for (unsigned first = stage.scene().settings().camera.width * region.y; first < end && !observer.cancelled();) {
         const auto count = static_cast<unsigned>(std::clamp<double>(
             pacer.next_launch() / (rays + 1), 1, std::min(end - first, FilmBand::most_pixels(device.info()))));
         const auto albedo = std::span(seen.albedo).subspan(3 * std::size_t{first}, 3 * std::size_t{count});
@@ -52,9 +46,9 @@ FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, Surface
         const std::array results{device.allocate_for(albedo), device.allocate_for(normal), device.allocate_for(depth),
                                  device.allocate_for(shapes)};
         const Stopwatch watch;
-        stage.run(kernel, (count + lanes - 1) / lanes,
-                  {first, first + count, rays, use == SurfaceUse::denoiser_guides ? 1 : 0, results[0], results[1],
-                   results[2], results[3]});
+        stage.scene().run(kernel, (count + lanes - 1) / lanes,
+                          {first, first + count, rays, use == SurfaceUse::denoiser_guides ? 1 : 0, results[0],
+                           results[1], results[2], results[3]});
         pacer.record(static_cast<double>(count) * (rays + 1), watch.seconds());
         device.download(results[0], albedo);
         device.download(results[1], normal);

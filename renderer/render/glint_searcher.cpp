@@ -51,19 +51,18 @@ std::vector<kernel::GlintCell> with_neighbours(const std::vector<kernel::GlintCe
 
 }  // namespace
 
-GlintSearcher::GlintSearcher(Stage& stage, const Observer& observer) : stage_(stage), pacer_(stage) {
-    if (stage.settings().caustics.map_probability == 0) return;
-    const Program program = tracer_program("glints.cl", stage.form(), stage.features());
-    search_ = stage.device().kernel(program, "search_glints");
-    add_ = stage.device().kernel(program, "add_glints");
-    found_ = stage.device().allocate(sizeof(glm::vec4) * most_paths_at_once);
+GlintSearcher::GlintSearcher(const DeviceScene& scene, const Observer& observer) : scene_(scene), pacer_(scene) {
+    if (scene.settings().caustics.probabilities[kernel::LIGHT_MAP] == 0) return;
+    search_ = scene.kernel("glints.cl", "search_glints");
+    add_ = scene.kernel("glints.cl", "add_glints");
+    found_ = scene.device().allocate(sizeof(glm::vec4) * most_paths_at_once);
     // Some drivers finish a build only at the first launch.
-    stage.device().launch(add_, 1, plain_group_size(add_),
+    scene.device().launch(add_, 1, plain_group_size(add_),
                           {kernel::GlintSearch{.cells = 1}, found_, found_, kernel::Launch{}, found_});
 
     // Ever fewer places get ever more paths. Glints are lines and points, so a large picture has no more than its
     // share.
-    const kernel::Camera& camera = stage.settings().camera;
+    const kernel::Camera& camera = scene.settings().camera;
     const std::size_t pixels = std::size_t{camera.width} * camera.height;
     const std::size_t size = std::clamp<std::size_t>(pixels, 1 << 14, 1 << 21);
     const auto any_pixel = [](std::size_t i) {
@@ -94,10 +93,10 @@ GlintSearcher::Cells GlintSearcher::likeliest(std::size_t count,
         for (std::size_t i = 0; i < batch.size(); ++i) batch[i] = cell(first + i);
         const auto size = static_cast<unsigned>(batch.size());
         if (!trace({.cells = size, .path_bits = path_bits, .end_path = size << path_bits, .is_survey = 1},
-                   stage_.device().upload(batch), observer))
+                   scene_.device().upload(batch), observer))
             return {};
         paths.resize(std::size_t{size} << path_bits);
-        stage_.device().download(found_, paths);
+        scene_.device().download(found_, paths);
         for (std::size_t i = 0; i < size; ++i) {
             const float score = likelihood(std::span(paths).subspan(i << path_bits, std::size_t{1} << path_bits));
             if (score > 0) best.emplace_back(-score, first + i);
@@ -113,9 +112,9 @@ GlintSearcher::Cells GlintSearcher::likeliest(std::size_t count,
 }
 
 bool GlintSearcher::trace(const kernel::GlintSearch& search, const Memory& cells, const Observer& observer) {
-    const unsigned lanes = stage_.form().lanes;
+    const unsigned lanes = scene_.lanes();
     return pacer_.run((search.end_path + lanes - 1) / lanes, lanes, observer, [&](unsigned first, unsigned end) {
-        stage_.run(search_, end - first, {search, first, end, cells, found_});
+        scene_.run(search_, end - first, {search, first, end, cells, found_});
     });
 }
 
@@ -126,7 +125,7 @@ bool GlintSearcher::add_to(const FilmBand& film, unsigned first_set, unsigned se
     };
     const std::span in_band(from(film.band().first_pixel), from(film.band().first_pixel + film.band().pixels));
     if (in_band.empty()) return true;
-    Device& device = stage_.device();
+    Device& device = scene_.device();
     const Memory cells = device.upload(in_band);
     const auto count = static_cast<unsigned>(in_band.size());
     const auto at_once = static_cast<unsigned>((most_paths_at_once >> path_bits) / count);

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "render/device_scene.hpp"
 #include "render/film_band.hpp"
 #include "render/pacer.hpp"
-#include "render/stage.hpp"
 
 namespace ibl {
 
@@ -13,7 +13,7 @@ namespace ibl {
 class GlintSearcher {
 public:
     /// Builds the kernels and surveys the picture. If the observer cancels that, it must not be used.
-    GlintSearcher(Stage& stage, const Observer& observer);
+    GlintSearcher(const DeviceScene& scene, const Observer& observer);
 
     /// After the photons of these sets have been gathered. False if it was interrupted.
     bool add_to(const FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer);
@@ -26,7 +26,7 @@ private:
                     std::size_t most, const Observer& observer);
     bool trace(const kernel::GlintSearch& search, const Memory& cells, const Observer& observer);
 
-    Stage& stage_;
+    const DeviceScene& scene_;
     Kernel search_;
     Kernel add_;
     Pacer pacer_;

@@ -38,8 +38,9 @@ KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest&
     return form;
 }
 
-Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features) {
-    Program program = Program::from_file(fmt::format("entry/{}", entry), features);
+Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features,
+                       KernelPurpose purpose) {
+    Program program = Program::from_file(fmt::format("entry/{}", entry), features.macros(purpose));
     program.defines["LANES"] = form.lanes;
     program.defines["MAP_IS_IMAGE"] = form.storage == MapTexture::image ? 1 : 0;
     program.flush_denormals = true;

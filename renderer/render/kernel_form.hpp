@@ -15,7 +15,8 @@ KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest&
                               const WarningSink& warn);
 
 /// `entry` is a file of kernels/entry.
-Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features);
+Program tracer_program(std::string_view entry, const KernelForm& form, const Features& features,
+                       KernelPurpose purpose = KernelPurpose::lighting);
 
 /// How many work-items of a tracing kernel go in a group.
 std::size_t tracer_group_size(const DeviceInfo& device, const Kernel& kernel);

@@ -4,7 +4,7 @@
 
 #include "core/stopwatch.hpp"
 #include "ibl/observer.hpp"
-#include "render/stage.hpp"
+#include "render/device_scene.hpp"
 
 namespace ibl {
 
@@ -12,9 +12,9 @@ namespace ibl {
 class Pacer {
 public:
     /// A GPU gets longer, since it idles while the last work-groups of each launch finish.
-    explicit Pacer(const Stage& stage)
-        : aimed_seconds_(stage.device().info().type == DeviceType::cpu ? 0.04 : 0.1),
-          most_samples_(stage.launch_limits().samples) {}
+    explicit Pacer(const DeviceScene& scene)
+        : aimed_seconds_(scene.device().info().type == DeviceType::cpu ? 0.04 : 0.1),
+          most_samples_(scene.launch_limits().samples) {}
 
     /// In samples.
     double next_launch() const { return samples_; }

@@ -178,7 +178,7 @@ private:
     std::vector<unsigned> listed_;
     double all_samples_ = 0;
     unsigned most_samples_ = 0;
-    Pacer pacer_{tracer_.stage()};
+    Pacer pacer_{tracer_.scene()};
     Stopwatch elapsed_;
     double traced_ = 0;
     double tracing_seconds_ = 0;

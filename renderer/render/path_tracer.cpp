@@ -6,31 +6,25 @@
 
 namespace ibl {
 
-std::vector<Program> PathTracer::programs(const Stage& stage) {
-    std::vector<Program> all;
-    const auto add = [&](std::string_view entry) {
-        all.push_back(tracer_program(entry, stage.form(), stage.features()));
-    };
-    add("path.cl");
-    const bool any_scene = stage.has("HAS_EVERYTHING");
-    if (stage.has("HAS_CAUSTICS")) {
-        add("photons.cl");
-        add("gather.cl");
-        if (any_scene || stage.settings().caustics.map_probability > 0) add("glints.cl");
-        if (any_scene) add("sources.cl");
+std::vector<Program> PathTracer::programs(const DeviceScene& scene) {
+    std::vector<Program> all{scene.program("path.cl")};
+    const bool any_scene = scene.has(Feature::EVERYTHING);
+    if (scene.has(Feature::CAUSTICS)) {
+        all.insert(all.end(), {scene.program("photons.cl"), scene.program("gather.cl")});
+        if (any_scene || scene.settings().caustics.probabilities[kernel::LIGHT_MAP] > 0)
+            all.push_back(scene.program("glints.cl"));
+        if (any_scene) all.push_back(scene.program("sources.cl"));
     }
     all.push_back(FilmBand::program());
     return all;
 }
 
-PathTracer::PathTracer(Stage& stage, const Observer& observer) : stage_(stage) {
+PathTracer::PathTracer(const Stage& stage, const Observer& observer) : stage_(stage) {
     if (stage.traces_photons()) caustics_.emplace(stage, observer);
-    Device& device = stage.device();
-    const Program program = tracer_program("path.cl", stage.form(), stage.features());
-    trace_ = device.kernel(program, "trace_paths");
-    if (!stage.note_use(program)) return;
+    trace_ = scene().kernel("path.cl", "trace_paths");
+    if (!device().note_use(scene().program("path.cl"))) return;
     // Some drivers finish a build only at the first launch.
-    const FilmBand one_pixel(device, {.pixels = 1});
+    const FilmBand one_pixel(device(), {.pixels = 1});
     trace(one_pixel, 0, 0, {0, 1});
     Image ignored{.width = 1, .height = 1, .rgb = {0, 0, 0}, .alpha = {0}};
     one_pixel.develop(ignored);
@@ -38,24 +32,24 @@ PathTracer::PathTracer(Stage& stage, const Observer& observer) : stage_(stage) {
 
 unsigned PathTracer::longest_pass(const FilmBand& film, unsigned first_sample) const {
     const unsigned longest = std::bit_floor(static_cast<unsigned>(std::clamp<double>(
-        stage_.launch_limits().samples_of_pixel, sample_groups, stage_.has("HAS_TREE") ? 256 : 1024)));
+        scene().launch_limits().samples_of_pixel, sample_groups, scene().has(Feature::TREE) ? 256 : 1024)));
     if (!caustics_) return longest;
     const unsigned lit = caustics_->sets_at_hand(film.band().pixels) << kernel::SET_SAMPLE_BITS;
     return std::min(longest, lit - first_sample % kernel::SAMPLES_IN_ROUND);
 }
 
 bool PathTracer::prepare_pass(FilmBand& film, SampleRange samples, const Observer& observer) {
-    if (stage_.has("HAS_CAUSTICS") && !caustics_) film.caustics(1);  // dark
+    if (scene().has(Feature::CAUSTICS) && !caustics_) film.caustics(1);  // dark
     return !caustics_ || caustics_->light(film, samples, observer);
 }
 
 void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const {
-    const DeviceInfo& device = stage_.device().info();
+    const DeviceInfo& device = scene().device().info();
     const auto group_bits = static_cast<unsigned>(std::bit_width(std::min(samples.count(), sample_groups)) - 1);
-    const std::size_t lanes = stage_.form().lanes;
+    const std::size_t lanes = scene().lanes();
     const std::size_t lane_tasks = (((std::size_t{end_pixel} - first_pixel) << group_bits) + lanes - 1) / lanes;
     // The more tasks a lane has, the less of its time it waits for the others at the end. But every core needs work.
-    const bool takes_several = device.type == DeviceType::cpu && stage_.launch_limits().samples_of_pixel > 1;
+    const bool takes_several = device.type == DeviceType::cpu && scene().launch_limits().samples_of_pixel > 1;
     const std::size_t tasks_per_lane =
         takes_several ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
     kernel::Launch launch = film.launch_over_unfinished();
@@ -66,18 +60,19 @@ void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_
     launch.group_bits = group_bits;
     launch.tasks_per_lane = static_cast<unsigned>(tasks_per_lane);
     const std::size_t items = std::max<std::size_t>((lane_tasks + tasks_per_lane - 1) / tasks_per_lane, 1);
-    stage_.run(trace_, items, {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light});
+    scene().run(trace_, items,
+                {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light});
 }
 
 double PathTracer::seconds_for_one_sample(unsigned pixels) {
     constexpr unsigned spots = 64;
     const unsigned spot_pixels = static_cast<unsigned>(
-        std::max(std::min(pixels / 64.0, stage_.launch_limits().samples / sample_groups) / spots, 1.0));
+        std::max(std::min(pixels / 64.0, scene().launch_limits().samples / sample_groups) / spots, 1.0));
     const Stopwatch watch;
     for (unsigned spot = 0; spot < spots; ++spot) {
         const unsigned first = pixels / spots * spot;
         FilmBand film(device(), {first, spot_pixels, 0});
-        if (stage_.has("HAS_CAUSTICS")) film.caustics(1);
+        if (scene().has(Feature::CAUSTICS)) film.caustics(1);
         trace(film, first, first + spot_pixels, {0, sample_groups});
     }
     const double with_photons = caustics_ ? 1.6 : 1;  // which a spot cannot time, since they serve the whole picture

@@ -11,13 +11,13 @@ namespace ibl {
 class PathTracer {
 public:
     /// What it builds at least, the dearest first.
-    static std::vector<Program> programs(const Stage& stage);
+    static std::vector<Program> programs(const DeviceScene& scene);
 
     /// Builds the kernels.
-    PathTracer(Stage& stage, const Observer& observer);
+    PathTracer(const Stage& stage, const Observer& observer);
 
-    const Stage& stage() const { return stage_; }
-    Device& device() const { return stage_.device(); }
+    const DeviceScene& scene() const { return caustics_ ? caustics_->scene() : stage_.scene(); }
+    Device& device() const { return scene().device(); }
 
     /// For a pass from `first_sample` on. A work-item traces a quarter of it in turn, and that alone must not make a
     /// launch too long; nor may it need more photons than the film has room for.

@@ -5,38 +5,28 @@
 #include "render/pacer.hpp"
 
 namespace ibl {
-namespace {
 
-Features features_for_casting(const Stage& stage) {
-    Features features = without_lighting(stage.features());
-    features.at("HAS_SMOOTH_GLASS") = 0;
-    return features;
-}
+Program Raycaster::program(const DeviceScene& scene) { return scene.program("raycast.cl", KernelPurpose::surfaces); }
 
-}  // namespace
-
-Program Raycaster::program(const Stage& stage) {
-    return tracer_program("raycast.cl", stage.form(), features_for_casting(stage));
-}
-
-Raycaster::Raycaster(const Stage& stage) : stage_(stage), kernel_(stage.device().kernel(program(stage), "cast_rays")) {
+Raycaster::Raycaster(const DeviceScene& scene)
+    : scene_(scene), kernel_(scene.device().kernel(program(scene), "cast_rays")) {
     // Some drivers finish a build only at the first launch.
-    const Memory nothing = stage.device().allocate(0);
+    const Memory nothing = scene.device().allocate(0);
     cast(0, 0, nothing, nothing);
 }
 
 void Raycaster::cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const {
-    const std::size_t lanes = stage_.form().lanes;
-    const std::size_t items_per_row = (stage_.settings().camera.width + lanes - 1) / lanes;
-    stage_.run(kernel_, std::max<std::size_t>(items_per_row * (end_row - first_row), 1),
+    const std::size_t lanes = scene_.lanes();
+    const std::size_t items_per_row = (scene_.settings().camera.width + lanes - 1) / lanes;
+    scene_.run(kernel_, std::max<std::size_t>(items_per_row * (end_row - first_row), 1),
                {first_row, end_row, rgb, alpha});
 }
 
 bool Raycaster::render(Image& image, const Observer& observer) const {
-    Device& device = stage_.device();
+    Device& device = scene_.device();
     const std::size_t width = image.width;
     const double most_pixels = FilmBand::most_pixels(device.info());
-    Pacer pacer(stage_);
+    Pacer pacer(scene_);
     int row = 0;
     while (row < image.height && !observer.cancelled()) {
         const double pixels = std::min(pacer.next_launch(), most_pixels);

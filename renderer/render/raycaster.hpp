@@ -1,16 +1,16 @@
 #pragma once
 
 #include "ibl/observer.hpp"
-#include "render/stage.hpp"
+#include "render/device_scene.hpp"
 
 namespace ibl {
 
 class Raycaster {
 public:
-    static Program program(const Stage& stage);
+    static Program program(const DeviceScene& scene);
 
     /// Builds the kernel.
-    explicit Raycaster(const Stage& stage);
+    explicit Raycaster(const DeviceScene& scene);
 
     /// False if it was interrupted, which leaves the remaining rows transparent.
     bool render(Image& image, const Observer& observer) const;
@@ -18,7 +18,7 @@ public:
 private:
     void cast(unsigned first_row, unsigned end_row, const Memory& rgb, const Memory& alpha) const;
 
-    const Stage& stage_;
+    const DeviceScene& scene_;
     Kernel kernel_;
 };
 

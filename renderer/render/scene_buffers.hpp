@@ -13,11 +13,10 @@ struct SceneBuffers {
     SCENE_BUFFERS(IBL_AS_MEMBER)
 #undef IBL_AS_MEMBER
     std::vector<Memory> further_texel_pages;
-    Memory settings;
     Memory map;
 
     /// What a kernel's SCENE_PARAMETERS receive.
-    std::vector<KernelArgument> arguments() const {
+    std::vector<KernelArgument> arguments(const Memory& settings) const {
 #define IBL_AS_ARGUMENT(Element, name) name,
         std::vector<KernelArgument> all{SCENE_BUFFERS(IBL_AS_ARGUMENT)};
 #undef IBL_AS_ARGUMENT

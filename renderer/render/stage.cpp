@@ -6,8 +6,8 @@
 #include <glm/geometric.hpp>
 
 #include "core/hash.hpp"
-#include "prepare/caustic_sources.hpp"
 #include "prepare/charts.hpp"
+#include "prepare/photon_sources.hpp"
 #include "prepare/pixel_filter.hpp"
 #include "prepare/view.hpp"
 #include "render/bulk_geometry.hpp"
@@ -29,20 +29,21 @@ void Stage::update(std::string_view name, Part<Made>& part, std::uint64_t inputs
 
 void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator) {
     remade_.clear();
-    form_ = form;
+    scene_.reset();  // its buffers would keep the old parts alive
+    casters_.clear();
     integrator_ = scene.render.integrator;
     const Viewpoint viewpoint = viewpoint_of(scene);
     set_geometry(scene, viewpoint);
-    features_ = features_of_materials(scene.materials);
-    features_.merge(features_of_geometry(geometry()));
-    if (serves_any_scene_) turn_on_everything(features_);
+    features_ = serves_any_scene_ ? Features::everything() : Features().add(scene.materials).add(geometry());
     set_textures(scene, map);
     set_materials(scene);
     set_volumes(scene);
     set_lights(scene, viewpoint);
-    set_view(scene, viewpoint, map);
-    set_caustics(scene, map, estimator);
-    upload_settings();
+    kernel::Settings settings = set_view(scene, viewpoint, map);
+    buffers_.bright_slots = buffers_.photon_targets = buffers_.photon_densities = device_.allocate(0);
+    if (estimator == Estimator::automatic) settings.caustics = set_photon_sources(scene, map, settings.environment);
+    scene_.emplace(device_, form, features_.add(Feature::CAUSTICS, traces_photons()), settings, buffers_,
+                   launch_limits(device_.info(), geometry().steps_of_dearest_ray, settings.max_bounces));
 }
 
 void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
@@ -62,7 +63,7 @@ void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
         buffers_.ellipsoids = device_.borrow(geometry.ellipsoids);
         buffers_.shape_nodes = device_.borrow(geometry.nodes);
         buffers_.instances = device_.borrow(geometry.instances.list);
-        lights_.inputs.reset();
+        area_lights_.inputs.reset();
     });
 }
 
@@ -76,7 +77,7 @@ void Stage::set_textures(const Scene& scene, const DeviceMap& map) {
         room_for_texels(device_.info(), static_cast<std::uint64_t>(scene.film.width) * scene.film.height, other_bytes);
     room.always_paged = serves_any_scene_;
     TexelLayout layout = lay_out_texels(scene.materials, room);
-    need("HAS_TEXEL_PAGES", layout.is_paged());
+    features_.add(Feature::TEXEL_PAGES, layout.is_paged());
     update("textures", texels_, layout.identity(), [&](TexelLayout& kept) {
         buffers_.texels = {};
         buffers_.further_texel_pages.clear();
@@ -89,15 +90,15 @@ void Stage::set_textures(const Scene& scene, const DeviceMap& map) {
 }
 
 void Stage::set_materials(const Scene& scene) {
-    update("materials", materials_, inputs_of_materials(scene.materials) + features_.at("MATERIAL_ROWS"),
+    update("materials", materials_, inputs_of_materials(scene.materials) + features_.material_rows(),
            [&](PreparedMaterials& materials) {
-               materials = prepare_materials(scene.materials, features_.at("MATERIAL_ROWS"), texels_.made);
+               materials = prepare_materials(scene.materials, features_.material_rows(), texels_.made);
                buffers_.materials = device_.borrow(materials.rows);
                buffers_.textures = device_.borrow(materials.textures);
            });
     const BulkVector<kernel::Chart> charts = prepare_charts(scene, geometry(), serves_any_scene_);
     buffers_.charts = device_.upload(charts);
-    need("HAS_CHARTS", !charts.empty());
+    features_.add(Feature::CHARTS, !charts.empty());
     BulkVector<std::uint32_t> of_shapes = for_each_shape(scene, geometry(), &Object::material);
     update("shapes' materials", shape_materials_, Hasher().add_values(of_shapes).value(), [&](auto& kept) {
         kept = std::move(of_shapes);
@@ -108,7 +109,8 @@ void Stage::set_materials(const Scene& scene) {
 void Stage::set_volumes(const Scene& scene) {
     buffers_.shape_ranks = buffers_.volumes = device_.allocate(0);
     volumes_ = {};
-    if (!has("HAS_NESTING") && !has("HAS_ATTENUATION") && !has("HAS_DISPERSION")) return;
+    if (!features_.has(Feature::NESTING) && !features_.has(Feature::ATTENUATION) && !features_.has(Feature::DISPERSION))
+        return;
     volumes_ = prepare_volumes(scene, geometry(), trees_.made);
     buffers_.shape_ranks = device_.borrow(volumes_.shape_ranks);
     buffers_.volumes = device_.borrow(volumes_.list);
@@ -118,97 +120,59 @@ void Stage::set_lights(const Scene& scene, const Viewpoint& viewpoint) {
     const std::vector<float> brightness = integrator_ == Integrator::path
                                               ? brightness_of_shapes(scene.materials, shape_materials_.made)
                                               : std::vector<float>();
-    update("lamps", lights_, Hasher().add_values(brightness).value(), [&](PreparedAreaLights& lamps) {
-        lamps = prepare_area_lights(geometry(), trees_.made, brightness);
-        buffers_.lamps = device_.borrow(lamps.list);
-        buffers_.area_light_probability = device_.borrow(lamps.probability);
+    update("area lights", area_lights_, Hasher().add_values(brightness).value(), [&](PreparedAreaLights& lights) {
+        lights = prepare_area_lights(geometry(), trees_.made, brightness);
+        buffers_.area_lights = device_.borrow(lights.list);
+        buffers_.area_light_probability = device_.borrow(lights.probability);
     });
-    need("HAS_AREA_LIGHTS", !lights_.made.list.empty());
+    features_.add(Feature::AREA_LIGHTS, !area_lights_.made.list.empty());
     punctual_ =
         integrator_ == Integrator::path ? prepare_punctual_lights(scene, viewpoint.origin) : PreparedPunctualLights();
     buffers_.punctual_lights = device_.upload(punctual_.list);
-    need("HAS_PUNCTUAL_LIGHTS", !punctual_.list.empty());
+    features_.add(Feature::PUNCTUAL_LIGHTS, !punctual_.list.empty());
 }
 
-void Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
+kernel::Settings Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
     const bool traces_paths = integrator_ == Integrator::path;
     planes_ = prepare_planes(scene, viewpoint);
     upper_half_only_ = floor_hides_lower_half(scene, std::span(planes_).last(scene.planes.size()), viewpoint.origin);
-    const DeviceMap::Sampling sampling = traces_paths ? map.sampling(device_, upper_half_only_, has("HAS_MESHES"))
-                                                      : DeviceMap::Sampling{device_.allocate(0)};
-    if (traces_paths && has("HAS_CATCHER")) map.prepare_irradiance(device_);
-    need("HAS_LENS", traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama);
-    need("HAS_DOME", scene.environment.ground.has_value());
-    need("HAS_BACKDROP", glass_shows_background(scene));
-    settings_ = {.camera = prepare_camera(scene.camera, scene.film, viewpoint.origin),
-                 .environment = map.describe(prepare_environment(scene.environment), sampling),
-                 .shape_index = geometry().index,
-                 .max_bounces = scene.render.max_bounces,
-                 .seed = scene.render.seed,
-                 .multiscatter = scene.render.multiscatter ? 1 : 0,
-                 .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
-                 .lamps = static_cast<int>(lights_.made.list.size()),
-                 .punctual_lights = static_cast<int>(punctual_.list.size())};
+    const DeviceMap::Sampling sampling = traces_paths
+                                             ? map.sampling(device_, upper_half_only_, features_.has(Feature::MESHES))
+                                             : DeviceMap::Sampling{device_.allocate(0)};
+    if (traces_paths && features_.has(Feature::CATCHER)) map.prepare_irradiance(device_);
+    features_.add(Feature::LENS,
+                  traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama);
+    features_.add(Feature::DOME, scene.environment.ground.has_value());
+    features_.add(Feature::BACKDROP, glass_shows_background(scene));
+    kernel::Settings settings{.camera = prepare_camera(scene.camera, scene.film, viewpoint.origin),
+                              .environment = map.describe(prepare_environment(scene.environment), sampling),
+                              .shape_index = geometry().index,
+                              .max_bounces = scene.render.max_bounces,
+                              .seed = scene.render.seed,
+                              .multiscatter = scene.render.multiscatter ? 1 : 0,
+                              .clamp = static_cast<float>(scene.render.clamp.value_or(0))};
+    settings.light_counts[kernel::LIGHT_AREA] = static_cast<int>(area_lights_.made.list.size());
+    settings.light_counts[kernel::LIGHT_PUNCTUAL] = static_cast<int>(punctual_.list.size());
     const bool needs_mean = glass_shows_background(scene) && !scene.film.exposure;
     place_surroundings(scene, viewpoint.origin,
-                       needs_mean ? map.bright_part(false).all_light / (4 * std::numbers::pi) : 0, settings_);
+                       needs_mean ? map.bright_part(false).all_light / (4 * std::numbers::pi) : 0, settings);
     buffers_.planes = device_.upload(planes_);
     buffers_.filter = device_.upload(inverse_filter_distribution(scene.film.filter));
     buffers_.map_tables = sampling.tables;
     buffers_.irradiance = map.irradiance();
     buffers_.map = map.texels();
+    return settings;
 }
 
-void Stage::set_caustics(const Scene& scene, DeviceMap& map, Estimator estimator) {
-    buffers_.bright_slots = buffers_.photon_targets = buffers_.photon_densities = device_.allocate(0);
-    const bool may_gain = estimator == Estimator::automatic && may_have_caustics(scene, shape_materials_.made);
-    const BrightPart bright = may_gain ? map.bright_part(upper_half_only_) : BrightPart();
-    const CausticSources sources = may_gain ? weigh_sources(scene, bright, lights_.made, punctual_) : CausticSources();
-    traces_photons_ = sources.worthwhile;
-    need("HAS_CAUSTICS", traces_photons_);
-    if (!sources.worthwhile) return;
-    settings_.caustics = {.map_probability = sources.map_probability,
-                          .bright_excess = std::max(bright.floor - settings_.environment.importance_floor, 0.0F),
-                          .per_bright = sources.map_probability > 0 ? static_cast<float>(1 / bright.light) : 0,
-                          .bright_radiance = bright.floor * settings_.environment.intensity,
-                          .area_light_probability = sources.area_light_probability,
-                          .punctual_probability = sources.punctual_probability,
-                          .typical_light = sources.typical_light};
-    if (sources.map_probability > 0) buffers_.bright_slots = map.bright_slots(device_, upper_half_only_);
+kernel::Caustics Stage::set_photon_sources(const Scene& scene, DeviceMap& map, const kernel::Environment& environment) {
+    if (!may_have_caustics(scene, shape_materials_.made)) return {};
+    const std::optional<kernel::Caustics> sources =
+        weigh_sources(scene, environment, map.bright_part(upper_half_only_), area_lights_.made, punctual_);
+    if (!sources) return {};
+    if (sources->probabilities[kernel::LIGHT_MAP] > 0)
+        buffers_.bright_slots = map.bright_slots(device_, upper_half_only_);
     casters_ = find_casters(scene, geometry(), trees_.made, planes_, shape_materials_.made);
-}
-
-void Stage::set_photon_size(float pixel_size, float merge_factor) {
-    settings_.caustics.pixel_size = pixel_size;
-    settings_.caustics.merge_factor = merge_factor;
-    upload_settings();
-}
-
-void Stage::set_photon_source(const glm::vec4& source) {
-    settings_.caustics.source = source;
-    upload_settings();
-}
-
-void Stage::aim_photons_near(std::span<const glm::vec3> receivers) {
-    kernel::Caustics& caustics = settings_.caustics;
-    const bool is_flat = settings_.camera.projection == kernel::PROJECTION_ORTHOGRAPHIC || receivers.empty();
-    const float pixel =
-        caustics.pixel_size * (is_flat ? 1 : glm::distance(receivers.front(), glm::vec3(settings_.camera.position)));
-    targets_ = aim_photons(std::exchange(casters_, {}), shape_materials_.made.size(), receivers, pixel);
-    caustics.view = targets_.view;
-    caustics.image = targets_.image;
-    caustics.targets = static_cast<int>(targets_.list.size());
-    caustics.large_probability = targets_.large_probability;
-    buffers_.photon_targets = device_.borrow(targets_.list);
-    buffers_.photon_densities = device_.borrow(targets_.densities);
-    upload_settings();
-}
-
-void Stage::run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const {
-    std::vector<KernelArgument> arguments = buffers_.arguments();
-    arguments.insert(arguments.end(), more);
-    device_.launch(kernel, items, tracer_group_size(device_.info(), kernel), arguments);
-    device_.finish();
+    return *sources;
 }
 
 }  // namespace ibl

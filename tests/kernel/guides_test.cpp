@@ -23,11 +23,12 @@ glm::vec3 guide_at_wall(std::string_view keys) {
     DeviceMap map{device(), constant_map(Color(1)), MapTexture::buffer};
     Stage stage{device()};
     stage.set(parse_scene(std::string(text), "guides.json", {}, Observer().warn), map, {});
-    const BulkVector<float> albedo = trace_first_surfaces(stage, 64, SurfaceUse::denoiser_guides,
-                                                          {0, 0, static_cast<int>(stage.settings().camera.width),
-                                                           static_cast<int>(stage.settings().camera.height)},
-                                                          Observer())
-                                         .albedo;
+    const BulkVector<float> albedo =
+        trace_first_surfaces(stage, 64, SurfaceUse::denoiser_guides,
+                             {0, 0, static_cast<int>(stage.scene().settings().camera.width),
+                              static_cast<int>(stage.scene().settings().camera.height)},
+                             Observer())
+            .albedo;
     glm::vec3 sum(0);
     for (std::size_t i = 0; i < albedo.size(); i += 3) sum += glm::vec3(albedo[i], albedo[i + 1], albedo[i + 2]);
     return sum * 3.0F / static_cast<float>(albedo.size());

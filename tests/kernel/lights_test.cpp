@@ -1,4 +1,4 @@
-// Walks the list of kernels/light/lights.cl. Each light shines on a point at the origin that faces +Y.
+// Walks the list of kernels/shared/lights.h. Each light shines on a point at the origin that faces +Y.
 
 #include <map>
 #include <numbers>
@@ -52,7 +52,7 @@ const std::map<std::string, LightCase>& light_cases() {
          {R"("objects": [])", [](glm::dvec2 uv) { return Color(std::pow(std::max(direction_at(uv).y, 0.0), 8)); },
           2 * pi / 10}},
         // A sphere gives pi L (r / d)^2 cos.
-        {"lamp",
+        {"area_light",
          {R"("objects": [{"type": "sphere", "center": [0, 4, 0], "material": {"emission": 8}},
                          {"type": "sphere", "center": [8, 6, 0], "radius": 2, "material": {"emission": 5}}])",
           black, pi * (8.0 / 16 + 5 * 0.04 * 0.6)}},
@@ -68,7 +68,8 @@ const std::map<std::string, LightCase>& light_cases() {
 }
 
 TEST_CASE("each light gives the irradiance of its closed form, and the pdf of its own samples") {
-    const std::vector<ListEntry> lights = entries_in("light/lights.cl", "LIGHT");
+    std::vector<ListEntry> lights = entries_in("shared/lights.h", "LIGHT");
+    lights.push_back({"map"});
     REQUIRE(lights.size() == light_cases().size());
     for (const ListEntry& light : lights) {
         INFO(light.name);
@@ -78,12 +79,12 @@ TEST_CASE("each light gives the irradiance of its closed form, and the pdf of it
         stage.set(parse_scene(fmt::format(R"({{"environment": {{"color": 1}}, {}}})", known.members), "s.json", {},
                               Observer().warn),
                   map, {});
-        Program program = tracer_program("", {}, stage.features());
+        Program program = stage.scene().program("");
         program.source = fmt::format("#define NAME {}\n{}", light.name, light_probe_source);
 
         std::vector<glm::vec4> values = random_inputs(1 << 18);
         const Memory memory = device().upload(values);
-        stage.run(device().kernel(program, "probe_light"), values.size(), {memory});
+        stage.scene().run(device().kernel(program, "probe_light"), values.size(), {memory});
         device().download(memory, values);
         glm::dvec3 sum(0);
         for (const glm::vec4& value : values)

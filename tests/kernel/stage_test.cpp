@@ -54,15 +54,15 @@ TEST_CASE_FIXTURE(Staged, "a stage makes again only the parts whose inputs chang
     CHECK(remade_after("camera.position", "[3, 2, 1]").empty());
     CHECK(remade_after("environment.rotation", "30").empty());
     CHECK(remade_after("objects.1.material.color", "0.25") == "materials");
-    CHECK(remade_after("objects.2.material.emission", "3") == "materials, lamps");
-    CHECK(remade_after("objects.1.radius", "2") == "geometry, lamps");
-    CHECK(remade_after("objects.0.transform.scale", "2") == "trees, geometry, lamps");
+    CHECK(remade_after("objects.2.material.emission", "3") == "materials, area lights");
+    CHECK(remade_after("objects.1.radius", "2") == "geometry, area lights");
+    CHECK(remade_after("objects.0.transform.scale", "2") == "trees, geometry, area lights");
     CHECK(remade_after("objects.0.material", "{}") == "textures, materials, shapes' materials");
 
     remade_for(first);
     Scene turned = first;
     turn(turned, TurntablePart::objects, 30);
-    CHECK(remade_for(turned) == "geometry, lamps");
+    CHECK(remade_for(turned) == "geometry, area lights");
 }
 
 TEST_CASE_FIXTURE(Staged, "a model whose file changed is read again") {

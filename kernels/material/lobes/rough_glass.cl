@@ -45,7 +45,7 @@ INLINE BsdfEval rough_glass_evaluate(RoughGlass lobe, Vec3 view, Vec3 light) {
     const Mask reflected = light.z > 0.0f;
     const GlassFacet facet = glass_facet(eta, view, light);
 
-    // Fresnel's probability, times the change of variables from the facet to `light`.
+    // The probability of this side, times the change of variables from the facet to `light`.
     const Float reflectance = dielectric_reflectance(facet.view_cosine, eta);
     const Float turn = reflected ? 0.25f * reflectance : (1.0f - reflectance) * facet.spread;
 

@@ -19,7 +19,7 @@ INLINE LobeTraits smooth_glass_traits(SmoothGlass lobe) {
 
 INLINE BsdfEval smooth_glass_evaluate(SmoothGlass lobe, Vec3 view, Vec3 light) { return zero_eval(); }
 
-/// Reflects or refracts at `normal`, by Fresnel's probability.
+/// Reflects or refracts at `normal`, as often as Fresnel's equations say.
 INLINE LobeSample glass_sample(SmoothGlass glass, Vec3 view, Vec3 normal, Float choice) {
     const Mask reflected = choice < dielectric_reflectance(dot3(view, normal), glass.eta);
     const Vec3 light = choose(reflected, reflect(view, normal), refract(view, normal, glass.eta));

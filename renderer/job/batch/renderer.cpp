@@ -10,6 +10,7 @@
 #include "image/provenance.hpp"
 #include "job/batch/recipe.hpp"
 #include "job/output/outputs.hpp"
+#include "job/shot/estimator.hpp"
 #include "loader/scene_loader.hpp"
 #include "post/exposure.hpp"
 #include "scene/turntable.hpp"
@@ -132,8 +133,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     // The one that was read ahead, unless the scene's layout asks for another reading of it.
     map_ = &engine_.map_for(scene.environment, options_.job.render, warn_);
     Shot shot(scene, *map_);
-    if (!scene.render.caustics && files.golden && read_provenance(*files.golden) && !has_photons(*files.golden))
-        shot.estimator = Estimator::paths;  // as the golden was made
+    if (files.golden) shot.golden = read_provenance(*files.golden);
 
     const std::vector<std::filesystem::path> outputs = outputs_of(job, options_);
     JobOptions with_values = options_.job;
@@ -149,7 +149,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     };
     std::optional<Image> existing = options_.skip_existing ? existing_output(job, developed.recipe) : std::nullopt;
     // The recipe leaves out what the golden asks for, which changes nothing in a scene without caustics.
-    if (existing && (shot.estimator != Estimator::paths || !has_photons(*existing))) {
+    if (existing && (choose_estimator(shot, {}, warn_) != Estimator::paths || !has_photons(*existing))) {
         developed.image = std::move(*existing);
         developed.result.status = JobStatus::skipped;
         developed.result.message = "up to date";

@@ -21,14 +21,12 @@ Checkpoint::Identity checkpoint_identity(const Shot& shot, const RenderOptions& 
 
 }  // namespace
 
-Estimator estimator_for(const Shot& shot, const RenderOptions& options, const WarningSink& warn) {
-    if (!options.checkpoint) return shot.estimator;
-    const std::optional<Checkpoint::Label> label = Checkpoint::label_of(*options.checkpoint);
-    if (label && checkpoint_identity(shot, options, false).fits(label->identity)) return Estimator::paths;
-    if (!label || !checkpoint_identity(shot, options, true).fits(label->identity)) return shot.estimator;
-    if (shot.estimator == Estimator::paths)
-        warn(fmt::format("{}: it began with render.caustics=auto, and goes on so", to_utf8(*options.checkpoint)));
-    return Estimator::automatic;
+std::optional<Estimator> estimator_of_checkpoint(const Shot& shot, const RenderOptions& options) {
+    const auto label = options.checkpoint ? Checkpoint::label_of(*options.checkpoint) : std::nullopt;
+    if (!label) return std::nullopt;
+    if (checkpoint_identity(shot, options, false).fits(label->identity)) return Estimator::paths;
+    if (checkpoint_identity(shot, options, true).fits(label->identity)) return Estimator::automatic;
+    return std::nullopt;
 }
 
 Checkpoint checkpoint_for(const Shot& shot, const RenderOptions& options, bool has_photons, SampleRange samples) {

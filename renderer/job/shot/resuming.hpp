@@ -6,8 +6,8 @@
 /// Whether a checkpoint belongs to a render, and what it then asks of it.
 namespace ibl {
 
-/// The shot's own, unless its checkpoint began with the other.
-Estimator estimator_for(const Shot& shot, const RenderOptions& options, const WarningSink& warn);
+/// With which the checkpoint of `options` began. Nothing if there is none of this shot.
+std::optional<Estimator> estimator_of_checkpoint(const Shot& shot, const RenderOptions& options);
 
 /// For `options` that name one. Throws InputError if the file holds samples of another picture.
 Checkpoint checkpoint_for(const Shot& shot, const RenderOptions& options, bool has_photons, SampleRange samples);

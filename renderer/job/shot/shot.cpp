@@ -10,9 +10,9 @@
 #include "image/cropping.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
+#include "job/shot/estimator.hpp"
 #include "job/shot/resuming.hpp"
 #include "job/shot/surface_layers.hpp"
-#include "prepare/caustic_sources.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/first_surfaces.hpp"
 #include "render/passes.hpp"
@@ -20,6 +20,7 @@
 #include "render/variance.hpp"
 #include "scene/background.hpp"
 #include "scene/camera_matrices.hpp"
+#include "scene/material_traits.hpp"
 
 namespace ibl {
 namespace {
@@ -96,9 +97,9 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
 
 void build_kernels(const Stage& stage, bool with_surfaces) {
     std::vector<Program> programs;
-    if (stage.integrator() == Integrator::path) programs = PathTracer::programs(stage);
+    if (stage.integrator() == Integrator::path) programs = PathTracer::programs(stage.scene());
     if (with_surfaces) programs.push_back(first_surfaces_program(stage));
-    stage.device().build(programs);
+    stage.scene().device().build(programs);
     if (with_surfaces) build_first_surfaces(stage);
 }
 
@@ -143,11 +144,11 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
     facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
     build_kernels(stage, options.denoise || wants_surfaces(options));
     if (const auto warning = warning_of_reduction(stage.texels(), device.info())) observer.warn(*warning);
-    if (!made.has_photons && stage.settings().punctual_lights > 0 && scene.render.max_bounces > 1 &&
-        std::ranges::any_of(scene.materials, casts_caustics))
+    if (!made.has_photons && stage.scene().settings().light_counts[kernel::LIGHT_PUNCTUAL] > 0 &&
+        scene.render.max_bounces > 1 && std::ranges::any_of(scene.materials, casts_caustics))
         observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
     if (raycast) {
-        const Raycaster raycaster(stage);
+        const Raycaster raycaster(stage.scene());
         facts.seconds.build = watch.lap();
         facts.mean_samples = 1;
         rendered.interrupted = !raycaster.render(rendered.image, observer);
@@ -162,8 +163,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};
     }
-    const bool has_catcher =
-        !raycast && std::ranges::count(scene.materials, MaterialType::shadow_catcher, &Material::type) > 0;
+    const bool has_catcher = !raycast && std::ranges::any_of(scene.materials, catches_shadows);
     if ((has_catcher || glass_shows_background(scene)) && !options.range) cut_overshoot(rendered.image);
     if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
     if (!rendered.interrupted)
@@ -185,13 +185,10 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
 }  // namespace
 
 Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
-    : scene(of),
-      map(under),
-      hashes(is_hashed ? SceneHashes::of(of) : SceneHashes()),
-      estimator(of.render.caustics.value_or(Estimator::automatic)) {}
+    : scene(of), map(under), hashes(is_hashed ? SceneHashes::of(of) : SceneHashes()) {}
 
 Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
-    const Estimator estimator = estimator_for(shot, options, observer.warn);
+    const Estimator estimator = choose_estimator(shot, options, observer.warn);
     Rendered rendered;
     shot.map.in_form_that_builds(engine.device(), observer.warn,
                                  [&] { rendered = render_in_form(engine, shot, estimator, options, observer); });

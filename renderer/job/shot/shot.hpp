@@ -3,6 +3,7 @@
 #include <string>
 
 #include "ibl/reports.hpp"
+#include "image/provenance.hpp"
 #include "job/engine.hpp"
 #include "scene/scene_hash.hpp"
 
@@ -16,7 +17,8 @@ struct Shot {
     const Scene& scene;
     LoadedMap& map;
     SceneHashes hashes;
-    Estimator estimator;  ///< that is asked for
+    std::optional<Provenance> golden;  ///< how the picture that it will be compared with was made
+    bool is_draft = false;             ///< a better picture will replace it at once
 };
 
 struct Rendered {

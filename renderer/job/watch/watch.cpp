@@ -100,7 +100,6 @@ private:
             for (const auto& file : view->files()) files_.add(file);
         }
         Shot shot(scene_, engine_.map_for(scene_.environment, job_.options.render, quiet.warn));
-        const Estimator estimator = shot.estimator;
 
         if (!has_kernels_) shot.map.in_form_that_builds(engine_.device(), quiet.warn, [&] { build_all_kernels(shot); });
 
@@ -113,8 +112,7 @@ private:
         for (unsigned samples = std::min(first, std::max(all / 4, 1U));;
              samples = 2 * growth * samples > all ? all : growth * samples) {
             const bool is_final = samples == all;
-            // The search for caustics would hold up a coarse picture, and a few samples hardly show them.
-            shot.estimator = is_final || samples > first ? estimator : Estimator::paths;
+            shot.is_draft = !is_final && samples <= first;
             Observer of_step = quiet;
             if (!is_final) of_step.warn = Observer().warn;
             Rendered rendered =
@@ -137,8 +135,8 @@ private:
         traced.render.integrator = Integrator::path;
         Stage& stage = engine_.stage();
         stage.set(traced, shot.map.on_device, shot.map.form);
-        std::vector<Program> programs = PathTracer::programs(stage);
-        programs.push_back(Raycaster::program(stage));
+        std::vector<Program> programs = PathTracer::programs(stage.scene());
+        programs.push_back(Raycaster::program(stage.scene()));
         if (job_.options.render.denoise || wants_surfaces(job_.options.render))
             programs.push_back(first_surfaces_program(stage));
         engine_.device().build(programs);

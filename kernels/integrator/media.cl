@@ -1,7 +1,8 @@
-// How a path gets from one surface to the next. Paths from the camera and from the lights all take these three steps,
-// `next_hit`, `arrive` and `depart`, so volumes treat them alike.
+// What volumes do to a path at each part of its step, and to a shadow ray.
 #pragma once
-#include "integrator/path_state.cl"
+#include "integrator/dimensions.cl"
+#include "integrator/vertex.cl"
+#include "material/width.cl"
 
 /// For one ray. It only bounds the time that a hopeless scene can take.
 #define MOST_PASSED_SURFACES 256
@@ -31,13 +32,6 @@ INLINE Hit nearest_true_hit(const Scene* scene, Ray ray, VolumeStack* stack, Mas
     }
 }
 
-/// The other lanes keep their medium.
-INLINE Hit next_hit(const Scene* scene, Path* path, Mask lanes) {
-    path->ray.alpha_seed = alpha_seed_for(path, DIMENSION_ALPHA);
-    return HAS_NESTING ? nearest_true_hit(scene, path->ray, &path->medium.stack, lanes)
-                       : nearest_hit(scene, path->ray, lanes);
-}
-
 INLINE void split_by_wavelength(const Scene* scene, Path* path, Hit hit, Mask lanes) {
     lanes &= (path->medium.wavelength == 0.0f) & disperses(path->medium.stack, lanes ? rank_of(scene, hit.shape) : 0);
     if (!any_lane(lanes)) return;
@@ -48,27 +42,19 @@ INLINE void split_by_wavelength(const Scene* scene, Path* path, Hit hit, Mask la
     path->throughput = choose(lanes, light, path->throughput);
 }
 
-/// As `begin_vertex`, and takes from the path what the way there absorbed.
-INLINE Material arrive(const Scene* scene, Path* path, Hit hit, Mask lanes, Mask scattering, Vertex* vertex) {
-    if (HAS_DISPERSION) split_by_wavelength(scene, path, hit, scattering);
-    const Material material = begin_vertex(scene, path->ray, &path->medium, hit, lanes, scattering, vertex);
-    if (HAS_ATTENUATION) {
-        // A ray that meets a volume from inside was in it, whether it knew or not. But the camera is in air.
-        const Int rank = path->bounces == 0 ? path->medium.stack.ranks[0] : vertex->boundary.sides.near.ranks[0];
-        path->throughput = multiply(path->throughput, transmittance(scene, lanes ? rank : 0, path->medium.start,
-                                                                    vertex->boundary.end, hit.distance));
-    }
-    return material;
+INLINE void absorb_on_the_way(const Scene* scene, Path* path, const Vertex* vertex, Mask lanes) {
+    // A ray that meets a volume from inside was in it, whether it knew or not. But the camera is in air.
+    const Int rank = is_first_ray(path) ? path->medium.stack.ranks[0] : vertex->boundary.sides.near.ranks[0];
+    path->throughput = carried(
+        path, transmittance(scene, lanes ? rank : 0, path->medium.start, vertex->boundary.end, vertex->hit.distance));
 }
 
-/// Takes the path to the side that `light` points to. A path from the camera scatters so with `camera_pdf`.
-INLINE void depart(Path* path, const Vertex* vertex, Vec3 light, Float camera_pdf) {
-    path->sees_backdrop = looks_through(path, vertex, light, camera_pdf);
-    if (!HAS_VOLUMES) return;
+INLINE void enter_next_medium(Path* path, const Vertex* vertex, const BsdfSample* sample) {
     // Photons meet the camera's paths at a wide scattering, each with a wavelength of its own. So every path takes a
     // new one after that, and both ways of finding the light have the same mean.
-    const Float wavelength = camera_pdf < WIDE_DENSITY ? 0.0f : path->medium.wavelength;
-    path->medium = (Medium){stack_beyond(&vertex->boundary, light.z < 0.0f), wavelength, vertex->boundary.end};
+    const Float wavelength = scattering_width(sample->pdf) == WIDTH_WIDE ? 0.0f : path->medium.wavelength;
+    const VolumeStack stack = stack_beyond(&vertex->boundary, (sample->flags & SCATTER_TRANSMIT) != 0);
+    path->medium = (Medium){stack, wavelength, vertex->boundary.end};
 }
 
 INLINE VolumeStack stack_of_shadow_ray(const Vertex* vertex, Ray ray) {

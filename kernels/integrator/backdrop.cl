@@ -1,0 +1,47 @@
+// Where the map is hidden, the camera sees a backdrop instead, and so it does through glass. A sample's alpha is the
+// share of the backdrop that it covers.
+#pragma once
+#include "integrator/path_state.cl"
+#include "integrator/vertex.cl"
+#include "material/width.cl"
+
+/// Whether a ray that hit nothing now would leave its sample transparent.
+INLINE Mask map_is_hidden(const Scene* scene, const Path* path) {
+    return scene->settings->environment.visible ? NO_LANES
+                                                : is_first_ray(path) | (HAS_BACKDROP ? path->sees_backdrop : NO_LANES);
+}
+
+/// Ends `lanes` in the backdrop, less a shadow. One alpha cannot tint that, so what the other channels let through
+/// beyond the darkest becomes light.
+INLINE void end_in_backdrop(const Scene* scene, Path* path, Mask lanes, Float shadow) {
+    if (!HAS_BACKDROP) {
+        path->alpha = lanes ? shadow : path->alpha;
+        return;
+    }
+    const Float least = lesser(lesser(path->throughput.x, path->throughput.y), path->throughput.z);
+    const Vec3 tint = multiply(subtract(path->throughput, grey(least)), broadcast(scene->settings->backdrop));
+    path->alpha = lanes ? (1.0f - least) + least * shadow : path->alpha;
+    add_light(path, lanes, SOURCE_BACKDROP, scale(tint, 1.0f - shadow));
+}
+
+/// Whether a path that goes on towards `light` crosses the surface, or is mirrored inside glass.
+INLINE Mask stays_in_view(const Path* path, const Vertex* vertex, Vec3 light) {
+    if (!HAS_BACKDROP) return NO_LANES;
+    const Mask is_inside = bsdf_is_clear(&vertex->bsdf) & !vertex->surface.from_outside & !is_first_ray(path);
+    return path->sees_backdrop & ((light.z < 0.0f) | is_inside);
+}
+
+/// Whether a path that scatters so still sees the backdrop. A diffuse lobe passes on the map's light, and not a view.
+INLINE Mask looks_through(const Path* path, const Vertex* vertex, const BsdfSample* sample) {
+    return stays_in_view(path, vertex, sample->light) & ((sample->flags & SCATTER_DIFFUSE) == 0);
+}
+
+/// Of the paths that go on towards `light`, the share that do not look through, and so receive light from there.
+INLINE Float lit_fraction(const Path* path, const Vertex* vertex, Vec3 light, BsdfEval eval) {
+    return stays_in_view(path, vertex, light) ? eval.diffuse_pdf / greater(eval.pdf, FLT_MIN) : 1.0f;
+}
+
+/// After such a scattering a path no longer shows an image, but only gathers light.
+INLINE Mask spreads(const Path* path, const Vertex* vertex, const BsdfSample* sample) {
+    return (scattering_width(sample->pdf) == WIDTH_WIDE) & !looks_through(path, vertex, sample);
+}

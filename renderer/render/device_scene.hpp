@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string_view>
+
+#include "prepare/features.hpp"
+#include "render/kernel_form.hpp"
+#include "render/launch_limits.hpp"
+#include "render/scene_buffers.hpp"
+
+namespace ibl {
+
+/// A scene as the tracing kernels receive it. It never changes: what is found out later goes into a copy.
+class DeviceScene {
+public:
+    DeviceScene(Device& device, const KernelForm& form, const Features& features, const kernel::Settings& settings,
+                SceneBuffers buffers, const LaunchLimits& limits);
+
+    /// The same scene, with other settings and buffers.
+    DeviceScene with(const kernel::Settings& settings, SceneBuffers buffers) const {
+        return {*device_, form_, features_, settings, std::move(buffers), limits_};
+    }
+
+    Device& device() const { return *device_; }
+    unsigned lanes() const { return static_cast<unsigned>(form_.lanes); }
+    const Features& features() const { return features_; }
+    bool has(Feature feature) const { return features_.has(feature); }
+    const kernel::Settings& settings() const { return settings_; }
+    const SceneBuffers& buffers() const { return buffers_; }
+    const LaunchLimits& launch_limits() const { return limits_; }
+
+    /// `entry` is a file of kernels/entry.
+    Program program(std::string_view entry, KernelPurpose purpose = KernelPurpose::lighting) const {
+        return tracer_program(entry, form_, features_, purpose);
+    }
+    Kernel kernel(std::string_view entry, const std::string& name) const {
+        return device_->kernel(program(entry), name);
+    }
+
+    /// Launches a kernel whose parameters are SCENE_PARAMETERS and then `more`, and waits for it.
+    void run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const;
+
+private:
+    Device* device_;
+    KernelForm form_;
+    Features features_;
+    kernel::Settings settings_;
+    SceneBuffers buffers_;
+    Memory uploaded_settings_;
+    LaunchLimits limits_;
+};
+
+}  // namespace ibl

@@ -1,0 +1,99 @@
+#include "render/photon_aim.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <glm/geometric.hpp>
+
+namespace ibl {
+namespace {
+
+/// A tiny picture is lit as if it had this many rows, or its photons would be few and as large as its objects.
+constexpr unsigned fewest_rows = 96;
+constexpr double most_paths_in_set = 1 << 21;
+constexpr double paths_for_each_pixel = 0.4;
+
+float pixel_size_of(const kernel::Camera& camera) {
+    const float size = camera.projection == kernel::PROJECTION_PANORAMA
+                           ? std::numbers::pi_v<float> / static_cast<float>(camera.height)
+                           : camera.pixel_size;
+    const float shrunk =
+        size * std::min(1.0F, static_cast<float>(std::max(camera.height, camera.width / 4)) / fewest_rows);
+    constexpr float widest_angle = 0.03F;  // the kernels take a photon for small beside its distance
+    return camera.projection == kernel::PROJECTION_ORTHOGRAPHIC ? shrunk : std::min(shrunk, widest_angle);
+}
+
+/// Where paths through a grid of pixels first meet a rough surface.
+std::vector<glm::vec3> survey_receivers(const DeviceScene& scene) {
+    constexpr unsigned side = 32;
+    const kernel::Camera& camera = scene.settings().camera;
+    std::vector<unsigned> pixels;
+    for (unsigned y = 1; y < 2 * side; y += 2) {
+        for (unsigned x = 1; x < 2 * side; x += 2)
+            pixels.push_back(y * camera.height / (2 * side) * camera.width + x * camera.width / (2 * side));
+    }
+    Device& device = scene.device();
+    std::vector<glm::vec4> landings(pixels.size());
+    const Memory results = device.upload(landings);
+    const kernel::PhotonSets one_cell{.end_item = side * side / scene.lanes()};
+    scene.run(scene.kernel("gather.cl", "gather_caustics"), one_cell.end_item,
+              {one_cell, device.allocate(0), device.upload(std::array{-1}),
+               kernel::Launch{.end_pixel = side * side, .listed = 1}, device.upload(pixels), results, 1});
+    device.download(results, landings);
+    std::vector<glm::vec3> receivers;
+    for (const glm::vec4& landing : landings) {
+        if (landing.w > 0) receivers.emplace_back(landing);
+    }
+    return receivers;
+}
+
+std::vector<glm::vec4> survey_sources(const DeviceScene& scene) {
+    constexpr unsigned count = 256;
+    std::vector<glm::vec4> sources(count);
+    const Memory results = scene.device().upload(sources);
+    scene.run(scene.kernel("sources.cl", "survey_sources"), count / scene.lanes(), {count, results});
+    scene.device().download(results, sources);
+    return sources;
+}
+
+}  // namespace
+
+kernel::PhotonSets photon_layout(const kernel::Camera& camera) {
+    const double enlarged = std::max(1.0, double{fewest_rows} / std::max(camera.height, camera.width / 4));
+    const double width = camera.width * enlarged;
+    const double height = camera.height * enlarged;
+    const double paths = std::clamp<double>(width * height * paths_for_each_pixel, 1 << 12, most_paths_in_set);
+    const auto bits_for = [](double pixels) {
+        return static_cast<unsigned>(std::clamp(std::ceil(std::log2(pixels / 1.5)), 3.0, 11.0));
+    };
+    return {
+        .paths = static_cast<unsigned>(paths) / 64 * 64, .column_bits = bits_for(width), .row_bits = bits_for(height)};
+}
+
+AimedScene aim_photons_at_view(const Stage& stage, const kernel::PhotonSets& layout) {
+    kernel::Settings settings = stage.scene().settings();
+    kernel::Caustics& caustics = settings.caustics;
+    caustics.pixel_size = pixel_size_of(settings.camera);
+    // The true ratio of densities has (pi radius)^2 too. Leaving it out favours paths, which blur nothing and cost
+    // less.
+    caustics.merge_factor = static_cast<float>(layout.paths) / (1 << kernel::SET_SAMPLE_BITS);
+    SceneBuffers buffers = stage.scene().buffers();
+    const DeviceScene unaimed = stage.scene().with(settings, buffers);
+
+    const std::vector<glm::vec3> receivers = survey_receivers(unaimed);
+    const bool is_flat = settings.camera.projection == kernel::PROJECTION_ORTHOGRAPHIC || receivers.empty();
+    const float pixel =
+        caustics.pixel_size * (is_flat ? 1 : glm::distance(receivers.front(), glm::vec3(settings.camera.position)));
+    PhotonTargets targets = aim_photons(stage.casters(), stage.shape_count(), receivers, pixel);
+    caustics.view = targets.view;
+    caustics.image = targets.image;
+    caustics.targets = static_cast<int>(targets.list.size());
+    caustics.large_probability = targets.large_probability;
+    if (targets.large_probability > 0) caustics.source = typical_source(survey_sources(unaimed));
+    buffers.photon_targets = unaimed.device().borrow(targets.list);
+    buffers.photon_densities = unaimed.device().borrow(targets.densities);
+    return {std::move(targets), unaimed.with(settings, std::move(buffers))};
+}
+
+}  // namespace ibl
