@@ -13,13 +13,6 @@
 namespace ibl {
 namespace {
 
-std::vector<Override> as_overrides(const std::vector<Setting>& settings) {
-    std::vector<Override> overrides;
-    overrides.reserve(settings.size());
-    for (const auto& [path, value] : settings) overrides.push_back({path, value, fmt::format("{}={}", path, value)});
-    return overrides;
-}
-
 /// The map is read at each render, by when the current folder may have changed.
 LoadedScene share_scene(Scene scene) {
     std::filesystem::path& map = scene.environment.file;
@@ -46,11 +39,11 @@ LoadedScene::LoadedScene(std::shared_ptr<const Content> content) : content_(std:
 
 LoadedScene LoadedScene::from_file(const std::filesystem::path& file, const std::vector<Setting>& settings,
                                    const WarningSink& warn) {
-    return share_scene(load_scene(file, as_overrides(settings), or_silence(warn)));
+    return share_scene(load_scene(file, settings, or_silence(warn)));
 }
 
 LoadedScene LoadedScene::from_json(std::string text, const std::vector<Setting>& settings, const WarningSink& warn) {
-    return share_scene(parse_scene(std::move(text), "scene", as_overrides(settings), or_silence(warn)));
+    return share_scene(parse_scene(std::move(text), "scene", settings, or_silence(warn)));
 }
 
 LoadedScene LoadedScene::from_sources(const SceneSources& sources, const WarningSink& warn) {
@@ -101,7 +94,7 @@ LoadedScene SceneBuilder::build(const WarningSink& warn) const {
     return LoadedScene::from_sources(
         {.file = "scene",
          .text = fmt::format(R"({{"environment": {{"color": 1}}, "objects": [{}]}})", objects_),
-         .overrides = as_overrides(settings_),
+         .overrides = settings_,
          .allowed_folders = allowed_folders_},
         warn);
 }

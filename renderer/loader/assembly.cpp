@@ -59,18 +59,12 @@ std::vector<std::vector<std::uint32_t>> parts_in_one_place(const Scene& scene,
 }
 
 std::uint32_t add_with_triangles(Scene& scene, std::uint32_t mesh, BulkVector<glm::uvec3> triangles) {
-    static Memo<std::pair<const Mesh*, std::uint64_t>, std::shared_ptr<std::weak_ptr<const Mesh>>> made;
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
+    static WeakMemo<std::pair<const Mesh*, std::uint64_t>, Mesh> made;
     const Mesh& old = *scene.meshes[mesh];
-    std::weak_ptr<const Mesh>& known = **made.get({&old, Hasher().add_values(triangles).value()}, {scene.meshes[mesh]},
-                                                  [] { return std::make_shared<std::weak_ptr<const Mesh>>(); });
-    std::shared_ptr<const Mesh> copy = known.lock();
-    if (!copy) {
-        known = copy = std::make_shared<const Mesh>(
+    scene.meshes.push_back(made.get({&old, Hasher().add_values(triangles).value()}, {scene.meshes[mesh]}, [&] {
+        return std::make_shared<const Mesh>(
             Mesh{old.positions, std::move(triangles), old.normals, old.tangents, old.colors, old.uv_sets, nullptr});
-    }
-    scene.meshes.push_back(copy);
+    }));
     return static_cast<std::uint32_t>(scene.meshes.size() - 1);
 }
 

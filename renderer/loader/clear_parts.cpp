@@ -8,7 +8,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "core/color.hpp"
-#include "loader/memo.hpp"
+#include "core/memo.hpp"
 
 namespace ibl::loader {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <glm/matrix.hpp>
 
-#include "loader/memo.hpp"
+#include "core/memo.hpp"
 #include "loader/shells.hpp"
 
 namespace ibl::loader {

@@ -46,7 +46,8 @@ public:
         : document_(document),
           tree_(document.tree()),
           path_(change.path),
-          place_(document.add_origin(change.origin, change.folder)),
+          place_(document.add_origin(change.origin.empty() ? change.path + '=' + change.value : change.origin,
+                                     change.folder)),
           value_(parse_value(tree_, change, place_)) {}
 
     void run() {

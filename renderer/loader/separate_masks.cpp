@@ -1,10 +1,9 @@
 #include "loader/separate_masks.hpp"
 
 #include <cstring>
-#include <map>
-#include <mutex>
 #include <tuple>
 
+#include "core/memo.hpp"
 #include "scene/alpha_weighting.hpp"
 
 namespace ibl::loader {
@@ -37,19 +36,9 @@ JoinedImage with_mask_as_alpha(const Texture& color, const Texture& mask) {
 
 /// The same image for as long as it and both sources live, so that a scene that is loaded again finds it on the device.
 JoinedImage remembered_join(const Texture& color, const Texture& mask) {
-    struct Join {
-        std::weak_ptr<const TextureImage> color, mask, joined;
-        bool is_needless = false;
-    };
-    static std::map<std::tuple<const TextureImage*, const TextureImage*, int>, Join> joins;
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
-    std::erase_if(joins, [](const auto& entry) { return entry.second.color.expired() || entry.second.mask.expired(); });
-    Join& join = joins[{color.image.get(), mask.image.get(), mask.channel}];
-    JoinedImage joined = join.joined.lock();
-    if (!joined && !join.is_needless) joined = with_mask_as_alpha(color, mask);
-    join = {color.image, mask.image, joined, !joined};
-    return joined;
+    static WeakMemo<std::tuple<const TextureImage*, const TextureImage*, int>, TextureImage> joins;
+    return joins.get({color.image.get(), mask.image.get(), mask.channel}, {color.image, mask.image},
+                     [&] { return with_mask_as_alpha(color, mask); });
 }
 
 }  // namespace

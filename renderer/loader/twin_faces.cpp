@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
+#include "core/memo.hpp"
 #include "core/text.hpp"
-#include "loader/memo.hpp"
 #include "loader/twin_search.hpp"
 #include "model/topology.hpp"
 

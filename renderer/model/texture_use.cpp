@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "core/memo.hpp"
 #include "core/parallel.hpp"
 #include "scene/texel_values.hpp"
 #include "scene/tiles.hpp"
@@ -109,15 +110,17 @@ Texture used_as(Parameter parameter, Texture texture, ProfileUse profile) {
     const SharedImage image = texture.image;
     if (!image) return texture;
     if (!image->tiles().empty()) return tiles_used_as(parameter, std::move(texture), profile);
+    static WeakMemo<const TextureImage*, TextureImage> as_colors;
+    static WeakMemo<const TextureImage*, TextureImage> as_normals;
     SharedImage other;
     if (parameter->kind == ParameterKind::color && image->meaning().make_linear &&
         (profile == ProfileUse::followed || !image->meaning().is_by_profile)) {
-        other = image->in_form(TexelForm::colors, [&] { return colors_in_rec709(image); });
+        other = as_colors.get(image.get(), {image}, [&] { return colors_in_rec709(image); });
         if (image->meaning().is_hdr) texture.srgb = false;
     }
     // The blue of anisotropy's texture is its strength.
     if (parameter->kind == ParameterKind::normal && parameter != Parameter("anisotropy_direction"))
-        other = image->in_form(TexelForm::normals, [&] { return normals_with_z(image); });
+        other = as_normals.get(image.get(), {image}, [&] { return normals_with_z(image); });
     if (other) texture.image = std::move(other);
     return texture;
 }

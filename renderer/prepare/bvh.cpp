@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <vector>
 
 #include <glm/gtc/type_ptr.hpp>
@@ -24,21 +25,49 @@ struct Subset {
     Box centers;
 };
 
-Subset make_subset(std::span<BvhItem> items) {
-    Subset subset{items};
-    for (const BvhItem& item : items) {
-        subset.box.grow(item.box);
-        subset.centers.grow(item.box.center());
+/// A box that grows in two vector instructions. It keeps the first four of a Box's six numbers, and the last four.
+class PackedBox {
+public:
+    PackedBox() : PackedBox(Box()) {}
+    explicit PackedBox(const Box& box) {
+        static_assert(sizeof box == 6 * sizeof(float));
+        const auto* bytes = reinterpret_cast<const std::byte*>(&box);
+        std::memcpy(low_.data(), bytes, sizeof low_);
+        std::memcpy(high_.data(), bytes + sizeof box - sizeof high_, sizeof high_);
     }
-    return subset;
+
+    void grow(const PackedBox& other) {
+#ifdef __GNUC__
+#pragma GCC unroll 1  // GCC does not vectorise it once it is unrolled
+#endif
+        for (std::size_t i = 0; i < 4; ++i) {
+            low_[i] = std::min(low_[i], other.low_[i]);
+            high_[i] = std::max(high_[i], other.high_[i]);
+        }
+    }
+    Box box() const { return {{low_[0], low_[1], low_[2]}, {high_[1], high_[2], high_[3]}}; }
+
+private:
+    std::array<float, 4> low_;
+    std::array<float, 4> high_;
+};
+
+Subset make_subset(std::span<BvhItem> items) {
+    PackedBox bounds;
+    Box centers;
+    for (const BvhItem& item : items) {
+        bounds.grow(PackedBox(item.box));
+        centers.grow(item.box.center());
+    }
+    return {items, bounds.box(), centers};
 }
 
 struct Bin {
-    Box box;
-    std::size_t count = 0;
+    PackedBox bounds;
+    std::uint32_t count = 0;
 
     void grow(const Bin& other) {
-        box.grow(other.box);
+        bounds.grow(other.bounds);
         count += other.count;
     }
 };
@@ -48,36 +77,41 @@ std::size_t partition_by_area(const Subset& subset, std::size_t leaf_size) {
     const int bins = static_cast<int>(std::min<std::size_t>(bin_count, subset.items.size()));
     const glm::vec3 per_length =
         (static_cast<float>(bins) - 0.001F) / glm::max(subset.centers.high - subset.centers.low, 1e-30F);
-    const auto bin_of = [&](const BvhItem& item) {
-        return glm::ivec3((item.box.center() - subset.centers.low) * per_length);
+    const glm::vec3 start = subset.centers.low;
+    const auto bin_of = [&](const BvhItem& item, int axis) {
+        return static_cast<int>(((item.box.low[axis] + item.box.high[axis]) * 0.5F - start[axis]) * per_length[axis]);
     };
     std::array<std::array<Bin, bin_count>, 3> axes{};
     for (const BvhItem& item : subset.items) {
-        const glm::ivec3 bin = bin_of(item);
-        for (int axis = 0; axis < 3; ++axis) axes[axis][bin[axis]].grow({item.box, 1});
+        const Bin own{PackedBox(item.box), 1};
+        for (int axis = 0; axis < 3; ++axis) axes[axis][bin_of(item, axis)].grow(own);
     }
 
-    const auto cost = [&](const Bin& side) {
-        const std::size_t leaves = (side.count + leaf_size - 1) / leaf_size;
-        return double{side.box.half_area()} * static_cast<double>(leaves);
+    const auto cost = [per_leaf = static_cast<std::uint32_t>(leaf_size)](const Bin& side) {
+        const std::uint32_t leaves = (side.count + per_leaf - 1) / per_leaf;
+        return double{side.bounds.box().half_area()} * leaves;
     };
     double best_cost = std::numeric_limits<double>::infinity();
     int best_axis = -1;
     int best_bin = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        std::array<Bin, bin_count> from = axes[axis];
-        for (int bin = bins - 2; bin > 0; --bin) from[bin].grow(from[bin + 1]);
+        std::array<double, bin_count> cost_from;
+        Bin after;
+        for (int bin = bins - 1; bin > 0; --bin) {
+            after.grow(axes[axis][bin]);
+            cost_from[bin] = cost(after);
+        }
         Bin before;
         for (int bin = 1; bin < bins; ++bin) {
             before.grow(axes[axis][bin - 1]);
-            if (before.count == 0 || from[bin].count == 0) continue;
-            const double split_cost = cost(before) + cost(from[bin]);
+            if (before.count == 0 || before.count == subset.items.size()) continue;
+            const double split_cost = cost(before) + cost_from[bin];
             if (split_cost < best_cost) std::tie(best_cost, best_axis, best_bin) = std::tuple(split_cost, axis, bin);
         }
     }
     if (best_axis < 0) return 0;
     const auto second =
-        std::ranges::partition(subset.items, [&](const BvhItem& item) { return bin_of(item)[best_axis] < best_bin; });
+        std::ranges::partition(subset.items, [&](const BvhItem& item) { return bin_of(item, best_axis) < best_bin; });
     return subset.items.size() - second.size();
 }
 

@@ -39,27 +39,33 @@ struct DeviceTexels::Pages {
 };
 
 /// An image that lives in pages, and so keeps them from being freed.
-struct DeviceTexels::Resident {
-    std::weak_ptr<const TextureImage> image;
+struct DeviceTexels::Resident final : TexelMemory {
+    std::weak_ptr<TexelStore> store;
     std::shared_ptr<const Pages> pages;
     std::uint64_t first_byte;
     std::uint64_t bytes;
 
-    BulkVector<std::byte> copy() const {
-        BulkVector<std::byte> texels(bytes);
-        std::byte* next = texels.data();
+    Resident(const PlacedImage& placed, std::shared_ptr<const Pages> in_pages)
+        : store(placed.image->store()),
+          pages(std::move(in_pages)),
+          first_byte(placed.first_byte),
+          bytes(placed.bytes()) {}
+
+    HostTexels copy() const {
+        BulkVector<std::uint8_t> texels(bytes);
+        std::byte* next = std::as_writable_bytes(std::span(texels)).data();
         pages->for_each_piece(first_byte, bytes, [&](std::size_t page, std::size_t start, std::size_t length) {
             pages->buffers[page].show(start, length, [&](auto piece) { next = std::ranges::copy(piece, next).out; });
         });
-        return texels;
+        return HostTexels(std::move(texels));
     }
 
-    void show(const TextureImage::Reader& reader) const {
+    void read(const TexelReader& reader) const override {
         const std::uint64_t start = first_byte % pages->bytes_each;
         if (start + bytes <= pages->bytes_each)
             pages->buffers[first_byte / pages->bytes_each].show(start, bytes, reader);
         else
-            reader(copy());
+            copy().read(reader);
     }
 };
 
@@ -107,9 +113,8 @@ std::vector<Memory> DeviceTexels::move_to(Device& device, const TexelLayout& lay
             continue;
         }
         placed.image->read([&](std::span<const std::byte> texels) { pages->write(device, placed.first_byte, texels); });
-        const auto resident =
-            std::make_shared<const Resident>(Resident{placed.image, pages, placed.first_byte, placed.bytes()});
-        placed.image->hand_over([resident](const TextureImage::Reader& reader) { resident->show(reader); });
+        const auto resident = std::make_shared<const Resident>(placed, pages);
+        placed.image->store()->move_to(resident);
         residents_.push_back(resident);
     }
     std::vector<Memory> buffers = pages->buffers;
@@ -130,10 +135,8 @@ std::uint64_t DeviceTexels::bytes_held() const {
 void DeviceTexels::return_to_host() {
     for (const auto& known : residents_) {
         const auto resident = known.lock();
-        const auto image = resident ? resident->image.lock() : nullptr;
-        if (!image) continue;
-        image->hand_over([texels = std::make_shared<BulkVector<std::byte>>(resident->copy())](
-                             const TextureImage::Reader& reader) { reader(*texels); });
+        if (const auto store = resident ? resident->store.lock() : nullptr)
+            store->move_to(std::make_shared<HostTexels>(resident->copy()));
     }
 }
 

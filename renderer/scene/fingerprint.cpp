@@ -1,9 +1,8 @@
 #include "scene/fingerprint.hpp"
 
 #include <bitset>
-#include <map>
-#include <unordered_map>
 
+#include "core/memo.hpp"
 #include "scene/alpha_weighting.hpp"
 #include "scene/background.hpp"
 #include "scene/first_hash.hpp"
@@ -11,11 +10,26 @@
 namespace ibl {
 namespace {
 
+std::uint64_t content_of(const std::shared_ptr<const TextureImage>& image) {
+    static Memo<const TextureImage*, std::uint64_t> hashed;
+    return *hashed.get(image.get(), {image}, [&] {
+        Hasher hasher;
+        image->read([&](auto texels) { hasher.add_each(image->width(), image->height()).add_bytes(texels); });
+        return hasher.value();
+    });
+}
+
+bool weighting_shows(const Texture& texture) {
+    static Memo<std::pair<const TextureImage*, bool>, bool> searched;
+    return *searched.get({texture.image.get(), texture.nearest}, {texture.image},
+                         [&] { return alpha_weighting_shows(texture); });
+}
+
 /// Hashes what `first_hash` does not know of a material, by walking the table: a new parameter joins by itself.
 class LaterParameters {
 public:
     /// 0 if there is nothing. `as_in_model`: the material is as its model has it.
-    std::uint64_t hash(const Material& material, bool as_in_model) {
+    std::uint64_t hash(const Material& material, bool as_in_model) const {
         Hasher hasher;
         for (const ParameterRow& row : parameter_table) {
             // It is glTF's default, so hashing it would cut nearly every model off from its stored renders.
@@ -27,7 +41,7 @@ public:
             if (as_in_model && of_models_[parameter->place]) continue;
             const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform, green_down, turns] = texture;
             hasher.add(parameter->key)
-                .add_each(content_of(*image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform)
+                .add_each(content_of(image), channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform)
                 .add_each(image->depth(), green_down, turns);
         }
         for (const Material::Textured& textured : material.textures()) {
@@ -44,30 +58,12 @@ private:
         return places;
     }
 
-    std::uint64_t content_of(const TextureImage& image) {
-        const auto [known, is_new] = images_.try_emplace(&image);
-        std::uint64_t& content = known->second;
-        if (is_new)
-            image.read([&](auto texels) {
-                content = Hasher().add_each(image.width(), image.height()).add_bytes(texels).value();
-            });
-        return content;
-    }
-
-    bool weighting_shows(const Texture& texture) {
-        const auto [known, is_new] = weightings_.try_emplace({texture.image.get(), texture.nearest});
-        if (is_new) known->second = alpha_weighting_shows(texture);
-        return known->second;
-    }
-
-    std::map<std::pair<const TextureImage*, bool>, bool> weightings_;
     std::bitset<material_floats> of_all_ = places_where(is_in_first_hash);
     std::bitset<material_floats> of_models_ = places_where(is_in_first_hash_of_models);
-    std::unordered_map<const TextureImage*, std::uint64_t> images_;
 };
 
 void add_later_parameters(Hasher& hasher, const Scene& scene) {
-    LaterParameters later;
+    const LaterParameters later;
     std::uint64_t ordinal = 0;
     const auto add = [&](const Object& object, bool as_in_model) {
         ++ordinal;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/memo.hpp"
+
 namespace ibl {
 namespace {
 
@@ -55,7 +57,7 @@ void add_texturing(Hasher& hasher, const Material& material, const ImageNumbers&
     }
 }
 
-void add_models(Hasher& hasher, const Scene& scene) {
+Hasher with_models(Hasher hasher, const Scene& scene) {
     for (const auto& mesh : scene.meshes) {
         hasher.add_values(mesh->positions).add_values(mesh->triangles).add_values(mesh->normals);
         hasher.add_values(mesh->tangents)
@@ -73,6 +75,23 @@ void add_models(Hasher& hasher, const Scene& scene) {
         for (const auto& image : model->images)
             image->read([&](std::span<const std::byte> texels) { hasher.add_value(image->width()).add_bytes(texels); });
     }
+    return hasher;
+}
+
+/// The hash so far seeds the walk over all triangles and texels, so its result serves only pictures with the same
+/// camera and settings, such as a turntable's. Any other must walk again, and read the texels wherever they lie.
+Hasher with_remembered_models(const Hasher& start, const Scene& scene) {
+    static Memo<std::vector<const void*>, std::pair<Hasher, Hasher>> first_walks;
+    std::vector<const void*> key;
+    Owners owners;
+    const auto add = [&](const auto& shared) {
+        key.push_back(shared.get());
+        owners.emplace_back(shared);
+    };
+    std::ranges::for_each(scene.meshes, add);
+    std::ranges::for_each(scene.models, add);
+    const auto walk = first_walks.get(key, owners, [&] { return std::pair(start, with_models(start, scene)); });
+    return walk->first.value() == start.value() ? walk->second : with_models(start, scene);
 }
 
 }  // namespace
@@ -95,7 +114,7 @@ Hasher first_hash(const Scene& scene) {
         hasher.add_each(numbers[plane.material], plane.transform, plane.point, plane.normal);
     for (const MeshInstance& use : scene.instances)
         hasher.add_each(numbers[use.material], use.transform, use.mesh, use.own_material);
-    if (!scene.instances.empty()) add_models(hasher, scene);
+    if (!scene.instances.empty()) hasher = with_remembered_models(hasher, scene);
 
     if (!scene.pose) return hasher.add_values(scene.transforms);
     std::vector<glm::dmat4> posed = scene.transforms;

@@ -3,9 +3,8 @@
 // hash.
 #include "scene/scene_hash.hpp"
 
-#include <unordered_map>
-
 #include "core/hash.hpp"
+#include "core/memo.hpp"
 #include "scene/alpha_weighting.hpp"
 #include "scene/background.hpp"
 #include "scene/fingerprint.hpp"
@@ -32,42 +31,40 @@ std::uint64_t hash_of(const Mesh& mesh) {
     return hasher.value();
 }
 
-/// Reads each image once, however many materials share it.
-class MaterialHasher {
-public:
-    std::uint64_t operator()(const Material& material) {
-        Hasher hasher;
-        hasher.add_value(material.type());
-        for (const ParameterRow& row : parameter_table) {
-            if (!material.is_initial(row)) hasher.add(row.key).add_values(material.floats(row));
-        }
-        for (const auto& [parameter, texture] : material.textures()) {
-            const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform, green_down, turns] = texture;
-            hasher.add(parameter->key).add_value(content_of(*image));
-            hasher.add_each(channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform, green_down, turns);
-        }
-        for (const Material::Textured& textured : material.textures()) {
-            if (is_weighted_by_alpha(material, textured)) hasher.add("weighted by alpha").add(textured.parameter->key);
-        }
-        return hasher.value();
-    }
+/// Triangles are walked once, however many pictures show them.
+std::shared_ptr<const std::vector<std::uint64_t>> hashes_of(const std::vector<std::shared_ptr<const Mesh>>& meshes) {
+    static Memo<std::vector<const Mesh*>, std::vector<std::uint64_t>> hashed;
+    std::vector<const Mesh*> key(meshes.size());
+    std::ranges::transform(meshes, key.begin(), [](const auto& mesh) { return mesh.get(); });
+    return hashed.get(key, Owners(meshes.begin(), meshes.end()), [&] {
+        std::vector<std::uint64_t> hashes(key.size());
+        std::ranges::transform(key, hashes.begin(), [](const Mesh* mesh) { return hash_of(*mesh); });
+        return hashes;
+    });
+}
 
-private:
-    std::uint64_t content_of(const TextureImage& image) {
-        const auto [known, is_new] = images_.try_emplace(&image);
-        std::uint64_t& content = known->second;
-        if (is_new) {
-            image.read([&](std::span<const std::byte> texels) {
-                content = Hasher().add_each(image.width(), image.height(), image.depth()).add_bytes(texels).value();
-            });
-            // Profiles have been applied by now, and the texels of a tiled image hold its tiles' hashes.
-            if (image.meaning().is_premultiplied) content = Hasher().add_value(content).add("premultiplied").value();
-        }
-        return content;
-    }
+/// Profiles have been applied by now, and the texels of a tiled image hold its tiles' hashes.
+std::uint64_t hash_of(const TextureImage& image) {
+    if (!image.meaning().is_premultiplied) return image.texel_hash();
+    return Hasher().add_value(image.texel_hash()).add("premultiplied").value();
+}
 
-    std::unordered_map<const TextureImage*, std::uint64_t> images_;
-};
+std::uint64_t hash_of(const Material& material) {
+    Hasher hasher;
+    hasher.add_value(material.type());
+    for (const ParameterRow& row : parameter_table) {
+        if (!material.is_initial(row)) hasher.add(row.key).add_values(material.floats(row));
+    }
+    for (const auto& [parameter, texture] : material.textures()) {
+        const auto& [image, channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform, green_down, turns] = texture;
+        hasher.add(parameter->key).add_value(hash_of(*image));
+        hasher.add_each(channel, srgb, uv_set, wrap_u, wrap_v, nearest, transform, green_down, turns);
+    }
+    for (const Material::Textured& textured : material.textures()) {
+        if (is_weighted_by_alpha(material, textured)) hasher.add("weighted by alpha").add(textured.parameter->key);
+    }
+    return hasher.value();
+}
 
 void add_settings(Hasher& hasher, const Scene& scene) {
     const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = scene.camera;
@@ -94,9 +91,8 @@ void add_settings(Hasher& hasher, const Scene& scene) {
 
 void add_objects(Hasher& hasher, const Scene& scene) {
     std::vector<std::uint64_t> materials(scene.materials.size());
-    std::ranges::transform(scene.materials, materials.begin(), MaterialHasher());
-    std::vector<std::uint64_t> meshes(scene.meshes.size());
-    std::ranges::transform(scene.meshes, meshes.begin(), [](const auto& mesh) { return hash_of(*mesh); });
+    std::ranges::transform(scene.materials, materials.begin(), [](const Material& one) { return hash_of(one); });
+    const auto meshes = hashes_of(scene.meshes);
     std::vector<std::uint64_t> transforms(scene.transforms.size());
     std::ranges::transform(scene.transforms, transforms.begin(), [&](const glm::dmat4& transform) {
         return Hasher().add_value(scene.posed(transform)).value();
@@ -113,7 +109,7 @@ void add_objects(Hasher& hasher, const Scene& scene) {
     hasher.add("planes");
     for (const Plane& plane : scene.planes) add_object(plane).add_each(plane.point, plane.normal);
     hasher.add("meshes");
-    for (const MeshInstance& use : scene.instances) add_object(use).add_each(meshes[use.mesh], use.own_material);
+    for (const MeshInstance& use : scene.instances) add_object(use).add_each((*meshes)[use.mesh], use.own_material);
 }
 
 void add_lights(Hasher& hasher, const std::vector<PunctualLight>& lights) {

@@ -2,9 +2,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,6 +12,7 @@
 
 #include "core/bulk_vector.hpp"
 #include "core/color.hpp"
+#include "scene/texel_store.hpp"
 
 namespace ibl {
 
@@ -36,16 +35,10 @@ struct TexelMeaning {
     std::shared_ptr<const TextureImage> original;  ///< of which this is another form
 };
 
-enum class TexelForm { colors, normals };
-
-/// Four channels a texel, as deep as the file has them. They never change, and lie in one place at a time: on the host
-/// at first, and then on the device that last rendered them.
+/// Four channels a texel, as deep as the file has them. It never changes, and learns what a render must know of its
+/// texels when it is made, so that they are free to leave the host.
 class TextureImage {
 public:
-    using Reader = std::function<void(std::span<const std::byte> texels)>;
-    /// Shows the texels to a reader.
-    using Keeper = std::function<void(const Reader& reader)>;
-
     /// An image that is shown in one unit square of the coordinates.
     struct Tile {
         glm::ivec2 square;  ///< from 0, to the right and upwards
@@ -66,18 +59,17 @@ public:
     const TextureImage& original() const { return meaning_.original ? *meaning_.original : *this; }
 
     /// Whether the alpha of any is 0, or nearly so.
-    bool has_clear_texels() const;
+    bool has_clear_texels() const { return has_clear_texels_; }
 
-    /// What `make` gives, which is remembered for as long as anybody holds it, and for good if it is null.
-    std::shared_ptr<const TextureImage> in_form(TexelForm form,
-                                                const std::function<std::shared_ptr<const TextureImage>()>& make) const;
+    /// Of its size, its depth and its texels.
+    std::uint64_t texel_hash() const { return texel_hash_; }
+
     /// If there are any, they are shown in place of its own texels. They are sorted by row and column.
     std::span<const Tile> tiles() const { return tiles_; }
 
-    void read(const Reader& reader) const;
-
-    /// `keeper` has a copy of the texels, so the one that was kept so far can go.
-    void hand_over(Keeper keeper) const;
+    /// Slow once they lie on a GPU.
+    void read(const TexelReader& reader) const { store_->read(reader); }
+    const std::shared_ptr<TexelStore>& store() const { return store_; }
 
 private:
     int width_;
@@ -86,12 +78,9 @@ private:
     std::size_t bytes_;
     TexelMeaning meaning_;
     std::vector<Tile> tiles_;
-    mutable std::mutex mutex_;
-    mutable Keeper keeper_;
-    mutable std::once_flag alpha_searched_;
-    mutable bool has_clear_texels_ = false;
-    mutable std::mutex forms_mutex_;
-    mutable std::map<TexelForm, std::optional<std::weak_ptr<const TextureImage>>> forms_;
+    std::uint64_t texel_hash_;
+    bool has_clear_texels_;
+    std::shared_ptr<TexelStore> store_;
 };
 
 enum class Wrap : std::uint32_t { repeat, clamp, mirror };

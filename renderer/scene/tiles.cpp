@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
-#include <mutex>
 #include <tuple>
 
 #include <glm/common.hpp>
 
 #include "core/hash.hpp"
+#include "core/memo.hpp"
 
 namespace ibl {
 namespace {
@@ -40,17 +39,16 @@ std::shared_ptr<const TextureImage> new_tiled_image(std::vector<TextureImage::Ti
 std::shared_ptr<const TextureImage> tiled_image(std::vector<TextureImage::Tile> tiles,
                                                 const std::shared_ptr<const TextureImage>& original) {
     using Key = std::vector<std::pair<std::pair<int, int>, const TextureImage*>>;
-    static std::map<Key, std::weak_ptr<const TextureImage>> made;
-    static std::mutex mutex;
+    static WeakMemo<Key, TextureImage> made;
 
     std::ranges::sort(tiles, {}, row_and_column);
     Key key;
-    for (const TextureImage::Tile& tile : tiles) key.emplace_back(row_and_column(tile), tile.image.get());
-    const std::scoped_lock lock(mutex);
-    std::erase_if(made, [](const auto& entry) { return entry.second.expired(); });
-    std::shared_ptr<const TextureImage> image = made[key].lock();
-    if (!image) made[key] = image = new_tiled_image(std::move(tiles), original);
-    return image;
+    Owners owners;
+    for (const TextureImage::Tile& tile : tiles) {
+        key.emplace_back(row_and_column(tile), tile.image.get());
+        owners.emplace_back(tile.image);
+    }
+    return made.get(key, owners, [&] { return new_tiled_image(std::move(tiles), original); });
 }
 
 std::optional<glm::ivec2> square_without_tile(const Texture& texture, const Mesh& mesh) {

@@ -45,6 +45,12 @@ class BatchTest(ProgramTest):
         self.assertEqual(self.batch("--golden", "gold", status=1), {"a": "differs", "deep/b": "ok"})
         self.assertEqual((self.folder / "gold/a.exr").read_bytes(), golden)
 
+    def test_skipping_needs_the_same_layers(self):
+        self.batch()
+        for layer in "variance", "albedo", "normal", "depth", "id", "material", "part":
+            for status in "ok", "skipped":
+                self.assertEqual(self.batch("--skip-existing", "--layers", layer)["a"], status, layer)
+
     def test_skipping_needs_the_same_scene_assets_and_options(self):
         shutil.copy(SKY_MAP, self.folder / "map.exr")
         self.write_scene("suite/a.json", environment={"file": "../map.exr"})

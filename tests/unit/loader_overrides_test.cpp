@@ -68,6 +68,11 @@ TEST_CASE("an override that matches nothing, or is wrong, cites its origin") {
     }
 }
 
+TEST_CASE("an override without an origin is cited as it was given") {
+    CHECK_THROWS_WITH_AS(parse_scene(lit(""), "s.json", {Setting{"render.samples", "0"}}, {}),
+                         doctest::Contains("s.json: render.samples=0: render.samples: must be"), InputError);
+}
+
 TEST_CASE("a map and a constant colour replace each other, and nothing else") {
     const ScratchFolder folder;
     write_file(folder / "sky.exr", "");

@@ -4,10 +4,22 @@
 #include <sstream>
 
 #include "cli/render_options.hpp"
+#include "core/layer_table.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace ibl::cli {
+namespace {
+
+std::vector<std::string> layers_to_ignore() {
+    std::vector<std::string> names{"all"};
+    for (const LayerRow& row : layer_table) {
+        if (row.name != "variance") names.emplace_back(row.name);  // noise is never compared
+    }
+    return names;
+}
+
+}  // namespace
 
 OptionTable<CompareOptions> compare_table() {
     constexpr double largest = std::numeric_limits<float>::max();
@@ -40,10 +52,7 @@ OptionTable<CompareOptions> compare_table() {
          [](const Use&, CompareOptions& to) { to.ignore_alpha = true; }},
         {{"ignore-profiles", "", "Compare stored values, whatever colour profiles the files have"},
          [](const Use&, CompareOptions& to) { to.ignore_profiles = true; }},
-        {{"ignore-layers",
-          "LIST",
-          "Layers to leave out of the comparison, with commas, or all",
-          {"all", "albedo", "normal", "depth", "id", "material", "part"}},
+        {{"ignore-layers", "LIST", "Layers to leave out of the comparison, with commas, or all", layers_to_ignore()},
          [](const Use& use, CompareOptions& to) {
              std::istringstream names(use.value);
              for (std::string name; std::getline(names >> std::ws, name, ',');) to.ignored_layers.push_back(name);

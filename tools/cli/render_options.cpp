@@ -1,12 +1,13 @@
 #include "cli/render_options.hpp"
 
-#include <map>
+#include <algorithm>
 #include <ranges>
 #include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/layer_table.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
 
@@ -35,21 +36,22 @@ void set_any_key(const Use& use, JobOptions& job) {
     job.overrides.push_back({use.value.substr(0, equals), use.value.substr(equals + 1), as_typed(use)});
 }
 
+std::vector<std::string> layer_names() {
+    const auto names = std::views::transform(layer_table, &LayerRow::name);
+    return {names.begin(), names.end()};
+}
+
 void read_layers(const std::string& list, RenderOptions& options) {
-    LayerChoice& layers = options.layers;
-    const std::map<std::string_view, bool*> known = {
-        {"variance", &layers.variance}, {"albedo", &layers.albedo}, {"normal", &layers.normal},
-        {"depth", &layers.depth},       {"id", &layers.id},         {"material", &options.material_layer},
-        {"part", &options.part_layer}};
-    for (const auto& [name, is_wanted] : known) *is_wanted = false;
+    for (const LayerRow& row : layer_table) row.flag(options) = false;
     std::istringstream names(lower_case(list));
     for (std::string name; std::getline(names >> std::ws, name, ',');) {
-        const auto layer = known.find(name);
-        if (layer == known.end()) {
-            throw InputError(fmt::format("--layers {}: \"{}\" is not one of {}", list, name,
-                                         fmt::join(std::views::keys(known), ", ")));
+        const LayerRow* row = find_layer_row(name);
+        if (row == nullptr) {
+            std::vector<std::string> known = layer_names();
+            std::ranges::sort(known);
+            throw InputError(fmt::format("--layers {}: \"{}\" is not one of {}", list, name, fmt::join(known, ", ")));
         }
-        *layer->second = true;
+        row->flag(options) = true;
     }
 }
 
@@ -145,10 +147,8 @@ OptionTable<JobOptions> job_table() {
         {color_space_option(), sets_key("film.color_space", true)},
         {{"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
          [](const Use& use, JobOptions& job) { job.save.backplate = use.path(); }},
-        {{"layers",
-          "LIST",
-          "Extra EXR layers, with commas: variance, albedo, normal, depth, id, material, part",
-          {"variance", "albedo", "normal", "depth", "id", "material", "part"}},
+        {{"layers", "LIST", fmt::format("Extra EXR layers, with commas: {}", fmt::join(layer_names(), ", ")),
+          layer_names()},
          [](const Use& use, JobOptions& job) { read_layers(use.text(), job.render); }},
         {{"region", "X,Y,W,H", "Only these pixels of the picture"}, set_region},
         {{"sample-range", "A:B", "Only samples A to B-1, for `merge`"},

@@ -42,10 +42,11 @@ struct RenderOptions {
     bool material_layer = false;        ///< these two are numbered like `layers.id`
     bool part_layer = false;
 
-    /// Private to the library: what a batch hashes. This does not compile unless it names every field.
+    /// Private to the library: what a batch hashes beside the layers. This does not compile unless it names every
+    /// field.
     auto fields() const {
-        const auto& [a, b, c, d, e, f, g, h, i, j, k] = *this;
-        return std::tie(a, b, c, d, e, f, g, h, i, j, k);
+        [[maybe_unused]] const auto& [choice, a, b, c, d, e, f, g, h, material, part] = *this;
+        return std::tie(a, b, c, d, e, f, g, h);
     }
 };
 
@@ -71,14 +72,15 @@ struct SaveOptions {
     }
 };
 
-/// A Setting that errors call by a name of the caller's choice.
+/// What `--set PATH=VALUE` gives: {"render.samples", "256"}.
 struct Override {
     std::string path;                ///< `objects.0.radius`; a step may be an object's name, or `*`
     std::string value;               ///< JSON, or else a string; a file's name in it is relative to the current folder
-    std::string origin;              ///< what errors call it: `--samples 0`
+    std::string origin{};            ///< what errors call it, such as `--samples 0`; by default `PATH=VALUE`
     bool value_is_text = false;      ///< never read as JSON: a map may be called `1`
     std::filesystem::path folder{};  ///< takes the current folder's place
 };
+using Setting = Override;
 
 /// All that lies between a scene file and its image files. A backplate hides the scene's map here.
 struct JobOptions {

@@ -16,12 +16,6 @@
 // Scenes have the keys and defaults of scene files, and are checked like them. All text is UTF-8.
 namespace ibl {
 
-/// What `--set PATH=VALUE` gives: {"render.samples", "256"}. The value is JSON, or else a string.
-struct Setting {
-    std::string path;
-    std::string value;
-};
-
 /// All that a scene is made from.
 struct SceneSources {
     std::filesystem::path file;       ///< a scene file, or a model or a map that stands for one

@@ -5,6 +5,7 @@
 
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "core/layer_table.hpp"
 #include "core/version.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
@@ -36,6 +37,19 @@ void add_option(Hasher& hasher, const T& option) {
     }
 }
 
+/// Stored recipes fix the order: the flags of the first seven layers stand round the other options. A later layer
+/// counts only where it is chosen.
+void add_render_options(Hasher& hasher, const RenderOptions& options) {
+    std::array<bool, layer_table.size()> chosen{};
+    std::ranges::transform(layer_table, chosen.begin(), [&](const LayerRow& row) { return row.is_chosen(options); });
+    hasher.add_values(std::span(chosen).first(5));
+    add_option(hasher, options);
+    hasher.add_each(chosen[5], chosen[6]);
+    for (const LayerRow& row : std::span(layer_table).subspan(7)) {
+        if (row.is_chosen(options)) hasher.add(row.name);
+    }
+}
+
 }  // namespace
 
 std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& device) {
@@ -58,7 +72,7 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
     options.render.checkpoint.reset();
     options.save.backplate.reset();
     options.save.ocio_config.reset();
-    add_option(hasher, options.render);
+    add_render_options(hasher, options.render);
     add_option(hasher, options.save);
     // An override may set a key that the scene's hash leaves out. A file counts by its content, not by its name.
     for (const Override& change : options.overrides) {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "core/files.hpp"
+#include "core/layer_table.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/output/saving.hpp"
 #include "job/shot/shot.hpp"
-#include "job/shot/surface_layers.hpp"
 
 namespace ibl {
 
@@ -50,7 +50,7 @@ void check_render_outputs(std::vector<std::filesystem::path> outputs,
 }
 
 void warn_of_lost_layers(const RenderOptions& options, bool writes_exr, const WarningSink& warn) {
-    if (!writes_exr && (options.layers.variance || wants_surfaces(options)))
+    if (!writes_exr && std::ranges::any_of(layer_table, [&](const LayerRow& row) { return row.is_chosen(options); }))
         warn("--layers has no effect, as no output is an EXR");
 }
 

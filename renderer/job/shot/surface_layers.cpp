@@ -4,18 +4,28 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/layer_table.hpp"
+
 namespace ibl {
 namespace {
 
 using NumberedNames = std::map<std::string, std::string>;
 
+void add_surface_layer(const LayerRow& row, BulkVector<float> values, Image& image) {
+    const std::string name(row.stored_name);
+    std::vector<std::string> channels;
+    for (const char component : row.components) channels.push_back(name + '.' + component);
+    if (channels.empty()) channels.push_back(name);
+    image.layers.push_back({name, std::move(channels), std::move(values), row.components.empty()});
+}
+
 /// `numbers` has one for each shape.
-void add_number_layer(const std::string& name, const BulkVector<std::uint32_t>& numbers, const FirstSurfaces& seen,
+void add_number_layer(const LayerRow& row, const BulkVector<std::uint32_t>& numbers, const FirstSurfaces& seen,
                       Image& image) {
     BulkVector<float> values(seen.shape.size());
     std::ranges::transform(seen.shape, values.begin(),
                            [&](int shape) { return shape < 0 ? 0 : static_cast<float>(numbers[shape]); });
-    image.layers.push_back({name, {name}, std::move(values), true});
+    add_surface_layer(row, std::move(values), image);
 }
 
 std::string names_as_json(const NumberedNames& names) {
@@ -51,35 +61,39 @@ BulkVector<std::uint32_t> number_materials(const Scene& scene, const Geometry& g
 }  // namespace
 
 bool wants_surfaces(const RenderOptions& options) {
-    // This does not compile unless it names every layer.
-    [[maybe_unused]] const auto& [variance, albedo, normal, depth, id] = options.layers;
-    return albedo || normal || depth || id || options.material_layer || options.part_layer;
+    return std::ranges::any_of(layer_table, [&](const LayerRow& row) {
+        return row.source == LayerSource::first_surfaces && row.is_chosen(options);
+    });
 }
 
 void add_surface_layers(FirstSurfaces seen, const RenderOptions& options, const Scene& scene, const Geometry& geometry,
                         Image& image) {
-    const LayerChoice& wanted = options.layers;
-    if (wanted.albedo) image.layers.push_back({"albedo", {"albedo.R", "albedo.G", "albedo.B"}, std::move(seen.albedo)});
-    if (wanted.normal) image.layers.push_back({"normal", {"normal.X", "normal.Y", "normal.Z"}, std::move(seen.normal)});
-    if (wanted.depth) image.layers.push_back({"Z", {"Z"}, std::move(seen.depth), true});
+    const auto add_if_chosen = [&](const LayerRow& row, BulkVector<float>& values) {
+        if (row.is_chosen(options)) add_surface_layer(row, std::move(values), image);
+    };
+    add_if_chosen(layer_row("albedo"), seen.albedo);
+    add_if_chosen(layer_row("normal"), seen.normal);
+    add_if_chosen(layer_row("depth"), seen.depth);
     const BulkVector<std::uint32_t> ids = for_each_shape(scene, geometry, &Object::id);
-    if (wanted.id) {
-        add_number_layer("id", ids, seen, image);
+    if (constexpr LayerRow id = layer_row("id"); id.is_chosen(options)) {
+        add_number_layer(id, ids, seen, image);
         NumberedNames names;
         for (const ObjectName& object : scene.names) names[std::to_string(object.id)] = object.name;
         image.attributes["ibl:objectNames"] = names_as_json(names);
     }
-    if (!options.material_layer && !options.part_layer) return;
+    constexpr LayerRow material = layer_row("material");
+    constexpr LayerRow part = layer_row("part");
+    if (!material.is_chosen(options) && !part.is_chosen(options)) return;
     const std::vector<std::uint32_t> order = shapes_in_scene_order(ids);
-    if (options.material_layer) {
+    if (material.is_chosen(options)) {
         NumberedNames names;
-        add_number_layer("material", number_materials(scene, geometry, order, names), seen, image);
+        add_number_layer(material, number_materials(scene, geometry, order, names), seen, image);
         image.attributes["ibl:materialNames"] = names_as_json(names);
     }
-    if (options.part_layer) {
+    if (part.is_chosen(options)) {
         BulkVector<std::uint32_t> numbers(order.size());
         for (std::uint32_t place = 0; place < order.size(); ++place) numbers[order[place]] = place + 1;
-        add_number_layer("part", numbers, seen, image);
+        add_number_layer(part, numbers, seen, image);
     }
 }
 

@@ -71,6 +71,9 @@ public:
     PlyContent run() {
         for (const PlyElement& element : header_.elements) {
             row_.assign(element.properties.size(), 0);
+            lists_.clear();
+            for (const PlyProperty& property : element.properties)
+                lists_.push_back(lists_corners(property) ? &indices_ : lists_uvs(property) ? &uvs_ : nullptr);
             if (&element == &vertex_) {
                 read_vertices();
             } else if (has_faces(element)) {
@@ -91,10 +94,8 @@ private:
         for (std::size_t column = 0; const PlyProperty& property : element.properties) {
             if (!property.length_type) {
                 row_[column] = values_.next(property.type);
-            } else if (lists_corners(property)) {
-                values_.read_list(property, indices_);
-            } else if (lists_uvs(property)) {
-                values_.read_list(property, uvs_);
+            } else if (lists_[column] != nullptr) {
+                values_.read_list(property, *lists_[column]);
             } else {
                 values_.skip(property);
             }
@@ -123,6 +124,7 @@ private:
         const PlyColumns color = ply_color_columns(vertex_);
         Mesh& mesh = ply_.vertices;
         mesh.positions.reserve(vertex_.count);
+        if (!normal.empty()) mesh.normals.reserve(vertex_.count);
         values_.each_row(vertex_, [&] {
             read_row(vertex_);
             const glm::dvec3 exact = gather(vertex_, position);
@@ -139,6 +141,10 @@ private:
         const PlyColumns texture = ply_columns(element, {"texnumber"});
         const bool is_strip = element.name == "tristrips";
         uvs_.clear();
+        if (ply_.face_sizes.empty()) {
+            ply_.face_sizes.reserve(element.count);
+            ply_.corners.reserve(std::min<std::uint64_t>(3 * element.count, header_.body.size()));
+        }
         values_.each_row(element, [&] {
             read_row(element);
             if (!uvs_.empty() && uvs_.size() != 2 * indices_.size())
@@ -198,9 +204,10 @@ private:
     const PlyHeader& header_;
     const PlyElement& vertex_;
     PlyValues values_;
-    std::vector<double> row_;      ///< its properties that are not lists
-    std::vector<double> indices_;  ///< of the row
-    std::vector<double> uvs_;      ///< of the row
+    std::vector<double> row_;                  ///< its properties that are not lists
+    std::vector<double> indices_;              ///< of the row
+    std::vector<double> uvs_;                  ///< of the row
+    std::vector<std::vector<double>*> lists_;  ///< for each property, which of those two it fills, if any
     FinePositions fine_;
     PlyContent ply_;
 };

@@ -72,13 +72,25 @@ private:
         return *value;
     }
 
+    /// With the size known, compilers make one load of each loop.
+    template <unsigned Bytes>
+    std::uint64_t next_bits() const {
+        const auto at = [&](unsigned place) { return std::uint64_t{static_cast<unsigned char>(rest_[place])}; };
+        std::uint64_t bits = 0;
+        if (encoding_ == PlyEncoding::big_endian) {
+            for (unsigned i = 0; i < Bytes; ++i) bits |= at(i) << 8 * (Bytes - 1 - i);
+        } else {
+            for (unsigned i = 0; i < Bytes; ++i) bits |= at(i) << 8 * i;
+        }
+        return bits;
+    }
+
     double next_bytes(PlyType type) {
         if (rest_.size() < type.bytes) fail("the file is cut short");
-        std::uint64_t bits = 0;
-        for (unsigned i = 0; i < type.bytes; ++i) {
-            const unsigned place = encoding_ == PlyEncoding::big_endian ? i : type.bytes - 1 - i;
-            bits = bits << 8 | static_cast<unsigned char>(rest_[place]);
-        }
+        const std::uint64_t bits = type.bytes == 4   ? next_bits<4>()
+                                   : type.bytes == 1 ? next_bits<1>()
+                                   : type.bytes == 2 ? next_bits<2>()
+                                                     : next_bits<8>();
         rest_.remove_prefix(type.bytes);
         if (type.kind == PlyType::Kind::real) {
             return type.bytes == 8 ? std::bit_cast<double>(bits)

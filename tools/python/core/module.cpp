@@ -1,11 +1,13 @@
 // ibl_render._core: the public C++ interface, name for name. Python's habits are added in ../ibl_render.
 #include <atomic>
+#include <set>
 
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include "core/layer_table.hpp"
 #include "ibl/render.hpp"
 
 namespace ibl::python {
@@ -139,14 +141,17 @@ void bind_pictures(py::module_& module) {
 
 void bind_render_options(py::module_& module) {
     py::enum_<MapTexture>(module, "MapTexture").value("image", MapTexture::image).value("buffer", MapTexture::buffer);
-    py::class_<LayerChoice>(module, "LayerChoice").def(py::init<bool, bool, bool, bool, bool>());
+    py::dict stored_names;
+    for (const LayerRow& row : layer_table) stored_names[py::cast(row.name)] = row.stored_name;
+    module.attr("LAYERS") = stored_names;
     py::class_<SampleRange>(module, "SampleRange").def(py::init<unsigned, unsigned>());
     py::class_<PixelRegion>(module, "PixelRegion").def(py::init<int, int, int, int>());
     py::class_<RenderOptions>(module, "RenderOptions")
-        .def(py::init<>())
-        .def_readwrite("layers", &RenderOptions::layers)
-        .def_readwrite("material_layer", &RenderOptions::material_layer)
-        .def_readwrite("part_layer", &RenderOptions::part_layer)
+        .def(py::init([](const std::set<std::string, std::less<>>& layers) {
+            RenderOptions options;
+            for (const LayerRow& row : layer_table) row.flag(options) = layers.contains(row.name);
+            return options;
+        }))
         .def_readwrite("sample_range", &RenderOptions::range)
         .def_readwrite("region", &RenderOptions::region)
         .def_readwrite("time_limit", &RenderOptions::time_limit)

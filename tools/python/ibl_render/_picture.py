@@ -15,7 +15,6 @@ from ibl_render._calls import PathLike, call, shared_device
 from ibl_render._errors import InputError
 
 Pixels = NDArray[np.float32]
-LAYERS = ("variance", "albedo", "normal", "depth", "id", "material", "part")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +81,9 @@ class Picture:
     @cached_property
     def layers(self) -> dict[str, Pixels]:
         """(height, width, 3) for `variance`, `albedo` and `normal`; (height, width) for the others."""
-        stored = {name: "Z" if name == "depth" else name for name in LAYERS}
-        return {name: self._view(self._own.layer(own)) for name, own in stored.items() if self._own.has_layer(own)}
+        return {
+            name: self._view(self._own.layer(own)) for name, own in _core.LAYERS.items() if self._own.has_layer(own)
+        }
 
     @cached_property
     def camera(self) -> Camera:

@@ -7,7 +7,7 @@ from ibl_render import _core
 from ibl_render._arguments import filled
 from ibl_render._calls import Device, PathLike, Progress
 from ibl_render._errors import InputError
-from ibl_render._picture import LAYERS, Picture
+from ibl_render._picture import Picture
 from ibl_render._scene import Scene
 
 
@@ -43,9 +43,8 @@ class Renderer:
     ) -> Picture:
         """The options are the program's, and leave the scene as it is. Other threads run meanwhile.
 
-        `size` is (width, height), and `region` is (x, y, width, height). `layers` are any of variance, albedo, normal,
-        depth, id, material and part. `progress` is called on this thread with the share that is done; if it raises,
-        the render stops.
+        `size` is (width, height), and `region` is (x, y, width, height). `layers` are names that `--layers` takes,
+        such as depth. `progress` is called on this thread with the share that is done; if it raises, the render stops.
         """
         if not isinstance(scene, Scene):
             raise InputError(f"scene: must be a Scene, not a {type(scene).__name__}")
@@ -80,9 +79,7 @@ class Renderer:
 
 def options_for_layers(layers: Iterable[str]) -> _core.RenderOptions:
     names = layers.split(",") if isinstance(layers, str) else list(layers)
-    if unknown := [name for name in names if name not in LAYERS]:
-        raise InputError(f"layers: {unknown[0]!r} is not one of {', '.join(LAYERS)}")
-    *first, material, part = (name in names for name in LAYERS)
-    return filled(
-        _core.RenderOptions(), {"layers": _core.LayerChoice(*first), "material_layer": material, "part_layer": part}
-    )
+    known = list(_core.LAYERS)
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"layers: {unknown[0]!r} is not one of {', '.join(known)}")
+    return _core.RenderOptions(set(names))

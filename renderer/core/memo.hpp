@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-namespace ibl::loader {
+namespace ibl {
 
 using Owners = std::vector<std::weak_ptr<const void>>;
 
@@ -43,4 +43,31 @@ private:
     std::size_t alive_ = 0;  ///< when they were last counted
 };
 
-}  // namespace ibl::loader
+/// The same for large things, which it does not keep alive: they are made again once nobody holds them. That `make`
+/// gave null is remembered for good.
+template <class Key, class Value>
+class WeakMemo {
+public:
+    template <class Make>
+    std::shared_ptr<const Value> get(const Key& key, const Owners& owners, const Make& make) {
+        const auto held = slots_.get(key, owners, [] { return std::make_unique<Slot>(); });
+        Slot& slot = **held;
+        const std::scoped_lock lock(slot.mutex);
+        std::shared_ptr<const Value> value = slot.value.lock();
+        if (value || slot.is_null) return value;
+        slot.value = value = make();
+        slot.is_null = !value;
+        return value;
+    }
+
+private:
+    struct Slot {
+        std::mutex mutex;
+        std::weak_ptr<const Value> value;
+        bool is_null = false;
+    };
+
+    Memo<Key, std::unique_ptr<Slot>> slots_;
+};
+
+}  // namespace ibl

@@ -1,0 +1,46 @@
+#pragma once
+
+// The one list of a render's layers. The options, the help, Python and a batch's recipe all read it.
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "ibl/options.hpp"
+
+namespace ibl {
+
+enum class LayerSource { film, first_surfaces };
+
+struct LayerRow {
+    std::string_view name;         ///< in `--layers` and in Python
+    std::string_view stored_name;  ///< in an EXR and in Picture::layer
+    std::string_view components;   ///< a letter for each channel; none for a single exact number
+    LayerSource source;
+    bool& (*flag)(RenderOptions& options);
+
+    bool is_chosen(RenderOptions options) const { return flag(options); }
+};
+
+/// In the order of the help. A new layer goes last, with its flag in LayerChoice.
+inline constexpr auto layer_table = std::to_array<LayerRow>({
+    {"variance", "variance", "RGB", LayerSource::film, [](auto& in) -> bool& { return in.layers.variance; }},
+    {"albedo", "albedo", "RGB", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.layers.albedo; }},
+    {"normal", "normal", "XYZ", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.layers.normal; }},
+    {"depth", "Z", "", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.layers.depth; }},
+    {"id", "id", "", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.layers.id; }},
+    {"material", "material", "", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.material_layer; }},
+    {"part", "part", "", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.part_layer; }},
+});
+static_assert(layer_table.size() == sizeof(LayerChoice) / sizeof(bool) + 2, "each flag needs its row");
+
+/// Null if no layer has that name.
+constexpr const LayerRow* find_layer_row(std::string_view name) {
+    const auto row = std::ranges::find(layer_table, name, &LayerRow::name);
+    return row != layer_table.end() ? &*row : nullptr;
+}
+
+/// A name that no layer has does not compile.
+consteval LayerRow layer_row(std::string_view name) { return *find_layer_row(name); }
+
+}  // namespace ibl
