@@ -47,5 +47,5 @@ set_target_properties(ibl_render PROPERTIES
 target_include_directories(ibl_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(ibl_render PUBLIC cxx_std_20)
 target_link_libraries(ibl_render PRIVATE ibl_api ibl_warnings)
-# A host program may have its own stb_image or tinyexr, which must not take the place of ours.
+# A host program may have its own stb_image or tinygltf, which must not take the place of ours.
 target_link_options(ibl_render PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
 #include <utf8.h>
 
 #include "ibl/error.hpp"
@@ -30,20 +33,15 @@ std::string utf8_or_latin1(std::string_view bytes) {
 }
 
 std::string utf16_as_utf8(std::string bytes, const std::string& file) {
-    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
-    const std::size_t high = bytes[0] == '\xFF' ? 1 : 0;
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
-    std::u16string units;
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
-        units += static_cast<char16_t>(256 * byte(at + high) + byte(at + 1 - high));
-    if (bytes.size() % 2 != 0) throw InputError(file + ": it is UTF-16, and is cut short");
-    std::string text;
-    try {
-        utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
-    } catch (const utf8::exception&) {
-        throw InputError(file + ": it is UTF-16, and has a broken character");
+    rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+    rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+    if (input.GetType() == rapidjson::kUTF8) return bytes;
+    rapidjson::StringBuffer text;
+    while (input.Peek() != 0 || memory.Tell() < bytes.size()) {
+        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, text))
+            throw InputError(file + ": is a binary file, or UTF-16 with a broken character");
     }
-    return text;
+    return {text.GetString(), text.GetSize()};
 }
 
 std::u32string characters_of(std::string_view bytes) {

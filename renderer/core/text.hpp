@@ -16,7 +16,7 @@ std::string valid_utf8(std::string_view bytes);
 /// For a name from a format that has no encoding: what is not UTF-8 is taken as Latin-1.
 std::string utf8_or_latin1(std::string_view bytes);
 
-/// A file's bytes as they are, unless they start with UTF-16's byte order mark. Throws an InputError that names `file`.
+/// A file's bytes as they are, unless they are text in UTF-16 or UTF-32. Throws an InputError that names `file`.
 std::string utf16_as_utf8(std::string bytes, const std::string& file);
 
 /// The code points of `valid_utf8(bytes)`, and one of them as UTF-8 again.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
@@ -21,13 +19,7 @@ constexpr Paint magenta{255, 0, 255};  ///< for what is not finite
 /// Up to but without `to`, as far as the canvas reaches.
 void fill(DisplayImage& canvas, glm::ivec2 from, glm::ivec2 to, const Paint& paint);
 
-/// Lays `share` of the paint on one pixel of an opaque canvas.
+/// Lays `share` of the paint on one pixel of an opaque canvas, if that reaches so far.
 void blend(DisplayImage& canvas, glm::ivec2 place, const Paint& paint, float share);
-
-/// In dots of the font.
-int text_width(std::string text);
-
-/// In white, with dots of `scale` pixels. `top` is the middle of the text's upper edge. What is not ASCII becomes `?`.
-void write_centred(DisplayImage& canvas, glm::ivec2 top, std::string text, int scale);
 
 }  // namespace ibl

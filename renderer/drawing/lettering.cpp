@@ -13,6 +13,13 @@ std::unique_ptr<Object, void (*)(void*)> owned_by_us(Object* object) {
     return {object, g_object_unref};
 }
 
+auto line_of(const std::string& text, void* context) {
+    auto layout = owned_by_us(pango_layout_new(static_cast<PangoContext*>(context)));
+    pango_layout_set_text(layout.get(), valid_utf8(text).c_str(), -1);
+    pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
+    return layout;
+}
+
 }  // namespace
 
 Lettering::Lettering(int letter_pixels)
@@ -26,9 +33,7 @@ Lettering::Lettering(int letter_pixels)
 
 bool Lettering::write(DisplayImage& canvas, glm::ivec2 top_left, int width, const std::string& text,
                       const Paint& paint) const {
-    const auto layout = owned_by_us(pango_layout_new(static_cast<PangoContext*>(context_.get())));
-    pango_layout_set_text(layout.get(), valid_utf8(text).c_str(), -1);
-    pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
+    const auto layout = line_of(text, context_.get());
     pango_layout_set_width(layout.get(), width * PANGO_SCALE);
     pango_layout_set_ellipsize(layout.get(), PANGO_ELLIPSIZE_MIDDLE);
     pango_layout_set_alignment(layout.get(), PANGO_ALIGN_CENTER);
@@ -48,6 +53,17 @@ bool Lettering::write(DisplayImage& canvas, glm::ivec2 top_left, int width, cons
             blend(canvas, top_left + glm::ivec2(x, y), paint, static_cast<float>(*next++) / 255);
     }
     return pango_layout_get_unknown_glyphs_count(layout.get()) == 0;
+}
+
+void Lettering::write_centred(DisplayImage& canvas, glm::ivec2 top, const std::string& text) const {
+    const int width = width_of(text) + 2;
+    write(canvas, top - glm::ivec2(width / 2, letter_pixels_ * 4 / 10), width, text, paints::white);
+}
+
+int Lettering::width_of(const std::string& text) const {
+    int width = 0;
+    pango_layout_get_pixel_size(line_of(text, context_.get()).get(), &width, nullptr);
+    return width;
 }
 
 }  // namespace ibl

@@ -17,6 +17,11 @@ public:
     /// One line, centred in `width` and shortened to fit. False if no font has one of its letters.
     bool write(DisplayImage& canvas, glm::ivec2 top_left, int width, const std::string& text, const Paint& paint) const;
 
+    /// In white, and whole. `top` is the middle of the capitals' upper edge.
+    void write_centred(DisplayImage& canvas, glm::ivec2 top, const std::string& text) const;
+
+    int width_of(const std::string& text) const;
+
 private:
     int letter_pixels_;
     std::shared_ptr<void> context_;

@@ -1,5 +1,3 @@
-// OpenEXR reads EXR files, because tinyexr refuses or misreads many that people have.
-
 #include <algorithm>
 #include <array>
 #include <atomic>

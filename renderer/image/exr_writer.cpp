@@ -1,51 +1,31 @@
-// tinyexr encodes EXR files. Given a whole film it would need three more copies of it (planes, blocks and the file),
-// so each block of rows is encoded as a small file of its own, on all cores, and the blocks are joined here.
+// OpenEXR writes the file. Its blocks of rows are packed here, on all cores, so that no copy of the film is made.
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
+#include <map>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <openexr.h>
+#include <glm/gtc/packing.hpp>
 
 #include "core/parallel.hpp"
 #include "ibl/error.hpp"
-#include "image/deflate.hpp"
 #include "image/exr_color_space.hpp"
+#include "image/exr_zip.hpp"
 #include "image/formats.hpp"
 #include "image/primaries.hpp"
-
-namespace {
-
-/// Stands in for zlib's `compress`, which tinyexr calls at a slow level.
-int deflate_for_tinyexr(Bytef* packed, uLongf* packed_size, const Bytef* bytes, uLong size) {
-    const std::size_t result = ibl::deflate_quickly({bytes, size}, {packed, *packed_size});
-    *packed_size = result > 0 ? static_cast<uLongf>(result) : size;  // a block that does not shrink is stored as it is
-    return Z_OK;
-}
-
-}  // namespace
-
-#define TINYEXR_IMPLEMENTATION
-#define TINYEXR_USE_MINIZ 0
-#define TINYEXR_USE_PIZ 0
-#define compress deflate_for_tinyexr
-#include <tinyexr.h>
-#undef compress
 
 namespace ibl {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied to the file as they lie in memory");
 
-constexpr int block_rows = 16;  // fixed by ZIP compression
 constexpr float largest_half = 65504;
 
 struct WrittenChannel {
@@ -76,149 +56,117 @@ std::vector<WrittenChannel> list_channels(const Image& image, Precision precisio
     return channels;
 }
 
-struct WrittenAttribute {
-    std::string_view name;
-    std::string_view type;
-    std::span<const std::byte> value;
-};
-
-std::vector<WrittenAttribute> list_attributes(const Image& image, ColorSpace space, std::string_view interop_id) {
-    std::vector<WrittenAttribute> attributes{
-        {"chromaticities", "chromaticities", std::as_bytes(std::span(linear_space_of(space).second))},
-        {interop_id_attribute, "string", std::as_bytes(std::span(interop_id))}};
-    // GLM's columns lie in memory as Imath's rows do.
-    for (const auto& [name, matrix] : image.matrices)
-        attributes.push_back({name, "m44f", std::as_bytes(std::span(&matrix, 1))});
-    for (const auto& [name, text] : image.attributes) {
-        attributes.push_back({name, "string", std::as_bytes(std::span(text))});
-    }
-    return attributes;
-}
-
-/// Fills one of tinyexr's zeroed names.
-void set_name(std::span<char> field, std::string_view name, EXRHeader& header) {
-    constexpr std::size_t longest_short_name = 31;
-    if (name.empty() || name.size() >= field.size()) {
-        throw Error(fmt::format("the name \"{}\" must have 1 to {} bytes", name, field.size() - 1));
-    }
-    if (name.size() > longest_short_name) header.long_name = 1;
-    std::ranges::copy(name, field.begin());
-}
-
-/// A whole file of one block. `planes` holds the values of one channel after another.
-std::string encode_planes(std::span<float> planes, int width, int rows, std::span<const WrittenChannel> channels,
-                          std::span<const WrittenAttribute> attributes) {
-    EXRHeader header{};
-    std::vector<EXRChannelInfo> names(channels.size());
-    std::vector<int> given_types(channels.size(), TINYEXR_PIXELTYPE_FLOAT);
-    std::vector<int> stored_types;
-    std::vector<unsigned char*> starts;
-    for (std::size_t c = 0; c < channels.size(); ++c) {
-        set_name(names[c].name, channels[c].name, header);
-        stored_types.push_back(channels[c].is_half ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT);
-        starts.push_back(reinterpret_cast<unsigned char*>(&planes[c * planes.size() / channels.size()]));
-    }
-    std::vector<EXRAttribute> custom(attributes.size());
-    for (std::size_t i = 0; i < attributes.size(); ++i) {
-        set_name(custom[i].name, attributes[i].name, header);
-        set_name(custom[i].type, attributes[i].type, header);
-        custom[i].value = reinterpret_cast<unsigned char*>(const_cast<std::byte*>(attributes[i].value.data()));
-        custom[i].size = static_cast<int>(attributes[i].value.size());
-    }
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    header.num_channels = static_cast<int>(channels.size());
-    header.channels = names.data();
-    header.pixel_types = given_types.data();
-    header.requested_pixel_types = stored_types.data();
-    header.num_custom_attributes = static_cast<int>(custom.size());
-    header.custom_attributes = custom.data();
-
-    const EXRImage pixels{.images = starts.data(), .width = width, .height = rows, .num_channels = header.num_channels};
-    unsigned char* bytes = nullptr;
-    const std::size_t size = SaveEXRImageToMemory(&pixels, &header, &bytes, nullptr);
-    const std::unique_ptr<unsigned char, void (*)(void*)> owner(bytes, std::free);
-    if (size == 0) throw Error("tinyexr could not encode the pixels");
-    return {reinterpret_cast<const char*>(bytes), size};
-}
-
-/// Copies consecutive pixels of a channel. Returns how many had to be clamped.
-std::size_t fill_plane(const WrittenChannel& channel, std::size_t first_pixel, std::span<float> plane) {
-    for (std::size_t i = 0; i < plane.size(); ++i) plane[i] = channel.values[(first_pixel + i) * channel.stride];
-    if (!channel.is_half) return 0;
-    std::size_t clamped = 0;
-    for (float& value : plane) {
-        if (std::abs(value) > largest_half) {
-            value = std::copysign(largest_half, value);
-            ++clamped;
+/// Returns where its values end. `clamped` counts those that a half cannot hold.
+std::uint8_t* copy_channel_row(const WrittenChannel& channel, std::size_t row, std::size_t width, std::uint8_t* out,
+                               std::size_t& clamped) {
+    const float* values = channel.values + row * width * channel.stride;
+    const auto put = [&](auto value) {
+        std::memcpy(out, &value, sizeof value);
+        out += sizeof value;
+    };
+    for (std::size_t x = 0; x < width; ++x) {
+        const float value = values[x * channel.stride];
+        if (channel.is_half) {
+            clamped += std::abs(value) > largest_half ? 1 : 0;
+            put(glm::packHalf1x16(std::clamp(value, -largest_half, largest_half)));
+        } else {
+            put(value);
         }
     }
-    return clamped;
+    return out;
 }
 
-/// Where the value of an attribute starts in a file; for the empty name, where the header ends.
-std::size_t find_in_header(const std::string& file, std::string_view wanted) {
-    std::size_t at = 8;  // after the magic number and the version
-    while (file[at] != '\0') {
-        const std::string_view name = &file[at];
-        const std::size_t size_at = file.find('\0', at + name.size() + 1) + 1;  // after the name and the type
-        std::uint32_t size = 0;
-        std::memcpy(&size, &file[size_at], sizeof size);
-        if (name == wanted) return size_at + sizeof size;
-        at = size_at + sizeof size + size;
-    }
-    return at + 1;
+void check_exr_call(exr_result_t result) {
+    if (result == EXR_ERR_OUT_OF_MEMORY || result == EXR_ERR_WRITE_IO) throw std::bad_alloc();  // it writes to memory
+    if (result != EXR_ERR_SUCCESS) throw Error(exr_get_default_error_message(result));
 }
 
-void set_number(std::string& file, std::size_t at, std::int32_t number) {
-    std::memcpy(&file[at], &number, sizeof number);
-}
-
-void set_window(std::string& header, std::string_view name, int x, int y, int width, int height) {
-    const std::array<std::int32_t, 4> corners{x, y, x + width - 1, y + height - 1};
-    std::memcpy(&header[find_in_header(header, name)], corners.data(), sizeof corners);
-}
-
-/// A file is a header, the offset of each block, and the blocks, each of which starts with the number of its row.
-void join_blocks(std::vector<std::string>& small_files, const Image& image, AtomicFile& file) {
-    std::string header = small_files[0].substr(0, find_in_header(small_files[0], ""));
+void write_exr_header(exr_context_t exr, const Image& image, const std::vector<WrittenChannel>& channels,
+                      ColorSpace space) {
+    const auto allowed = [&](const std::string& name) {
+        constexpr std::size_t longest_short_name = 31;
+        constexpr std::size_t longest_name = 255;
+        if (name.empty() || name.size() > longest_name)
+            throw Error(fmt::format("the name \"{}\" must have 1 to {} bytes", name, longest_name));
+        if (name.size() > longest_short_name) check_exr_call(exr_set_longname_support(exr, 1));
+        return name.c_str();
+    };
     const Placement place = image.place();
-    set_window(header, "dataWindow", place.x, place.y, image.width, image.height);
-    set_window(header, "displayWindow", 0, 0, place.whole_width, place.whole_height);
-    std::vector<std::string_view> blocks;
-    std::vector<std::uint64_t> offsets;
-    std::uint64_t offset = header.size() + small_files.size() * sizeof offset;
-    for (std::string& small_file : small_files) {
-        const std::size_t start = find_in_header(small_file, "") + sizeof offset;
-        set_number(small_file, start, place.y + static_cast<std::int32_t>(blocks.size()) * block_rows);
-        blocks.push_back(std::string_view(small_file).substr(start));
-        offsets.push_back(offset);
-        offset += blocks.back().size();
+    const auto whole = std::bit_cast<exr_attr_box2i_t>(std::array{0, 0, place.whole_width - 1, place.whole_height - 1});
+    const auto data = std::bit_cast<exr_attr_box2i_t>(
+        std::array{place.x, place.y, place.x + image.width - 1, place.y + image.height - 1});
+    const exr_attr_v2f_t centre{};
+    int part = 0;
+    check_exr_call(exr_add_part(exr, nullptr, EXR_STORAGE_SCANLINE, &part));
+    check_exr_call(exr_initialize_required_attr(exr, part, &whole, &data, 1, &centre, 1, EXR_LINEORDER_INCREASING_Y,
+                                                EXR_COMPRESSION_ZIP));
+    for (const WrittenChannel& channel : channels) {
+        check_exr_call(exr_add_channel(exr, part, allowed(channel.name),
+                                       channel.is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC,
+                                       1, 1));
     }
-    file.write(header);
-    file.write(std::as_bytes(std::span(offsets)));
-    for (const std::string_view block : blocks) file.write(block);
+    const auto& [space_name, primaries] = linear_space_of(space);
+    const auto chromaticities = std::bit_cast<exr_attr_chromaticities_t>(primaries);
+    check_exr_call(exr_attr_set_chromaticities(exr, part, "chromaticities", &chromaticities));
+    check_exr_call(exr_attr_set_string(exr, part, interop_id_attribute, fmt::format("{}_scene", space_name).c_str()));
+    for (const auto& [name, matrix] : image.matrices) {
+        const auto rows = std::bit_cast<exr_attr_m44f_t>(matrix);  // GLM's columns lie in memory as Imath's rows do
+        check_exr_call(exr_attr_set_m44f(exr, part, allowed(name), &rows));
+    }
+    for (const auto& [name, text] : image.attributes)
+        check_exr_call(exr_attr_set_string(exr, part, allowed(name), text.c_str()));
+    check_exr_call(exr_write_header(exr));
+}
+
+/// What OpenEXR writes, by its place in the file: it fills in the table of blocks last.
+using ExrWrites = std::map<std::uint64_t, std::string>;
+
+std::int64_t keep_exr_write(exr_const_context_t /*exr*/, void* writes, const void* bytes, std::uint64_t size,
+                            std::uint64_t place, exr_stream_error_func_ptr_t /*report*/) try {
+    (*static_cast<ExrWrites*>(writes))[place].assign(static_cast<const char*>(bytes), size);
+    return static_cast<std::int64_t>(size);
+} catch (const std::bad_alloc&) {
+    return -1;
 }
 
 }  // namespace
 
 std::size_t write_exr(AtomicFile& file, const Image& image, Precision precision, ColorSpace space) {
-    const std::string interop_id = fmt::format("{}_scene", linear_space_of(space).first);
     if (image.pixel_count() == 0) throw Error("an EXR needs at least one pixel");
     const std::vector<WrittenChannel> channels = list_channels(image, precision);
+    ExrWrites writes;
+    exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    settings.user_data = &writes;
+    settings.write_fn = keep_exr_write;
+    settings.error_handler_fn = [](exr_const_context_t /*exr*/, exr_result_t /*code*/, const char* /*message*/) {};
+    exr_context_t exr = nullptr;
+    const std::unique_ptr<exr_context_t, decltype(&exr_finish)> owner(&exr, exr_finish);
+    check_exr_call(exr_start_write(&exr, "memory", EXR_WRITE_FILE_DIRECTLY, &settings));
+    write_exr_header(exr, image, channels, space);
+
     const auto width = static_cast<std::size_t>(image.width);
-    std::vector<std::string> small_files(static_cast<std::size_t>((image.height + block_rows - 1) / block_rows));
+    std::size_t row_size = 0;
+    for (const WrittenChannel& channel : channels) row_size += width * (channel.is_half ? 2 : 4);
+    std::vector<std::vector<std::uint8_t>> blocks((image.height + exr_zip_rows - 1) / exr_zip_rows);
     std::atomic<std::size_t> clamped = 0;
-    parallel_for(static_cast<std::size_t>(image.height), block_rows, [&](std::size_t begin, std::size_t end) {
-        const std::size_t pixels = (end - begin) * width;
-        BulkVector<float> planes(pixels * channels.size());
-        for (std::size_t c = 0; c < channels.size(); ++c) {
-            clamped += fill_plane(channels[c], begin * width, std::span(planes).subspan(c * pixels, pixels));
+    parallel_for(static_cast<std::size_t>(image.height), exr_zip_rows, [&](std::size_t begin, std::size_t end) {
+        BulkVector<std::uint8_t> block((end - begin) * row_size);
+        std::uint8_t* out = block.data();
+        std::size_t clamped_here = 0;
+        for (std::size_t row = begin; row < end; ++row) {
+            for (const WrittenChannel& channel : channels)
+                out = copy_channel_row(channel, row, width, out, clamped_here);
         }
-        small_files[begin / block_rows] =
-            encode_planes(planes, image.width, static_cast<int>(end - begin), channels,
-                          begin == 0 ? list_attributes(image, space, interop_id) : std::vector<WrittenAttribute>{});
+        clamped += clamped_here;
+        blocks[begin / exr_zip_rows] = zip_exr_block(block);
     });
-    join_blocks(small_files, image, file);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        const std::vector<std::uint8_t> block = std::move(blocks[i]);
+        const int y = image.place().y + static_cast<int>(i) * exr_zip_rows;
+        check_exr_call(exr_write_scanline_chunk(exr, 0, y, block.data(), block.size()));
+    }
+    check_exr_call(exr_finish(&exr));
+    for (const auto& [place, bytes] : writes) file.write(bytes);
     return clamped;
 }
 

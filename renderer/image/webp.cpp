@@ -2,24 +2,23 @@
 
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <new>
 
 #include <webp/decode.h>
+#include <webp/demux.h>
 
 namespace ibl::webp {
 namespace {
 
 const std::uint8_t* bytes_of(std::string_view file) { return reinterpret_cast<const std::uint8_t*>(file.data()); }
 
-/// Each chunk is a name, a length and its bytes, padded to an even number.
-std::optional<std::string_view> chunk_named(std::string_view name, std::string_view file) {
-    for (std::uint64_t start = 12; start + 8 <= file.size();) {
-        std::uint32_t length = 0;
-        std::memcpy(&length, &file[start + 4], sizeof length);
-        if (file.substr(start, 4) == name) return file.substr(start + 8, length);
-        start += std::uint64_t{8} + length + length % 2;
-    }
-    return std::nullopt;
+std::optional<std::string_view> chunk_named(const char* name, const WebPDemuxer& chunks) {
+    WebPChunkIterator found{};
+    if (WebPDemuxGetChunk(&chunks, name, 1, &found) == 0) return std::nullopt;
+    const std::string_view bytes(reinterpret_cast<const char*>(found.chunk.bytes), found.chunk.size);
+    WebPDemuxReleaseChunkIterator(&found);
+    return bytes;
 }
 
 }  // namespace
@@ -33,9 +32,12 @@ ImageClaim survey(std::string_view file, const ImageSource& source) {
     if (WebPGetFeatures(bytes_of(file), file.size(), &features) != VP8_STATUS_OK)
         source.fail("the file is damaged: its WebP header is not valid, or claims a size that its image cannot have");
     if (features.has_animation != 0) source.fail("an animated WebP cannot be a texture");
+    const WebPData data{bytes_of(file), file.size()};
+    const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> chunks(WebPDemux(&data), WebPDemuxDelete);
+    if (!chunks) source.fail("the file is damaged: its WebP chunks do not fit together");
     ImageClaim claim{.width = features.width, .height = features.height};
-    if (const auto exif = chunk_named("EXIF", file)) claim.orientation = exif_orientation(*exif);
-    if (const auto profile = chunk_named("ICCP", file)) claim.colors.icc.emplace(*profile);
+    if (const auto exif = chunk_named("EXIF", *chunks)) claim.orientation = exif_orientation(*exif);
+    if (const auto profile = chunk_named("ICCP", *chunks)) claim.colors.icc.emplace(*profile);
     return claim;
 }
 

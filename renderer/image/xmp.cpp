@@ -9,7 +9,7 @@
 
 #include "core/numbers.hpp"
 #include "image/jpeg_segments.hpp"
-#include "image/stb_codec.hpp"
+#include "image/png_reader.hpp"
 #include "image/tiff.hpp"
 #include "image/tiff_file.hpp"
 
@@ -53,19 +53,6 @@ struct XmpCollector {
         found.has_ended = --found.depth == 0;
     }
 };
-
-void add_xmp_of_png(ImageSource& source, Xmp& xmp) {
-    using namespace std::string_view_literals;
-    constexpr std::string_view start = "iTXtXML:com.adobe.xmp\0\0"sv;  // XMP is never compressed
-    source.seek(8);
-    while (source.peek(8).substr(4) != "IEND") {
-        const std::size_t length = stb::big_endian(source.take(4));
-        const std::uint64_t next = source.position() + length + 8;
-        if (source.peek(start.size()) == start) xmp.add_packet(source.take(4 + length));
-        source.seek(next);
-        if (source.remaining() < 8) source.fail_cut_short();
-    }
-}
 
 void add_xmp_of_tiff(ImageSource& source, Xmp& xmp) {
     const TiffFile file(source);
@@ -119,7 +106,7 @@ Xmp read_xmp(ImageSource& source) {
     const std::string start(source.peek(4));
     if (start.starts_with("\xff\xd8\xff"))
         walk_jpeg(source, [&](std::string_view segment) { xmp.add_jpeg_segment(segment); });
-    if (start == "\x89PNG") add_xmp_of_png(source, xmp);
+    if (start == "\x89PNG") xmp.add_packet(png_xmp_packet(source));
     if (tiff::is_tiff(start)) add_xmp_of_tiff(source, xmp);
     return xmp;
 }

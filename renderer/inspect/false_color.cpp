@@ -8,7 +8,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/parallel.hpp"
-#include "drawing/canvas.hpp"
+#include "drawing/lettering.hpp"
 
 namespace ibl {
 namespace {
@@ -17,7 +17,6 @@ constexpr int side = 1024;
 constexpr int legend_height = 84;
 constexpr int lowest_stop = -8;
 constexpr int highest_stop = 12;
-constexpr int text_scale = 2;
 
 /// Cold below the mean, grey at it, and hot above.
 Paint paint_of(int stop) {
@@ -71,14 +70,15 @@ void draw_ring(DisplayImage& canvas, glm::ivec2 centre, glm::ivec2 size) {
 void draw_legend(DisplayImage& canvas, int top, double mean) {
     constexpr int stops = highest_stop - lowest_stop + 1;
     constexpr int cell = side / stops;
+    const Lettering lettering(18);
     for (int stop = lowest_stop; stop <= highest_stop; ++stop) {
         const int left = (side - stops * cell) / 2 + (stop - lowest_stop) * cell;
         fill(canvas, {left, top + 8}, {left + cell, top + 30}, paint_of(stop));
-        write_centred(canvas, {left + cell / 2, top + 35}, stop == 0 ? "0" : fmt::format("{:+}", stop), text_scale);
+        lettering.write_centred(canvas, {left + cell / 2, top + 35}, stop == 0 ? "0" : fmt::format("{:+}", stop));
     }
-    write_centred(canvas, {side / 2, top + 60},
-                  fmt::format("Stops from the mean luminance, {:.3g}.   Ring: sun.   Magenta: not finite.", mean),
-                  text_scale);
+    lettering.write_centred(
+        canvas, {side / 2, top + 60},
+        fmt::format("Stops from the mean luminance, {:.3g}.   Ring: sun.   Magenta: not finite.", mean));
 }
 
 }  // namespace

@@ -16,6 +16,7 @@
 #include "ibl/error.hpp"
 #include "image/color_profile.hpp"
 #include "image/formats.hpp"
+#include "image/png_reader.hpp"
 #include "image/stb_codec.hpp"
 #include "image/tiff.hpp"
 #include "image/webp.hpp"
@@ -103,8 +104,8 @@ public:
                                                   meaning_of_integers(claim_.colors, source_));
         };
         if (webp::is_webp(bytes_)) return image_of(webp::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
-        if (auto deep = stb::decode_deep_rgba(bytes_, source_, claim_))
-            return image_of(std::move(*deep), TexelDepth::word);
+        if (bytes_.starts_with("\x89PNG"))
+            return image_of(decode_png_rgba(source_), claim_.colors.is_deep ? TexelDepth::word : TexelDepth::byte);
         return image_of(stb::decode_rgba(bytes_, source_, claim_), TexelDepth::byte);
     }
 

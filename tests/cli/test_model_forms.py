@@ -178,7 +178,7 @@ class ModelFormsTest(ProgramTest):
             animations=[{"channels": [{"sampler": 0, "target": {"path": "pointer"}}]}],
         )
         text = (self.folder / "m.gltf").read_text()
-        for ending, encoding in (".0", "utf-8-sig"), ("e0", "utf-16"):
+        for ending, encoding in (".0", "utf-8-sig"), ("e0", "utf-16"), (".0", "utf-16-be"), (".0", "utf-32"):
             self.write("m.gltf", re.sub(r"(?<=[ \[])\d+(?=[,}\]])", rf"\g<0>{ending}\r\n", text), encoding)
             self.assertEqual(self.run_json("inspect", "m.gltf")["warnings"], [])
             self.assert_close(self.picture("m.gltf", variant="lit")[LOWER], GREEN, 0.02)

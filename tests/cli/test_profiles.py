@@ -129,6 +129,14 @@ class ImageProfileTest(FilesTest):
             self.assert_reads_as(png(RGB, damaged + gama(1)), RGB, warning="damaged")
         self.assert_reads_as(png(RGB, cicp(2, 2) + gama(1)), RGB, warning="not known")
 
+    def test_a_colour_chunk_counts_only_if_it_is_whole_and_before_the_pixels(self):
+        def spoilt(whole):
+            return whole[:-1] + bytes([whole[-1] ^ 1])
+
+        self.assert_reads_as(png(RGB, spoilt(chrm(files.P3)) + gama(1)), RGB)
+        self.assert_reads_as(png(RGB, spoilt(iccp(P3_PROFILE))), linear(RGB), warning="damaged")
+        self.assert_reads_as(png(RGB)[:-12] + gama(1) + cicp(9, 8) + chunk(b"IEND", b""), linear(RGB))
+
     def test_ignore_profiles(self):
         self.put("plain.png", png(RGB))
         self.put("p3.png", png(RGB, iccp(P3_PROFILE)))

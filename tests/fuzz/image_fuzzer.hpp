@@ -28,7 +28,7 @@ inline void require_whole(const Image& image) {
     }
 }
 
-/// Stops where stb_image would take over.
+/// Stops before any pixel is decoded.
 inline void fuzz_survey(ImageClaim (&survey)(ImageSource&), const std::string& bytes) {
     fuzz_source(bytes, [&](ImageSource& source) {
         const ImageClaim claim = survey(source);

@@ -5,7 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "core/files.hpp"
-#include "image/stb_codec.hpp"
+#include "image/image_file.hpp"
 #include "loader/scene_loader.hpp"
 #include "prepare/map.hpp"
 #include "scene/fingerprint.hpp"
@@ -19,8 +19,7 @@ namespace {
 /// A textured model, a ball and an area light, already on a stage.
 struct Staged {
     Staged() {
-        constexpr std::array<std::uint8_t, 8> texels{255, 0, 0, 255, 0, 0, 255, 255};
-        write_file(folder / "t.png", stb::encode_png(texels.data(), 2, 1, 4));
+        write_image(folder / "t.png", DisplayImage{.width = 2, .height = 1, .rgba = {255, 0, 0, 255, 0, 0, 255, 255}});
         write_file(folder / "m.mtl", "newmtl a\nmap_Kd t.png\n");
         write_file(folder / "m.obj", "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
         first = load({});

@@ -6,7 +6,7 @@
 
 #include "core/files.hpp"
 #include "ibl/error.hpp"
-#include "image/stb_codec.hpp"
+#include "image/image_file.hpp"
 #include "model/model.hpp"
 #include "model/texture_file.hpp"
 #include "support/material_of.hpp"
@@ -33,8 +33,7 @@ std::vector<int> texels_of(const TextureImage& image) {
 }
 
 std::string two_texels() {
-    constexpr std::array<std::uint8_t, 8> rgba{255, 0, 0, 255, 0, 0, 255, 128};
-    return stb::encode_png(rgba.data(), 2, 1, 4);
+    return encode_image({.width = 2, .height = 1, .rgba = {255, 0, 0, 255, 0, 0, 255, 128}}, ImageFormat::png);
 }
 
 /// A file with one triangle, which each test patches. Accessor 0 has the unit square's corners, row by row.

@@ -1,4 +1,4 @@
-// OpenEXR makes the files that are read here, and reads those that tinyexr writes.
+// OpenEXR makes the files that are read here, and reads those that we write.
 
 #include <cstring>
 #include <limits>

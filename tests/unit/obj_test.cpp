@@ -289,7 +289,7 @@ TEST_CASE_FIXTURE(ObjFiles, "OBJ: faults name their line") {
         refused("v 0 0 " + word, '"' + word + "\" in a vertex");
     refused("v 0 0 0 1 nan 1", "\"nan\" in a vertex");
     check_refused("m.obj", points, "no faces");
-    check_refused("m.obj", "\xFF\xFEv", "UTF-16");
+    check_refused("m.obj", "\xFF\xFE\x01\xD8vv", "UTF-16");
 }
 
 }  // namespace

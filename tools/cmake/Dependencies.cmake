@@ -12,6 +12,7 @@ endif()
 find_package(OpenEXR 3 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(PNG 1.6 REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 foreach(package cxxopts draco fmt glm meshoptimizer nlohmann_json tinyobjloader)
     find_package(${package} CONFIG REQUIRED)
@@ -27,8 +28,9 @@ pkg_check_modules(Pango REQUIRED IMPORTED_TARGET pangoft2)
 # What the engine links. A package's target brings what a static library needs in turn.
 add_library(ibl_linked_libraries INTERFACE)
 target_link_libraries(ibl_linked_libraries INTERFACE
-    draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR TIFF::TIFF tinyobjloader::tinyobjloader ZLIB::ZLIB
-    JPEG::JPEG PkgConfig::Exif PkgConfig::Expat PkgConfig::Lcms PkgConfig::Pango ${CMAKE_DL_LIBS})
+    draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR OpenEXR::OpenEXRCore tinyobjloader::tinyobjloader
+    JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::Exif PkgConfig::Expat PkgConfig::Lcms PkgConfig::Pango
+    ${CMAKE_DL_LIBS})
 
 # link_package(PACKAGE MODULE TARGET): Debian 12 leaves out these CMake packages, so there pkg-config's MODULE serves.
 function(link_package package module target)
@@ -41,8 +43,7 @@ function(link_package package module target)
 endfunction()
 link_package(libdeflate libdeflate
     $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
-link_package(SPNG spng $<IF:$<TARGET_EXISTS:spng::spng>,spng::spng,spng::spng_static>)
-link_package(WebP libwebp WebP::webp)
+link_package(WebP libwebpdemux WebP::webpdemux)
 
 # Debian and Ubuntu put its package where CMake does not look, so there pkg-config serves unless a newer one is named.
 find_package(OpenColorIO CONFIG QUIET)
@@ -53,7 +54,7 @@ endif()
 
 # Libraries that are only headers, or whose implementation we compile with our own options. Nothing of them is linked.
 add_library(ibl_header_libraries INTERFACE)
-foreach(header CL/opencl.hpp fast_float/fast_float.h rapidjson/reader.h stb_image.h tiny_gltf.h tinyexr.h utf8.h xxhash.h)
+foreach(header CL/opencl.hpp fast_float/fast_float.h rapidjson/reader.h stb_image.h tiny_gltf.h utf8.h xxhash.h)
     string(MAKE_C_IDENTIFIER "IBL_FOLDER_OF_${header}" folder)
     find_path(${folder} ${header} PATH_SUFFIXES stb utf8cpp REQUIRED)
     target_include_directories(ibl_header_libraries SYSTEM INTERFACE ${${folder}})

@@ -19,7 +19,7 @@ if(EXISTS /etc/debian_version)
     set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
     # Any driver will do. Without one, apt takes the first, which works everywhere.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, fonts-droid-fallback") # for the labels of a contact sheet
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, fonts-droid-fallback") # for legends and the labels of a contact sheet
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -12,7 +12,6 @@ from pathlib import Path
 LIBRARIES = {
     "Apache-2.0": "draco Lerc",
     "BSD-2-Clause": "openjph",
-    "BSD-2-Clause AND libpng-2.0": "spng",
     "BSD-3-Clause": "Iex IlmThread Imath OpenColorIO OpenEXR OpenEXRCore pystring sharpyuv webp webpdemux zstd",
     "BSD-3-Clause WITH PCRE2-exception": "pcre2",
     "bzip2-1.0.6": "bz2",
@@ -37,7 +36,6 @@ HEADERS = {
     "libfmt-dev": "MIT",
     "libglm-dev": "MIT",
     "libstb-dev": "MIT",
-    "libtinyexr-dev": "BSD-3-Clause",
     "libtinygltf-dev": "MIT",
     "libutfcpp-dev": "BSL-1.0",
     "libxxhash-dev": "BSD-2-Clause",

@@ -5,11 +5,14 @@
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
+#include "core/text.hpp"
+
 namespace ibl {
 namespace {
 
 constexpr double scale_range = 100;
-constexpr int narrow_picture = 400;  // in dots, like the next three
+constexpr int narrow_picture = 400;  // in dots, like the next four
+constexpr int letter_size = 9;
 constexpr int legend_margin = 3;
 constexpr int legend_line = 10;
 constexpr int bar_height = 5;
@@ -40,7 +43,11 @@ double end_of_scale(const ChangeMap& map) {
 
 std::string shortened(const std::string& names) {
     constexpr std::size_t longest = 22;
-    return names.size() > longest ? names.substr(0, longest - 3) + "..." : names;
+    const std::u32string characters = characters_of(names);
+    if (characters.size() <= longest) return names;
+    std::string start;
+    for (const char32_t character : characters.substr(0, longest - 3)) start += character_text(character);
+    return start + "...";
 }
 
 }  // namespace
@@ -50,6 +57,7 @@ ChangeScale::ChangeScale(const ChangeMap& map, int dot)
       layers_(shortened(map.failed_layers)),
       quantity_(map.quantity),
       dot_(dot),
+      lettering_(letter_size * dot),
       is_narrow_(map.width / dot < narrow_picture),
       end_(end_of_scale(map)) {}
 
@@ -98,13 +106,13 @@ void ChangeScale::draw_legend(DisplayImage& canvas, glm::ivec2 corner) const {
     const auto at = [&](int x, int y) { return corner + dot_ * glm::ivec2(x, y); };
     const glm::ivec2 size = legend_size();
     fill(canvas, corner, at(size.x, size.y), paints::black);
-    write_centred(canvas, at(size.x / 2, legend_margin), caption_, dot_);
+    lettering_.write_centred(canvas, at(size.x / 2, legend_margin), caption_);
     if (end_ > 0) draw_bar(canvas, at((size.x - bar_width()) / 2, legend_margin));
     if (layers_.empty()) return;
     const int top = size.y - legend_margin - 8;
     const int left = (size.x - text_width(layers_)) / 2 - legend_line;
     fill(canvas, at(left, top), at(left + 7, top + 7), layer_paint);
-    write_centred(canvas, at(size.x / 2, top), layers_, dot_);
+    lettering_.write_centred(canvas, at(size.x / 2, top), layers_);
 }
 
 void ChangeScale::draw_bar(DisplayImage& canvas, glm::ivec2 corner) const {
@@ -121,7 +129,7 @@ void ChangeScale::draw_bar(DisplayImage& canvas, glm::ivec2 corner) const {
         const auto x = static_cast<int>(std::lround((position_of(static_cast<float>(change)) - start) / stride));
         const int half = text_width(label(change)) / 2;
         fill(canvas, at(x, foot), at(x + 1, foot + 2), paints::white);
-        write_centred(canvas, at(std::clamp(x, half, width - half), foot + 3), label(change), dot_);
+        lettering_.write_centred(canvas, at(std::clamp(x, half, width - half), foot + 3), label(change));
     }
 }
 

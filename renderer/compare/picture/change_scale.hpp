@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compare/picture/change_map.hpp"
-#include "drawing/canvas.hpp"
+#include "drawing/lettering.hpp"
 
 namespace ibl {
 
@@ -30,6 +30,7 @@ public:
 private:
     std::string label(double change) const;
     std::vector<double> ticks() const;
+    int text_width(const std::string& text) const { return (lettering_.width_of(text) + dot_ - 1) / dot_; }
     int bar_width() const;
     void draw_bar(DisplayImage& canvas, glm::ivec2 corner) const;
 
@@ -37,6 +38,7 @@ private:
     std::string layers_;
     Quantity quantity_;
     int dot_;
+    Lettering lettering_;
     bool is_narrow_;  ///< a small picture has room for three labels
     double end_ = 0;  ///< 0 if nothing has changed
 };
