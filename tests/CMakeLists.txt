@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_library(IBL_TINYEXR tinyexr REQUIRED)
 
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PRIVATE doctest::doctest)
@@ -22,7 +23,7 @@ foreach(suite unit kernel analytic)
     add_test(NAME ${suite} COMMAND ${suite}_tests)
     set_tests_properties(${suite} PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endforeach()
-target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ZLIB::ZLIB) # they make and check image files
+target_link_libraries(unit_tests PRIVATE OpenEXR::OpenEXR ${IBL_TINYEXR} ZLIB::ZLIB) # they make and check image files
 target_link_libraries(unit_tests PRIVATE draco::draco meshoptimizer::meshoptimizer) # and compress models
 
 # These see only the public headers and the shared library, as its users do.

@@ -17,41 +17,43 @@
 namespace ibl::test {
 namespace {
 
-enum class Ask { sample, evaluate, weight, from_camera, from_light };
+enum class Ask { sample, evaluate, weight, origin, from_camera, from_light };
 
 // The last two estimate the same integral of f cos cos (test function of the view) (another of the light), over all
 // pairs of directions. Where light crosses, the side of the view is the far one of the light.
 constexpr const char* lobe_probe_source = R"(
 #include "material/adjoint.cl"
 #include "sampling/random.cl"
-float at_view(Vec3 w, bool outside) { return (1.2f + w.x) * (outside ? 0.2f + w.z * w.z : 0.5f * w.z); }
-float at_light(Vec3 w, bool outside) { return (1.2f + w.y - 0.2f * w.x) * (outside ? 1.3f - w.z : 0.3f); }
+Float at_view(Vec3 w, Mask outside) { return (1.2f + w.x) * (outside ? 0.2f + w.z * w.z : 0.5f * w.z); }
+Float at_light(Vec3 w, Mask outside) { return (1.2f + w.y - 0.2f * w.x) * (outside ? 1.3f - w.z : 0.3f); }
 Vec3 upwards(Vec3 w) { return vec3(w.x, w.y, fabs(w.z)); }
+Vec4 joined(Vec3 v, Float w) { return (Vec4){v.x, v.y, v.z, w}; }
 
-float4 probe(float4 in, Data data) {
+Vec4 probe(Vec4 in, Data data) {
     constant float4* given = data.constants;
     const int ask = given[1].x;
-    const bool is_integral = ask >= 3;
-    const uint bits = hash(as_uint(in.w) ^ hash(as_uint(in.x)));
+    const bool is_integral = ask >= 4;
+    const UInt bits = hash(bits_as_uint(in.w) ^ hash(bits_as_uint(in.x)));
     const Vec3 first = is_integral ? cosine_hemisphere(polar_from_square(vec2(in.w, unit_float(bits)))) : broadcast(given[0]);
-    const bool outside = is_integral ? (bits & 1) != 0 : given[0].w > 0;
+    const Mask outside = is_integral ? (bits & 1) != 0 : (Float)given[0].w > 0.0f;
     Material material = plain_material(data.first, 0);
     material.grain = vec2(0.96f, 0.28f);
     material.coat_lean = vec2(0.15f, -0.05f);
     const EnergyTables tables = {data.second, true};
-    const Bsdf bsdf = bsdf_at(&material, tables, first, outside, 1);
+    const Bsdf bsdf = bsdf_at(&material, tables, first, outside, ALL_LANES);
     if (ask == 1) {
-        const BsdfEval response = bsdf_evaluate(&bsdf, broadcast(in));
-        return (float4)(response.value.x, response.value.y, response.value.z, response.pdf);
+        const BsdfEval eval = bsdf_evaluate(&bsdf, xyz(in));
+        return joined(eval.value, eval.pdf);
     }
-    const BsdfSample s = ask == 4 ? sample_from_light(&material, tables, &bsdf, outside, vec2(in.x, in.y), in.z).onwards
+    const BsdfSample s = ask == 5 ? sample_from_light(&material, tables, &bsdf, outside, vec2(in.x, in.y), in.z).onwards
                                   : bsdf_sample(&bsdf, vec2(in.x, in.y), in.z);
-    if (ask == 0) return (float4)(s.light.x, s.light.y, s.light.z, s.pdf);
-    const bool second_outside = outside != (s.light.z < 0);
-    const float factor = ask == 2   ? 1.0f
-                         : ask == 3 ? at_view(first, outside) * at_light(upwards(s.light), second_outside)
+    if (ask == 0) return joined(s.light, s.pdf);
+    if (ask == 3) return (Vec4){to_float(s.lobe), to_float(s.flags), s.light.z, s.pdf};
+    const Mask second_outside = outside != (s.light.z < 0.0f);
+    const Float factor = ask == 2   ? (Float)1.0f
+                         : ask == 4 ? at_view(first, outside) * at_light(upwards(s.light), second_outside)
                                     : at_light(first, outside) * at_view(upwards(s.light), second_outside);
-    return (float4)(s.weight.x, s.weight.y, s.weight.z, 0) * factor;
+    return joined(scale(s.weight, factor), 0.0f);
 })";
 
 /// Every number of the table is away from its default, so that a new lobe has something to show.
@@ -71,10 +73,8 @@ public:
     LobeUnderTest(const std::optional<ListEntry>& entry, const Material& material)
         : name(entry ? entry->text : "all of pbr") {
         const bool is_single = entry && entry->text.find("MATERIAL_") != std::string::npos;
-        probe_.defines = features_of_materials(std::array{busy_material(0.5F)});
-        for (auto& [feature, value] : probe_.defines) {
-            if (feature.starts_with("HAS_")) value = 1;
-        }
+        probe_.defines = Features::everything().macros();
+        probe_.lanes = own_lanes();
         probe_.source = "#include \"material/lobes.cl\"\n";
         if (is_single) {
             // As one of pbr's kind, so that its own kind need not be known here.
@@ -172,6 +172,20 @@ TEST_CASE("in a furnace each white lobe returns some light and never more than a
             CHECK(sampled == doctest::Approx(integral).epsilon(0.01).scale(0.05));
         });
     }
+}
+
+TEST_CASE("a sample says which layer drew it, and how it scattered") {
+    enum { reflect = 1, transmit = 2, diffuse = 4, glossy = 8 };
+    // In the order of PBR_LOBES. A solid reflects only from inside.
+    const std::vector<int> expected{reflect | glossy,  reflect | diffuse, reflect | glossy,   reflect | glossy,
+                                    transmit | glossy, transmit | glossy, transmit | diffuse, reflect | diffuse};
+    LobeUnderTest layers(std::nullopt, busy_material(0.5F));
+    layers.look_from(0.7F, true);
+    std::vector<int> found(expected.size());
+    for (const glm::vec4& sample : layers(Ask::origin, random_inputs(20'000))) {
+        if (sample.w > 0) found.at(static_cast<std::size_t>(sample.x)) |= static_cast<int>(sample.y);
+    }
+    CHECK(found == expected);
 }
 
 TEST_CASE("white layers together return all light") {

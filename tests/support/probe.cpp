@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "render/kernel_form.hpp"
+
 namespace ibl::test {
 namespace {
 
@@ -21,6 +23,18 @@ kernel void run_probe(global float4* values, uint count, constant float4* consta
 }
 )";
 
+constexpr const char* wide_epilogue = R"(
+kernel void run_probe(global float4* values, uint count, constant float4* constants, global const float4* first,
+                      global const float4* second) {
+    const uint start = get_global_id(0) * LANES;
+    const Mask wanted = start + bits_as_uint(lane_numbers()) < count;
+    Vec4 in = {0};
+    FOR_EACH_LANE(lane, wanted) write_lane(&in, lane, values[start + lane]);
+    const Vec4 out = probe(in, (Data){constants, first, second});
+    FOR_EACH_LANE(lane, wanted) values[start + lane] = read_lane(&out, lane);
+}
+)";
+
 }  // namespace
 
 Engine& engine() {
@@ -31,12 +45,15 @@ Engine& engine() {
 
 Device& device() { return engine().device(); }
 
+int own_lanes() { return choose_kernel_form(device().info(), {}, {}, Observer().warn).lanes; }
+
 std::vector<glm::vec4> Probe::operator()(const std::vector<glm::vec4>& inputs) const {
-    Program program{prologue + source + epilogue, defines};
-    program.defines.emplace("LANES", 1);
+    Program program{prologue + source + (lanes ? wide_epilogue : epilogue), defines};
+    program.defines.emplace("LANES", lanes.value_or(1));
     const Memory values = device().upload(inputs);
     const auto count = static_cast<unsigned>(inputs.size());
-    device().launch(device().kernel(program, "run_probe"), count, 1, {values, count, constants, first, second});
+    const auto width = static_cast<unsigned>(lanes.value_or(1));
+    device().launch(device().kernel(program, "run_probe"), (count + width - 1) / width, 1, {values, count, constants, first, second});
     std::vector<glm::vec4> results(count);
     device().download(values, results);
     return results;

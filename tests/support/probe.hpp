@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,14 +14,19 @@ namespace ibl::test {
 Engine& engine();
 Device& device();
 
-/// Calls a function of the kernels from a test, with one lane.
+/// How many lanes the device's renders have.
+int own_lanes();
+
+/// Calls a function of the kernels from a test.
 struct Probe {
-    /// Includes files of `kernels/` and defines `float4 probe(float4 in, Data data)`.
+    /// Includes files of `kernels/` and defines `float4 probe(float4 in, Data data)`, which has one lane; or, with
+    /// `lanes`, the same of Vec4.
     std::string source;
     std::map<std::string, int> defines;
     Memory constants = device().allocate(0);  ///< `data.constants`, a `constant void*`
     Memory first = device().allocate(0);      ///< `data.first`, a `global const void*`
     Memory second = device().allocate(0);     ///< `data.second`, likewise
+    std::optional<int> lanes{};
 
     /// The function's result for each input.
     std::vector<glm::vec4> operator()(const std::vector<glm::vec4>& inputs) const;

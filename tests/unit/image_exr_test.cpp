@@ -1,7 +1,9 @@
-// OpenEXR makes the files that are read here, and reads those that we write.
+// OpenEXR makes the files that are read here. Those that we write are read by tinyexr too, as many engines do.
 
+#include <bit>
 #include <cstring>
 #include <limits>
+#include <random>
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -14,6 +16,7 @@
 #include <ImfStdIO.h>
 #include <ImfTiledOutputPart.h>
 #include <doctest/doctest.h>
+#include <tinyexr.h>
 #include <glm/glm.hpp>
 
 #include "support/image_bytes.hpp"
@@ -218,6 +221,23 @@ TEST_CASE("a written EXR keeps its pixels, layers and attributes") {
     }
     const Image color_only = decode_bytes(file, ImageContent::color).image;
     CHECK((color_only.alpha.empty() && color_only.layers.empty()));
+}
+
+TEST_CASE("tinyexr reads a written EXR, whether its blocks shrink or not") {
+    Image image = counting_image(64, 37);
+    std::mt19937 bits;
+    for (std::size_t i = 0; i < 3 * 64 * 16; ++i) image.rgb[i] = std::bit_cast<float>(std::uint32_t(bits()) & ~(1U << 23));
+    const ScratchFolder folder;
+    write_image(folder / "a.exr", image, Precision::full, ignore_warning);
+    float* values = nullptr;
+    int width = 0;
+    int height = 0;
+    REQUIRE(LoadEXR(&values, &width, &height, (folder / "a.exr").string().c_str(), nullptr) == TINYEXR_SUCCESS);
+    const std::unique_ptr<float, void (*)(void*)> owner(values, std::free);
+    REQUIRE(std::pair(width, height) == std::pair(64, 37));
+    BulkVector<float> rgb;
+    for (std::size_t i = 0; i < image.pixel_count(); ++i) rgb.insert(rgb.end(), values + 4 * i, values + 4 * i + 3);
+    CHECK((rgb == image.rgb));
 }
 
 TEST_CASE("a half EXR is clamped with one warning, but not in layers that need full precision") {
