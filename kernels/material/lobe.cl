@@ -3,7 +3,7 @@
 //   Name       name_begin(const Material*, Layers*)     takes its share of the light that the layers above have left
 //   LobeTraits name_traits(Name)
 //   BsdfEval   name_evaluate(Name, view, light)
-//   LobeSample       name_sample(Name, view, LobeRandom)
+//   LobeSample name_sample(Name, view, LobeRandom)
 //
 // Directions are in the surface's frame and point away from it: `view` towards the camera, always with z > 0, and
 // `light` towards the light. A lobe is written for that way only; material/adjoint.cl turns any of them round.

@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "scene/material_traits.hpp"
 #include "core/memo.hpp"
+#include "scene/material_traits.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl::loader {

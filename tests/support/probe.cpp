@@ -53,7 +53,8 @@ std::vector<glm::vec4> Probe::operator()(const std::vector<glm::vec4>& inputs) c
     const Memory values = device().upload(inputs);
     const auto count = static_cast<unsigned>(inputs.size());
     const auto width = static_cast<unsigned>(lanes.value_or(1));
-    device().launch(device().kernel(program, "run_probe"), (count + width - 1) / width, 1, {values, count, constants, first, second});
+    device().launch(device().kernel(program, "run_probe"), (count + width - 1) / width, 1,
+                    {values, count, constants, first, second});
     std::vector<glm::vec4> results(count);
     device().download(values, results);
     return results;

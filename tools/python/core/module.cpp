@@ -1,4 +1,4 @@
-// ibl_render._core: the public C++ interface, name for name. Python's habits are added in ../ibl_render.
+// ibl_render._core: the public C++ interface. Python's habits are added in ../ibl_render.
 #include <atomic>
 #include <set>
 
