@@ -17,11 +17,11 @@ typedef struct {
 INLINE Aim pick_target(const Scene* scene, Vec2 u, UInt bits) {
     UInt choice = bits_as_uint(to_int(u.x * 0x1p24f)) << 8 | bits >> 24;
     Int index = 0;
-    global const int* cdf_step = (global const int*)&scene->photon_targets->cdf;
+    global const int* cdf = (global const int*)&scene->photon_targets->cdf;
     enum { WORDS = sizeof(PhotonTarget) / sizeof(int), ROWS = WORDS / 4 };
     for (int count = scene->settings->caustics.targets; count > 1; count -= count / 2) {
         const Int middle = index + count / 2;
-        index = bits_as_uint(gather_int(cdf_step, middle * WORDS)) <= choice ? middle : index;
+        index = bits_as_uint(gather_int(cdf, middle * WORDS)) <= choice ? middle : index;
     }
     global const float4* rows = &scene->photon_targets->sphere;
     const Vec4 words = gather_row(rows + 2, index * ROWS);

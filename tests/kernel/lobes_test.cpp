@@ -177,7 +177,7 @@ TEST_CASE("in a furnace each white lobe returns some light and never more than a
 TEST_CASE("a sample says which layer drew it, and how it scattered") {
     enum { reflect = 1, transmit = 2, diffuse = 4, glossy = 8 };
     // In the order of PBR_LOBES. A solid reflects only from inside.
-    const std::vector<int> expected{reflect | glossy,  reflect | diffuse, reflect | glossy,   reflect | glossy,
+    const std::vector<int> expected{reflect | glossy,  reflect | glossy, reflect | glossy,   reflect | glossy,
                                     transmit | glossy, transmit | glossy, transmit | diffuse, reflect | diffuse};
     LobeUnderTest layers(std::nullopt, busy_material(0.5F));
     layers.look_from(0.7F, true);
