@@ -32,7 +32,7 @@ class Reading:
         self.pixels = pixels[..., :3]
         red, green, blue = np.moveaxis(self.pixels, 2, 0)
         self.legend = np.zeros(red.shape, bool)
-        letters = np.argwhere(self.pixels.min(axis=2) == 1)
+        letters = np.argwhere((self.pixels.min(axis=2) > 0.7) & (np.ptp(self.pixels, axis=2) == 0))
         if len(letters):
             (top, left), (bottom, right) = np.maximum(letters.min(axis=0) - 4, 0), letters.max(axis=0) + 5
             self.legend[top:bottom, left:right] = True
