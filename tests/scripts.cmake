@@ -21,8 +21,13 @@ set(program $<TARGET_FILE:ibl-render>)
 # add_python_test(NAME ARGUMENT...)
 function(add_python_test name)
     add_test(NAME ${name} COMMAND ${IBL_TEST_PYTHON} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "IBL_RENDER=${program};IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "IBL_RENDER=${program};IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache"
+                                            FIXTURES_REQUIRED kernels)
 endfunction()
+
+# The general kernels, which most tests take, are built before any of them starts.
+add_test(NAME warm COMMAND ${program} warm)
+set_tests_properties(warm PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache FIXTURES_SETUP kernels)
 
 # add_unittest(NAME FOLDER ARGUMENT...): ctest shows it as skipped if one of its tests was skipped and none failed.
 function(add_unittest name folder)
@@ -87,6 +92,7 @@ add_shared_check(scenes scenes)
 add_shared_check(map-files map-files)
 add_shared_check(sun sun)
 add_shared_check(files files)
+add_shared_check(faults faults)
 
 # Some of its cases need other renderers' published pictures, which may not be passed on. The rest always run.
 add_shared_check(khronos khronos)
@@ -106,7 +112,7 @@ add_custom_target(update-goldens COMMAND ${golden_batch} --update-golden)
 # For `tools/test --all`: repeats at other widths, tests through other programs, and those that build many kernels.
 set(long_tests caustics_promises compare_caustics farm punctual real_time_guide report volume_caustics watch)
 list(TRANSFORM long_tests PREPEND cli.)
-set_tests_properties(shared.cases.1.image shared.cases.8.buffer shared.khronos oclgrind ${long_tests} PROPERTIES LABELS long)
+set_tests_properties(shared.cases.1.image shared.cases.8.buffer shared.khronos shared.faults oclgrind ${long_tests} PROPERTIES LABELS long)
 
 # For `tools/test --sanitize-host`: the tests that spend their time in host code, and the programs that they run.
 set(host_tests batch compare compare_flip compare_folders gltf_forms hashes inspect map_files maps

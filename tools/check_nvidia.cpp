@@ -1,5 +1,5 @@
-// Has NVIDIA's OpenCL compiler build the tracers for random sets of features, since it never ends on some valid code.
-// It needs no GPU. docs/development.md says how to get the library.
+// Has NVIDIA's OpenCL compiler build the general tracers, and then those for random sets of features, since it never
+// ends on some valid code. It needs no GPU. docs/development.md says how to get the library.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,14 +16,13 @@
 #include "core/stopwatch.hpp"
 #include "device/kernel_source.hpp"
 #include "prepare/features.hpp"
-#include "render/kernel_form.hpp"
+#include "render/programs.hpp"
 
 namespace {
 
 using namespace ibl;
 
 constexpr unsigned most_seconds = 120;
-constexpr std::array entries{"path.cl", "photons.cl", "path.cl", "gather.cl", "path.cl", "glints.cl", "layers.cl"};
 
 using Compile = int (*)(const char** sources, unsigned count, const std::size_t* lengths, const char* options,
                         char** log, char** assembly);
@@ -37,7 +36,7 @@ Features random_features(unsigned seed) {
                      random() % 4 < (row.feature == Feature::MESHES || row.feature == Feature::PBR ? 3U : 1U));
     }
     const bool has_tree = features.has(Feature::MESHES) || features.has(Feature::SHAPE_NODES);
-    return features.remove(Feature::EVERYTHING).remove(Feature::TREE).add(Feature::TREE, has_tree);
+    return features.built_as(Build::special).remove(Feature::TREE).add(Feature::TREE, has_tree);
 }
 
 /// In a process of its own, which an alarm can end.
@@ -61,10 +60,19 @@ bool compiles(Compile compile, const Program& program) {
 }
 
 bool check(Compile compile, unsigned number) {
-    const char* entry = entries[number % entries.size()];
-    const Features features = random_features(number);
+    const Features features = number < 2 ? Features::everything() : random_features(number);
+    const KernelForm form{1, MapTexture::image};
+    const std::array<std::pair<const char*, Program>, 7> kinds{
+        {{"paths", path_program(form, features)},
+         {"photons", caustic_program(form, features, kernel::TASK_PHOTONS)},
+         {"paths", path_program(form, features)},
+         {"gathering", caustic_program(form, features, kernel::TASK_GATHER)},
+         {"paths", path_program(form, features)},
+         {"glints", caustic_program(form, features, kernel::TASK_GLINTS)},
+         {"layers", first_surfaces_program(form, features)}}};
+    const auto& [entry, program] = kinds.at(number % kinds.size());
     const Stopwatch watch;
-    const bool passed = compiles(compile, tracer_program(entry, {1, MapTexture::image}, features));
+    const bool passed = compiles(compile, program);
     std::string line =
         fmt::format("{} {}: {} after {:.0f} s", number, entry, passed ? "built" : "FAILED", watch.seconds());
     for (const FeatureRow& row : feature_table) {

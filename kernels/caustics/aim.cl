@@ -1,10 +1,13 @@
 // Only shapes that can cast a caustic are worth a photon. Each photon is aimed at one, and counts only if that is what
-// it meets first, so targets may overlap.
+// scatters it first, so targets may overlap.
 #pragma once
 #include "caustics/weights.cl"
 #include "light/light.cl"
 #include "math/frame.cl"
 #include "sampling/warp.cl"
+
+/// Photons for large shapes start at least this many of the view's radii away from it.
+#define LARGE_SHAPES_REACH 256.0f
 
 typedef struct {
     Int shape;
@@ -83,23 +86,34 @@ INLINE Float pdf_around_cone(float4 sphere, Vec3 origin, Vec3 direction) {
     return 0.5f * depth * (depth + 2.0f) / square(depth + 0.5f * dot3(off_axis, off_axis));
 }
 
-/// Where light from a point goes. `solid_angle` receives one over the pdf of that.
+/// Where light from a point goes. `solid_angle` receives one over the pdf of that. A target that is all round the
+/// light, such as its bulb, says nothing of the way. So a third of its photons go anywhere, a third head for the view,
+/// and a third go the other way, from where a bulb reflects them to the view.
 INLINE Vec3 direction_from(const Scene* scene, Aim aim, Vec3 origin, Float* solid_angle) {
     constant Caustics* caustics = &scene->settings->caustics;
+    const Vec3 to_target = subtract(xyz(aim.sphere), origin);
     const Mask is_large = aim.shape == LARGE_SHAPES;
-    const Vec3 center = choose(aim.at_image, broadcast(caustics->image), xyz(aim.sphere));
-    const Vec3 to_center = scale(subtract(center, origin), 1.0f / aim.sphere.w);
+    const Mask is_around = !is_large & (cone_depth(scale(to_target, 1.0f / aim.sphere.w)) == 2.0f);
+    const Int third = is_around ? to_int(3.0f * aim.point.x) : 0;
+    const Mask by_view = third > 0;
+    aim.point.x = is_around ? 3.0f * aim.point.x - to_float(third) : aim.point.x;
+
+    const Vec3 center =
+        choose(aim.at_image, broadcast(caustics->image), choose(by_view, broadcast(caustics->view), xyz(aim.sphere)));
+    const Vec3 to_center = scale(subtract(center, origin), 1.0f / (by_view ? caustics->view.w : aim.sphere.w));
     const Float depth = cone_depth(to_center);
-    const Float widening = is_large ? 2.0f / (depth + 2.0f * (1.0f - aim.point.y)) : 1.0f;
-    const Vec3 direction =
+    const Float widening = is_large | by_view ? 2.0f / (depth + 2.0f * (1.0f - aim.point.y)) : 1.0f;
+    const Vec3 drawn =
         from_frame(frame_around(cone_axis(to_center)), spherical_cap(polar_from_square(aim.point), depth * widening));
-    const Float both =
-        pdf_around_cone(caustics->view, origin, direction) + pdf_around_cone(caustics->image, origin, direction);
-    *solid_angle = 2.0f * PI * (is_large ? 2.0f / both : depth);
+    const Vec3 direction = choose(third == 2, negate(drawn), drawn);
+    const Float of_view = pdf_around_cone(caustics->view, origin, direction);
+    const Float of_large = (of_view + pdf_around_cone(caustics->image, origin, direction)) / 2.0f;
+    const Float of_around = (0.5f + of_view + pdf_around_cone(caustics->view, origin, negate(direction))) / 3.0f;
+    *solid_angle = 2.0f * PI * (is_large ? 1.0f / of_large : is_around ? 1.0f / of_around : depth);
     return direction;
 }
 
-/// Whether the first thing that a photon met is what it was aimed at.
+/// Whether the first thing that scatters a photon is what it was aimed at.
 INLINE Mask is_on_target(const Scene* scene, Aim aim, Int shape) {
     const Mask is_large =
         bits_as_float(gather_int((global const int*)scene->photon_densities, max(shape, (Int)0))) < 0.0f;

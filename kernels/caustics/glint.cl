@@ -5,6 +5,10 @@
 #include "caustics/weights.cl"
 #include "environment/lookup.cl"
 
+/// In the w of the film's caustics, these bits say which cells were searched. The others are the upper half of a float:
+/// how much of the backdrop the photons on a shadow catcher uncover.
+#define GLINT_CELL_BITS 0xffff
+
 /// For the random numbers that place a sample in its pixel.
 INLINE Int glint_cell(Vec2 u) { return to_int(u.y * (float)GLINT_SIDE) * GLINT_SIDE + to_int(u.x * (float)GLINT_SIDE); }
 

@@ -25,10 +25,11 @@ INLINE Int cell_at(PhotonSets sets, uint set, Int column, Int row) {
     return ((int)set * rows + (row & (rows - 1))) * columns + (column & (columns - 1));
 }
 
-INLINE Float packed_facts(Vec3 normal, Int bounces) {
+INLINE Float packed_facts(const Surface* surface, Int bounces) {
+    const Vec3 normal = outward_normal(surface);
     const Int x = to_int(normal.x * 63.0f + 64.5f), y = to_int(normal.y * 63.0f + 64.5f),
               z = to_int(normal.z * 63.0f + 64.5f);
-    return bits_as_float(bounces << 21 | z << 14 | y << 7 | x);
+    return bits_as_float((surface->in_cutaway ? (Int)INT_MIN : 0) | bounces << 21 | z << 14 | y << 7 | x);
 }
 
 /// Not of unit length.
@@ -37,4 +38,6 @@ INLINE Vec3 unpacked_normal(Float facts) {
     return vec3(to_float((bits & 127) - 64), to_float((bits >> 7 & 127) - 64), to_float((bits >> 14 & 127) - 64));
 }
 
-INLINE Int unpacked_bounces(Float facts) { return bits_as_int(facts) >> 21; }
+INLINE Int unpacked_bounces(Float facts) { return bits_as_int(facts) >> 21 & 1023; }
+
+INLINE Mask is_of_cutaway(Float facts) { return bits_as_int(facts) < 0; }

@@ -38,8 +38,7 @@ INLINE int next_photon(CellWalk* walk, global const Photon* photons, uint lane, 
     return -1;
 }
 
-INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Int bounces_left,
-                           Mask lanes) {
+INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Mask lanes) {
     const Surface* surface = &vertex->surface;
     const uint set = map.sets.first_set + map.set;
     const Vec2 place = place_in_grid(scene, set, surface->position);
@@ -73,11 +72,12 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
 
         const Int width = scattering_width(eval.pdf);
         const Mask wide = width == WIDTH_WIDE;
-        const Mask glossy = (width == WIDTH_MEDIUM) & (to_light.w >= 0.0f) & gathers_at_medium_width(scene, path);
+        const Mask glossy = (width == WIDTH_MEDIUM) & (to_light.w >= 0.0f);
         const Float correction =
             (wide ? (Float)1.0f : narrow_correction(to_light.w, eval.pdf)) * lit_fraction(path, vertex, in_frame, eval);
         // Not one on the other face of a thin wall.
-        const Mask counts = lanes & (wide | glossy) & (unpacked_bounces(light.w) <= bounces_left) &
+        const Mask counts = lanes & (wide | glossy) & (unpacked_bounces(light.w) <= bounces_left(scene, path)) &
+                            (is_of_cutaway(light.w) == surface->in_cutaway) &
                             (dot3(unpacked_normal(light.w), outwards) > -16.0f);
         // Epanechnikov's kernel. Photons fall as densely as the face's cosine says, and the response has its own.
         const Float off_centre = dot3(gap, gap) / square(photon_radius_at(scene, set, position));

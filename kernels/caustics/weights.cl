@@ -22,13 +22,17 @@ INLINE Float pixel_size_at(const Scene* scene, Vec3 position) {
     return size * greater(dot3(offset, broadcast(camera->forward)), 0.5f * distance);
 }
 
-/// The end at x, but for its `relative_width`: the narrower a lobe is, the more of a speck each photon is on it.
-INLINE Float merge_area(const Scene* scene, Vec3 position) {
-    return scene->settings->caustics.merge_factor * square(pixel_size_at(scene, position));
+/// A cutaway is another scene, with photons of its own.
+INLINE Float share_of_photons(const Scene* scene, Mask in_cutaway) {
+    const float cutaway = USES(scene, SINGLE_SIDES) ? scene->settings->caustics.cutaway_probability : 0.0f;
+    return in_cutaway ? (Float)cutaway : 1.0f - cutaway;
 }
 
-/// Photons for large shapes start this many of the view's radii away from it.
-#define LARGE_SHAPES_REACH 256.0f
+/// The end at x, but for its `relative_width`: the narrower a lobe is, the more of a speck each photon is on it.
+INLINE Float merge_area(const Scene* scene, const Surface* surface) {
+    return scene->settings->caustics.merge_factor * square(pixel_size_at(scene, surface->position)) *
+           share_of_photons(scene, surface->in_cutaway);
+}
 
 /// Over the area across the light, for photons aimed at large shapes. Half are spread around the view, for a pane or a
 /// floor, and half around its image, for a mirror.
@@ -45,12 +49,8 @@ INLINE Float photon_density(const Scene* scene, Int shape, Vec3 position) {
     constant Caustics* caustics = &scene->settings->caustics;
     const Float own = bits_as_float(gather_int((global const int*)scene->photon_densities, max(shape, (Int)0)));
     if (caustics->large_probability == 0.0f) return own;
-    const Vec3 offset = subtract(position, broadcast(caustics->view));
     const Vec3 to_light = normalized(add_scaled(broadcast(caustics->source), position, -caustics->source.w));
-    const Float as_large = dot3(offset, offset) < square(0.9f * LARGE_SHAPES_REACH * caustics->view.w)
-                               ? caustics->large_probability * density_for_large(caustics, position, to_light)
-                               : 0.0f;
-    return own < 0.0f ? as_large : own;
+    return own < 0.0f ? caustics->large_probability * density_for_large(caustics, position, to_light) : own;
 }
 
 /// The camera's MIS weight. `rate` is the product of the two ends and the probability of this kind of light. The pdfs
@@ -60,10 +60,17 @@ INLINE Float camera_weight(Float rate, Float light_pdf, Float bsdf_pdf) {
     return rate > 0.0f ? 1.0f / (1.0f + ratio * ratio) : 1.0f;
 }
 
+/// Up to its first wide scattering a path sees the map on a dome, of which photons know nothing.
+INLINE Float merge_rate_for(const Scene* scene, const Path* path, int kind) {
+    if (kind != LIGHT_MAP || !has_dome(scene)) return path->merge_rate;
+    return path->merges_map ? path->merge_rate : 0.0f;
+}
+
 /// The same, for the light that a path's last surface takes from a kind of light.
 INLINE Float weight_against_photons(const Scene* scene, const Path* path, int kind, Float light_pdf, Float bsdf_pdf) {
-    if (!HAS_CAUSTICS) return 1.0f;
-    return camera_weight(path->merge_rate * scene->settings->caustics.probabilities[kind], light_pdf, bsdf_pdf);
+    if (!USES(scene, CAUSTICS)) return 1.0f;
+    return camera_weight(merge_rate_for(scene, path, kind) * scene->settings->caustics.probabilities[kind], light_pdf,
+                         bsdf_pdf);
 }
 
 /// A photon carries its weight for a wide scattering, which leaves the camera `of_camera`. This corrects it for one of
@@ -73,11 +80,6 @@ INLINE Float narrow_correction(Float of_camera, Float pdf) {
     return narrowed / (of_camera + (1.0f - of_camera) * narrowed);
 }
 
-/// Whether a scattering of medium width may gather photons. They know nothing of a path's wavelength, nor of a dome.
-INLINE Mask gathers_at_medium_width(const Scene* scene, const Path* path) {
-    return has_dome(scene) ? NO_LANES : HAS_DISPERSION ? path->medium.wavelength == 0.0f : ALL_LANES;
-}
-
 /// Notes the two ends for a path from the camera that scatters with `sample`.
 INLINE void note_merge_ends(const Scene* scene, Path* path, const Vertex* vertex, const BsdfSample* sample) {
     const Surface* surface = &vertex->surface;
@@ -85,9 +87,9 @@ INLINE void note_merge_ends(const Scene* scene, Path* path, const Vertex* vertex
     path->merge_rate =
         any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
     const Int width = scattering_width(sample->pdf);
-    const Mask gathers =
-        ((width == WIDTH_WIDE) | gathers_at_medium_width(scene, path)) & !looks_through(path, vertex, sample);
-    const Float area = gathers ? merge_area(scene, surface->position) * relative_width(sample->pdf) : 0.0f;
+    path->merges_map = path->is_spread;
+    const Float area =
+        looks_through(path, vertex, sample) ? 0.0f : merge_area(scene, surface) * relative_width(sample->pdf);
     path->merge_area = path->is_spread | (width == WIDTH_NARROW) ? path->merge_area : area;
     path->leaves_glints &= width == WIDTH_NARROW;
 }

@@ -20,8 +20,8 @@ kernel void first_surfaces(SCENE_PARAMETERS, uint first_pixel, uint end_pixel, u
         const UInt stream = sampler_stream(settings->seed, pixel, sample % SAMPLE_GROUPS);
         start_path(&scene, &path, ALL_LANES, sampler_at(stream, sample >> SAMPLE_GROUP_BITS), center);
         if (samples == 0) path.ray = center_ray;  // as `raycast` does
-        Walker walker = {as_guide != 0};
-        walk(&scene, map, &walker, &path, ALL_LANES, as_guide ? MOST_GUIDE_BOUNCES : 0);
+        SurfaceWalker walker = {as_guide != 0};
+        surface_walk(&scene, map, &walker, &path, ALL_LANES, as_guide ? MOST_GUIDE_BOUNCES : 0);
         albedo_sum = add(albedo_sum, walker.albedo);
         normal_sum = add(normal_sum, walker.normal);
     }

@@ -7,7 +7,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
     constant Settings* settings = scene.settings;
     Worklist work = first_tasks(film, launch, settings, work_item);
     Path path = {.bounces = 0};
-    Walker walker = {0};
+    PathWalker walker = {0};
     Hit hit = no_hit();
 
     // A lane is idle, or in flight with a ray to trace, or landed with a hit to shade, or ended with a sample to
@@ -21,13 +21,14 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             in_flight = has_work(&work) & !landed;
             if (any_lane(in_flight)) {
                 const Vec2 in_pixel = start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
-                if (HAS_CAUSTICS)
-                    begin_with_caustics(&path, in_flight, in_pixel, current_caustics(&work, film, launch, in_flight));
+                if (USES(&scene, CAUSTICS))
+                    begin_with_caustics(&scene, &path, in_flight, in_pixel,
+                                        current_caustics(&work, film, launch, in_flight));
             }
         }
         if (any_lane(in_flight)) {
             Hit found;
-            const Mask arrived = travel(&scene, map, &walker, &path, &found, in_flight);
+            const Mask arrived = path_travel(&scene, map, &walker, &path, &found, in_flight);
             hit = choose_hit(in_flight, found, hit);
             landed |= arrived;
             ended |= in_flight & !arrived;
@@ -36,7 +37,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             record_samples(&work, film, launch, settings, ended, clamped_sample(&scene, path.radiance), path.alpha);
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
-            in_flight = scatter(&scene, map, &walker, &path, hit, landed, settings->max_bounces);
+            in_flight = path_scatter(&scene, map, &walker, &path, hit, landed, settings->max_bounces);
             ended = landed & !in_flight;
             landed = NO_LANES;
         }

@@ -3,7 +3,7 @@
 #include "geometry/ray.cl"
 #include "scene/scene.cl"
 
-INLINE bool has_dome(const Scene* scene) { return HAS_DOME && scene->settings->dome.w > 0.0f; }
+INLINE bool has_dome(const Scene* scene) { return USES(scene, DOME) && scene->settings->dome.w > 0.0f; }
 
 /// The direction in which the map has what `lanes` see. It need not be of unit length.
 INLINE Vec3 direction_in_map(const Scene* scene, Ray ray, Mask lanes) {

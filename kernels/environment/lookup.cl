@@ -15,7 +15,7 @@ INLINE Vec2 environment_uv(constant Environment* environment, Vec3 direction) {
                 2.0f * atan2_turns(from_axis, direction.y));
 }
 
-INLINE Vec3 environment_radiance(constant Environment* environment, MapTexels texels, Vec3 direction) {
+REUSED Vec3 environment_radiance(constant Environment* environment, MapTexels texels, Vec3 direction) {
     return scale(read_bilinear(texels, environment->width, environment->height, environment_uv(environment, direction)),
                  environment->intensity);
 }
@@ -32,7 +32,7 @@ INLINE Vec2 blur_offset(UInt bits) {
 }
 
 /// One of the four texels that a direction sees, each as likely as its bilinear weight.
-INLINE TexelAddress random_texel(constant Environment* environment, Vec3 direction, UInt bits) {
+REUSED TexelAddress random_texel(constant Environment* environment, Vec3 direction, UInt bits) {
     const Vec2 uv = environment_uv(environment, direction), blur = blur_offset(bits);
     const Float turns = uv.x + 1.0f + blur.x * environment->texel_width;
     const Float x = (turns - to_float(to_int(turns))) * (float)environment->width;

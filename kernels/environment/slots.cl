@@ -3,12 +3,6 @@
 #include "environment/lookup.cl"
 #include "sampling/random.cl"
 
-#if HAS_MESHES
-#define MAP_SLOTS FINE_SLOTS
-#else
-#define MAP_SLOTS COARSE_SLOTS
-#endif
-
 INLINE global const float4* slots_of(global const MapTables* tables) { return (global const float4*)(tables + 1); }
 
 /// The runs that suit one surface. They follow max(0, luminance - floor) max(0, weight.xyz . direction + weight.w).
@@ -44,7 +38,7 @@ INLINE Int rounded_component(Float component, Float limit) {
 }
 
 /// `all_ways`: the surface takes light from behind too.
-INLINE Facing environment_facing(constant Environment* environment, global const MapTables* tables, Vec3 normal,
+REUSED Facing environment_facing(constant Environment* environment, global const MapTables* tables, Vec3 normal,
                                  Mask all_ways) {
     const Vec3 n = turned_about_y(normal, environment->shift_cosine, environment->shift_sine);
     const Float limit = 0.4142f * largest(vec3(magnitude(n.x), magnitude(n.y), magnitude(n.z)));  // tan 22.5 degrees
@@ -64,13 +58,13 @@ INLINE Int whole_part(Float start, Float offset, int end) {
 
 /// Neighbouring values of `u` pick neighbouring slots, so stratification carries over to the map. `bits` add the digits
 /// that it lacks to reach every slot of a long run.
-INLINE SlotChoice pick_slot(global const MapTables* tables, Facing facing, Float u, UInt bits) {
+INLINE SlotChoice pick_slot(global const MapTables* tables, int slots, Facing facing, Float u, UInt bits) {
     const Float position = u * (float)MAP_RUNS;
     const Int run = to_int(position);
     const Vec4 ends = gather_four(tables->runs[0], facing.first_run + run);
     const Float length = ends.y - ends.x;
     const Float within = (position - to_float(run)) + to_float(bits_as_int(bits & 0xffu)) * (0x1p-32f * MAP_RUNS);
-    const Int index = whole_part(ends.x, within * length, MAP_SLOTS);
+    const Int index = whole_part(ends.x, within * length, slots);
     prefetch_lanes((global const float*)slots_of(tables), 4 * index);
     return (SlotChoice){index, length * (float)MAP_RUNS};
 }

@@ -35,7 +35,8 @@ INLINE ShapePoint point_on_chart(const Scene* scene, int shape, float3 position,
 /// On any shape. `point` is for one that is no mesh.
 INLINE ShapePoint point_of_hit(const Scene* scene, Hit hit, SurfacePoint point, uint lane) {
     const int shape = LANE(int, hit.shape, lane);
-    if (!HAS_CHARTS || (HAS_MESHES && shape >= first_instance(scene))) return point_of_lane(scene, hit, lane);
+    if (!USES(scene, CHARTS) || (USES(scene, MESHES) && shape >= first_instance(scene)))
+        return point_of_lane(scene, hit, lane);
     return point_on_chart(scene, shape, lane_of(point.position, lane), lane_of(point.normal, lane));
 }
 

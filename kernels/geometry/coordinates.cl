@@ -68,7 +68,7 @@ INLINE Tangents tangents_along(float3 normal, float3 rightwards, float upwards_s
 }
 
 /// Those of the surface's own coordinates.
-INLINE Tangents tangents_at(const Scene* scene, const Patch* patch, int set) {
+REUSED Tangents tangents_at(const Scene* scene, const Patch* patch, int set) {
     const UvAxes axes = uv_axes(scene, patch, set);
     return tangents_along(patch->normal, axes.along_u, axes.upwards_sign);
 }

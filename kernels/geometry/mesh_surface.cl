@@ -22,7 +22,7 @@ INLINE float3 direction_from_local(global const Instance* instance, float3 v) {
 /// -1 for a mirrored instance.
 INLINE float handedness(global const Instance* instance) { return instance->axes[0].w; }
 
-INLINE PlacedTriangle place_triangle(const Scene* scene, global const Instance* instance, int triangle) {
+REUSED PlacedTriangle place_triangle(const Scene* scene, global const Instance* instance, int triangle) {
     const float3 a = triangle_corner(scene->packets, triangle, 0), b = triangle_corner(scene->packets, triangle, 1),
                  c = triangle_corner(scene->packets, triangle, 2);
     PlacedTriangle placed = {a, {b - a, c - a}, .magnitudes = max(max(fabs(a), fabs(b)), fabs(c))};
@@ -74,9 +74,10 @@ INLINE float3 smooth_normal(const Scene* scene, MeshPoint at, PlacedTriangle tri
 INLINE Vec3 reflecting_outwards(Vec3 shading, Vec3 facing, Vec3 view, Mask lanes) {
     const Vec3 mirrored = reflect(view, shading);
     const Float shortfall = lesser(0.9f * dot3(view, facing), 0.02f) - dot3(mirrored, facing);
-    FOR_EACH_LANE(lane, lanes & (shortfall > 0.0f)) {
+    // One that points into the surface mirrors the view as its opposite does.
+    FOR_EACH_LANE(lane, lanes & ((shortfall > 0.0f) | (dot3(shading, view) < 0.0f))) {
         const float3 face = lane_of(facing, lane);
-        const float3 cleared = unit_or(lane_of(mirrored, lane) + face * LANE(float, shortfall, lane), face);
+        const float3 cleared = unit_or(lane_of(mirrored, lane) + face * max(LANE(float, shortfall, lane), 0.0f), face);
         set_lane(&shading, lane, unit_or(lane_of(view, lane) + cleared, face));
     }
     return shading;

@@ -15,15 +15,15 @@ typedef struct {
 } MeshRays;
 
 /// Without a tree over them, there is only one instance to enter.
-INLINE Vec4 instance_row(global const float4* rows, Int index) {
-    if (HAS_SHAPE_NODES) return gather_row(rows, index);
+INLINE Vec4 instance_row(const Scene* scene, global const float4* rows, Int index) {
+    if (USES(scene, SHAPE_NODES)) return gather_row(rows, index);
     const float4 row = rows[LANE(int, index, 0)];
     return (Vec4){(Float)row.x, (Float)row.y, (Float)row.z, (Float)row.w};
 }
 
 INLINE MeshRays enter_instances(const Scene* scene, Ray ray, Int instance) {
     const Int first_row = instance * (int)(sizeof(Instance) / sizeof(float4));
-    const Vec4 facts = instance_row((global const float4*)&scene->instances->root, first_row);
+    const Vec4 facts = instance_row(scene, (global const float4*)&scene->instances->root, first_row);
     const Mask placed = bits_as_int(facts.z) >= 0;
     if (any_lane(placed)) {
         const EllipsoidLanes placement = gather_placement(scene->instances->placement.rows, first_row);
@@ -37,9 +37,10 @@ INLINE MeshRays enter_instances(const Scene* scene, Ray ray, Int instance) {
 INLINE bool keep_packet_hits(const Scene* scene, const MeshRays* rays, uint lane, int packet, const PacketHits* found,
                              bool any_will_do, Hit* hit) {
     const int holder = LANE(int, rays->ray.holder, lane);
+    const bool in_cutaway = USES(scene, SINGLE_SIDES) && LANE(int, rays->ray.in_cutaway, lane);
     // A shadow ray need not know whose triangle it is, unless it may pass through.
-    const bool may_pass = HAS_CUTOUTS || (HAS_NESTING && holder != 0);
-    const bool asks_owner = (may_pass || (HAS_SINGLE_SIDES && !any_will_do)) && LANE(int, rays->merged, lane);
+    const bool may_pass = USES(scene, CUTOUTS) || (USES(scene, NESTING) && holder != 0) || in_cutaway;
+    const bool asks_owner = (may_pass || (USES(scene, SINGLE_SIDES) && !any_will_do)) && LANE(int, rays->merged, lane);
     bool is_stopped = false;
     FOR_EACH_BIT(place, found->hits) {
         const int triangle = 4 * packet + place;
@@ -48,15 +49,19 @@ INLINE bool keep_packet_hits(const Scene* scene, const MeshRays* rays, uint lane
         const float2 weights = (float2)(component(found->second, place), component(found->third, place));
         const int owner = asks_owner ? scene->sources[triangle].instance : LANE(int, rays->instance, lane);
         const int shape = first_instance(scene) + owner;
-        if (is_outranked(scene, shape, holder)) continue;
-        if (HAS_SINGLE_SIDES && !any_will_do && is_hidden_back(scene, shape, component(found->turning, place) < 0.0f)) {
-            distance += twin_margin(scene, triangle, lane_of(rays->ray.direction, lane), distance);
-            if (LANE(int, rays->ray.from_shape, lane) == FROM_CAMERA || distance >= LANE(float, hit->distance, lane))
-                continue;
-        }
-        if (HAS_CUTOUTS &&
+        if (is_outranked(scene, shape, holder) || (in_cutaway && is_cut_away(scene, shape, triangle))) continue;
+        const bool is_back = USES(scene, SINGLE_SIDES) && !any_will_do &&
+                             is_hidden_back(scene, shape, component(found->turning, place) < 0.0f);
+        if (USES(scene, CUTOUTS) && !any_will_do) distance *= is_back ? OPAQUE_HANDICAP : handicap_of(scene, shape);
+        if (is_back) distance += twin_margin(scene, triangle, lane_of(rays->ray.direction, lane), distance);
+        if ((USES(scene, CUTOUTS) || is_back) && distance >= LANE(float, hit->distance, lane)) continue;
+        if (USES(scene, CUTOUTS) &&
             is_cut_out(scene, point_on_mesh(scene, shape, triangle, weights), LANE(uint, rays->ray.alpha_seed, lane)))
             continue;
+        if (is_back && LANE(int, rays->ray.from_shape, lane) == FROM_CAMERA) {
+            LANE(float, hit->nearest_back, lane) = min(LANE(float, hit->nearest_back, lane), distance);
+            continue;
+        }
         LANE(float, hit->distance, lane) = distance;
         LANE(int, hit->shape, lane) = shape;
         LANE(int, hit->triangle, lane) = triangle;
@@ -68,7 +73,7 @@ INLINE bool keep_packet_hits(const Scene* scene, const MeshRays* rays, uint lane
 }
 
 /// Brings `hit` nearer for each of `lanes`. Every lane's `instance` must be valid.
-INLINE void hit_instances(const Scene* scene, Ray ray, Int instance, uint lanes, bool any_will_do, Hit* hit) {
+REUSED void hit_instances(const Scene* scene, Ray ray, Int instance, uint lanes, bool any_will_do, Hit* hit) {
     const MeshRays rays = enter_instances(scene, ray, instance);
     const ShearedRays sheared = shear_rays(rays.ray.origin, rays.ray.direction);
     global const BvhNode* nodes = scene->mesh_nodes;

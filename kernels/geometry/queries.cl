@@ -9,7 +9,7 @@ INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_wil
     const Hit before = *hit;
     if (has_holes(scene, shape)) {
         keep_nearer(hit, distance_past_holes(scene, ray, shape, hit->distance), shape);
-    } else if (any_will_do && !(HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))) {
+    } else if (any_will_do && !(USES(scene, ELLIPSOIDS) && shape >= first_ellipsoid(scene))) {
         const Approach approach = closest_approach(ray, broadcast(scene->spheres[shape]), scene->spheres[shape].w);
         hit->shape = crosses_ahead(approach, ray.from_shape == shape) ? (Int)shape : hit->shape;
     } else {
@@ -19,7 +19,7 @@ INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_wil
 }
 
 /// With `any_will_do`, only whether the hit has a shape counts.
-INLINE Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
+REUSED Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
     Hit hit = no_hit();
     const Sieve sieve = sieve_for(ray, lanes);
     FOR_EACH_BIT(index, entered_clusters(scene->clusters, scene->index.clusters, ray, lanes)) {
@@ -37,7 +37,19 @@ INLINE Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
         hit = unless_outranked(scene, ray, shape, before, hit);
     }
     if (any_will_do) lanes &= hit.shape == NO_SHAPE;
-    return HAS_TREE ? hit_tree(scene, ray, lanes, any_will_do, hit) : hit;
+    if (!USES(scene, TREE)) return hit;
+    if (any_will_do) return hit_tree(scene, ray, lanes, true, hit);
+
+    const Float nearest = hit.distance, limit = hit.distance *= USES(scene, CUTOUTS) ? OPAQUE_HANDICAP : 1.0f;
+    hit.nearest_back = FAR_AWAY;
+    hit = hit_tree(scene, ray, lanes, false, hit);
+    if (USES(scene, SINGLE_SIDES) && scene->settings->has_cutaways)
+        hit.in_cutaway = ray.in_cutaway | (hit.nearest_back < lesser(hit.distance, FAR_AWAY));
+    if (USES(scene, CUTOUTS)) {
+        const Float of_tree = hit.shape < first_instance(scene) ? hit.distance : hit.distance / OPAQUE_HANDICAP;
+        hit.distance = hit.distance == limit ? nearest : of_tree;
+    }
+    return hit;
 }
 
 INLINE Hit nearest_hit(const Scene* scene, Ray ray, Mask lanes) { return find_hit(scene, ray, lanes, false); }
@@ -52,5 +64,6 @@ INLINE Surface analytic_surface(const Scene* scene, Ray ray, Hit hit) {
     const SurfacePoint point = analytic_point(scene, ray, hit);
     const Mask from_outside = dot3(ray.direction, point.normal) < 0.0f;
     const Vec3 normal = choose(from_outside, point.normal, negate(point.normal));
-    return (Surface){hit.shape, point.position, normal, from_outside, normal};
+    return (Surface){hit.shape,    point.position, normal,
+                     from_outside, normal,         .in_cutaway = USES(scene, SINGLE_SIDES) ? hit.in_cutaway : NO_LANES};
 }

@@ -16,6 +16,7 @@ typedef struct {
     UInt
         alpha_seed;  ///< random bits that decide which half-transparent triangles stop it; 0 picks the likelier outcome
     Int holder;      ///< of a shadow ray: the rank of the volume that it is in. It passes the surfaces of lower ones.
+    Mask in_cutaway;  ///< its path has looked through the back of a face (material/sides.cl)
 } Ray;
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     Int shape;
     Int triangle;
     Vec2 weights;  ///< of its second and third corner
+    Mask in_cutaway;
+    Float nearest_back;  ///< while a camera's ray is traced: the distance of the first back that it looked through
 } Hit;
 
 INLINE Hit no_hit(void) { return (Hit){(Float)FAR_AWAY, (Int)NO_SHAPE}; }
@@ -33,7 +36,8 @@ INLINE float2 weights_of_lane(Hit hit, uint lane) {
 
 INLINE Hit choose_hit(Mask mask, Hit a, Hit b) {
     return (Hit){mask ? a.distance : b.distance, mask ? a.shape : b.shape, mask ? a.triangle : b.triangle,
-                 vec2(mask ? a.weights.x : b.weights.x, mask ? a.weights.y : b.weights.y)};
+                 vec2(mask ? a.weights.x : b.weights.x, mask ? a.weights.y : b.weights.y),
+                 mask ? a.in_cutaway : b.in_cutaway};
 }
 
 /// Where a ray met a shape.

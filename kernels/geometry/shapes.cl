@@ -4,24 +4,24 @@
 #include "scene/scene.cl"
 
 INLINE bool is_outranked(const Scene* scene, int shape, int holder) {
-    return HAS_NESTING && holder != 0 && scene->shape_ranks[shape] != 0 && scene->shape_ranks[shape] < holder;
+    return USES(scene, NESTING) && holder != 0 && scene->shape_ranks[shape] != 0 && scene->shape_ranks[shape] < holder;
 }
 
 /// `after`, but `before` in the lanes whose rays pass through `shape`.
 INLINE Hit unless_outranked(const Scene* scene, Ray ray, int shape, Hit before, Hit after) {
-    if (!HAS_NESTING || scene->shape_ranks[shape] == 0) return after;
+    if (!USES(scene, NESTING) || scene->shape_ranks[shape] == 0) return after;
     return choose_hit(ray.holder > scene->shape_ranks[shape], before, after);
 }
 
 /// To a sphere or an ellipsoid; negative if the ray misses it.
 INLINE Float round_shape_distance(const Scene* scene, Ray ray, int shape) {
     const Mask leaving = ray.from_shape == shape;
-    if (HAS_ELLIPSOIDS && shape >= first_ellipsoid(scene))
+    if (USES(scene, ELLIPSOIDS) && shape >= first_ellipsoid(scene))
         return ellipsoid_distance(ray, broadcast_ellipsoid(scene->ellipsoids[shape - first_ellipsoid(scene)]), leaving);
     return sphere_distance(ray, broadcast(scene->spheres[shape]), scene->spheres[shape].w, leaving);
 }
 
-INLINE SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
+REUSED SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
     SurfacePoint point = {ray.origin, vec3(0.0f, 0.0f, 1.0f)};
     const Mask on_sphere = (hit.shape >= 0) & (hit.shape < first_ellipsoid(scene));
     if (any_lane(on_sphere)) {
@@ -29,7 +29,7 @@ INLINE SurfacePoint analytic_point(const Scene* scene, Ray ray, Hit hit) {
         point = choose_point(on_sphere, sphere_point(ray, hit.distance, xyz(sphere), sphere.w), point);
     }
     const Mask on_ellipsoid = (hit.shape >= first_ellipsoid(scene)) & (hit.shape < first_plane(scene));
-    if (HAS_ELLIPSOIDS && any_lane(on_ellipsoid)) {
+    if (USES(scene, ELLIPSOIDS) && any_lane(on_ellipsoid)) {
         const EllipsoidLanes ellipsoid =
             gather_ellipsoid(scene->ellipsoids, on_ellipsoid ? hit.shape - first_ellipsoid(scene) : 0);
         point = choose_point(on_ellipsoid, ellipsoid_point(ray, hit.distance, ellipsoid), point);

@@ -12,6 +12,7 @@ typedef struct {
     Vec3 face_normal;
     Float margin;  ///< a bound on the position's rounding error along the face's normal
     Float bulge;
+    Mask in_cutaway;
 } Surface;
 
 INLINE Vec3 outward_normal(const Surface* surface) {
@@ -20,7 +21,7 @@ INLINE Vec3 outward_normal(const Surface* surface) {
 
 /// `crosses`: the ray goes on to the far side of the surface.
 INLINE Ray leave_surface(const Surface* surface, Vec3 direction, Mask crosses, UInt alpha_seed) {
-    Ray ray = {surface->position, direction, surface->shape, alpha_seed};
+    Ray ray = {surface->position, direction, surface->shape, alpha_seed, .in_cutaway = surface->in_cutaway};
 #if HAS_CHARTS
     // A tilted normal may send a ray to the wrong side. It then meets the surface again, as it would a triangle.
     const Float height = dot3(direction, surface->face_normal);

@@ -7,26 +7,26 @@
 
 /// Whether a ray that hit nothing now would leave its sample transparent.
 INLINE Mask map_is_hidden(const Scene* scene, const Path* path) {
-    return scene->settings->environment.visible ? NO_LANES
-                                                : is_first_ray(path) | (HAS_BACKDROP ? path->sees_backdrop : NO_LANES);
+    return scene->settings->environment.visible
+               ? NO_LANES
+               : is_first_ray(path) | (USES(scene, BACKDROP) ? path->sees_backdrop : NO_LANES);
 }
 
-/// Ends `lanes` in the backdrop, less a shadow. One alpha cannot tint that, so what the other channels let through
-/// beyond the darkest becomes light.
-INLINE void end_in_backdrop(const Scene* scene, Path* path, Mask lanes, Float shadow) {
-    if (!HAS_BACKDROP) {
-        path->alpha = lanes ? shadow : path->alpha;
-        return;
-    }
-    const Float least = lesser(lesser(path->throughput.x, path->throughput.y), path->throughput.z);
-    const Vec3 tint = multiply(subtract(path->throughput, grey(least)), broadcast(scene->settings->backdrop));
-    path->alpha = lanes ? (1.0f - least) + least * shadow : path->alpha;
-    add_light(path, lanes, SOURCE_BACKDROP, scale(tint, 1.0f - shadow));
+/// Ends `lanes` in the backdrop, less a shadow. One alpha cannot tint that, so the rest of each channel becomes light.
+INLINE void end_in_backdrop(const Scene* scene, Path* path, Mask lanes, Vec3 shadow) {
+    const Float least = USES(scene, BACKDROP) ? smallest(path->throughput) : (Float)1.0f;
+    const Float shade = USES(scene, CAUGHT_GLASS) ? luminance(shadow) : shadow.x;
+    // Photons may have uncovered some of it already.
+    const Float before = USES(scene, CAUGHT_GLASS) ? path->alpha : (Float)1.0f;
+    path->alpha = lanes ? (before - least) + least * shade : path->alpha;
+    if (!USES(scene, BACKDROP) && !USES(scene, CAUGHT_GLASS)) return;
+    const Vec3 tint = subtract(carried(path, subtract(grey(1.0f), shadow)), grey(least * (1.0f - shade)));
+    add_light(scene, path, lanes, SOURCE_BACKDROP, multiply(tint, broadcast(scene->settings->backdrop)));
 }
 
 /// Whether a path that goes on towards `light` crosses the surface, or is mirrored inside glass.
 INLINE Mask stays_in_view(const Path* path, const Vertex* vertex, Vec3 light) {
-    if (!HAS_BACKDROP) return NO_LANES;
+    if (!USES(vertex->material, BACKDROP)) return NO_LANES;
     const Mask is_inside = bsdf_is_clear(&vertex->bsdf) & !vertex->surface.from_outside & !is_first_ray(path);
     return path->sees_backdrop & ((light.z < 0.0f) | is_inside);
 }

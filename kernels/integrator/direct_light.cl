@@ -10,7 +10,7 @@ INLINE void add_light_sample(const Scene* scene, Path* path, const Vertex* verte
     const Float weight = (1.0f - balance_heuristic(eval.pdf, sample->pdf)) * sample->solid_angle *
                          weight_against_photons(scene, path, kind, sample->photon_pdf, eval.pdf);
     const Vec3 arriving = arriving_radiance(scene, vertex, sample, lanes);
-    add_light(path, lanes, kind, carried(path, multiply(eval.value, scale(arriving, weight))));
+    add_light(scene, path, lanes, kind, carried(path, multiply(eval.value, scale(arriving, weight))));
 }
 
 INLINE void add_local_lights(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex) {
@@ -18,11 +18,12 @@ INLINE void add_local_lights(const Scene* scene, MapTexels map, Path* path, cons
                                 pair_for(path, DIMENSION_LIGHT_POINT), alpha_seed_for(path, DIMENSION_SHADOW_ALPHA)};
     const Mask rough = bsdf_is_rough(&vertex->bsdf);
 #define ADD_LIGHT_OF(name, kind, feature)                                                                      \
-    if (HAS_##feature && scene->settings->light_counts[kind] > 0) {                                            \
+    if (USES(scene, feature) && scene->settings->light_counts[kind] > 0) {                                     \
         LightSample sample = name##_sample(scene, map, receiver_at(vertex), random, rough);                    \
         const BsdfEval eval = bsdf_evaluate(&vertex->bsdf, to_frame(vertex->frame, sample.ray.direction));     \
         const Mask faces = rough & (eval.pdf > 0.0f);                                                          \
         if (any_lane(faces)) {                                                                                 \
+            sample.most_walls = bounces_left(scene, path);                                                     \
             pass_outranked(vertex, &sample.ray);                                                               \
             add_light_sample(scene, path, vertex, kind, &sample, eval, name##_is_seen(scene, &sample, faces)); \
         }                                                                                                      \

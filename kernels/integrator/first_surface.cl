@@ -9,13 +9,13 @@
 /// How many mirrors and glass surfaces a guide looks through.
 #define MOST_GUIDE_BOUNCES 6
 
-struct Walker {
+typedef struct {
     bool is_guide;
     Vec3 albedo, normal;  ///< zeros where there is no surface
     Mask looks_on;
-};
+} SurfaceWalker;
 
-INLINE Mask on_hit(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes) {
+INLINE Mask surface_on_hit(const Scene* scene, MapTexels map, SurfaceWalker* walker, Path* path, Hit hit, Mask lanes) {
     if (!walker->is_guide) return lanes & (hit.shape != NO_SHAPE);
     const Mask escaped = lanes & ((hit.shape == NO_SHAPE) | is_catcher(scene, hit));
     const Vec3 sky =
@@ -23,14 +23,14 @@ INLINE Mask on_hit(const Scene* scene, MapTexels map, Walker* walker, Path* path
     const Vec3 compressed = scale(carried(path, sky), 1.0f / (1.0f + largest(sky)));
     walker->albedo = choose(escaped & !map_is_hidden(scene, path), compressed, walker->albedo);
     // Glass that shows the backdrop is not what lies beside it.
-    if (HAS_BACKDROP)
+    if (USES(scene, BACKDROP))
         walker->albedo =
             choose(escaped & path->sees_backdrop & !is_first_ray(path), scale(path->throughput, 0.5f), walker->albedo);
     return lanes & !escaped;
 }
 
-INLINE BsdfSample on_vertex(const Scene* scene, MapTexels map, Walker* walker, Path* path, const Vertex* vertex,
-                            Mask lanes) {
+INLINE BsdfSample surface_on_vertex(const Scene* scene, MapTexels map, SurfaceWalker* walker, Path* path,
+                                    const Vertex* vertex, Mask lanes) {
     const Material* material = vertex->material;
     const Mask polished = vertex->scatters & is_polished(material);
     walker->looks_on = bsdf_is_smooth(&vertex->bsdf) | polished;
@@ -43,4 +43,6 @@ INLINE BsdfSample on_vertex(const Scene* scene, MapTexels map, Walker* walker, P
                               bsdf_sample(&vertex->bsdf, vec2(0.0f, 0.0f), choice));
 }
 
-INLINE Mask goes_on(Walker* walker, Path* path, Mask lanes) { return lanes & walker->looks_on; }
+INLINE Mask surface_goes_on(SurfaceWalker* walker, Path* path, Mask lanes) { return lanes & walker->looks_on; }
+
+DEFINE_WALK(surface, SurfaceWalker)

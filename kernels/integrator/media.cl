@@ -13,7 +13,7 @@ INLINE Surface surface_at(const Scene* scene, Ray ray, Hit hit, Mask lanes) {
 }
 
 /// The first surface that is not outranked. Those before it only change the stack.
-INLINE Hit nearest_true_hit(const Scene* scene, Ray ray, VolumeStack* stack, Mask lanes) {
+REUSED Hit nearest_true_hit(const Scene* scene, Ray ray, VolumeStack* stack, Mask lanes) {
     Hit result = no_hit();
     for (int passed = 0;; ++passed) {
         const Hit hit = nearest_hit(scene, ray, lanes);
@@ -43,7 +43,7 @@ INLINE void split_by_wavelength(const Scene* scene, Path* path, Hit hit, Mask la
 }
 
 INLINE void absorb_on_the_way(const Scene* scene, Path* path, const Vertex* vertex, Mask lanes) {
-    // A ray that meets a volume from inside was in it, whether it knew or not. But the camera is in air.
+    // A ray that meets a volume from inside was in it, whether it knew or not. But the camera knows where it is.
     const Int rank = is_first_ray(path) ? path->medium.stack.ranks[0] : vertex->boundary.sides.near.ranks[0];
     path->throughput = carried(
         path, transmittance(scene, lanes ? rank : 0, path->medium.start, vertex->boundary.end, vertex->hit.distance));
@@ -63,19 +63,19 @@ INLINE VolumeStack stack_of_shadow_ray(const Vertex* vertex, Ray ray) {
 
 /// An outranked surface casts no shadow.
 INLINE void pass_outranked(const Vertex* vertex, Ray* shadow_ray) {
-    if (HAS_NESTING) shadow_ray->holder = holder_of(stack_of_shadow_ray(vertex, *shadow_ray));
+    if (USES(vertex->material, NESTING)) shadow_ray->holder = holder_of(stack_of_shadow_ray(vertex, *shadow_ray));
 }
 
 /// What is left of the light of a sample that was seen.
 INLINE Vec3 arriving_radiance(const Scene* scene, const Vertex* vertex, const LightSample* sample, Mask lanes) {
-    if (!HAS_ATTENUATION) return sample->radiance;
+    if (!USES(scene, ATTENUATION)) return sample->radiance;
     const Int rank = lanes & (sample->distance < FAR_AWAY) ? stack_of_shadow_ray(vertex, sample->ray).ranks[0] : 0;
     return multiply(sample->radiance, transmittance(scene, rank, vertex->boundary.end, (RayEnd){0}, sample->distance));
 }
 
-/// The volumes around the origin of an area light's ray: those that the way to the camera leaves without having entered
-/// them.
-INLINE VolumeStack stack_around(const Scene* scene, Ray ray, Mask lanes) {
+/// The volumes around the origin of a light's ray: those that the way to the camera leaves or ends in, without having
+/// entered them.
+REUSED VolumeStack stack_around(const Scene* scene, Ray ray, Mask lanes) {
     const Int light = ray.from_shape;
     const Vec3 to_camera = subtract(broadcast(scene->settings->camera.position), ray.origin);
     Float way_left = sqrt(dot3(to_camera, to_camera));
@@ -91,6 +91,10 @@ INLINE VolumeStack stack_around(const Scene* scene, Ray ray, Mask lanes) {
         around = stack_with(around, was_around ? rank : 0);
         entered = sides_of(scene, entered, rank, surface.from_outside).far;
         ray = leave_surface(&surface, ray.direction, ALL_LANES, ray.alpha_seed);
+    }
+    FOR_EACH_LEVEL(level) {
+        const Int rank = stack_of_camera(scene).ranks[level];
+        around = stack_with(around, stack_has(entered, rank) | stack_has(around, rank) ? 0 : rank);
     }
     return around;
 }

@@ -5,26 +5,39 @@
 #include "sampling/sobol.cl"
 #include "volume/medium.cl"
 
+/// A path that goes on from a shadow catcher looks for the light that glass gives back (catcher/catcher.cl).
+enum { NOT_CAUGHT, STRAIGHT_FROM_CATCHER, THROUGH_GLASS };
+
 /// Each member has a type, a name, the feature that needs it, and its value on a new path from the camera.
-#define PATH_STATE(MEMBER)                                                                            \
-    MEMBER(Vec3, throughput, true, grey(1.0f))                                                        \
-    MEMBER(Vec3, radiance, true, grey(0.0f))                                                          \
-    MEMBER(Float, alpha, true, 1.0f)                                                                  \
-    MEMBER(Int, bounces, true, 0)                                                                     \
-    /* The flags of its first BsdfSample. */                                                          \
-    MEMBER(Int, first_scattering, true, SCATTER_NONE)                                                 \
-    /* With which the ray's direction was sampled. */                                                 \
-    MEMBER(Float, pdf, true, INFINITY)                                                                \
-    /* It has scattered widely. */                                                                    \
-    MEMBER(Mask, is_spread, true, NO_LANES)                                                           \
-    /* It has only looked through things. */                                                          \
-    MEMBER(Mask, sees_backdrop, HAS_BACKDROP, (Float)scene->settings->backdrop.w != 0.0f)             \
-    /* The two ends of caustics/weights.cl: at the x so far, or 0; and that times the other end. */   \
-    MEMBER(Float, merge_area, HAS_CAUSTICS, 0.0f)                                                     \
-    MEMBER(Float, merge_rate, HAS_CAUSTICS, 0.0f)                                                     \
-    /* Glints are searched for apart in its part of the pixel, and it has only scattered narrowly. */ \
-    MEMBER(Mask, leaves_glints, HAS_CAUSTICS, NO_LANES)                                               \
-    MEMBER(Medium, medium, HAS_VOLUMES, (Medium){0})
+#define PATH_STATE(MEMBER)                                                                                       \
+    MEMBER(Vec3, throughput, true, grey(1.0f))                                                                   \
+    MEMBER(Vec3, radiance, true, grey(0.0f))                                                                     \
+    MEMBER(Float, alpha, true, 1.0f)                                                                             \
+    MEMBER(Int, bounces, true, 0)                                                                                \
+    /* The flags of its first BsdfSample. */                                                                     \
+    MEMBER(Int, first_scattering, true, SCATTER_NONE)                                                            \
+    /* With which the ray's direction was sampled. */                                                            \
+    MEMBER(Float, pdf, true, INFINITY)                                                                           \
+    /* From where it was sampled to the ray's origin, through clear walls. */                                    \
+    MEMBER(Float, passed_distance, HAS_CLEAR_WALLS, 0.0f)                                                        \
+    /* It has scattered widely. */                                                                               \
+    MEMBER(Mask, is_spread, true, NO_LANES)                                                                      \
+    /* It has only looked through things. */                                                                     \
+    MEMBER(Mask, sees_backdrop, HAS_BACKDROP, (Float)scene->settings->backdrop.w != 0.0f)                        \
+    /* The two ends of caustics/weights.cl: at the x so far, or 0; and that times the other end. */              \
+    MEMBER(Float, merge_area, HAS_CAUSTICS, 0.0f)                                                                \
+    MEMBER(Float, merge_rate, HAS_CAUSTICS, 0.0f)                                                                \
+    /* That rate holds for the map's photons too. */                                                             \
+    MEMBER(Mask, merges_map, HAS_CAUSTICS&& HAS_DOME, NO_LANES)                                                  \
+    /* Glints are searched for apart in its part of the pixel, and it has only scattered narrowly. */            \
+    MEMBER(Mask, leaves_glints, HAS_CAUSTICS, NO_LANES)                                                          \
+    MEMBER(Int, catching, HAS_CAUGHT_GLASS, NOT_CAUGHT)                                                          \
+    /* What the light that it brings to its catcher is multiplied by, and whether that uncovers the backdrop. */ \
+    MEMBER(Vec3, caught_worth, HAS_CAUGHT_GLASS, grey(1.0f))                                                     \
+    MEMBER(Mask, caught_on_backdrop, HAS_CAUGHT_GLASS, NO_LANES)                                                 \
+    MEMBER(Float, fade_reach, HAS_CAUGHT_GLASS, FAR_AWAY)                                                        \
+    MEMBER(Float, fade_room, HAS_CAUGHT_GLASS, FAR_AWAY)                                                         \
+    MEMBER(Medium, medium, HAS_VOLUMES, (Medium){stack_of_camera(scene)})
 
 #define AS_PATH_MEMBER(Type, name, built, start) Type name;
 
@@ -50,6 +63,7 @@ INLINE void restart_path(const Scene* scene, Path* path, Mask lanes, Sampler sam
     restart_Vec3(&path->ray.origin, lanes, ray.origin);
     restart_Vec3(&path->ray.direction, lanes, ray.direction);
     restart_Int(&path->ray.from_shape, lanes, ray.from_shape);
+    restart_Mask(&path->ray.in_cutaway, lanes, NO_LANES);
 #define RESTART_MEMBER(Type, name, built, start) \
     if (built) restart_##Type(&path->name, lanes, start);
     PATH_STATE(RESTART_MEMBER)
@@ -62,8 +76,26 @@ enum { SOURCE_UNLIT = LIGHT_KINDS, SOURCE_BACKDROP, SOURCE_CAUSTICS };
 
 /// All light reaches the film through here, so this is where to sort it: by `source`, or by the path's
 /// `first_scattering`. `light` is as it arrives at the camera.
-INLINE void add_light(Path* path, Mask lanes, int source, Vec3 light) {
+INLINE void add_light(const Scene* scene, Path* path, Mask lanes, int source, Vec3 light) {
+    if (USES(scene, CAUGHT_GLASS)) {
+        lanes &= path->catching != STRAIGHT_FROM_CATCHER;  // the catcher has counted that itself
+        light = multiply(light, path->caught_worth);
+        const Float level = luminance(light);
+        const Vec3 tint = multiply(subtract(light, grey(level)), broadcast(scene->settings->backdrop));
+        path->alpha -= lanes & path->caught_on_backdrop ? level : 0.0f;
+        light = choose(path->caught_on_backdrop, tint, light);
+    }
     path->radiance = choose(lanes, add(path->radiance, light), path->radiance);
+}
+
+/// How many more surfaces light may meet on its way to the path's present one.
+INLINE Int bounces_left(const Scene* scene, const Path* path) {
+    return scene->settings->max_bounces - 1 - path->bounces;
+}
+
+/// From the path's last scattering.
+INLINE Float whole_distance(const Path* path, Hit hit) {
+    return HAS_CLEAR_WALLS ? path->passed_distance + hit.distance : hit.distance;
 }
 
 /// What the camera gets of light at the path's end.

@@ -2,7 +2,14 @@
 //
 //   travel ─► on_hit ─► meet ─► on_vertex ─► depart ─► goes_on
 //
-// A walker says what its paths are for, by defining `struct Walker` and the three functions below. A program has one:
+// A walker says what its paths are for, with a struct and three functions, from which DEFINE_WALK makes its step:
+//
+//   Mask name_on_hit(scene, map, walker, path, hit, lanes)
+//       The rays of `lanes` have ended, on a surface or in the map. Returns the lanes that are to meet their surface.
+//   BsdfSample name_on_vertex(scene, map, walker, path, vertex, lanes)
+//       Does the walker's work at a surface, and returns the way on.
+//   Mask name_goes_on(walker, path, lanes)
+//       Which of `lanes` are worth following, now that they have departed.
 //
 //   integrator/path.cl            lights the picture
 //   integrator/first_surface.cl   finds what the layers and the denoiser's guides show
@@ -13,72 +20,82 @@
 #include "integrator/backdrop.cl"
 #include "integrator/media.cl"
 
-typedef struct Walker Walker;
-
-/// The rays of `lanes` have ended, on a surface or in the map. Returns the lanes that are to meet their surface.
-INLINE Mask on_hit(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes);
-
-/// Does the walker's work at a surface, and returns the way on.
-INLINE BsdfSample on_vertex(const Scene* scene, MapTexels map, Walker* walker, Path* path, const Vertex* vertex,
-                            Mask lanes);
-
-/// Which of `lanes` are worth following, now that they have departed.
-INLINE Mask goes_on(Walker* walker, Path* path, Mask lanes);
-
 /// The way on that most walkers take.
 INLINE BsdfSample sample_vertex(const Path* path, const Vertex* vertex, Float choice) {
     return bsdf_sample(&vertex->bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
 }
 
-/// The first half of a step. Returns the lanes that have a `hit` for the second. The other lanes keep their medium.
-INLINE Mask travel(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit* hit, Mask lanes) {
+/// Lanes that are not asked for keep their medium.
+INLINE Hit travel(const Scene* scene, Path* path, Mask lanes) {
     path->ray.alpha_seed = alpha_seed_for(path, DIMENSION_ALPHA);
-    *hit = HAS_NESTING ? nearest_true_hit(scene, path->ray, &path->medium.stack, lanes)
-                       : nearest_hit(scene, path->ray, lanes);
-    return on_hit(scene, map, walker, path, *hit, lanes);
+    return USES(scene, NESTING) ? nearest_true_hit(scene, path->ray, &path->medium.stack, lanes)
+                                : nearest_hit(scene, path->ray, lanes);
 }
 
 /// Finds the surface and its material, and takes from the path what the way there absorbed.
-INLINE Vertex meet(const Scene* scene, Path* path, Hit hit, Mask lanes, int max_bounces, Material* material) {
-    const Mask scatters = lanes & (path->bounces < max_bounces) & (HAS_CATCHER ? !is_catcher(scene, hit) : ALL_LANES);
-    if (HAS_DISPERSION) split_by_wavelength(scene, path, hit, scatters);
-    const Vertex vertex = vertex_at(scene, path->ray, &path->medium, hit, lanes, scatters, material);
-    if (HAS_ATTENUATION) absorb_on_the_way(scene, path, &vertex, lanes);
-    return vertex;
-}
-
-INLINE void depart(Path* path, const Vertex* vertex, const BsdfSample* sample) {
-    path->ray = scattered_ray(vertex, sample->light);
-    path->throughput = multiply(path->throughput, sample->weight);
-    path->pdf = sample->pdf;
-    path->sees_backdrop = looks_through(path, vertex, sample);
-    path->first_scattering = is_first_ray(path) ? sample->flags : path->first_scattering;
-    if (HAS_VOLUMES) enter_next_medium(path, vertex, sample);
-}
-
-/// The second half of a step. Returns the lanes that go on. The others keep their radiance and alpha, and nothing else.
-INLINE Mask scatter(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes,
-                    int max_bounces) {
-    Material material;
-    const Vertex vertex = meet(scene, path, hit, lanes, max_bounces, &material);
-    const BsdfSample sample = on_vertex(scene, map, walker, path, &vertex, lanes);
-    depart(path, &vertex, &sample);
-    lanes = goes_on(walker, path, vertex.scatters & (largest(path->throughput) > 0.0f));
-    path->bounces += 1;
-    return lanes;
-}
-
-/// Follows the paths of `lanes` to their ends, all in step.
-INLINE void walk(const Scene* scene, MapTexels map, Walker* walker, Path* path, Mask lanes, int max_bounces) {
-    while (any_lane(lanes)) {
-        Hit hit;
-        lanes = travel(scene, map, walker, path, &hit, lanes);
-        if (any_lane(lanes)) lanes = scatter(scene, map, walker, path, hit, lanes, max_bounces);
+REUSED void meet(const Scene* scene, Path* path, Hit hit, Mask lanes, int max_bounces, Material* material,
+                 Vertex* vertex) {
+    const Mask scatters = lanes & (path->bounces < max_bounces);
+    if (USES(scene, DISPERSION)) split_by_wavelength(scene, path, hit, scatters);
+    find_vertex(scene, path->ray, &path->medium, hit, lanes, scatters, material, vertex);
+    if (USES(scene, ATTENUATION)) absorb_on_the_way(scene, path, vertex, lanes);
+    if (USES(scene, CAUGHT_GLASS)) {
+        vertex->scatters &= (path->catching == NOT_CAUGHT) | bsdf_is_clear(&vertex->bsdf);
+        vertex->bsdf.kind = vertex->scatters ? vertex->bsdf.kind : MATERIAL_NONE;
     }
 }
 
-/// Russian roulette: ends paths at random, and brightens the survivors to make up for them.
-INLINE Mask survives(Path* path, Float probability) {
-    path->throughput = scale(path->throughput, 1.0f / probability);
-    return unit_float(bits_for(path, DIMENSION_ROULETTE)) < probability;
+REUSED void depart(const Scene* scene, Path* path, const Vertex* vertex, const BsdfSample* sample) {
+    path->ray = scattered_ray(vertex, sample->light);
+    path->throughput = multiply(path->throughput, sample->weight);
+    path->pdf = passes_straight(sample) ? path->pdf : sample->pdf;
+    path->passed_distance = passes_straight(sample) ? whole_distance(path, vertex->hit) : 0.0f;
+    path->sees_backdrop = looks_through(path, vertex, sample);
+    path->first_scattering = is_first_ray(path) ? sample->flags : path->first_scattering;
+    if (uses_volumes(scene)) enter_next_medium(path, vertex, sample);
 }
+
+/// Russian roulette: ends paths at random, and brightens the survivors to make up for them.
+INLINE Mask survives(Path* path, Float probability, UInt bits) {
+    path->throughput = scale(path->throughput, 1.0f / probability);
+    return unit_float(bits) < probability;
+}
+
+/// A path that loses no light, as in a white room, must end too. Beyond a length that few reach, its chance to get
+/// further falls with the square of its bounces. That is slow enough to leave no specks.
+INLINE Mask outlasts(Path* path, Mask lanes) {
+    const Mask is_long = path->bounces >= (path->is_spread ? (Int)32 : (Int)128);
+    if (!any_lane(lanes & is_long)) return lanes;
+    const Float bounces = to_float(path->bounces), probability = is_long ? square(bounces / (bounces + 1.0f)) : 1.0f;
+    return lanes & survives(path, probability, hash(bits_for(path, DIMENSION_ROULETTE)));
+}
+
+/// `name_travel` is the first half of a step, and returns the lanes that have a `hit` for the second. `name_scatter`
+/// returns the lanes that go on; the others keep their radiance and alpha, and nothing else. `name_walk` follows the
+/// paths of `lanes` to their ends, all in step.
+#define DEFINE_WALK(name, Walker)                                                                                    \
+    INLINE Mask name##_travel(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit* hit, Mask lanes) { \
+        *hit = travel(scene, path, lanes);                                                                           \
+        return name##_on_hit(scene, map, walker, path, *hit, lanes);                                                 \
+    }                                                                                                                \
+                                                                                                                     \
+    INLINE Mask name##_scatter(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes,   \
+                               int max_bounces) {                                                                    \
+        Material material;                                                                                           \
+        Vertex vertex;                                                                                               \
+        meet(scene, path, hit, lanes, max_bounces, &material, &vertex);                                              \
+        const BsdfSample sample = name##_on_vertex(scene, map, walker, path, &vertex, lanes);                        \
+        depart(scene, path, &vertex, &sample);                                                                       \
+        lanes = outlasts(path, name##_goes_on(walker, path, vertex.scatters & (largest(path->throughput) > 0.0f)));  \
+        path->bounces += 1;                                                                                          \
+        return lanes;                                                                                                \
+    }                                                                                                                \
+                                                                                                                     \
+    INLINE void name##_walk(const Scene* scene, MapTexels map, Walker* walker, Path* path, Mask lanes,               \
+                            int max_bounces) {                                                                       \
+        while (any_lane(lanes)) {                                                                                    \
+            Hit hit;                                                                                                 \
+            lanes = name##_travel(scene, map, walker, path, &hit, lanes);                                            \
+            if (any_lane(lanes)) lanes = name##_scatter(scene, map, walker, path, hit, lanes, max_bounces);          \
+        }                                                                                                            \
+    }

@@ -21,25 +21,28 @@ INLINE EnergyTables energy_tables(const Scene* scene) {
 }
 
 /// `material` receives what the vertex is made of. It stands apart, since a CPU keeps its textures' values in memory.
-INLINE Vertex vertex_at(const Scene* scene, Ray ray, const Medium* medium, Hit hit, Mask lanes, Mask scatters,
-                        Material* material) {
-    Vertex vertex;
-    vertex.hit = hit;
-    vertex.scatters = scatters;
-    vertex.surface = shading_point(scene, ray, hit, lanes, material);
-    vertex.frame = frame_around(vertex.surface.normal);
-    vertex.material = material;
-    orient_material(scene, ray, hit, &vertex.surface, vertex.frame, scatters, material);
-    if (HAS_GLOSSINESS) apply_glossiness(material);
-    Vec3 view = to_frame(vertex.frame, negate(ray.direction));
+REUSED void find_vertex(const Scene* scene, Ray ray, const Medium* medium, Hit hit, Mask lanes, Mask scatters,
+                        Material* material, Vertex* vertex) {
+    vertex->hit = hit;
+    vertex->scatters = scatters;
+    vertex->surface = shading_point(scene, ray, hit, lanes, material);
+    vertex->frame = frame_around(vertex->surface.normal);
+    vertex->material = material;
+    orient_material(scene, ray, hit, &vertex->surface, vertex->frame, scatters, material);
+    if (USES(scene, GLOSSINESS)) apply_glossiness(material);
+    Vec3 view = to_frame(vertex->frame, negate(ray.direction));
     view.z = greater(view.z, 1e-7f);  // a ray that only grazes the surface would divide by zero
-    if (HAS_VOLUMES) vertex.boundary = meet_boundary(scene, medium, &vertex.surface, lanes, material);
-    vertex.bsdf = bsdf_at(material, energy_tables(scene), view, vertex.surface.from_outside, scatters);
-    return vertex;
+    if (uses_volumes(scene)) vertex->boundary = meet_boundary(scene, medium, &vertex->surface, lanes, material);
+    find_bsdf(material, energy_tables(scene), view, vertex->surface.from_outside, scatters, &vertex->bsdf);
 }
 
 INLINE Receiver receiver_at(const Vertex* vertex) {
     return (Receiver){&vertex->surface, bsdf_transmits(&vertex->bsdf)};
+}
+
+/// Whether a path only passes a clear wall. It goes on as the ray that it was.
+INLINE Mask passes_straight(const BsdfSample* sample) {
+    return HAS_CLEAR_WALLS ? sample->lobe == LAYER_clear_wall : NO_LANES;
 }
 
 INLINE Ray scattered_ray(const Vertex* vertex, Vec3 light) {

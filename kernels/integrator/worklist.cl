@@ -80,7 +80,7 @@ INLINE Sampler current_sampler(const Worklist* work) {
     return sampler_at(work->stream, work->sample >> SAMPLE_GROUP_BITS);
 }
 
-/// The light that was found apart for the current samples of `lanes`, and in w the cells that were searched for glints.
+/// The light that was found apart for the current samples of `lanes`, and the bits of caustics/glint.cl in w.
 INLINE Vec4 current_caustics(const Worklist* work, Film film, Launch launch, Mask lanes) {
     const UInt set = work->sample / SAMPLES_IN_ROUND * SAMPLE_GROUPS + work->sample % SAMPLE_GROUPS;
     return gather_row(film.caustics, lanes ? bits_as_int(caustics_index(launch, set, work->pixel)) : 0);

@@ -26,13 +26,24 @@ typedef struct {
 typedef struct {
     Ray ray;
     Vec3 radiance;
-    Float solid_angle;    ///< one over the true pdf
-    Float pdf;            ///< for MIS: the same as `name_pdf` gives
-    Float photon_pdf;     ///< for MIS against photons
-    Int shape, triangle;  ///< of an area light
+    Float solid_angle;  ///< one over the true pdf
+    Float pdf;          ///< for MIS: the same as `name_pdf` gives
+    Float photon_pdf;   ///< for MIS against photons
+    Float distance;     ///< of a local light
+    Float in_medium;    ///< see light/punctual.cl
+    Int most_walls;     ///< that its ray may pass, since each counts as a bounce
+
+    // For an area light, the point that was picked; once the ray is traced, where it ended.
+    Hit hit;
     Vec3 face_normal;
-    Float distance;  ///< of a local light
+    Float density;  ///< see AreaLight
 } LightSample;
+
+typedef struct {
+    Hit hit;               ///< the first that is no clear wall
+    Vec3 passed;           ///< by those before it
+    Float first_distance;  ///< of any surface
+} Sight;
 
 /// A ray at its end.
 typedef struct {
@@ -41,6 +52,7 @@ typedef struct {
     Vec3 face_normal;
     Vec4 facing_weight;  ///< with which the map was sampled where the ray left
     TexelAddress texel;  ///< that it reads of the map
+    Vec3 emission;
 } Arrival;
 
 /// A point of a light, or a direction from which light comes.
@@ -48,11 +60,11 @@ typedef struct {
     Mask distant;
     Vec3 place;     ///< the point, or the direction to the light
     Vec3 strength;  ///< the radiance over the pdf of that
-    Float pdf;      ///< of a distant light: as LightSample's `photon_pdf`
+    Float pdf;      ///< of a distant light: as LightSample's `photon_pdf`; of an area light: its luminance
     Int shape;      ///< NO_SHAPE if the light has no area
     Vec3 normal;
     Float margin;  ///< a bound on the point's rounding
-    Int index;     ///< among the lights of its kind
+    Int index;     ///< among the lights of its kind, or among the triangles
 
     // light/lights.cl fills these in.
     Int kind;

@@ -48,7 +48,7 @@ INLINE EmissionSample sample_emission(const Scene* scene, MapTexels map, LightRa
 INLINE Landing land_emission(const Scene* scene, const EmissionSample* emission, Ray ray, Float distance) {
     Landing landing = {emission->pdf, (Float)1.0f};
 #define LAND_FROM(name, own_kind, feature)                                                                       \
-    if (HAS_##feature) {                                                                                         \
+    if (USES(scene, feature)) {                                                                                  \
         const Landing own = name##_land(scene, emission, ray, distance);                                         \
         const Mask lanes = emission->kind == own_kind;                                                           \
         landing = (Landing){lanes ? own.photon_pdf : landing.photon_pdf, lanes ? own.falloff : landing.falloff}; \

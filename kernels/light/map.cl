@@ -1,7 +1,9 @@
 // The environment map as a light.
 #pragma once
 #include "environment/slots.cl"
-#include "light/light.cl"
+#include "light/sight.cl"
+
+INLINE int map_slots(const Scene* scene) { return USES(scene, MESHES) ? FINE_SLOTS : COARSE_SLOTS; }
 
 INLINE Facing map_facing(const Scene* scene, Receiver receiver) {
     return environment_facing(&scene->settings->environment, scene->map_tables, receiver.surface->normal,
@@ -30,16 +32,17 @@ INLINE LightSample map_sample_from(const Scene* scene, MapTexels map, Receiver r
 
 INLINE LightSample map_sample(const Scene* scene, MapTexels map, Receiver receiver, LightRandom random, Mask lanes) {
     const Facing facing = map_facing(scene, receiver);
-    const SlotChoice slot = pick_slot(scene->map_tables, facing, random.pick, random.bits);
+    const SlotChoice slot = pick_slot(scene->map_tables, map_slots(scene), facing, random.pick, random.bits);
     const MapSample sample = environment_sample(&scene->settings->environment, scene->map_tables, slot, random.bits);
     return map_sample_from(scene, map, receiver, facing, sample, random.alpha_seed);
 }
 
 INLINE Mask map_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
-    return lanes & !is_blocked(scene, sample->ray, lanes);
+    if (!USES(scene, CLEAR_WALLS) && !USES(scene, CATCHER)) return lanes & !is_blocked(scene, sample->ray, lanes);
+    return lanes & (trace_sample(scene, sample, FAR_AWAY, lanes).shape == NO_SHAPE);
 }
 
-INLINE EmissionSample map_emit(const Scene* scene, MapTexels map, LightRandom random, Mask lanes) {
+REUSED EmissionSample map_emit(const Scene* scene, MapTexels map, LightRandom random, Mask lanes) {
     constant Environment* environment = &scene->settings->environment;
     const Vec4 slot = gather_row(scene->bright_slots, to_int(random.pick * (float)BRIGHT_SLOTS));
     const MapSample sample = sample_in_slot(environment, slot, BRIGHT_SLOTS, random.bits);

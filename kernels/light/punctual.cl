@@ -1,6 +1,6 @@
 // Directional, point and spot lights. They have no size, so no ray meets one by chance.
 #pragma once
-#include "light/light.cl"
+#include "light/sight.cl"
 
 /// The rows of a PunctualLight, for each lane.
 typedef struct {
@@ -24,6 +24,12 @@ INLINE Float punctual_falloff(PunctualLanes light, Vec3 to_light, Float distance
     return square(in_cone) * greater(1.0f - square(square(distance * light.color.w)), 0.0f);
 }
 
+/// Paths carry radiance over the square of the index of refraction, which crossing a surface does not change. So a
+/// light inside glass enters by this factor.
+INLINE Float factor_of_medium(const Scene* scene, Int index) {
+    return gather_row(&scene->punctual_lights->photon, index * PUNCTUAL_ROWS).z;
+}
+
 typedef struct {
     Vec3 to_light, irradiance;
     Float distance;
@@ -37,18 +43,21 @@ INLINE Shine shine_on(PunctualLanes light, Vec3 point) {
     return (Shine){to_light, scale(xyz(light.color), level), light.place.w > 0.0f ? distance : FAR_AWAY};
 }
 
+INLINE Shine shine_of(const Scene* scene, int index, Vec3 point) {
+    const PunctualLight light = scene->punctual_lights[index];
+    return shine_on((PunctualLanes){in_all_lanes(light.place), in_all_lanes(light.color), in_all_lanes(light.cone)},
+                    point);
+}
+
 /// What a light would give with nothing in the way. It is rough, but 0 only where the light gives nothing.
 INLINE Float punctual_importance(const Scene* scene, int index, Receiver receiver) {
-    const PunctualLight light = scene->punctual_lights[index];
-    const Shine shine =
-        shine_on((PunctualLanes){in_all_lanes(light.place), in_all_lanes(light.color), in_all_lanes(light.cone)},
-                 receiver.surface->position);
+    const Shine shine = shine_of(scene, index, receiver.surface->position);
     const Float cosine = dot3(shine.to_light, receiver.surface->normal);
     return lesser(largest(shine.irradiance), 1e30f) *
            (0.02f + (receiver.all_ways ? magnitude(cosine) : greater(cosine, 0.0f)));
 }
 
-INLINE LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver receiver, LightRandom random,
+REUSED LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver receiver, LightRandom random,
                                    Mask lanes) {
     const int count = scene->settings->light_counts[LIGHT_PUNCTUAL];
     Float total = 0.0f, before = 0.0f, probability = 1.0f;
@@ -69,14 +78,17 @@ INLINE LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver r
                          1.0f / probability,
                          (Float)INFINITY,
                          (Float)INFINITY,
-                         .distance = shine.distance};
+                         shine.distance,
+                         factor_of_medium(scene, index)};
 }
 
 INLINE Mask punctual_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
+    sample->solid_angle *= sample->in_medium;
     const Float level = largest(sample->radiance);
     lanes &= (level > 0.0f) & (level < INFINITY);
     // A light that was put on a wall is not behind it.
-    return lanes & (nearest_hit(scene, sample->ray, lanes).distance >= 0.9999f * sample->distance);
+    const Float limit = 0.9999f * sample->distance;
+    return lanes & (trace_sample(scene, sample, limit, lanes).distance >= limit);
 }
 
 INLINE Float punctual_pdf(const Scene* scene, MapTexels map, Arrival arrival) { return INFINITY; }
@@ -90,8 +102,9 @@ INLINE EmissionSample punctual_emit(const Scene* scene, MapTexels map, LightRand
         probability = photon.y <= random.pick ? (Float)photon.x : probability;
     }
     const PunctualLanes light = gather_punctual(scene, index);
-    return (EmissionSample){light.place.w == 0.0f, xyz(light.place), scale(xyz(light.color), 1.0f / probability),
-                            (Float)INFINITY,       (Int)NO_SHAPE,    .index = index};
+    return (EmissionSample){
+        light.place.w == 0.0f, xyz(light.place), scale(xyz(light.color), factor_of_medium(scene, index) / probability),
+        (Float)INFINITY,       (Int)NO_SHAPE,    .index = index};
 }
 
 INLINE Landing punctual_land(const Scene* scene, const EmissionSample* emission, Ray ray, Float distance) {

@@ -14,14 +14,15 @@ INLINE Adjoint sample_from_light(const Material* material, EnergyTables tables, 
                                  Mask from_outside, Vec2 square, Float choice) {
     Adjoint result = {bsdf_sample(facing_light, square, choice), (Float)INFINITY};
     BsdfSample* onwards = &result.onwards;
-    const Mask rough = bsdf_is_rough(facing_light);
+    const Mask rough = bsdf_is_rough(facing_light) & ((onwards->flags & SCATTER_SMOOTH) == 0);
     onwards->weight = scale(onwards->weight, 1.0f / (onwards->eta * onwards->eta));
     if (!any_lane(rough)) return result;
 
     // The view is always above the surface, so a crossing turns it over.
     const Vec3 out = onwards->light, in = facing_light->view;
     const Vec3 view = vec3(out.x, out.y, greater(magnitude(out.z), 1e-7f));
-    const Bsdf facing_camera = bsdf_at(material, tables, view, from_outside != (out.z < 0.0f), rough);
+    Bsdf facing_camera;
+    find_bsdf(material, tables, view, from_outside != (out.z < 0.0f), rough, &facing_camera);
     const BsdfEval eval = bsdf_evaluate(&facing_camera, vec3(in.x, in.y, times_sign(in.z, out.z)));
     const Vec3 weight = scale(eval.value, view.z / (in.z * onwards->pdf));
     onwards->weight = choose(rough, choose(onwards->pdf > 0.0f, weight, grey(0.0f)), onwards->weight);

@@ -18,17 +18,23 @@ enum { BEFORE_SINGLE_LOBES = PBR_LAYERS - 1, SINGLE_LOBES(AS_LOBE_NUMBER) };
 INLINE bool is_needed(int built, Mask lanes) { return built == ALWAYS || (built && any_lane(lanes)); }
 
 /// Lanes that are not `wanted` get MATERIAL_NONE, which costs nothing further.
-INLINE Bsdf bsdf_at(const Material* material, EnergyTables tables, Vec3 view, Mask from_outside, Mask wanted) {
-    Bsdf bsdf = {wanted ? material_kind(material) : (Int)MATERIAL_NONE, view};
+REUSED void find_bsdf(const Material* material, EnergyTables tables, Vec3 view, Mask from_outside, Mask wanted,
+                      Bsdf* bsdf) {
+    bsdf->kind = wanted ? material_kind(material) : (Int)MATERIAL_NONE;
+    bsdf->view = view;
     const Layers uncovered = {view, from_outside, tables, (Float)1.0f};
-#define BEGIN_SINGLE(name, Lobe, built, lobe_kind)   \
-    if (is_needed(built, bsdf.kind == lobe_kind)) {  \
-        Layers layers = uncovered;                   \
-        bsdf.name = name##_begin(material, &layers); \
+#define BEGIN_SINGLE(name, Lobe, built, lobe_kind)    \
+    bsdf->name = (Lobe){0};                           \
+    if (is_needed(built, bsdf->kind == lobe_kind)) {  \
+        Layers layers = uncovered;                    \
+        bsdf->name = name##_begin(material, &layers); \
     }
     SINGLE_LOBES(BEGIN_SINGLE)
-    if (is_needed(HAS_PBR, bsdf.kind == MATERIAL_PBR)) bsdf.pbr = pbr_begin(material, uncovered);
-    return bsdf;
+    bsdf->pbr.features = material->features;
+    if (is_needed(USES(material, PBR), bsdf->kind == MATERIAL_PBR))
+        pbr_begin(material, uncovered, &bsdf->pbr);
+    else
+        pbr_leave_empty(&bsdf->pbr);
 }
 
 /// The lanes that are one lobe, whose flags among `asked` are `expected`.
@@ -50,7 +56,7 @@ INLINE Mask bsdf_is_rough(const Bsdf* bsdf) {
 /// Whether that holds for light from behind too.
 INLINE Mask bsdf_transmits(const Bsdf* bsdf) {
     return single_lobes_with(bsdf, LOBE_SMOOTH | LOBE_TRANSMITS, LOBE_TRANSMITS) |
-           ((bsdf->kind == MATERIAL_PBR) & pbr_layers_with(&bsdf->pbr, LOBE_TRANSMITS, LOBE_TRANSMITS));
+           ((bsdf->kind == MATERIAL_PBR) & pbr_layers_with(&bsdf->pbr, LOBE_SMOOTH | LOBE_TRANSMITS, LOBE_TRANSMITS));
 }
 
 /// Whether anything can be seen through it.
@@ -60,7 +66,7 @@ INLINE Mask bsdf_is_clear(const Bsdf* bsdf) {
            ((bsdf->kind == MATERIAL_PBR) & pbr_layers_with(&bsdf->pbr, ASKED, LOBE_TRANSMITS));
 }
 
-INLINE BsdfEval bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
+REUSED BsdfEval bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
     BsdfEval eval = zero_eval();
 #define EVALUATE_SINGLE(name, Lobe, built, lobe_kind)                                                  \
     if (!(name##_traits(bsdf->name).flags & LOBE_SMOOTH) && is_needed(built, bsdf->kind == lobe_kind)) \
@@ -88,7 +94,7 @@ INLINE BsdfSample sample_of_single(int lobe, LobeTraits traits, LobeSample drawn
 }
 
 /// `choice` picks a lobe and `square` a direction in it.
-INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
+REUSED BsdfSample bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
     const Polar point = polar_from_square(square);
     const Vec3 view = bsdf->view;
     BsdfSample result;

@@ -10,7 +10,7 @@ INLINE float cut_out_chance(uint alpha_seed, int instance, int triangle) {
 }
 
 /// Whether a ray passes as if the surface were not there. A blended one stops a share alpha of the rays.
-INLINE bool is_cut_out(const Scene* scene, ShapePoint where, uint alpha_seed) {
+REUSED bool is_cut_out(const Scene* scene, ShapePoint where, uint alpha_seed) {
     global const float* constants = constants_of(scene, where.shape);
     if (constants[PARAMETER_ALPHA_MODE] == ALPHA_OPAQUE) return false;
     float factor = texture_number(scene, constants, PARAMETER_ALPHA, where);
@@ -21,9 +21,19 @@ INLINE bool is_cut_out(const Scene* scene, ShapePoint where, uint alpha_seed) {
     return alpha <= cut_out_chance(alpha_seed, where.shape - first_instance(scene), where.triangle);
 }
 
+/// A decal may lie exactly on another surface. As a rasteriser would draw it later, it must win that tie, and so must a
+/// later decal against an earlier one. So the search multiplies distances by a little more than their rounding.
+#define OPAQUE_HANDICAP (1.0f + 0x1p-17f)
+
+INLINE float handicap_of(const Scene* scene, int shape) {
+    if (constants_of(scene, shape)[PARAMETER_ALPHA_MODE] == ALPHA_OPAQUE) return OPAQUE_HANDICAP;
+    return 1.0f + 0x1p-18f * (1.0f - (float)(shape - first_instance(scene)) / scene->index.instances);
+}
+
 /// Of a sphere, an ellipsoid or a plane.
 INLINE bool has_holes(const Scene* scene, int shape) {
-    return HAS_CUTOUTS && HAS_CHARTS && constants_of(scene, shape)[PARAMETER_ALPHA_MODE] != ALPHA_OPAQUE;
+    return USES(scene, CUTOUTS) && USES(scene, CHARTS) &&
+           constants_of(scene, shape)[PARAMETER_ALPHA_MODE] != ALPHA_OPAQUE;
 }
 
 /// To the first crossing of such a shape that is not in a hole. Not positive if there is none before `limit`.

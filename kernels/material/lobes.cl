@@ -1,5 +1,6 @@
 // The lists of lobes. material/bsdf.cl and the tests walk them.
 #pragma once
+#include "material/lobes/clear_wall.cl"
 #include "material/lobes/coat.cl"
 #include "material/lobes/diffuse.cl"
 #include "material/lobes/diffuse_transmission.cl"
@@ -23,13 +24,14 @@
     LOBE(smooth_glass, SmoothGlass, HAS_SMOOTH_GLASS, MATERIAL_SMOOTH_GLASS) \
     LOBE(rough_glass, RoughGlass, HAS_ROUGH_GLASS, MATERIAL_ROUGH_GLASS)
 
-/// The layers of `pbr`, from the top down. None is smooth. docs/materials.md has the formulas.
-#define PBR_LOBES(LOBE)                                                       \
-    LOBE(coat, Coat, HAS_COAT)                                                \
-    LOBE(sheen, Sheen, HAS_SHEEN)                                             \
-    LOBE(iridescence, Iridescence, HAS_IRIDESCENCE)                           \
-    LOBE(specular, Specular, ALWAYS)                                          \
-    LOBE(thin_wall, ThinWall, HAS_TRANSMISSION)                               \
-    LOBE(solid, Solid, HAS_SOLID)                                             \
-    LOBE(diffuse_transmission, DiffuseTransmission, HAS_DIFFUSE_TRANSMISSION) \
-    LOBE(diffuse, Diffuse, ALWAYS)
+/// The layers of `pbr`, from the top down. docs/materials.md has the formulas.
+#define PBR_LOBES(LOBE)                                                   \
+    LOBE(coat, Coat, COAT)                                                \
+    LOBE(sheen, Sheen, SHEEN)                                             \
+    LOBE(iridescence, Iridescence, IRIDESCENCE)                           \
+    LOBE(specular, Specular, PBR)                                         \
+    LOBE(clear_wall, ClearWall, CLEAR_WALLS)                              \
+    LOBE(thin_wall, ThinWall, TRANSMISSION)                               \
+    LOBE(solid, Solid, SOLID)                                             \
+    LOBE(diffuse_transmission, DiffuseTransmission, DIFFUSE_TRANSMISSION) \
+    LOBE(diffuse, Diffuse, PBR)

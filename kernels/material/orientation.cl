@@ -9,7 +9,7 @@ INLINE Patch untilted_at(const Scene* scene, Ray ray, Hit hit, Surface surface, 
 }
 
 INLINE Mask have_patches(const Scene* scene, Hit hit) {
-    return HAS_CHARTS ? ALL_LANES : HAS_MESHES ? hit.shape >= first_instance(scene) : NO_LANES;
+    return USES(scene, CHARTS) ? ALL_LANES : USES(scene, MESHES) ? hit.shape >= first_instance(scene) : NO_LANES;
 }
 
 /// The long axis of anisotropy. Lanes without one get the frame's own x.
@@ -58,6 +58,6 @@ INLINE Vec2 coat_lean_at(const Scene* scene, Ray ray, Hit hit, const Surface* su
 INLINE void orient_material(const Scene* scene, Ray ray, Hit hit, const Surface* surface, Frame frame, Mask lanes,
                             Material* material) {
     lanes &= have_patches(scene, hit);
-    if (HAS_ANISOTROPY) material->grain = grain_at(scene, ray, hit, surface, frame, material, lanes);
-    if (HAS_COAT_NORMAL) material->coat_lean = coat_lean_at(scene, ray, hit, surface, frame, material, lanes);
+    if (USES(scene, ANISOTROPY)) material->grain = grain_at(scene, ray, hit, surface, frame, material, lanes);
+    if (USES(scene, COAT_NORMAL)) material->coat_lean = coat_lean_at(scene, ray, hit, surface, frame, material, lanes);
 }

@@ -16,7 +16,7 @@ INLINE Mask is_polished(const Material* material) {
 
 INLINE BsdfSample polished_sample(const Material* material, Vec3 view, Mask from_outside, Float choice) {
     const Float metallic = material_number(material, PARAMETER_METALLIC);
-    const Mask solid = HAS_SOLID ? material_constant(material, PARAMETER_SOLID) > 0.0f : NO_LANES;
+    const Mask solid = USES(material, SOLID) ? material_constant(material, PARAMETER_SOLID) > 0.0f : NO_LANES;
     Layers layers = {view, from_outside | !solid};
     const SmoothGlass glass = smooth_glass_begin(material, &layers);
     const LobeSample sample =

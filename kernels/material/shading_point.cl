@@ -5,7 +5,7 @@
 #include "material/textures.cl"
 
 INLINE void scale_parameter(Material* material, int place, uint lane, float factor) {
-#if LANES == 1
+#if LANES == 1 && !HAS_COMPACT_CODE
     // An index that is only known as it runs would take all the factors out of a GPU's registers.
 #pragma unroll
     for (int other = 0; other < MATERIAL_FLOATS; ++other)
@@ -43,13 +43,13 @@ INLINE float3 apply_textures(const Scene* scene, global const float* constants, 
     float3 normal = patch->normal;
     if (normal_map)
         normal = tilted(normal, tangents_of(scene, patch, normal_map), normal_texel, constants[PARAMETER_NORMAL]);
-    return HAS_BUMP ? bumped(scene, constants, patch, normal) : normal;
+    return USES(scene, BUMP) ? bumped(scene, constants, patch, normal) : normal;
 }
 
 /// Completes one lane of an `analytic_surface`, but for its normal. Without charts, it must be on a mesh.
-INLINE Patch set_surface(const Scene* scene, Ray ray, Hit hit, Surface* surface, uint lane) {
+REUSED Patch set_surface(const Scene* scene, Ray ray, Hit hit, Surface* surface, uint lane) {
     const int shape = LANE(int, hit.shape, lane);
-    if (!HAS_CHARTS || (HAS_MESHES && shape >= first_instance(scene)))
+    if (!USES(scene, CHARTS) || (USES(scene, MESHES) && shape >= first_instance(scene)))
         return set_mesh_surface(scene, point_of_lane(scene, hit, lane), -lane_of(ray.direction, lane), surface, lane);
     const float side = LANE(int, surface->from_outside, lane) ? 1.0f : -1.0f;
     const float3 position = lane_of(surface->position, lane);
@@ -57,11 +57,11 @@ INLINE Patch set_surface(const Scene* scene, Ray ray, Hit hit, Surface* surface,
     return patch_on_chart(scene, shape, position, lane_of(surface->face_normal, lane) * side, side);
 }
 
-INLINE Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, Material* material) {
+REUSED Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, Material* material) {
     Surface surface = analytic_surface(scene, ray, hit);
     *material = material_of(scene, hit.shape);
 #if HAS_MESHES || HAS_CHARTS
-    const Mask on_patch = lanes & (hit.shape >= (HAS_CHARTS ? 0 : first_instance(scene)));
+    const Mask on_patch = lanes & (hit.shape >= (USES(scene, CHARTS) ? 0 : first_instance(scene)));
     Mask may_lean = on_patch & (hit.shape >= first_instance(scene));
     FOR_EACH_LANE(lane, on_patch) {
         const Patch patch = set_surface(scene, ray, hit, &surface, lane);
@@ -74,7 +74,7 @@ INLINE Surface shading_point(const Scene* scene, Ray ray, Hit hit, Mask lanes, M
         }
         set_lane(&surface.normal, lane, apply_textures(scene, constants, &patch, material, lane) * patch.side);
     }
-    if (HAS_CHARTS) {
+    if (USES(scene, CHARTS)) {
         // Where no texture tilts its normal, a ray leaves a sphere or a plane exactly.
         may_lean |= on_patch & (dot3(surface.normal, surface.face_normal) < 1.0f - 1e-6f);
         surface.margin = may_lean ? surface.margin : 0.0f;

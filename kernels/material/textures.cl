@@ -4,20 +4,26 @@
 #include "material/parameters.cl"
 #include "texture/image.cl"
 
+INLINE int material_rows(const Scene* scene) { return HAS_EVERYTHING ? scene->settings->material_rows : MATERIAL_ROWS; }
+
+INLINE Material numbered_material(const Scene* scene, Int number) {
+    return plain_material(scene->materials, number * material_rows(scene), scene->features);
+}
+
 /// Lanes that hit nothing get the first shape's.
 INLINE Material material_of(const Scene* scene, Int shape) {
-    return plain_material(scene->materials, gather_int(scene->shape_materials, max(shape, (Int)0)));
+    return numbered_material(scene, gather_int(scene->shape_materials, max(shape, (Int)0)));
 }
 
 /// For one lane: a material's floats, by their places.
 INLINE global const float* constants_of(const Scene* scene, int shape) {
-    return (global const float*)(scene->materials + scene->shape_materials[shape] * MATERIAL_ROWS);
+    return (global const float*)(scene->materials + scene->shape_materials[shape] * material_rows(scene));
 }
 
 /// Null if the material has none.
 INLINE global const Texture* first_texture(const Scene* scene, global const float* constants) {
     const int first = as_int(constants[PLACE_OF_TEXTURES]);
-    return HAS_TEXTURES && first >= 0 ? scene->textures + first : 0;
+    return USES(scene, TEXTURES) && first >= 0 ? scene->textures + first : 0;
 }
 
 INLINE global const Texture* next_texture(global const Texture* texture) {
@@ -36,14 +42,14 @@ INLINE global const Texture* texture_for(const Scene* scene, global const float*
 INLINE Texels texels_of(const Scene* scene) {
 #if HAS_TEXEL_PAGES
 #define AS_PAGE_OF_SCENE(Element, name) scene->name,
-    const Texels pages = {scene->texels, FURTHER_TEXEL_PAGES(AS_PAGE_OF_SCENE)};
+    const Texels pages = {USES(scene, TEXEL_PAGES), scene->texels, FURTHER_TEXEL_PAGES(AS_PAGE_OF_SCENE)};
     return pages;
 #else
     return scene->texels;
 #endif
 }
 
-INLINE float4 texture_at(const Scene* scene, global const Texture* texture, ShapePoint where) {
+REUSED float4 texture_at(const Scene* scene, global const Texture* texture, ShapePoint where) {
     return texture_lookup(texels_of(scene), texture, uv_at(scene, where, texture->uv_set));
 }
 
@@ -60,7 +66,7 @@ INLINE Mask is_catcher(const Scene* scene, Hit hit) {
 }
 
 /// The radiance that the hits of `lanes` give off. `point` is for those that are on no mesh.
-INLINE Vec3 emission_at(const Scene* scene, Hit hit, SurfacePoint point, Mask lanes) {
+REUSED Vec3 emission_at(const Scene* scene, Hit hit, SurfacePoint point, Mask lanes) {
     const Material material = material_of(scene, hit.shape);
     Vec3 emission = material_color(&material, PARAMETER_EMISSION);
 #if HAS_TEXTURES

@@ -98,7 +98,7 @@ INLINE void to_rows(Vec4 v, float4 rows[LANES]) {
 }
 
 /// table[index]. Every lane's index must be valid, wanted or not.
-INLINE Vec4 gather_row(global const float4* table, Int index) {
+REUSED_IF_WIDE Vec4 gather_row(global const float4* table, Int index) {
     float4 rows[LANES];
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) rows[lane] = table[LANE(uint, index, lane)];
@@ -116,14 +116,14 @@ INLINE float4 load_four(global const float* values) {
 }
 
 /// table[index] to table[index + 3].
-INLINE Vec4 gather_four(global const float* table, Int index) {
+REUSED_IF_WIDE Vec4 gather_four(global const float* table, Int index) {
     float4 rows[LANES];
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) rows[lane] = load_four(table + LANE(uint, index, lane));
     return transpose(rows);
 }
 
-INLINE Int gather_int(global const int* table, Int index) {
+REUSED_IF_WIDE Int gather_int(global const int* table, Int index) {
     Int values;
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) LANE(int, values, lane) = table[LANE(uint, index, lane)];

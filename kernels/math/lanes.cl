@@ -9,11 +9,28 @@
 #define INLINE static inline __attribute__((always_inline))
 
 /// For the body of a large kernel. PoCL compiles a kernel three times over, but a function that it calls only once.
-/// A GPU gains by inlining, but with every feature that would take its compiler many minutes.
-#if defined(__x86_64__) || HAS_EVERYTHING
+/// A GPU gains by inlining, but its compiler takes long over that.
+#if defined(__x86_64__) || HAS_COMPACT_CODE
 #define KERNEL_BODY static __attribute__((noinline))
 #else
 #define KERNEL_BODY INLINE
+#endif
+
+/// For a function with many callers. A copy for each runs faster, and compact code compiles it once. For one that
+/// seldom runs, COLD leaves the choice to the compiler.
+#if HAS_COMPACT_CODE
+#define REUSED static __attribute__((noinline))
+#define COLD REUSED
+#else
+#define REUSED INLINE
+#define COLD static
+#endif
+
+/// For one that is large only with several lanes.
+#if LANES == 1
+#define REUSED_IF_WIDE INLINE
+#else
+#define REUSED_IF_WIDE REUSED
 #endif
 
 #define JOIN_TOKENS(a, b) a##b

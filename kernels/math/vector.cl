@@ -33,6 +33,7 @@ INLINE Float dot3(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 INLINE Vec3 cross3(Vec3 a, Vec3 b) { return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x); }
 INLINE Vec3 normalized(Vec3 a) { return scale(a, inverse_sqrt(dot3(a, a))); }
 INLINE Float largest(Vec3 a) { return greater(greater(a.x, a.y), a.z); }
+INLINE Float smallest(Vec3 a) { return lesser(lesser(a.x, a.y), a.z); }
 INLINE Float luminance(Vec3 rgb) { return 0.2126f * rgb.x + 0.7152f * rgb.y + 0.0722f * rgb.z; }
 
 /// `mask ? a : b`

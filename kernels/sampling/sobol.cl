@@ -51,7 +51,7 @@ INLINE UInt dimension_key(Sampler sampler, Int dimension) {
 }
 
 /// Two numbers that are stratified together over the samples of a group.
-INLINE Vec2 stratified_pair(Sampler sampler, Int dimension) {
+REUSED_IF_WIDE Vec2 stratified_pair(Sampler sampler, Int dimension) {
     const UInt key = dimension_key(sampler, dimension);
     const UInt index = reverse_bits(scramble(sampler.reversed_index, key));
     const UInt x = scramble(index, derive_key(key, 0xa511e9b3u));

@@ -1,6 +1,7 @@
 // The scene as the kernels receive it.
 #pragma once
 #include "math/lanes.cl"
+#include "scene/features.cl"
 #include "shared/buffers.h"
 #include "texture/map.cl"
 
@@ -19,11 +20,12 @@ typedef struct {
     KERNEL_BUFFERS(AS_MEMBER)
     constant Settings* settings;
     ShapeIndex index;
+    FeatureSet features;
 } Scene;
 
 #define SCENE_PARAMETERS KERNEL_BUFFERS(AS_PARAMETER) constant Settings *settings, MapTexels map
 #define SCENE_FROM_PARAMETERS \
-    { KERNEL_BUFFERS(AS_VALUE) settings, settings->shape_index }
+    { KERNEL_BUFFERS(AS_VALUE) settings, settings->shape_index, feature_set(settings->features) }
 
 INLINE int first_ellipsoid(const Scene* scene) { return scene->index.spheres; }
 INLINE int first_plane(const Scene* scene) { return first_ellipsoid(scene) + scene->index.ellipsoids; }

@@ -19,9 +19,11 @@
     BUFFER(BvhNode, mesh_nodes)            \
     BUFFER(TrianglePacket, packets)        \
     BUFFER(TriangleSource, sources)        \
+    BUFFER(uint, solid_faces)              \
     BUFFER(Instance, instances)            \
     BUFFER(float, attributes)              \
     BUFFER(int, shape_materials)           \
+    BUFFER(int, shape_objects)             \
     BUFFER(float4, materials)              \
     BUFFER(int, shape_ranks)               \
     BUFFER(Volume, volumes)                \
@@ -29,7 +31,7 @@
     BUFFER(uint, texels)                   \
     BUFFER(float, energy)                  \
     BUFFER(MapTables, map_tables)          \
-    BUFFER(float, irradiance)              \
+    BUFFER(Irradiance, irradiance)         \
     BUFFER(AreaLight, area_lights)         \
     BUFFER(float, area_light_probability)  \
     BUFFER(PunctualLight, punctual_lights) \

@@ -30,7 +30,7 @@ typedef struct {
     float4 place;     ///< w: the bits of the next photon's index in its cell, or of -1
     float4 to_light;  ///< w: the camera's MIS weight for its path (caustics/weights.cl); -1 if only wide scatterings
                       ///< gather it
-    float4 light;     ///< its flux over the area of its disc; w: bits of the surface's normal and of its bounces
+    float4 light;     ///< its flux over the area of its disc; w: its facts (caustics/grid.cl)
 } Photon;
 ASSERT_SIZE(Photon, 48);
 
@@ -60,8 +60,8 @@ typedef struct {
     float pixel_size;                  ///< as Camera's, for all projections
     float merge_factor;                ///< see caustics/weights.cl
     float bright_radiance;             ///< where it begins as a ray sees it
-    float unused;
-    float typical_light;  ///< the scale of the radiance that photons bring
+    float cutaway_probability;         ///< that a photon is for what is seen as a cutaway (material/sides.cl)
+    float typical_light;               ///< the scale of the radiance that photons bring
 } Caustics;
 ASSERT_SIZE(Caustics, 96);
 
@@ -70,9 +70,8 @@ typedef struct {
     uint first_set;
     uint paths;                  ///< in each set; a multiple of any number of lanes
     uint column_bits, row_bits;  ///< of each set's grid
-    uint first_item, end_item;
 } PhotonSets;
-ASSERT_SIZE(PhotonSets, 24);
+ASSERT_SIZE(PhotonSets, 16);
 
 /// A pixel has this many cells along each side, in the random numbers that place its samples (caustics/glint.cl).
 enum { GLINT_SIDE = 4, WHOLE_PIXEL = -1 };
@@ -92,8 +91,19 @@ typedef struct {
     uint cells;
     uint path_bits;  ///< a cell has 2 ^ this many paths in each set
     uint end_path;
-    uint is_survey;
 } GlintSearch;
+
+enum { TASK_PHOTONS, TASK_GATHER, TASK_GLINTS, TASK_SOURCES };
+
+/// A launch of entry/caustics.cl.
+typedef struct {
+    int kind;
+    uint first_item, end_item;
+    uint is_survey;   ///< for gathering and glints
+    PhotonSets sets;  ///< for photons and gathering
+    Launch pixels;    ///< for gathering
+    GlintSearch search;
+} CausticTask;
 
 /// Of a pixel's place in the film's caustics. It works on lanes too.
 #define caustics_index(launch, set, pixel) \

@@ -17,8 +17,16 @@ typedef struct {
 } MapTables;
 ASSERT_SIZE(MapTables, 230272);
 
-/// The map's irradiance is tabulated at this many normals around, the first again at the end, and from pole to pole.
-enum { IRRADIANCE_COLUMNS = 129, IRRADIANCE_ROWS = 65 };
+enum { IRRADIANCE_COLUMNS = 129, IRRADIANCE_ROWS = 65, IRRADIANCE_SOURCES = 16 };
+
+/// What the map gives a surface of any normal. A table would blur the line at which a sun sets, so the brightest parts
+/// stand apart from it.
+typedef struct {
+    float4 directions[IRRADIANCE_SOURCES];  ///< in the map's axes
+    float4 lights[IRRADIANCE_SOURCES];
+    float4 rest[IRRADIANCE_ROWS * IRRADIANCE_COLUMNS];  ///< from pole to pole; a row has its first again at the end
+} Irradiance;
+ASSERT_SIZE(Irradiance, 134672);
 
 typedef struct {
     int width, height;

@@ -9,7 +9,9 @@
 #pragma once
 
 #define FEATURES(FEATURE)                   \
+    /* kinds of build: see `Build` */       \
     FEATURE(EVERYTHING, surfaces)           \
+    FEATURE(COMPACT_CODE, surfaces)         \
     /* geometry */                          \
     FEATURE(ELLIPSOIDS, surfaces)           \
     FEATURE(MESHES, surfaces)               \
@@ -35,6 +37,7 @@
     FEATURE(PBR, lighting)                  \
     FEATURE(CATCHER, lighting)              \
     FEATURE(SHADOW_FADE, lighting)          \
+    FEATURE(CAUGHT_GLASS, lighting)         \
     /* layers of pbr */                     \
     FEATURE(COAT, lighting)                 \
     FEATURE(COAT_NORMAL, lighting)          \
@@ -44,6 +47,7 @@
     FEATURE(ANISOTROPY, lighting)           \
     FEATURE(GLOSSINESS, lighting)           \
     FEATURE(TRANSMISSION, lighting)         \
+    FEATURE(CLEAR_WALLS, lighting)          \
     FEATURE(DIFFUSE_TRANSMISSION, lighting) \
     /* volumes */                           \
     FEATURE(SOLID, guides)                  \

@@ -38,8 +38,6 @@ typedef struct {
 } Cluster;
 ASSERT_SIZE(Cluster, 448);
 
-enum { TREE_NONE, TREE_OF_ONE_INSTANCE, TREE_OF_NODES };
-
 /// How many shapes there are, and where a search for them begins. They are numbered in this order: spheres, ellipsoids,
 /// planes, instances.
 typedef struct {
@@ -49,7 +47,7 @@ typedef struct {
     int clusters;
     float4 tree_low, tree_high;
     int root;  ///< a node; or an instance, if the tree holds nothing else
-    int tree;  ///< which of those, for a build that serves any scene
+    int instances;
     int unused[2];
 } ShapeIndex;
 ASSERT_SIZE(ShapeIndex, 64);

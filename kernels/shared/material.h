@@ -17,6 +17,9 @@ enum {
 /// table leaves free hold integers: its kind, and its first texture or -1.
 enum { PLACE_OF_KIND = 3, PLACE_OF_TEXTURES = 15 };
 
+/// Glass of a lower roughness counts as smooth. It would blur by less than a hundredth of a degree.
+#define LEAST_ROUGH 0.01f
+
 enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND };
 
 /// The energy tables (material/energy.cl) have this many nodes along the view angle and along the roughness.

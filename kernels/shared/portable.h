@@ -1,14 +1,16 @@
-// Lets the host's compiler and the device's read the same structs. They hold bytes, 32-bit scalars and float4, with
-// each float4 on a 16-byte boundary, so both lay them out alike.
+// Lets the host's compiler and the device's read the same structs. They hold scalars and float4, each on a boundary
+// of its own size, so both lay them out alike.
 #pragma once
 
 #ifdef __cplusplus
 #include <cmath>
+#include <cstdint>
 #include <glm/vec4.hpp>
 #define SHARED_BEGIN             \
     namespace ibl::kernel {      \
     using float4 = glm::vec4;    \
     using uint = unsigned int;   \
+    using ulong = std::uint64_t; \
     using uchar = unsigned char; \
     using std::sqrt;
 #define SHARED_END }

@@ -3,6 +3,7 @@
 #include "shared/caustics.h"
 #include "shared/environment.h"
 #include "shared/geometry.h"
+#include "shared/volume.h"
 SHARED_BEGIN
 
 /// All of a scene that is not an array.
@@ -12,14 +13,18 @@ typedef struct {
     ShapeIndex shape_index;
     Caustics caustics;
     float4 dome;      ///< on which the map lies, if it has a ground: centre and radius. Else 0
-    float4 backdrop;  ///< the background as a radiance; w is 1 if glass shows it
+    float4 backdrop;  ///< the background, or else white, as a radiance; w is 1 if glass shows it
     int max_bounces;
     uint seed;
     int multiscatter;
     float clamp;  ///< 0: none
     int light_counts[LIGHT_KINDS];
-    float floor_level;  ///< in the dome
+    float floor_level;                     ///< in the dome
+    int camera_ranks[VOLUME_STACK_DEPTH];  ///< of the volumes that it is in, from the highest down
+    int has_cutaways;
+    int material_rows;
+    ulong features;  ///< a bit for each of shared/features.h that the scene needs
 } Settings;
-ASSERT_SIZE(Settings, 368);
+ASSERT_SIZE(Settings, 400);
 
 SHARED_END

@@ -7,6 +7,8 @@ SHARED_BEGIN
 /// Volumes.
 enum { RANK_DISPERSES = 1, RANK_STEP = 2, RANK_NO_PRIORITY = 1 << 30 };
 
+enum { VOLUME_STACK_DEPTH = 4 };
+
 typedef struct {
     int material;
     int object;  ///< its id, which the parts of a model share

@@ -19,7 +19,7 @@ INLINE int wrapped_index(int index, int size, int wrap) {
     return index;
 }
 
-static float4 deep_texel(global const uint* first, int depth, uint index, bool srgb) {
+COLD float4 deep_texel(global const uint* first, int depth, uint index, bool srgb) {
     const float4 texel = depth == DEPTH_WORD   ? convert_float4(((global const ushort4*)first)[index]) * (1.0f / 65535)
                          : depth == DEPTH_HALF ? vload_half4(index, (global const half*)first)
                                                : ((global const float4*)first)[index];
@@ -30,9 +30,9 @@ static float4 deep_texel(global const uint* first, int depth, uint index, bool s
 
 INLINE float4 decoded_texel(Texels texels, global const Texture* texture, uint index) {
 #if HAS_TEXEL_PAGES
-    global const uint* words = texel_in_pages(texels, texture, index);
+    global const uint* words = texels.is_paged ? texel_in_pages(texels, texture, index) : texels.first;
     global const float* linear = (global const float*)texels.first;
-    const uint first = 0, onward = 0;
+    const uint first = texels.is_paged ? 0 : texture->first_texel, onward = texels.is_paged ? 0 : index;
 #else
     global const uint* words = texels;
     global const float* linear = (global const float*)texels;

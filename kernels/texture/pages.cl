@@ -9,6 +9,7 @@
 
 /// Not an array, since one that is indexed at run time cannot stay in a GPU's registers.
 typedef struct {
+    bool is_paged;  ///< the general build has room for pages in any case
     global const uint* first;
     FURTHER_TEXEL_PAGES(AS_PAGE_MEMBER)
 } Texels;

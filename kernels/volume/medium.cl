@@ -2,6 +2,7 @@
 #pragma once
 #include "geometry/surface.cl"
 #include "material/lobes/rough_glass.cl"
+#include "material/textures.cl"
 #include "volume/spectrum.cl"
 #include "volume/stack.cl"
 
@@ -25,12 +26,13 @@ typedef struct {
 } Boundary;
 
 INLINE Material material_of_volume(const Scene* scene, Int rank) {
-    return plain_material(scene->materials, volume_member(&scene->volumes->material, rank));
+    return numbered_material(scene, volume_member(&scene->volumes->material, rank));
 }
 
 INLINE Float index_of(const Material* material, Float wavelength) {
     const Float ior = material_constant(material, PARAMETER_IOR);
-    return HAS_DISPERSION ? index_at(wavelength, ior, material_number(material, PARAMETER_DISPERSION)) : ior;
+    return USES(material, DISPERSION) ? index_at(wavelength, ior, material_number(material, PARAMETER_DISPERSION))
+                                      : ior;
 }
 
 /// Whether the indices at a surface of `rank` may depend on the wavelength.
@@ -50,17 +52,19 @@ INLINE Boundary meet_boundary(const Scene* scene, const Medium* medium, const Su
     const Int rank = lanes ? rank_of(scene, surface->shape) : 0;
     const Boundary boundary = {
         sides_of(scene, medium->stack, rank, surface->from_outside),
-        {rank, HAS_ATTENUATION && HAS_TEXTURES ? factors_at(material, PARAMETER_ATTENUATION_COLOR) : grey(1.0f)}};
-    if (!(HAS_NESTING || HAS_DISPERSION) || !any_lane(rank != 0)) return boundary;
+        {rank, USES(scene, ATTENUATION) && USES(scene, TEXTURES) ? factors_at(material, PARAMETER_ATTENUATION_COLOR)
+                                                                 : grey(1.0f)}};
+    if (!(USES(scene, NESTING) || USES(scene, DISPERSION)) || !any_lane(rank != 0)) return boundary;
 
     Float ratio = index_of(material, medium->wavelength);
     const Int outside = holder_of(choose_stack(surface->from_outside, boundary.sides.near, boundary.sides.far));
     const Mask nested = has_priority(rank) & (outside != 0);
-    if (HAS_NESTING && any_lane(nested)) {
+    if (USES(scene, NESTING) && any_lane(nested)) {
         const Material around = material_of_volume(scene, outside);
         ratio = nested ? ratio / index_of(&around, medium->wavelength) : ratio;
     }
-    if (HAS_ROUGH_GLASS) ratio = material_kind(material) == MATERIAL_ROUGH_GLASS ? apart_from_one(ratio) : ratio;
+    if (USES(scene, ROUGH_GLASS))
+        ratio = material_kind(material) == MATERIAL_ROUGH_GLASS ? apart_from_one(ratio) : ratio;
     const Float ior = material_constant(material, PARAMETER_IOR);
     material->factors[PARAMETER_IOR] = (rank != 0) & (ior > 0.0f) ? ratio / ior : 1.0f;
     return boundary;
@@ -75,11 +79,11 @@ INLINE Float raised(Float share, Float power) { return exp2(greater(log2(share),
 
 /// Beer's law for a ray in the volume of `rank`. A texture counts at those of its ends that lie on that volume's own
 /// surface, and alike at both, so that light and view agree.
-INLINE Vec3 transmittance(const Scene* scene, Int rank, RayEnd start, RayEnd end, Float distance) {
+REUSED Vec3 transmittance(const Scene* scene, Int rank, RayEnd start, RayEnd end, Float distance) {
     if (!any_lane(rank != 0)) return grey(1.0f);
     const Material material = material_of_volume(scene, rank);
     Vec3 color = material_color(&material, PARAMETER_ATTENUATION_COLOR);
-    if (HAS_TEXTURES) {
+    if (USES(scene, TEXTURES)) {
         const Vec3 first = choose(start.rank == rank, start.tint, choose(end.rank == rank, end.tint, grey(1.0f)));
         const Vec3 both = multiply(first, choose(end.rank == rank, end.tint, first));
         color = multiply(color, vec3(sqrt(both.x), sqrt(both.y), sqrt(both.z)));

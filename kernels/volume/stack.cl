@@ -4,7 +4,10 @@
 #include "scene/scene.cl"
 
 #define HAS_VOLUMES (HAS_NESTING || HAS_ATTENUATION || HAS_DISPERSION)
-#define VOLUME_STACK_DEPTH 4
+
+INLINE bool uses_volumes(const Scene* scene) {
+    return USES(scene, NESTING) || USES(scene, ATTENUATION) || USES(scene, DISPERSION);
+}
 
 /// Their ranks (shared/volume.h), from the highest down, and then zeros.
 typedef struct {
@@ -12,6 +15,12 @@ typedef struct {
 } VolumeStack;
 
 #define FOR_EACH_LEVEL(level) _Pragma("unroll") for (int level = 0; level < VOLUME_STACK_DEPTH; ++level)
+
+INLINE VolumeStack stack_of_camera(const Scene* scene) {
+    VolumeStack stack;
+    FOR_EACH_LEVEL(level) stack.ranks[level] = scene->settings->camera_ranks[level];
+    return stack;
+}
 
 INLINE Int rank_of(const Scene* scene, Int shape) {
     return shape < 0 ? 0 : gather_int(scene->shape_ranks, max(shape, (Int)0));
@@ -66,7 +75,7 @@ INLINE VolumeStack stack_without(VolumeStack stack, Int rank) {
 INLINE Int entry_for(const Scene* scene, VolumeStack stack, Int rank, Mask lanes) {
     Int entry = stack_has(stack, rank) ? rank : 0;
     lanes &= entry != rank;
-    if (!HAS_MESHES || !any_lane(lanes)) return entry;
+    if (!USES(scene, MESHES) || !any_lane(lanes)) return entry;
     const Int object = volume_member(&scene->volumes->object, rank);
     FOR_EACH_LEVEL(level) {
         const Mask is_part = lanes & (volume_member(&scene->volumes->object, stack.ranks[level]) == object);
@@ -81,7 +90,7 @@ typedef struct {
 } Sides;
 
 /// For a ray that was in `stack`, and met a surface of `rank`.
-INLINE Sides sides_of(const Scene* scene, VolumeStack stack, Int rank, Mask from_outside) {
+REUSED_IF_WIDE Sides sides_of(const Scene* scene, VolumeStack stack, Int rank, Mask from_outside) {
     const Int left = entry_for(scene, stack, rank, !from_outside);
     const VolumeStack outside = choose_stack(from_outside, stack, stack_without(stack, left)),
                       inside = stack_with(outside, rank);

@@ -39,6 +39,7 @@ inline Observer with_defaults(const Observer& given) {
     Observer observer{.warn = or_silence(given.warn)};
     if (given.progress) observer.progress = given.progress;
     if (given.cancelled) observer.cancelled = given.cancelled;
+    if (given.building) observer.building = given.building;
     return observer;
 }
 

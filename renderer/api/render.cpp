@@ -6,6 +6,7 @@
 #include "compute/matmul.hpp"
 #include "compute/reduction.hpp"
 #include "core/files.hpp"
+#include "core/stopwatch.hpp"
 #include "core/version.hpp"
 #include "device/driver_care.hpp"
 #include "device/driver_crash.hpp"
@@ -19,6 +20,7 @@
 #include "job/salvage/salvage.hpp"
 #include "job/selftest/selftest.hpp"
 #include "job/shot/shot.hpp"
+#include "job/warm/warm.hpp"
 #include "job/watch/watch.hpp"
 
 namespace ibl {
@@ -66,10 +68,14 @@ Picture Renderer::render_with(const LoadedScene& scene, const RenderOptions& opt
     const Observer whole = with_defaults(observer);
     engine.check(options);
     if (options.checkpoint) check_writable(*options.checkpoint);
+    const Stopwatch watch;
     LoadedMap& map = engine.map_for(loaded.environment, options, whole.warn);
+    const double map_seconds = watch.seconds();
     state_->late_hashes.turn_to(loaded);
     const bool hashes_now = options.checkpoint || !LateHashes::suit(loaded);
     Rendered rendered = render_shot(engine, {loaded, map, hashes_now}, options, whole);
+    rendered.facts.seconds.load += map_seconds;
+    rendered.facts.seconds.total += map_seconds;
     if (!rendered.denoiser_fault.empty()) whole.warn(rendered.denoiser_fault + "; the picture is left noisy");
     const auto content = std::make_shared<Picture::Content>(
         Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)});
@@ -122,6 +128,8 @@ MergeReport Renderer::checkpoint_to_files(const std::filesystem::path& checkpoin
                                           const WarningSink& warn) {
     return salvage_checkpoint(state_->engine, checkpoint, width, height, outputs, options, or_silence(warn));
 }
+
+void Renderer::warm(const Observer& observer) { run_warm(state_->engine, with_defaults(observer)); }
 
 std::vector<SelftestResult> Renderer::selftest(const SelftestSink& on_result, const WarningSink& warn) {
     std::vector<SelftestResult> results;

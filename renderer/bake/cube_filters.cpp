@@ -48,13 +48,14 @@ double lobe_integral(double alpha) {
 
 }  // namespace
 
-CubeFilters::CubeFilters(Device& device, int lanes)
-    : device_(device),
-      lanes_(lanes),
-      program_(Program::from_file("entry/bake.cl", {{"LANES", lanes}, {"MAP_IS_IMAGE", 0}})),
-      sides_(device.upload(cube_sides())) {
-    program_.flush_denormals = true;
+Program CubeFilters::program(int lanes) {
+    Program program = Program::from_file("entry/bake.cl", {{"LANES", lanes}, {"MAP_IS_IMAGE", 0}});
+    program.flush_denormals = true;
+    return program;
 }
+
+CubeFilters::CubeFilters(Device& device, int lanes)
+    : device_(device), lanes_(lanes), program_(program(lanes)), sides_(device.upload(cube_sides())) {}
 
 void CubeFilters::run(const std::string& name, std::size_t items, const std::vector<KernelArgument>& arguments,
                       const Observer& observer) const {

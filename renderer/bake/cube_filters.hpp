@@ -10,6 +10,8 @@ namespace ibl {
 /// The kernels of baking. Each call reports its own progress, and throws Interrupted if the observer cancels.
 class CubeFilters {
 public:
+    static Program program(int lanes);
+
     CubeFilters(Device& device, int lanes);
 
     /// The map, which lies in a buffer, averaged over each texel. `mean` is its mean radiance.

@@ -74,6 +74,12 @@ void multiply_in_depth(Device& device, std::span<const float> a, std::span<const
 
 }  // namespace
 
+Program matmul_program(Device& device, MatmulShape shape) {
+    MatmulTile tile = choose_tile(device.info(), shape);
+    tile.lanes = device.forms().best({.lanes = tile.lanes}).lanes;
+    return program_for(tile);
+}
+
 void multiply(Device& device, const Memory& a, const Memory& b, const Memory& c, MatmulShape shape, MatmulTile tile) {
     check_sizes(shape, a.bytes() / sizeof(float), b.bytes() / sizeof(float), c.bytes() / sizeof(float));
     const auto [m, k, n] = shape;

@@ -7,6 +7,9 @@
 
 namespace ibl {
 
+/// What `multiply` builds for matrices of about this shape.
+Program matmul_program(Device& device, MatmulShape shape);
+
 /// Queues the product of matrices that are on the device.
 void multiply(Device& device, const Memory& a, const Memory& b, const Memory& c, MatmulShape shape);
 

@@ -59,16 +59,18 @@ Reduction in_pieces(Expression expression, std::size_t count, std::size_t piece,
     return all;
 }
 
+Program program_for(const ReductionTuning& tuning) {
+    return Program::from_file(
+        "entry/reduction.cl",
+        {{"ITEMS", tuning.items}, {"LANES", tuning.lanes}, {"BATCH", tuning.batch}, {"CONTIGUOUS", tuning.contiguous}});
+}
+
 /// The kernel of both passes, built for a tuning that it can run with.
 class ReductionPasses {
 public:
     ReductionPasses(Device& device, const ReductionTuning& tuning) : device_(device), tuning_(tuning) {
         for (;; tuning_.items /= 2) {
-            const Program program = Program::from_file("entry/reduction.cl", {{"ITEMS", tuning_.items},
-                                                                              {"LANES", tuning_.lanes},
-                                                                              {"BATCH", tuning_.batch},
-                                                                              {"CONTIGUOUS", tuning_.contiguous}});
-            kernel_ = device.kernel(program, "summarise");
+            kernel_ = device.kernel(program_for(tuning_), "summarise");
             if (items() <= kernel_.largest_group()) break;
         }
     }
@@ -112,6 +114,12 @@ private:
 };
 
 }  // namespace
+
+Program reduction_program(Device& device) {
+    ReductionTuning tuning = choose_reduction_tuning(device.info());
+    tuning.lanes = device.forms().best({.lanes = tuning.lanes}).lanes;
+    return program_for(tuning);
+}
 
 Reduction reduce(Device& device, const Expression& expression, std::size_t count, const Memory& a, const Memory& c,
                  ReductionTuning tuning) {

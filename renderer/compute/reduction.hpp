@@ -8,6 +8,9 @@
 
 namespace ibl {
 
+/// What `reduce` builds.
+Program reduction_program(Device& device);
+
 /// Reduces `count` elements that are on the device. Only `a_plus_c` reads `c`, which may be `a`.
 Reduction reduce(Device& device, const Expression& expression, std::size_t count, const Memory& a, const Memory& c);
 

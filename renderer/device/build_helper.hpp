@@ -6,7 +6,7 @@
 
 #include "device/device.hpp"
 
-/// PoCL compiles one kernel at a time in a process. So the program starts copies of itself, which build some of a
+/// Drivers compile one kernel at a time in a process. So the program starts copies of itself, which build some of a
 /// scene's kernels and leave them in the cache. Whatever a helper fails to build, its parent builds as usual.
 namespace ibl {
 

@@ -39,11 +39,13 @@ struct Device::State {
     cl::CommandQueue queue;
     std::map<Program, cl::Program> programs;
     Memory scratch;
+    std::map<Program, std::shared_ptr<BuildHelper>> started;
     /// Each with its group size and the binary digits of its number of items, for which a driver may compile it anew.
     std::set<std::tuple<cl_program, std::string, std::size_t, int>> launched;
 
     const cl::Program& built(const Program& program, const DeviceInfo& info) {
         if (const auto found = programs.find(program); found != programs.end()) return found->second;
+        if (auto helper = started.extract(program)) helper.mapped()->wait();
         return programs.emplace(program, opencl::build(program, context, device, info, cache)).first->second;
     }
 };
@@ -78,23 +80,46 @@ Device::Device(std::string_view spec, BinaryCache cache)
 
 Device::~Device() { state_->queue.finish(); }
 
-void Device::build(std::span<const Program> programs) {
-    const bool may_share = info_.type == DeviceType::cpu && state_->cache.keeps_anything() && programs.size() > 1;
+const BinaryCache& Device::cache() const { return state_->cache; }
+
+bool Device::is_cached(const Program& program) const { return opencl::is_cached(program, info_, state_->cache); }
+
+bool Device::has_built(const Program& program) const {
+    return state_->programs.contains(program) || is_cached(program);
+}
+
+bool Device::can_start_building(const Program& program) const {
+    return state_->cache.keeps_anything() && !is_building(program) && !has_built(program) && most_build_helpers() > 0;
+}
+
+void Device::start_building(const std::vector<Program>& programs) {
+    const auto helper = std::make_shared<BuildHelper>(info_.index, programs);
+    for (const Program& program : programs) state_->started.emplace(program, helper);
+}
+
+bool Device::is_building(const Program& program) const { return state_->started.contains(program); }
+
+void Device::build(std::span<const Program> programs, const std::function<void()>& on_step) {
+    const bool may_share = state_->cache.keeps_anything() && programs.size() > 1;
     std::vector<Program> lacking;
     std::ranges::copy_if(programs, std::back_inserter(lacking), [&](const Program& program) {
-        return may_share && !state_->programs.contains(program) && !opencl::is_cached(program, info_, state_->cache);
+        return may_share && !is_building(program) && !has_built(program);
     });
-    if (lacking.size() > 1) {
-        std::vector<std::vector<Program>> shares(std::min(lacking.size(), most_build_helpers() + 1));
-        for (std::size_t i = 0; i < lacking.size(); ++i) {
-            // Dealt there and back, so that whoever has the dearest gets the cheapest too.
-            const std::size_t turn = i % (2 * shares.size());
-            shares[std::min(turn, 2 * shares.size() - 1 - turn)].push_back(lacking[i]);
-        }
-        std::list<BuildHelper> helpers;
-        for (const auto& share : std::span(shares).subspan(1)) helpers.emplace_back(info_.index, share);
-        for (const Program& program : shares.front()) state_->built(program, info_);
-        for (BuildHelper& helper : helpers) helper.wait();
+    std::vector<std::vector<Program>> shares(lacking.empty() ? 0 : std::min(lacking.size(), most_build_helpers() + 1));
+    for (std::size_t i = 0; i < lacking.size(); ++i) {
+        // Dealt there and back, so that whoever has the dearest gets the cheapest too.
+        const std::size_t turn = i % (2 * shares.size());
+        shares[std::min(turn, 2 * shares.size() - 1 - turn)].push_back(lacking[i]);
+    }
+    std::list<BuildHelper> helpers;
+    for (std::size_t i = 1; i < shares.size(); ++i) helpers.emplace_back(info_.index, shares[i]);
+    for (const Program& program : shares.empty() ? lacking : shares.front()) {
+        state_->built(program, info_);
+        on_step();
+    }
+    for (BuildHelper& helper : helpers) {
+        helper.wait();
+        on_step();
     }
     for (const Program& program : programs) state_->built(program, info_);
 }

@@ -91,10 +91,25 @@ public:
     Device& operator=(const Device&) = delete;
 
     const DeviceInfo& info() const { return info_; }
+    const BinaryCache& cache() const;
     FormChooser& forms() { return forms_; }
 
-    /// Builds ahead of their use, side by side where it can. The dearest should come first.
-    void build(std::span<const Program> programs);
+    bool is_cached(const Program& program) const;
+
+    /// Whether it needs no compiler.
+    bool has_built(const Program& program) const;
+
+    /// Whether it needs one, and a helper could run that.
+    bool can_start_building(const Program& program) const;
+
+    /// Has a helper build them meanwhile. The first use of one of them waits for that.
+    void start_building(const std::vector<Program>& programs);
+    bool is_building(const Program& program) const;
+
+    /// Builds ahead of their use, side by side where it can. The dearest should come first. `on_step` is called
+    /// whenever some have become ready.
+    void build(
+        std::span<const Program> programs, const std::function<void()>& on_step = [] {});
 
     /// Builds the program on first use, or takes it from the cache.
     Kernel kernel(const Program& program, const std::string& name);

@@ -18,4 +18,6 @@ std::string default_device_spec();
 /// DeviceError if nothing matches.
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view spec);
 
+inline bool is_pocl(const DeviceInfo& device) { return device.platform == "Portable Computing Language"; }
+
 }  // namespace ibl

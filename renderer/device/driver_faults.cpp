@@ -30,7 +30,7 @@ DriverFault likely_fault(DriverTask task, const DeviceInfo* device) {
     if (const auto cap = tight_memory_cap()) return {fmt::format("It may lack memory; {}", *cap)};
     if (device == nullptr)
         return {"Update or reinstall it. To leave a driver out, set OCL_ICD_VENDORS to the .icd file of another"};
-    if (device->platform == "Portable Computing Language") {
+    if (is_pocl(*device)) {
         const std::filesystem::path cache = pocl_cache();
         if (is_nearly_full(cache) || !can_be_written(cache)) {
             return {

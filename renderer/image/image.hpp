@@ -80,12 +80,6 @@ inline void clear_pixels_from(std::size_t first, Image& image) {
     std::ranges::fill(std::span(image.alpha).subspan(first), 0);
 }
 
-/// A shadow catcher's estimate is right on average but may overshoot. That is cut off only once a picture is whole.
-inline void cut_overshoot(Image& image) {
-    for (float& value : image.rgb) value = std::max(value, 0.0F);
-    for (float& value : image.alpha) value = std::clamp(value, 0.0F, 1.0F);
-}
-
 /// Pixels ready for a screen: 8-bit sRGB with straight alpha, four bytes each.
 struct DisplayImage {
     int width = 0;

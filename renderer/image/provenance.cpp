@@ -30,6 +30,8 @@ void record_provenance(const Provenance& provenance, Image& image) {
         image.attributes[complete_hash_attribute] = provenance.complete_scene_hash;
     image.attributes["ibl:mapHash"] = provenance.map_hash;
     image.attributes["ibl:caustics"] = provenance.has_photons ? "auto" : "paths";
+    if (provenance.max_bounces) image.attributes["ibl:maxBounces"] = std::to_string(*provenance.max_bounces);
+    if (!provenance.mended.empty()) image.attributes["ibl:mended"] = provenance.mended;
     if (provenance.denoised) image.attributes["ibl:denoised"] = "Intel Open Image Denoise";
 }
 
@@ -50,7 +52,9 @@ std::optional<Provenance> read_provenance(const Image& image) {
                       .complete_scene_hash = text_attribute(image, complete_hash_attribute),
                       .map_hash = text_attribute(image, "ibl:mapHash"),
                       .denoised = is_denoised(image),
-                      .has_photons = has_photons(image)};
+                      .has_photons = has_photons(image),
+                      .max_bounces = parse_whole_text<int>(text_attribute(image, "ibl:maxBounces")),
+                      .mended = text_attribute(image, "ibl:mended")};
 }
 
 }  // namespace ibl

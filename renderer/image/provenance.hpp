@@ -25,8 +25,13 @@ struct Provenance {
     std::string complete_scene_hash;  ///< empty before 1.2.0, and only then does `scene_hash` count
     std::string map_hash;
     bool denoised = false;
-    bool has_photons = false;  ///< its caustics are `auto`, not `paths`
+    bool has_photons = false;        ///< its caustics are `auto`, not `paths`
+    std::optional<int> max_bounces;  ///< nothing before 1.2.0
+    std::string mended;              ///< what this picture has that releases before 1.2.0 got wrong
 };
+
+/// The default of `render.max_bounces` before 1.2.0.
+constexpr int earlier_default_bounces = 12;
 
 /// A hash of all that went into a batch's output, by which --skip-existing knows it.
 constexpr const char* recipe_attribute = "ibl:recipe";

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "loader/contacts.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/framing.hpp"
 #include "loader/inside_out.hpp"
@@ -115,6 +116,7 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     join_masks_to_colors(scene);
     mend_twin_faces(scene);
     turn_volumes_outwards(scene);
+    part_glass_from_contacts(scene);
     if (printed != nullptr) *printed = print_document(document, chooses_camera ? &scene.camera : nullptr);
 } catch (const TextureBudget::Exceeded& exceeded) {
     throw InputError(exceeded.message);

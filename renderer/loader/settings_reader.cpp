@@ -57,7 +57,10 @@ RenderSettings read_render_settings(const Value& value) {
     RenderSettings render;
     section.choice("integrator", render.integrator, integrators);
     section.number("samples", render.samples, {1, limits::samples});
-    section.number("max_bounces", render.max_bounces, {0, limits::bounces});
+    if (const auto bounces = section.find("max_bounces")) {
+        if (const auto limit = bounces->whole_number_or("auto", {0, limits::bounces}))
+            render.max_bounces = static_cast<int>(*limit);
+    }
     section.number("seed", render.seed, {0, std::numeric_limits<std::uint32_t>::max()});
     if (const std::optional<Value> clamp = section.find("clamp"))
         render.clamp = clamp->number({1e-15, limits::largest_radiance});

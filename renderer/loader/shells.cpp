@@ -140,17 +140,10 @@ Shells find_shells(const Assembly& assembly) {
 double winding_number(const Assembly& assembly, const Shells& shells, const Shell& shell, const glm::dvec3& point) {
     double sum = 0;
     for (const std::uint32_t triangle : shell.triangles) {
-        const std::array<glm::vec3, 3> corners = assembly.corners(triangle);
-        const auto way_to = [&](int corner) { return glm::normalize(glm::dvec3(corners[corner]) - point); };
-        const glm::dvec3 a = way_to(0);
-        const glm::dvec3 b = way_to(1);
-        const glm::dvec3 c = way_to(2);
-        // Half the solid angle (Van Oosterom and Strackee, 1983).
-        const double angle =
-            std::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
-        if (!std::isnan(angle)) sum += shells.is_against_rest[triangle] ? -angle : angle;
+        const double angle = solid_angle(assembly.corners(triangle), point);
+        sum += shells.is_against_rest[triangle] ? -angle : angle;
     }
-    return sum / (2 * std::numbers::pi);
+    return sum / (4 * std::numbers::pi);
 }
 
 }  // namespace ibl::loader

@@ -55,6 +55,14 @@ std::optional<double> Value::number_or(std::string_view word, Range range) const
     return value;
 }
 
+std::optional<double> Value::whole_number_or(std::string_view word, Range range) const {
+    if (lower_case(trimmed(as_text())) == word) return {};
+    const std::optional<double> value = as_number();
+    if (!value || !contains(range, *value) || *value != std::floor(*value))
+        return fail_as_number(in_quotes(word) + " or a whole number", range);
+    return value;
+}
+
 std::optional<double> Value::whole_number(Range range) const {
     const std::optional<double> value = as_number();
     if (!value || !contains(range, *value) || *value != std::floor(*value)) {

@@ -43,6 +43,7 @@ public:
     /// Gives nothing, and notes no fault, for `word` in any letter case.
     std::optional<double> number_or(std::string_view word, Range range) const;
     std::optional<double> whole_number(Range range) const;
+    std::optional<double> whole_number_or(std::string_view word, Range range) const;
     std::optional<bool> boolean() const;
     std::optional<std::string_view> text() const;
     std::optional<glm::dvec3> vector(Range range) const;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include <glm/geometric.hpp>
+
 namespace ibl {
 namespace {
 
@@ -96,6 +98,15 @@ std::vector<bool> faces_wound_otherwise(std::vector<FaceEdge> edges, std::size_t
     std::vector<bool> otherwise(faces);
     for (std::uint32_t face = 0; face < faces; ++face) otherwise[face] = sides.find(2 * face) % 2 != 0;
     return otherwise;
+}
+
+double solid_angle(const std::array<glm::vec3, 3>& corners, const glm::dvec3& point) {
+    const auto way_to = [&](int corner) { return glm::normalize(glm::dvec3(corners[corner]) - point); };
+    const glm::dvec3 a = way_to(0);
+    const glm::dvec3 b = way_to(1);
+    const glm::dvec3 c = way_to(2);
+    const double half = std::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
+    return std::isnan(half) ? 0 : 2 * half;
 }
 
 }  // namespace ibl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -36,6 +37,9 @@ inline std::uint64_t undirected_key(std::uint64_t key) { return std::min(key, re
 
 /// The indices of keys that are each other's reverse, the lower first. None is in two pairs, and 0 is in none.
 std::vector<std::pair<std::uint32_t, std::uint32_t>> reversed_pairs(std::span<const std::uint64_t> keys);
+
+/// Of a triangle, as a point sees it: positive from behind (Van Oosterom and Strackee, 1983).
+double solid_angle(const std::array<glm::vec3, 3>& corners, const glm::dvec3& point);
 
 /// Each set is known by its lowest member.
 class DisjointSets {

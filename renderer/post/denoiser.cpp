@@ -184,7 +184,7 @@ void Denoiser::filter(BulkVector<float>& rgb, bool is_radiance, const Image& siz
     oidn.check();
 }
 
-void Denoiser::denoise_shadows(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
+void Denoiser::denoise_alpha(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
     // The filter is given the light that is left, since it was trained on pictures.
     BulkVector<float> light(3 * image.pixel_count());
     for (std::size_t i = 0; i < light.size(); ++i)
@@ -192,10 +192,10 @@ void Denoiser::denoise_shadows(Image& image, const BulkVector<float>& albedo, co
     filter(light, false, image, albedo, normal);
     const std::vector<float> most = alpha_of_neighbours(image);
     for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
-        const bool is_covered = image.alpha[pixel] == 1 &&
-                                (normal[3 * pixel] != 0 || normal[3 * pixel + 1] != 0 || normal[3 * pixel + 2] != 0);
         const float filtered =
             1 - (light[3 * pixel] + light[3 * pixel + 1] + light[3 * pixel + 2]) / (3 * shadow_scale);
+        // All samples of a pixel may hit a veil by chance, but then the filter knows better.
+        const bool is_covered = image.alpha[pixel] == 1 && filtered > 0.95F;
         if (!is_covered) image.alpha[pixel] = std::clamp(filtered, 0.0F, most[pixel]);
     }
 }

@@ -21,8 +21,8 @@ public:
     /// pixel and may be a little noisy. Throws DeviceError.
     void denoise(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const;
 
-    /// The same for the alpha, where it holds shadows. What is wholly clear or wholly covered stays so.
-    void denoise_shadows(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const;
+    /// The same for the alpha. What is wholly clear or wholly covered stays so.
+    void denoise_alpha(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const;
 
 private:
     void filter(BulkVector<float>& rgb, bool is_radiance, const Image& size, const BulkVector<float>& albedo,

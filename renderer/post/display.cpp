@@ -10,8 +10,10 @@
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "image/cropping.hpp"
+#include "image/overshoot.hpp"
 #include "image/provenance.hpp"
 #include "post/backplate.hpp"
+#include "render/programs.hpp"
 #include "shared/tone_curves.h"
 
 namespace ibl {
@@ -24,7 +26,8 @@ int curve_of(Tonemap tonemap) {
 }
 
 int backing_of(const Image& image, const DisplaySettings& settings) {
-    if (settings.backplate != nullptr) return kernel::BACKING_PLATE;
+    if (settings.backplate != nullptr)
+        return image.attributes.contains(backdrop_attribute) ? kernel::BACKING_PLATE_WITH_LIGHT : kernel::BACKING_PLATE;
     if (settings.background) return kernel::BACKING_COLOR;
     if (settings.over_black) return kernel::BACKING_BLACK;
     return image.attributes.contains(shadows_attribute) ? kernel::BACKING_NONE_WITH_SHADOWS : kernel::BACKING_NONE;
@@ -56,7 +59,8 @@ BulkVector<float> through_view(const Image& image, const DisplaySettings& settin
     BulkVector<float> shown =
         viewed(image.rgb, [&](std::size_t pixel) { return opacity(pixel) > 0 ? gain / opacity(pixel) : 0; });
     for (std::size_t i = 0; i < shown.size(); ++i) shown[i] *= opacity(i / 3);
-    if (backing_of(image, settings) != kernel::BACKING_COLOR) return shown;
+    const int backing = backing_of(image, settings);
+    if (backing != kernel::BACKING_COLOR && backing != kernel::BACKING_PLATE_WITH_LIGHT) return shown;
     // As the kernel does for the highlights of glass. A view may lift black, which must not tint the background.
     const BulkVector<float> whole = viewed(image.rgb, plain);
     const BulkVector<float> black = viewed({0, 0, 0}, plain);
@@ -82,7 +86,7 @@ void check_exposure(double stops) {
 Color tone_mapped(const Color& radiance, Tonemap tonemap) { return kernel::tonemap(curve_of(tonemap), radiance); }
 
 DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings) {
-    const Kernel kernel = device.kernel(Program::from_file("entry/display.cl"), "to_display");
+    const Kernel kernel = device.kernel(small_program(), "to_display");
     const auto gain = static_cast<float>(std::exp2(std::clamp(settings.stops, -126.0, 127.0)));
     const bool has_view = settings.view != nullptr;
     const bool is_deep = settings.bits == 16;

@@ -15,11 +15,12 @@ struct PreparedAreaLights {
     double squared_power = 0;  ///< of its square
 };
 
-/// The luminance that each shape gives off. Empty if none does.
-std::vector<float> brightness_of_shapes(std::span<const Material> materials,
-                                        std::span<const std::uint32_t> shape_materials);
+/// A hash of all that `prepare_area_lights` reads, beside the geometry.
+std::uint64_t inputs_of_area_lights(std::span<const Material> materials,
+                                    std::span<const std::uint32_t> shape_materials);
 
-PreparedAreaLights prepare_area_lights(const Geometry& geometry, const MeshTrees& trees,
-                                       std::span<const float> brightness);
+/// Without `shape_materials` there are none.
+PreparedAreaLights prepare_area_lights(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
+                                       std::span<const std::uint32_t> shape_materials);
 
 }  // namespace ibl

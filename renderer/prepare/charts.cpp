@@ -43,9 +43,9 @@ kernel::Chart chart_of(const Plane& plane, const glm::dmat4& transform) {
 
 }  // namespace
 
-BulkVector<kernel::Chart> prepare_charts(const Scene& scene, const Geometry& geometry, bool in_any_case) {
+BulkVector<kernel::Chart> prepare_charts(const Scene& scene, const Geometry& geometry) {
     BulkVector<kernel::Chart> charts;
-    if (!in_any_case && !needs_charts(scene)) return charts;
+    if (!needs_charts(scene)) return charts;
     const auto add = [&](const auto& shape) {
         charts.push_back(chart_of(
             shape, glm::translate(glm::dmat4(1), -geometry.origin) * scene.posed(scene.transforms[shape.transform])));

@@ -37,6 +37,14 @@ Features& Features::remove(Feature feature) {
     return *this;
 }
 
+Features Features::built_as(Build build) const {
+    return Features(*this)
+        .remove(Feature::EVERYTHING)
+        .remove(Feature::COMPACT_CODE)
+        .add(Feature::EVERYTHING, build == Build::general)
+        .add(Feature::COMPACT_CODE, build != Build::special);
+}
+
 int Features::material_rows() const {
     int rows = 0;
     for (const ParameterRow& row : parameter_table) {
@@ -46,9 +54,10 @@ int Features::material_rows() const {
 }
 
 std::map<std::string, int> Features::macros(KernelPurpose purpose) const {
-    std::map<std::string, int> macros{{"MATERIAL_ROWS", material_rows()}};
+    std::map<std::string, int> macros{
+        {"MATERIAL_ROWS", (has(Feature::EVERYTHING) ? everything() : *this).material_rows()}};
     for (const FeatureRow& row : feature_table)
-        macros.emplace(row.macro, has(row.feature) && row.needed_for <= purpose ? 1 : 0);
+        macros.emplace(row.macro, is_built(row.feature) && row.needed_for <= purpose ? 1 : 0);
     for (const ParameterRow& row : parameter_table) macros["PARAMETER_" + upper_case(row.key)] = row.place;
     return macros;
 }

@@ -24,10 +24,17 @@ struct FeatureRow {
 constexpr std::array feature_table{FEATURES(IBL_AS_ROW)};
 #undef IBL_AS_ROW
 
-/// What a scene needs of the kernels. They are built once for each combination.
+/// How the kernels are compiled.
+enum class Build {
+    general,  ///< with every feature, so once for all scenes
+    compact,  ///< with a scene's own, as quickly as can be
+    special   ///< with a scene's own, to run as fast as can be
+};
+
+/// What a scene needs of the kernels. Special ones are built for each combination.
 class Features {
 public:
-    /// Such a build is slower, but serves any scene.
+    /// With Feature::EVERYTHING the kernels are the general ones, whatever else is set.
     static Features everything();
 
     bool has(Feature feature) const { return wanted_[static_cast<std::size_t>(feature)]; }
@@ -35,6 +42,14 @@ public:
     Features& add(std::span<const Material> materials);
     Features& add(const Geometry& geometry);
     Features& remove(Feature feature);
+
+    Features built_as(Build build) const;
+
+    /// As Settings has them.
+    std::uint64_t bits() const { return wanted_.to_ullong(); }
+
+    /// Whether the kernels have its code.
+    bool is_built(Feature feature) const { return has(feature) || has(Feature::EVERYTHING); }
 
     /// How many rows of four floats a material takes, to have room for all parameters that are in use.
     int material_rows() const;

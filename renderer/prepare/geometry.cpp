@@ -103,7 +103,8 @@ Geometry prepare_geometry(const Scene& scene, const Viewpoint& viewpoint, const 
     add_round_shapes(scene, viewpoint, move_points, geometry);
     geometry.index = {.spheres = static_cast<int>(geometry.spheres.size()),
                       .ellipsoids = static_cast<int>(geometry.ellipsoids.size()),
-                      .planes = static_cast<int>(viewpoint.giants.size() + scene.planes.size())};
+                      .planes = static_cast<int>(viewpoint.giants.size() + scene.planes.size()),
+                      .instances = static_cast<int>(geometry.instances.list.size())};
     index_shapes(geometry);
     return geometry;
 }

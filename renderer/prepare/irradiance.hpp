@@ -1,13 +1,13 @@
 #pragma once
 
-#include <vector>
+#include <memory>
 
 #include "image/image.hpp"
+#include "shared/environment.h"
 
 namespace ibl {
 
-/// The luminance that the map gives an open surface, for the normals of kernels/shared/environment.h, in the map's own
-/// axes. It is exact for level ground.
-std::vector<float> tabulate_irradiance(const Image& map);
+/// What the map gives a surface with nothing in the way, before its intensity.
+std::unique_ptr<kernel::Irradiance> tabulate_irradiance(const Image& map);
 
 }  // namespace ibl

@@ -40,7 +40,7 @@ void limit_channels(const Material& material, const Material::Textured& textured
     // Glass that is rough anywhere is rough everywhere; see `kind_of`.
     const bool is_rough_glass =
         kind_of(material) == kernel::MATERIAL_ROUGH_GLASS && parameter == Parameter("roughness");
-    const auto low = is_rough_glass ? 0.01F : static_cast<float>(parameter->low);
+    const auto low = is_rough_glass ? LEAST_ROUGH : static_cast<float>(parameter->low);
     const auto high = static_cast<float>(parameter->high);
     for (int i = 0; i < width_of(parameter.row()); ++i) {
         const float constant = material.floats(parameter)[i];

@@ -10,7 +10,7 @@
 
 namespace ibl {
 bool may_have_caustics(const Scene& scene, std::span<const std::uint32_t> shape_materials) {
-    return scene.render.integrator == Integrator::path && scene.render.max_bounces > 0 &&
+    return scene.render.integrator == Integrator::path && scene.render.most_bounces() > 0 &&
            std::ranges::any_of(shape_materials,
                                [&](std::uint32_t material) { return casts_caustics(scene.materials[material]); });
 }

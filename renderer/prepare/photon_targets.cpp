@@ -9,7 +9,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "scene/material_traits.hpp"
+#include "scene/background.hpp"
 
 namespace ibl {
 namespace {
@@ -36,13 +36,23 @@ glm::vec4 sphere_around(std::span<const glm::vec3> points, float least_radius) {
     return {center, std::max(quantile(values, 0.6), least_radius)};
 }
 
-/// How much the camera sees of the surroundings of a sphere: 1 if all that it sees is right there.
-double nearness(const glm::vec4& sphere, std::span<const glm::vec3> receivers, std::size_t step, double view_radius) {
+/// From a sphere's centre to the way from a point to the source.
+float distance_from_beam(const glm::vec3& center, const glm::vec3& point, const glm::vec4& source) {
+    const glm::vec3 way = glm::vec3(source) - point * source.w;
+    const float along = std::max(glm::dot(center - point, way) / std::max(glm::dot(way, way), 1e-30F), 0.0F);
+    return glm::distance(center, point + way * (source.w > 0 ? std::min(along, 1.0F) : along));
+}
+
+/// How much the camera sees of the surroundings of a sphere: 1 if all that it sees is right there. Glass also lights
+/// what is in its shadow from a `source`, however far away.
+double nearness(const glm::vec4& sphere, const std::optional<glm::vec4>& source, std::span<const glm::vec3> receivers,
+                std::size_t step, double view_radius) {
     double sum = 0;
     double count = 0;
     for (std::size_t i = 0; i < receivers.size(); i += step, ++count) {
-        const double gap =
-            std::max(glm::distance(receivers[i], glm::vec3(sphere)) - sphere.w, 0.0F) / (view_radius / 2);
+        const float distance =
+            source ? distance_from_beam(sphere, receivers[i], *source) : glm::distance(receivers[i], glm::vec3(sphere));
+        const double gap = std::max(distance - sphere.w, 0.0F) / (view_radius / 2);
         sum += 1 / (1 + gap * gap);
     }
     return sum / count;
@@ -66,6 +76,13 @@ glm::vec3 way_to(const Caster& caster, const glm::vec3& point) {
     return normal * glm::dot(glm::vec3(caster.plane.anchor) - point, normal);
 }
 
+/// A catcher shows only the caustics of glass.
+double strength_of_caustic(const Material& material, bool for_catcher) {
+    if (is_clear(material)) return 1;
+    const bool is_plastic = material.type() == MaterialType::pbr && material.number("metallic") == 0;
+    return for_catcher ? 0.05 : is_plastic ? 0.3 : 1;
+}
+
 }  // namespace
 
 glm::vec4 typical_source(std::span<const glm::vec4> sources) {
@@ -78,10 +95,15 @@ std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, c
                                  std::span<const kernel::Plane> planes,
                                  std::span<const std::uint32_t> shape_materials) {
     const glm::dmat4 to_origin = glm::translate(glm::dmat4(1), -geometry.origin);
+    const bool for_catcher = catches_glass(scene);
     std::vector<Caster> casters;
     for (int shape = 0; shape < std::ssize(shape_materials); ++shape) {
-        if (!casts_caustics(scene.materials[shape_materials[shape]])) continue;
-        Caster& caster = casters.emplace_back(Caster{.shape = shape, .is_sphere = shape < geometry.index.spheres});
+        const Material& material = scene.materials[shape_materials[shape]];
+        if (!casts_caustics(material)) continue;
+        Caster& caster = casters.emplace_back(Caster{.shape = shape,
+                                                     .is_sphere = shape < geometry.index.spheres,
+                                                     .is_clear = is_clear(material),
+                                                     .strength = strength_of_caustic(material, for_catcher)});
         if (caster.is_sphere) {
             caster.box = box_around(glm::vec3(geometry.spheres[shape]), glm::dvec3(geometry.spheres[shape].w));
         } else if (shape < geometry.first_plane()) {
@@ -98,7 +120,7 @@ std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, c
 }
 
 PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, std::span<const glm::vec3> receivers,
-                          float least_radius) {
+                          const glm::vec4& source, float least_radius) {
     PhotonTargets targets{.densities = BulkVector<float>(shapes, 0)};
     if (receivers.empty()) return targets;
     targets.image = targets.view = sphere_around(receivers, least_radius);
@@ -106,15 +128,16 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
     const std::size_t step = 1 + std::min(receivers.size() / 8, casters.size() * receivers.size() >> 22);
     std::vector<double> areas;
     std::vector<double> weights;
-    const auto add = [&](const kernel::PhotonTarget& target, double area) {
+    const auto add = [&](const kernel::PhotonTarget& target, double area, const Caster& caster) {
         targets.list.push_back(target);
         areas.push_back(area);
-        weights.push_back(area * nearness(target.sphere, receivers, step, targets.view.w));
+        const auto through = caster.is_clear ? std::optional(source) : std::nullopt;
+        weights.push_back(caster.strength * area * nearness(target.sphere, through, receivers, step, targets.view.w));
     };
     for (const Caster& caster : casters) {
         const auto [target, area] = caster.box ? target_of(caster) : std::pair<kernel::PhotonTarget, double>();
         if (caster.box && target.sphere.w <= large_in_views * targets.view.w) {
-            add(target, area);
+            add(target, area, caster);
         } else {
             targets.densities[caster.shape] = -1;
             const glm::vec3 way = way_to(caster, targets.view);
@@ -128,8 +151,8 @@ PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, s
     if (has_large) {
         // Large shapes take at most half of the photons, or they would starve the small ones before them.
         const double of_small = std::accumulate(weights.begin(), weights.end(), 0.0);
-        add({.sphere = targets.view, .shape = kernel::LARGE_SHAPES},
-            std::numbers::pi * targets.view.w * targets.view.w);
+        add({.sphere = targets.view, .shape = kernel::LARGE_SHAPES}, std::numbers::pi * targets.view.w * targets.view.w,
+            {});
         if (of_small > 0) weights.back() = std::min(weights.back(), of_small);
     }
 

@@ -21,6 +21,8 @@ struct Caster {
     int shape = 0;
     std::optional<Box> box;
     bool is_sphere = false;
+    bool is_clear = false;
+    double strength = 1;  ///< about how much of the light that falls on it makes a caustic
     kernel::Plane plane{};
 };
 
@@ -29,7 +31,7 @@ std::vector<Caster> find_casters(const Scene& scene, const Geometry& geometry, c
 
 /// Shares the photons out by how near each caster is to `receivers`, which are points that the camera sees.
 PhotonTargets aim_photons(std::span<const Caster> casters, std::size_t shapes, std::span<const glm::vec3> receivers,
-                          float least_radius);
+                          const glm::vec4& source, float least_radius);
 
 /// The one of several points or directions that is nearest to their median.
 glm::vec4 typical_source(std::span<const glm::vec4> sources);

@@ -5,6 +5,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "prepare/enclosures.hpp"
+
 namespace ibl {
 namespace {
 
@@ -24,7 +26,7 @@ double light_near_target(const PunctualLight& light, const Camera& camera) {
 
 }  // namespace
 
-PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const glm::dvec3& origin) {
+PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const Geometry& geometry, const MeshTrees& trees) {
     PreparedPunctualLights prepared;
     std::vector<double> amounts;
     for (const PunctualLight& given : scene.lights) {
@@ -32,11 +34,14 @@ PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const glm::dv
         const double amount = light_near_target(light, scene.camera);
         if (!(amount > 0)) continue;
         const bool is_far = light.type == LightType::directional;
-        prepared.list.push_back(
-            {.place = is_far ? glm::dvec4(-glm::normalize(light.direction), 0) : glm::dvec4(light.position - origin, 1),
-             .color =
-                 glm::dvec4(glm::dvec3(light.color) * light.intensity, light.range && !is_far ? 1 / *light.range : 0),
-             .cone = cone_of(light)});
+        const double index = is_far ? 1 : index_within(volumes_around(light.position, scene, geometry, trees));
+        prepared.list.push_back({.place = is_far ? glm::dvec4(-glm::normalize(light.direction), 0)
+                                                 : glm::dvec4(light.position - geometry.origin, 1),
+                                 .color = glm::dvec4(glm::dvec3(light.color) * light.intensity,
+                                                     light.range && !is_far ? 1 / *light.range : 0),
+                                 .cone = cone_of(light),
+                                 .photon = {0, 0, 1 / (index * index), 0}});
+        prepared.is_any_in_glass = prepared.is_any_in_glass || index != 1;
         amounts.push_back(amount);
         prepared.light += amount;
     }
@@ -44,7 +49,7 @@ PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const glm::dv
     double before = 0;
     for (std::size_t i = 0; i < amounts.size(); ++i) {
         const double probability = 0.75 * amounts[i] / prepared.light + 0.25 / static_cast<double>(amounts.size());
-        prepared.list[i].photon = {probability, before, 0, 0};
+        prepared.list[i].photon = {probability, before, prepared.list[i].photon.z, 0};
         before += probability;
     }
     return prepared;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "prepare/geometry.hpp"
 #include "shared/punctual.h"
 
 namespace ibl {
@@ -11,8 +11,9 @@ namespace ibl {
 struct PreparedPunctualLights {
     std::vector<kernel::PunctualLight> list;
     double light = 0;  ///< roughly the irradiance that they give around the camera's target
+    bool is_any_in_glass = false;
 };
 
-PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const glm::dvec3& origin);
+PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const Geometry& geometry, const MeshTrees& trees);
 
 }  // namespace ibl

@@ -74,13 +74,11 @@ void index_shapes(Geometry& geometry) {
     index.tree_low = {box.low, 0};
     index.tree_high = {box.high, 0};
     if (items.size() == 1 && !geometry.instances.traced.empty()) {
-        index.tree = kernel::TREE_OF_ONE_INSTANCE;
         index.root = static_cast<int>(geometry.instances.traced[0].index);
         geometry.steps_of_dearest_ray += geometry.instances.trees[0].steps_of_dearest_ray;
         return;
     }
     const auto shape_of = [](std::span<const BvhItem> leaf) { return static_cast<int>(leaf[0].index); };
-    index.tree = kernel::TREE_OF_NODES;
     index.root = build_bvh(items, 1, shape_of, geometry.nodes);
 
     std::vector<double> in_instance(geometry.instances.list.size());

@@ -129,7 +129,7 @@ TexelLayout lay_out_texels(std::span<const Material> materials, const TexelRoom&
         }
     }
     place_images(layout);
-    if (room.always_paged || layout.bytes > std::min(room.largest_buffer_bytes, last_first_texel * texel_word_bytes)) {
+    if (layout.bytes > std::min(room.largest_buffer_bytes, last_first_texel * texel_word_bytes)) {
         layout.page_bytes = page_bytes;
         place_images(layout);
     }

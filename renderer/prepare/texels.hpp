@@ -14,7 +14,6 @@ namespace ibl {
 struct TexelRoom {
     std::uint64_t bytes = 0;
     std::uint64_t largest_buffer_bytes = 0;
-    bool always_paged = false;  ///< for kernels that are built before it is known what they will need
 };
 
 /// An image in the array of texels, whole or reduced.

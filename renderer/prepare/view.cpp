@@ -49,20 +49,25 @@ void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mea
         settings.dome = {glm::dvec3(0, ground->height, 0) - origin, ground->radius};
         settings.floor_level = static_cast<float>(-origin.y);
     }
-    if (!glass_shows_background(scene)) return;
+    if (!backdrop_gives_light(scene)) return;
     // An automatic exposure is not known yet. It will be near the one that shows the map's mean as white.
     const double white =
         scene.film.exposure ? std::exp2(-*scene.film.exposure) : mean_of_map * scene.environment.intensity;
-    settings.backdrop = {scene.film.background.value() * static_cast<float>(white), 1};
+    settings.backdrop = {scene.film.background.value_or(Color(1)) * static_cast<float>(white),
+                         glass_shows_background(scene) ? 1 : 0};
 }
 
-bool floor_hides_lower_half(const Scene& scene, std::span<const kernel::Plane> planes, const glm::dvec3& origin) {
+LevelFloor floor_under_camera(const Scene& scene, std::span<const kernel::Plane> planes, const glm::dvec3& origin) {
+    LevelFloor found = LevelFloor::none;
     for (std::size_t i = 0; i < planes.size(); ++i) {
+        const Material& material = scene.materials[scene.planes[i].material];
         const bool is_level = glm::abs(planes[i].normal) == glm::vec4(0, 1, 0, 0);
         const bool is_below = scene.camera.position.y - origin.y > planes[i].anchor.y;
-        if (is_level && is_below && is_opaque(scene.materials[scene.planes[i].material])) return true;
+        if (!is_level || !is_below || !is_opaque(material)) continue;
+        if (catches_shadows(material)) return LevelFloor::catcher;
+        found = LevelFloor::opaque;
     }
-    return false;
+    return found;
 }
 
 }  // namespace ibl

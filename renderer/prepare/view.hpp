@@ -16,7 +16,9 @@ kernel::Environment prepare_environment(const Environment& environment);
 /// The map's ground, and the background that glass shows.
 void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mean_of_map, kernel::Settings& settings);
 
-/// Whether the camera is over a level plane that no light passes. The map's lower half is then not sampled.
-bool floor_hides_lower_half(const Scene& scene, std::span<const kernel::Plane> planes, const glm::dvec3& origin);
+/// An endless level plane under the camera. No light gets through an opaque one, and no photon through a catcher.
+enum class LevelFloor { none, opaque, catcher };
+
+LevelFloor floor_under_camera(const Scene& scene, std::span<const kernel::Plane> planes, const glm::dvec3& origin);
 
 }  // namespace ibl

@@ -8,6 +8,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "prepare/enclosures.hpp"
 #include "scene/material_traits.hpp"
 
 namespace ibl {
@@ -80,6 +81,18 @@ PreparedVolumes prepare_volumes(const Scene& scene, const Geometry& geometry, co
         volumes.list.push_back({static_cast<int>(object.material), static_cast<int>(object.id)});
     }
     return volumes;
+}
+
+std::vector<int> ranks_around_camera(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
+                                     const PreparedVolumes& volumes) {
+    std::vector<int> ranks;
+    if (!volumes.shape_ranks.empty()) {
+        for (const Enclosure& volume : volumes_around(scene.camera.position, scene, geometry, trees))
+            ranks.push_back(volumes.shape_ranks[volume.shape]);
+    }
+    std::ranges::sort(ranks, std::greater());
+    ranks.resize(kernel::VOLUME_STACK_DEPTH);
+    return ranks;
 }
 
 }  // namespace ibl

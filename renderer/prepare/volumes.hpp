@@ -13,4 +13,8 @@ struct PreparedVolumes {
 /// Ranks the shapes that bound a volume: by priority, then the smaller bounding box, then the earlier in the scene.
 PreparedVolumes prepare_volumes(const Scene& scene, const Geometry& geometry, const MeshTrees& trees);
 
+/// The stack that the camera's paths begin with.
+std::vector<int> ranks_around_camera(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
+                                     const PreparedVolumes& volumes);
+
 }  // namespace ibl

@@ -10,13 +10,13 @@ unsigned set_of(unsigned sample) { return sample / kernel::SAMPLES_IN_ROUND * sa
 
 }  // namespace
 
-CausticTracer::CausticTracer(const Stage& stage, const Observer& observer)
-    : layout_(photon_layout(stage.scene().settings().camera)),
+CausticTracer::CausticTracer(const Stage& stage, const PixelRegion& region)
+    : layout_(photon_layout(stage.scene())),
       aimed_(aim_photons_at_view(stage, layout_)),
-      tracing_{scene().kernel("photons.cl", "trace_photons"), Pacer(scene())},
-      gathering_{scene().kernel("gather.cl", "gather_caustics"), tracing_.pacer},
-      link_(scene().kernel("photons.cl", "link_photons")),
-      glints_(scene(), observer) {
+      tracing_{scene().caustic_kernel(kernel::TASK_PHOTONS), Pacer(scene())},
+      gathering_{scene().caustic_kernel(kernel::TASK_GATHER), tracing_.pacer},
+      link_(scene().device().kernel(small_program(), "link_photons")),
+      glints_(scene(), region) {
     Device& device = scene().device();
     // Launches must not be too small: a GPU needs millions of paths at once.
     const std::size_t photon_bytes = sizeof(kernel::Photon) * kernel::PHOTONS_OF_PATH * layout_.paths;
@@ -30,7 +30,7 @@ CausticTracer::CausticTracer(const Stage& stage, const Observer& observer)
     // Some drivers finish a build only at the first launch, and build again for a much larger one.
     device.launch(link_, homes_.bytes() / sizeof(int), plain_group_size(link_),
                   {0U, photons_, homes_, crowds_, cells_});
-    scene().run(tracing_.kernel, 1, {layout_, photons_, homes_, crowds_});
+    scene().run_task(tracing_.kernel, {}, {});
 }
 
 unsigned CausticTracer::sets_at_hand(unsigned pixels) const {
@@ -66,17 +66,16 @@ bool CausticTracer::light_by(FilmBand& film, unsigned first_set, unsigned sets, 
     const unsigned lanes = scene().lanes();
     scene().device().fill(cells_, -1);
     scene().device().fill(crowds_, 0);
-    const auto part = [&](unsigned first, unsigned end) {
-        layout.first_item = first;
-        layout.end_item = end;
-        return layout;
-    };
     const auto trace = [&](unsigned first, unsigned end) {
-        scene().run(tracing_.kernel, end - first, {part(first, end), photons_, homes_, crowds_});
+        scene().run_task(tracing_.kernel,
+                         {.kind = kernel::TASK_PHOTONS, .first_item = first, .end_item = end, .sets = layout},
+                         {photons_, homes_, crowds_});
     };
     const auto gather = [&](unsigned first, unsigned end) {
-        scene().run(gathering_.kernel, end - first,
-                    {part(first, end), photons_, cells_, pixels, film.unfinished(), film.caustics().light, 0});
+        scene().run_task(
+            gathering_.kernel,
+            {.kind = kernel::TASK_GATHER, .first_item = first, .end_item = end, .sets = layout, .pixels = pixels},
+            {photons_, cells_, film.unfinished(), film.caustics().light});
     };
     const std::size_t paths = scene().settings().caustics.targets > 0 ? std::size_t{sets} * layout.paths : 0;
     if (!tracing_.pacer.run(paths / lanes, lanes, observer, trace)) return false;

@@ -13,7 +13,7 @@ namespace ibl {
 class CausticTracer {
 public:
     /// Builds the kernels, and aims the photons. The stage must stay as it is.
-    CausticTracer(const Stage& stage, const Observer& observer);
+    CausticTracer(const Stage& stage, const PixelRegion& region);
 
     /// The stage's scene, with all that the camera's paths need to know of the photons.
     const DeviceScene& scene() const { return aimed_.scene; }

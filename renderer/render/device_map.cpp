@@ -46,7 +46,8 @@ const Memory& DeviceMap::bright_slots(Device& device, bool upper_half_only) {
 }
 
 void DeviceMap::prepare_irradiance(Device& device) {
-    if (irradiance_.bytes() == 0) irradiance_ = device.upload(tabulate_irradiance(map_));
+    if (irradiance_.bytes() == 0)
+        irradiance_ = device.upload(std::span<const kernel::Irradiance>(tabulate_irradiance(map_).get(), 1));
 }
 
 kernel::Environment DeviceMap::describe(kernel::Environment environment, const Sampling& sampling) const {

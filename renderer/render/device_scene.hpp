@@ -1,10 +1,11 @@
 #pragma once
 
-#include <string_view>
+#include <vector>
 
 #include "prepare/features.hpp"
 #include "render/kernel_form.hpp"
 #include "render/launch_limits.hpp"
+#include "render/programs.hpp"
 #include "render/scene_buffers.hpp"
 
 namespace ibl {
@@ -20,7 +21,14 @@ public:
         return {*device_, form_, features_, settings, std::move(buffers), limits_};
     }
 
+    DeviceScene built_as(Build build) const {
+        DeviceScene copy = *this;
+        copy.features_ = features_.built_as(build);
+        return copy;
+    }
+
     Device& device() const { return *device_; }
+    const KernelForm& form() const { return form_; }
     unsigned lanes() const { return static_cast<unsigned>(form_.lanes); }
     const Features& features() const { return features_; }
     bool has(Feature feature) const { return features_.has(feature); }
@@ -28,13 +36,13 @@ public:
     const SceneBuffers& buffers() const { return buffers_; }
     const LaunchLimits& launch_limits() const { return limits_; }
 
-    /// `entry` is a file of kernels/entry.
-    Program program(std::string_view entry, KernelPurpose purpose = KernelPurpose::lighting) const {
-        return tracer_program(entry, form_, features_, purpose);
+    /// The kernel for one of the tasks in kernels/shared/caustics.h.
+    Kernel caustic_kernel(int task) const {
+        return device_->kernel(caustic_program(form_, features_, task), "run_caustic_task");
     }
-    Kernel kernel(std::string_view entry, const std::string& name) const {
-        return device_->kernel(program(entry), name);
-    }
+
+    /// Launches that for the items of `task`, with the buffers that it takes.
+    void run_task(const Kernel& kernel, const kernel::CausticTask& task, std::vector<Memory> buffers) const;
 
     /// Launches a kernel whose parameters are SCENE_PARAMETERS and then `more`, and waits for it.
     void run(const Kernel& kernel, std::size_t items, std::initializer_list<KernelArgument> more) const;

@@ -118,7 +118,7 @@ std::vector<Memory> DeviceTexels::move_to(Device& device, const TexelLayout& lay
         residents_.push_back(resident);
     }
     std::vector<Memory> buffers = pages->buffers;
-    if (layout.is_paged()) buffers.resize(kernel::TEXEL_PAGES, device.allocate(0));
+    buffers.resize(kernel::TEXEL_PAGES, device.allocate(0));
     return buffers;
 }
 

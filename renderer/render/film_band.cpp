@@ -5,6 +5,7 @@
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
+#include "render/programs.hpp"
 #include "render/variance.hpp"
 
 namespace ibl {
@@ -45,8 +46,6 @@ CausticPlanes& FilmBand::caustics(unsigned sets) {
     return caustics_;
 }
 
-Program FilmBand::program() { return Program::from_file("entry/resolve.cl"); }
-
 void FilmBand::clear() { tallies_ = device_.allocate_zeros(tallies_.bytes()); }
 
 std::vector<unsigned> FilmBand::read_sample_counts() const {
@@ -60,7 +59,7 @@ void FilmBand::develop(Image& image) const {
     const auto alpha = std::span(image.alpha).subspan(band_.first_pixel, band_.pixels);
     const Memory rgb_memory = device_.allocate_for(rgb);
     const Memory alpha_memory = device_.allocate_for(alpha);
-    const Kernel resolve = device_.kernel(program(), "resolve_film");
+    const Kernel resolve = device_.kernel(small_program(), "resolve_film");
     device_.launch(resolve, band_.pixels, plain_group_size(resolve),
                    {tallies_, sample_counts_, band_, rgb_memory, alpha_memory});
     device_.download(rgb_memory, rgb);

@@ -28,9 +28,6 @@ public:
     /// Fewer, where the device works in the host's memory and little of that is left.
     static unsigned most_pixels_now(const DeviceInfo& device);
 
-    /// What `develop` builds.
-    static Program program();
-
     FilmBand(Device& device, const kernel::Band& band);
 
     /// Rendering does not need it, but a file should not receive whatever the memory held before.

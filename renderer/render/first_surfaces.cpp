@@ -10,12 +10,11 @@ namespace ibl {
 namespace {
 
 Kernel surface_kernel(const Stage& stage) {
-    return stage.scene().device().kernel(first_surfaces_program(stage), "first_surfaces");
+    const DeviceScene& scene = stage.scene();
+    return scene.device().kernel(first_surfaces_program(scene.form(), scene.features()), "first_surfaces");
 }
 
 }  // namespace
-
-Program first_surfaces_program(const Stage& stage) { return stage.scene().program("layers.cl", KernelPurpose::guides); }
 
 void build_first_surfaces(const Stage& stage) {
     // Some drivers finish a build only at the first launch.

@@ -16,8 +16,6 @@ struct FirstSurfaces {
 
 enum class SurfaceUse { layers, denoiser_guides };
 
-Program first_surfaces_program(const Stage& stage);
-
 /// Builds the kernel ahead of its use, so that this is not timed as rendering.
 void build_first_surfaces(const Stage& stage);
 

@@ -1,36 +1,35 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
 #include "render/device_scene.hpp"
 #include "render/film_band.hpp"
+#include "render/glint_survey.hpp"
 #include "render/pacer.hpp"
 
 namespace ibl {
 
-/// Finds the cells of the picture that may hold a glint, and then traces many paths through each
-/// (kernels/caustics/glint.cl). Which cells they are depends on neither the seed nor the samples.
+/// Traces many paths through each cell of the picture that may hold a glint (kernels/caustics/glint.cl).
 class GlintSearcher {
 public:
-    /// Builds the kernels and surveys the picture. If the observer cancels that, it must not be used.
-    GlintSearcher(const DeviceScene& scene, const Observer& observer);
+    /// Builds the kernels. Only the pixels of `region` get their glints.
+    GlintSearcher(const DeviceScene& scene, const PixelRegion& region);
 
     /// After the photons of these sets have been gathered. False if it was interrupted.
     bool add_to(const FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer);
 
 private:
-    using Cells = std::vector<kernel::GlintCell>;
-
-    /// The `most` likeliest of `count` cells, by 2 ^ `path_bits` paths each.
-    Cells likeliest(std::size_t count, const std::function<kernel::GlintCell(std::size_t)>& cell, unsigned path_bits,
-                    std::size_t most, const Observer& observer);
-    bool trace(const kernel::GlintSearch& search, const Memory& cells, const Observer& observer);
+    bool add_at_depth(const FilmBand& film, SurveyDepth depth, unsigned first_set, unsigned end_set,
+                      const Observer& observer);
+    std::optional<GlintCells> survey(SurveyDepth depth, const Observer& observer);
+    bool trace(const kernel::GlintSearch& search, bool is_survey, const Memory& cells, const Observer& observer);
 
     const DeviceScene& scene_;
+    PixelRegion region_;
     Kernel search_;
     Kernel add_;
     Pacer pacer_;
-    Cells cells_;  ///< in the picture's order
+    std::array<std::optional<GlintCells>, 2> surveyed_;  ///< at each depth, once it is needed
     Memory found_;
 };
 

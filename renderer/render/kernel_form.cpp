@@ -21,13 +21,20 @@ int usual_lanes(const DeviceInfo& device) {
     return device.platform.starts_with("Intel") ? 8 : device.cpu_lanes();
 }
 
+KernelForm fastest_form(const DeviceInfo& device, const KernelFormRequest& request) {
+    return {request.lanes.value_or(usual_lanes(device)),
+            request.storage.value_or(device.type == DeviceType::cpu ? MapTexture::buffer : MapTexture::image)};
+}
+
 }  // namespace
+
+KernelForm usual_kernel_form(Device& device, const KernelFormRequest& request) {
+    return device.forms().best(fastest_form(device.info(), request), request);
+}
 
 KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest& request, const Image& map,
                               const WarningSink& warn) {
-    const bool cpu = device.type == DeviceType::cpu;
-    KernelForm form{request.lanes.value_or(usual_lanes(device)),
-                    request.storage.value_or(cpu ? MapTexture::buffer : MapTexture::image)};
+    KernelForm form = fastest_form(device, request);
     if (form.storage == MapTexture::image && !fits_an_image(device, map)) {
         form.storage = MapTexture::buffer;
         if (request.storage) {

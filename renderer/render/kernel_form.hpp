@@ -10,6 +10,9 @@
 
 namespace ibl {
 
+/// That of any map but one which is too large for an image.
+KernelForm usual_kernel_form(Device& device, const KernelFormRequest& request);
+
 /// A map that is too large for an image goes into a buffer, with a warning if an image was asked for.
 KernelForm choose_kernel_form(const DeviceInfo& device, const KernelFormRequest& request, const Image& map,
                               const WarningSink& warn);

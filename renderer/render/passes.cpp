@@ -19,12 +19,18 @@ public:
           plan_(std::move(plan)),
           image_(image),
           observer_(observer),
-          pixels_(static_cast<unsigned>(image.pixel_count())) {}
+          end_pixel_(static_cast<unsigned>(image.pixel_count())) {
+        // A checkpoint has room for the whole picture. Otherwise the film need only hold a region's rows.
+        if (!plan_.region || plan_.checkpoint) return;
+        clear_pixels_from(0, image_);
+        first_pixel_ = static_cast<unsigned>(plan_.region->y * image.width);
+        end_pixel_ = first_pixel_ + static_cast<unsigned>(plan_.region->height * image.width);
+    }
 
     PassOutcome run() {
         start_or_resume();
-        if (plan_.time_limit && at_.band.pixels < pixels_) fit_samples_to_time();
-        while (fill_band() && band_end() < pixels_) {
+        if (plan_.time_limit && at_.band.pixels < pixels()) fit_samples_to_time();
+        while (fill_band() && band_end() < end_pixel_) {
             develop_band();
             open_band(band_end());
         }
@@ -32,12 +38,13 @@ public:
         develop_band();
         clear_pixels_from(band_end(), image_);
         const std::string fault = plan_.checkpoint ? plan_.checkpoint->fault() : "";
-        if (plan_.noise) return {most_samples_, all_samples_ / pixels_, interrupted_, fault};
+        if (plan_.noise) return {most_samples_, all_samples_ / pixels(), interrupted_, fault};
         if (plan_.region && !interrupted_) return {most_samples_, static_cast<double>(most_samples_), false, fault};
-        return {band_end() == pixels_ ? at_.done : 0, static_cast<double>(at_.done), interrupted_, fault};
+        return {band_end() == end_pixel_ ? at_.done : 0, static_cast<double>(at_.done), interrupted_, fault};
     }
 
 private:
+    unsigned pixels() const { return end_pixel_ - first_pixel_; }
     unsigned band_end() const { return at_.band.first_pixel + at_.band.pixels; }
 
     /// What a pass goes over: the band's pixels, or the places in a list of those that are still noisy or in the
@@ -67,7 +74,7 @@ private:
         auto restored = plan_.checkpoint
                             ? plan_.checkpoint->restore(tracer_.device(), image_, plan_.time_limit.has_value())
                             : std::nullopt;
-        if (!restored) return open_band(0);
+        if (!restored) return open_band(first_pixel_);
         at_ = restored->progress;
         plan_.samples.end = restored->end_sample;
         // All tiles must have the samples that the finished ones have.
@@ -77,7 +84,7 @@ private:
     }
 
     void open_band(unsigned first_pixel) {
-        at_ = {.band = {first_pixel, std::min(plan_.band_pixels, pixels_ - first_pixel), plan_.samples.first}};
+        at_ = {.band = {first_pixel, std::min(plan_.band_pixels, end_pixel_ - first_pixel), plan_.samples.first}};
         film_.emplace(tracer_.device(), at_.band);
         if (plan_.checkpoint) film_->clear();
         list_region();
@@ -98,7 +105,7 @@ private:
 
     /// Bands are finished one by one, so their number of samples is settled first.
     void fit_samples_to_time() {
-        const double seconds_a_sample = tracer_.seconds_for_one_sample(pixels_);
+        const double seconds_a_sample = tracer_.seconds_for_one_sample(first_pixel_, pixels());
         const double fitting = std::clamp<double>((*plan_.time_limit - elapsed_.seconds()) / seconds_a_sample,
                                                   std::max(at_.done + at_.pass_length, 1U), plan_.samples.count());
         plan_.samples.end = plan_.samples.first + static_cast<unsigned>(fitting);
@@ -164,7 +171,8 @@ private:
     double share_done() const {
         const double in_band =
             at_.done + static_cast<double>(at_.pass_length) * (at_.next_pixel - pass_begin()) / pass_size();
-        const double of_samples = (at_.band.first_pixel + in_band / plan_.samples.count() * at_.band.pixels) / pixels_;
+        const double of_samples =
+            (at_.band.first_pixel - first_pixel_ + in_band / plan_.samples.count() * at_.band.pixels) / pixels();
         return plan_.time_limit ? std::clamp(elapsed_.seconds() / *plan_.time_limit, of_samples, 1.0) : of_samples;
     }
 
@@ -172,7 +180,8 @@ private:
     PassPlan plan_;
     Image& image_;
     const Observer& observer_;
-    unsigned pixels_;
+    unsigned first_pixel_ = 0;
+    unsigned end_pixel_;
     Progress at_;
     std::optional<FilmBand> film_;
     std::vector<unsigned> listed_;

@@ -13,8 +13,8 @@ public:
     /// What it builds at least, the dearest first.
     static std::vector<Program> programs(const DeviceScene& scene);
 
-    /// Builds the kernels.
-    PathTracer(const Stage& stage, const Observer& observer);
+    /// Builds the kernels. Only the pixels of `region` may be traced.
+    PathTracer(const Stage& stage, const PixelRegion& region);
 
     const DeviceScene& scene() const { return caustics_ ? caustics_->scene() : stage_.scene(); }
     Device& device() const { return scene().device(); }
@@ -27,10 +27,16 @@ public:
     bool prepare_pass(FilmBand& film, SampleRange samples, const Observer& observer);
 
     /// One launch: adds `samples`, of which there are 1, 2, or 4 and more, to pixels [first_pixel, end_pixel).
-    void trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const;
+    void trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const {
+        trace(scene(), film, first_pixel, end_pixel, samples);
+    }
 
-    /// An estimate for a picture of so many pixels, from timing spots all over it.
-    double seconds_for_one_sample(unsigned pixels);
+    /// The same, for a copy of the scene with other settings.
+    void trace(const DeviceScene& scene, const FilmBand& film, unsigned first_pixel, unsigned end_pixel,
+               SampleRange samples) const;
+
+    /// An estimate for a run of pixels, from timing spots all over it.
+    double seconds_for_one_sample(unsigned first_pixel, unsigned pixels);
 
 private:
     const Stage& stage_;

@@ -12,7 +12,6 @@ namespace {
 /// A tiny picture is lit as if it had this many rows, or its photons would be few and as large as its objects.
 constexpr unsigned fewest_rows = 96;
 constexpr double most_paths_in_set = 1 << 21;
-constexpr double paths_for_each_pixel = 0.4;
 
 float pixel_size_of(const kernel::Camera& camera) {
     const float size = camera.projection == kernel::PROJECTION_PANORAMA
@@ -24,8 +23,8 @@ float pixel_size_of(const kernel::Camera& camera) {
     return camera.projection == kernel::PROJECTION_ORTHOGRAPHIC ? shrunk : std::min(shrunk, widest_angle);
 }
 
-/// Where paths through a grid of pixels first meet a rough surface.
-std::vector<glm::vec3> survey_receivers(const DeviceScene& scene) {
+/// Where paths through a grid of pixels first meet a rough surface, as kernels/caustics/gathering.cl notes it.
+std::vector<glm::vec4> survey_landings(const DeviceScene& scene) {
     constexpr unsigned side = 32;
     const kernel::Camera& camera = scene.settings().camera;
     std::vector<unsigned> pixels;
@@ -36,33 +35,43 @@ std::vector<glm::vec3> survey_receivers(const DeviceScene& scene) {
     Device& device = scene.device();
     std::vector<glm::vec4> landings(pixels.size());
     const Memory results = device.upload(landings);
-    const kernel::PhotonSets one_cell{.end_item = side * side / scene.lanes()};
-    scene.run(scene.kernel("gather.cl", "gather_caustics"), one_cell.end_item,
-              {one_cell, device.allocate(0), device.upload(std::array{-1}),
-               kernel::Launch{.end_pixel = side * side, .listed = 1}, device.upload(pixels), results, 1});
+    scene.run_task(scene.caustic_kernel(kernel::TASK_GATHER),
+                   {.kind = kernel::TASK_GATHER,
+                    .end_item = side * side / scene.lanes(),
+                    .is_survey = 1,
+                    .pixels = {.end_pixel = side * side, .listed = 1}},
+                   {device.allocate(0), device.upload(std::array{-1}), device.upload(pixels), results});
     device.download(results, landings);
-    std::vector<glm::vec3> receivers;
-    for (const glm::vec4& landing : landings) {
-        if (landing.w > 0) receivers.emplace_back(landing);
-    }
-    return receivers;
+    std::erase_if(landings, [](const glm::vec4& landing) { return landing.w == 0; });
+    return landings;
+}
+
+/// Neither kind may starve the other. A cutaway that is too small to be found is left to the camera's paths.
+float cutaway_probability(std::span<const glm::vec4> landings) {
+    const auto found =
+        static_cast<float>(std::ranges::count(landings, 2.0F, [](const glm::vec4& one) { return one.w; }));
+    return found == 0 ? 0 : std::clamp(found / static_cast<float>(landings.size()), 0.05F, 0.9F);
 }
 
 std::vector<glm::vec4> survey_sources(const DeviceScene& scene) {
     constexpr unsigned count = 256;
     std::vector<glm::vec4> sources(count);
     const Memory results = scene.device().upload(sources);
-    scene.run(scene.kernel("sources.cl", "survey_sources"), count / scene.lanes(), {count, results});
+    scene.run_task(scene.caustic_kernel(kernel::TASK_SOURCES),
+                   {.kind = kernel::TASK_SOURCES, .end_item = count / scene.lanes()}, {results});
     scene.device().download(results, sources);
     return sources;
 }
 
 }  // namespace
 
-kernel::PhotonSets photon_layout(const kernel::Camera& camera) {
+kernel::PhotonSets photon_layout(const DeviceScene& scene) {
+    const kernel::Camera& camera = scene.settings().camera;
     const double enlarged = std::max(1.0, double{fewest_rows} / std::max(camera.height, camera.width / 4));
     const double width = camera.width * enlarged;
     const double height = camera.height * enlarged;
+    // A catcher shows a caustic on white, where its noise has nothing to hide in.
+    const double paths_for_each_pixel = scene.has(Feature::CAUGHT_GLASS) ? 1.2 : 0.4;
     const double paths = std::clamp<double>(width * height * paths_for_each_pixel, 1 << 12, most_paths_in_set);
     const auto bits_for = [](double pixels) {
         return static_cast<unsigned>(std::clamp(std::ceil(std::log2(pixels / 1.5)), 3.0, 11.0));
@@ -81,16 +90,18 @@ AimedScene aim_photons_at_view(const Stage& stage, const kernel::PhotonSets& lay
     SceneBuffers buffers = stage.scene().buffers();
     const DeviceScene unaimed = stage.scene().with(settings, buffers);
 
-    const std::vector<glm::vec3> receivers = survey_receivers(unaimed);
+    const std::vector<glm::vec4> landings = survey_landings(unaimed);
+    const std::vector<glm::vec3> receivers(landings.begin(), landings.end());
+    caustics.cutaway_probability = cutaway_probability(landings);
     const bool is_flat = settings.camera.projection == kernel::PROJECTION_ORTHOGRAPHIC || receivers.empty();
     const float pixel =
         caustics.pixel_size * (is_flat ? 1 : glm::distance(receivers.front(), glm::vec3(settings.camera.position)));
-    PhotonTargets targets = aim_photons(stage.casters(), stage.shape_count(), receivers, pixel);
+    caustics.source = typical_source(survey_sources(unaimed));
+    PhotonTargets targets = aim_photons(stage.casters(), stage.shape_count(), receivers, caustics.source, pixel);
     caustics.view = targets.view;
     caustics.image = targets.image;
     caustics.targets = static_cast<int>(targets.list.size());
     caustics.large_probability = targets.large_probability;
-    if (targets.large_probability > 0) caustics.source = typical_source(survey_sources(unaimed));
     buffers.photon_targets = unaimed.device().borrow(targets.list);
     buffers.photon_densities = unaimed.device().borrow(targets.densities);
     return {std::move(targets), unaimed.with(settings, std::move(buffers))};

@@ -5,7 +5,7 @@
 namespace ibl {
 
 /// How many photons a set has, and the size of its grid.
-kernel::PhotonSets photon_layout(const kernel::Camera& camera);
+kernel::PhotonSets photon_layout(const DeviceScene& scene);
 
 /// A scene whose photons have a size, and are aimed at what lies near the camera's view.
 struct AimedScene {

@@ -6,10 +6,8 @@
 
 namespace ibl {
 
-Program Raycaster::program(const DeviceScene& scene) { return scene.program("raycast.cl", KernelPurpose::surfaces); }
-
 Raycaster::Raycaster(const DeviceScene& scene)
-    : scene_(scene), kernel_(scene.device().kernel(program(scene), "cast_rays")) {
+    : scene_(scene), kernel_(scene.device().kernel(raycast_program(scene.form(), scene.features()), "cast_rays")) {
     // Some drivers finish a build only at the first launch.
     const Memory nothing = scene.device().allocate(0);
     cast(0, 0, nothing, nothing);

@@ -7,8 +7,6 @@ namespace ibl {
 
 class Raycaster {
 public:
-    static Program program(const DeviceScene& scene);
-
     /// Builds the kernel.
     explicit Raycaster(const DeviceScene& scene);
 

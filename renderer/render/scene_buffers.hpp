@@ -16,11 +16,11 @@ struct SceneBuffers {
     Memory map;
 
     /// What a kernel's SCENE_PARAMETERS receive.
-    std::vector<KernelArgument> arguments(const Memory& settings) const {
+    std::vector<KernelArgument> arguments(const Memory& settings, bool with_pages) const {
 #define IBL_AS_ARGUMENT(Element, name) name,
         std::vector<KernelArgument> all{SCENE_BUFFERS(IBL_AS_ARGUMENT)};
 #undef IBL_AS_ARGUMENT
-        all.insert(all.end(), further_texel_pages.begin(), further_texel_pages.end());
+        if (with_pages) all.insert(all.end(), further_texel_pages.begin(), further_texel_pages.end());
         all.insert(all.end(), {settings, map});
         return all;
     }

@@ -9,6 +9,7 @@
 #include "prepare/charts.hpp"
 #include "prepare/photon_sources.hpp"
 #include "prepare/pixel_filter.hpp"
+#include "prepare/solid_faces.hpp"
 #include "prepare/view.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/energy_tables.hpp"
@@ -34,15 +35,17 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     integrator_ = scene.render.integrator;
     const Viewpoint viewpoint = viewpoint_of(scene);
     set_geometry(scene, viewpoint);
-    features_ = serves_any_scene_ ? Features::everything() : Features().add(scene.materials).add(geometry());
+    features_ = Features().add(scene.materials).add(geometry());
     set_textures(scene, map);
     set_materials(scene);
+    set_solid_faces(scene);
     set_volumes(scene);
-    set_lights(scene, viewpoint);
+    set_lights(scene);
     kernel::Settings settings = set_view(scene, viewpoint, map);
     buffers_.bright_slots = buffers_.photon_targets = buffers_.photon_densities = device_.allocate(0);
     if (estimator == Estimator::automatic) settings.caustics = set_photon_sources(scene, map, settings.environment);
-    scene_.emplace(device_, form, features_.add(Feature::CAUSTICS, traces_photons()), settings, buffers_,
+    settings.features = features_.add(Feature::CAUSTICS, traces_photons()).bits();
+    scene_.emplace(device_, form, features_, settings, buffers_,
                    launch_limits(device_.info(), geometry().steps_of_dearest_ray, settings.max_bounces));
 }
 
@@ -55,6 +58,7 @@ void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
         buffers_.sources = device_.borrow(trees.sources);
         buffers_.attributes = device_.borrow(trees.attributes);
         geometry_.inputs.reset();
+        solid_faces_.inputs.reset();
     });
     update("geometry", geometry_, inputs_of_geometry(scene, viewpoint), [&](Geometry& geometry) {
         geometry = prepare_geometry(scene, viewpoint, trees_.made, point_mover(device_));
@@ -73,9 +77,8 @@ void Stage::set_textures(const Scene& scene, const DeviceMap& map) {
          {buffers_.mesh_nodes, buffers_.packets, buffers_.sources, buffers_.attributes, buffers_.clusters,
           buffers_.spheres, buffers_.ellipsoids, buffers_.shape_nodes, buffers_.instances})
         other_bytes += memory.bytes();
-    TexelRoom room =
+    const TexelRoom room =
         room_for_texels(device_.info(), static_cast<std::uint64_t>(scene.film.width) * scene.film.height, other_bytes);
-    room.always_paged = serves_any_scene_;
     TexelLayout layout = lay_out_texels(scene.materials, room);
     features_.add(Feature::TEXEL_PAGES, layout.is_paged());
     update("textures", texels_, layout.identity(), [&](TexelLayout& kept) {
@@ -96,13 +99,20 @@ void Stage::set_materials(const Scene& scene) {
                buffers_.materials = device_.borrow(materials.rows);
                buffers_.textures = device_.borrow(materials.textures);
            });
-    const BulkVector<kernel::Chart> charts = prepare_charts(scene, geometry(), serves_any_scene_);
+    const BulkVector<kernel::Chart> charts = prepare_charts(scene, geometry());
     buffers_.charts = device_.upload(charts);
     features_.add(Feature::CHARTS, !charts.empty());
     BulkVector<std::uint32_t> of_shapes = for_each_shape(scene, geometry(), &Object::material);
     update("shapes' materials", shape_materials_, Hasher().add_values(of_shapes).value(), [&](auto& kept) {
         kept = std::move(of_shapes);
         buffers_.shape_materials = device_.borrow(kept);
+    });
+}
+
+void Stage::set_solid_faces(const Scene& scene) {
+    update("solid faces", solid_faces_, inputs_of_solid_faces(scene), [&](SolidFaces& faces) {
+        faces = find_solid_faces(scene, trees_.made);
+        buffers_.solid_faces = device_.borrow(faces.bits);
     });
 }
 
@@ -116,18 +126,21 @@ void Stage::set_volumes(const Scene& scene) {
     buffers_.volumes = device_.borrow(volumes_.list);
 }
 
-void Stage::set_lights(const Scene& scene, const Viewpoint& viewpoint) {
-    const std::vector<float> brightness = integrator_ == Integrator::path
-                                              ? brightness_of_shapes(scene.materials, shape_materials_.made)
-                                              : std::vector<float>();
-    update("area lights", area_lights_, Hasher().add_values(brightness).value(), [&](PreparedAreaLights& lights) {
-        lights = prepare_area_lights(geometry(), trees_.made, brightness);
-        buffers_.area_lights = device_.borrow(lights.list);
-        buffers_.area_light_probability = device_.borrow(lights.probability);
-    });
+void Stage::set_lights(const Scene& scene) {
+    const std::span<const std::uint32_t> emitting =
+        integrator_ == Integrator::path ? shape_materials_.made : std::span<const std::uint32_t>();
+    update("area lights", area_lights_, inputs_of_area_lights(scene.materials, emitting),
+           [&](PreparedAreaLights& lights) {
+               lights = prepare_area_lights(scene, geometry(), trees_.made, emitting);
+               buffers_.area_lights = device_.borrow(lights.list);
+               buffers_.area_light_probability = device_.borrow(lights.probability);
+           });
     features_.add(Feature::AREA_LIGHTS, !area_lights_.made.list.empty());
-    punctual_ =
-        integrator_ == Integrator::path ? prepare_punctual_lights(scene, viewpoint.origin) : PreparedPunctualLights();
+    buffers_.shape_objects = features_.has(Feature::CATCHER) && features_.has(Feature::AREA_LIGHTS)
+                                 ? device_.upload(for_each_shape(scene, geometry(), &Object::id))
+                                 : device_.allocate(0);
+    punctual_ = integrator_ == Integrator::path ? prepare_punctual_lights(scene, geometry(), trees_.made)
+                                                : PreparedPunctualLights();
     buffers_.punctual_lights = device_.upload(punctual_.list);
     features_.add(Feature::PUNCTUAL_LIGHTS, !punctual_.list.empty());
 }
@@ -135,25 +148,28 @@ void Stage::set_lights(const Scene& scene, const Viewpoint& viewpoint) {
 kernel::Settings Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
     const bool traces_paths = integrator_ == Integrator::path;
     planes_ = prepare_planes(scene, viewpoint);
-    upper_half_only_ = floor_hides_lower_half(scene, std::span(planes_).last(scene.planes.size()), viewpoint.origin);
-    const DeviceMap::Sampling sampling = traces_paths
-                                             ? map.sampling(device_, upper_half_only_, features_.has(Feature::MESHES))
-                                             : DeviceMap::Sampling{device_.allocate(0)};
+    floor_ = floor_under_camera(scene, std::span(planes_).last(scene.planes.size()), viewpoint.origin);
+    const DeviceMap::Sampling sampling =
+        traces_paths ? map.sampling(device_, floor_ == LevelFloor::opaque, features_.has(Feature::MESHES))
+                     : DeviceMap::Sampling{device_.allocate(0)};
     if (traces_paths && features_.has(Feature::CATCHER)) map.prepare_irradiance(device_);
     features_.add(Feature::LENS,
                   traces_paths && scene.camera.aperture > 0 && scene.camera.type != Projection::panorama);
     features_.add(Feature::DOME, scene.environment.ground.has_value());
-    features_.add(Feature::BACKDROP, glass_shows_background(scene));
+    features_.add(Feature::BACKDROP, glass_shows_background(scene)).add(Feature::CAUGHT_GLASS, catches_glass(scene));
     kernel::Settings settings{.camera = prepare_camera(scene.camera, scene.film, viewpoint.origin),
                               .environment = map.describe(prepare_environment(scene.environment), sampling),
                               .shape_index = geometry().index,
-                              .max_bounces = scene.render.max_bounces,
+                              .max_bounces = scene.render.most_bounces(),
                               .seed = scene.render.seed,
                               .multiscatter = scene.render.multiscatter ? 1 : 0,
-                              .clamp = static_cast<float>(scene.render.clamp.value_or(0))};
+                              .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
+                              .has_cutaways = 1,
+                              .material_rows = features_.material_rows()};
     settings.light_counts[kernel::LIGHT_AREA] = static_cast<int>(area_lights_.made.list.size());
     settings.light_counts[kernel::LIGHT_PUNCTUAL] = static_cast<int>(punctual_.list.size());
-    const bool needs_mean = glass_shows_background(scene) && !scene.film.exposure;
+    std::ranges::copy(ranks_around_camera(scene, geometry(), trees_.made, volumes_), settings.camera_ranks);
+    const bool needs_mean = backdrop_gives_light(scene) && !scene.film.exposure;
     place_surroundings(scene, viewpoint.origin,
                        needs_mean ? map.bright_part(false).all_light / (4 * std::numbers::pi) : 0, settings);
     buffers_.planes = device_.upload(planes_);
@@ -166,11 +182,12 @@ kernel::Settings Stage::set_view(const Scene& scene, const Viewpoint& viewpoint,
 
 kernel::Caustics Stage::set_photon_sources(const Scene& scene, DeviceMap& map, const kernel::Environment& environment) {
     if (!may_have_caustics(scene, shape_materials_.made)) return {};
+    const bool upper_half_only = floor_ != LevelFloor::none;
     const std::optional<kernel::Caustics> sources =
-        weigh_sources(scene, environment, map.bright_part(upper_half_only_), area_lights_.made, punctual_);
+        weigh_sources(scene, environment, map.bright_part(upper_half_only), area_lights_.made, punctual_);
     if (!sources) return {};
     if (sources->probabilities[kernel::LIGHT_MAP] > 0)
-        buffers_.bright_slots = map.bright_slots(device_, upper_half_only_);
+        buffers_.bright_slots = map.bright_slots(device_, upper_half_only);
     casters_ = find_casters(scene, geometry(), trees_.made, planes_, shape_materials_.made);
     return *sources;
 }

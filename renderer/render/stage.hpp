@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-
 #include <string_view>
 #include <vector>
 
@@ -9,6 +8,8 @@
 #include "prepare/materials.hpp"
 #include "prepare/photon_targets.hpp"
 #include "prepare/punctual_lights.hpp"
+#include "prepare/solid_faces.hpp"
+#include "prepare/view.hpp"
 #include "prepare/volumes.hpp"
 #include "render/device_map.hpp"
 #include "render/device_scene.hpp"
@@ -24,8 +25,8 @@ public:
     /// `map` must outlive the launches that follow. The scene need not.
     void set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator = Estimator::paths);
 
-    /// From now on, kernels have every feature, so that no scene waits for a build.
-    void serve_any_scene(bool wanted) { serves_any_scene_ = wanted; }
+    /// Which kernels trace the scene that was set last. At first they are the special ones.
+    void use(Build build) { scene_ = scene().built_as(build); }
 
     /// All of these are about the scene that was set last.
     const DeviceScene& scene() const { return scene_.value(); }
@@ -35,6 +36,8 @@ public:
     std::span<const Caster> casters() const { return casters_; }  ///< none unless it `traces_photons`
     std::size_t shape_count() const { return shape_materials_.made.size(); }
     bool traces_photons() const { return !casters_.empty(); }
+    bool has_light_in_glass() const { return punctual_.is_any_in_glass; }
+    bool has_open_faces() const { return solid_faces_.made.has_others; }
 
     /// The parts that the last `set` had to make.
     const std::vector<std::string_view>& remade() const { return remade_; }
@@ -53,8 +56,9 @@ private:
     void set_geometry(const Scene& scene, const Viewpoint& viewpoint);
     void set_textures(const Scene& scene, const DeviceMap& map);
     void set_materials(const Scene& scene);
+    void set_solid_faces(const Scene& scene);
     void set_volumes(const Scene& scene);
-    void set_lights(const Scene& scene, const Viewpoint& viewpoint);
+    void set_lights(const Scene& scene);
     kernel::Settings set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
     kernel::Caustics set_photon_sources(const Scene& scene, DeviceMap& map, const kernel::Environment& environment);
 
@@ -63,14 +67,14 @@ private:
     Features features_;
     Part<MeshTrees> trees_;
     Part<Geometry> geometry_;
+    Part<SolidFaces> solid_faces_;
     Part<TexelLayout> texels_;
     DeviceTexels device_texels_;
     Part<PreparedMaterials> materials_;
     Part<BulkVector<std::uint32_t>> shape_materials_;
     Part<PreparedAreaLights> area_lights_;
-    bool serves_any_scene_ = false;
     PreparedVolumes volumes_;
-    bool upper_half_only_ = false;
+    LevelFloor floor_ = LevelFloor::none;
     PreparedPunctualLights punctual_;
     std::vector<kernel::Plane> planes_;
     std::vector<Caster> casters_;

@@ -20,6 +20,8 @@ nlohmann::ordered_json describe(const JobResult& job) {
         json["values"][valid_utf8(value.path)] = nlohmann::ordered_json::parse(value.value);
     json["output"] = valid_utf8(to_utf8(job.output));
     json["seconds"] = job.seconds;
+    json["times"] = {
+        {"load", job.times.load}, {"build", job.times.build}, {"render", job.times.render}, {"write", job.times.write}};
     if (job.comparison) json["comparison"] = to_json(*job.comparison);
     return json;
 }

@@ -85,7 +85,7 @@ void add_light(Hasher& hasher, const PunctualLight& light) {
 /// it does, hash it with its key, and only when it is not its default: other scenes must keep their hash.
 void add_later_settings(Hasher& hasher, const Scene& scene) {
     [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
-                                  meshes, models, model_files, names, pose, lights, lookups] = scene;
+                                  meshes, models, model_files, names, pose, lights, lookups, parted_meshes] = scene;
     [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space] = film;
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;

@@ -58,7 +58,7 @@ void add_texturing(Hasher& hasher, const Material& material, const ImageNumbers&
 }
 
 Hasher with_models(Hasher hasher, const Scene& scene) {
-    for (const auto& mesh : scene.meshes) {
+    for (const auto& mesh : std::span(scene.meshes).first(scene.meshes.size() - scene.parted_meshes.size())) {
         hasher.add_values(mesh->positions).add_values(mesh->triangles).add_values(mesh->normals);
         hasher.add_values(mesh->tangents)
             .add_values(mesh->colors)
@@ -102,7 +102,7 @@ Hasher first_hash(const Scene& scene) {
     hasher.add_each(camera.type, camera.position, camera.target, camera.up, camera.fov, camera.view_height);
     hasher.add_each(camera.aperture, camera.focus_distance.value_or(0), scene.render.clamp.value_or(0));
     hasher.add_each(scene.film.width, scene.film.height, scene.film.filter);
-    hasher.add_each(scene.render.integrator, scene.render.max_bounces, scene.render.multiscatter);
+    hasher.add_each(scene.render.integrator, scene.render.most_bounces(), scene.render.multiscatter);
     const Environment& environment = scene.environment;
     hasher.add_each(environment.color, environment.intensity, environment.rotation, environment.layout,
                     environment.visible);
@@ -112,8 +112,10 @@ Hasher first_hash(const Scene& scene) {
         hasher.add_each(numbers[sphere.material], sphere.transform, sphere.center, sphere.radius);
     for (const Plane& plane : scene.planes)
         hasher.add_each(numbers[plane.material], plane.transform, plane.point, plane.normal);
-    for (const MeshInstance& use : scene.instances)
-        hasher.add_each(numbers[use.material], use.transform, use.mesh, use.own_material);
+    for (const MeshInstance& use : scene.instances) {
+        const std::uint32_t mesh = scene.parted_meshes.contains(use.mesh) ? scene.parted_meshes.at(use.mesh) : use.mesh;
+        hasher.add_each(numbers[use.material], use.transform, mesh, use.own_material);
+    }
     if (!scene.instances.empty()) hasher = with_remembered_models(hasher, scene);
 
     if (!scene.pose) return hasher.add_values(scene.transforms);

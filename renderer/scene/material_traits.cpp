@@ -37,6 +37,10 @@ bool needs_by_rule(const Material& material, Feature feature) {
         return std::ranges::any_of(material.textures(), is_tiled);
     case Feature::COAT_NORMAL:
         return is_tilted_under_coat(material);
+    case Feature::CLEAR_WALLS:
+        return material.number("transmission") > 0 && material.number("solid") == 0 &&
+               (material.number("roughness") < LEAST_ROUGH || material.texture("roughness") != nullptr ||
+                material.number("glossiness") > 0);
     case Feature::UNLIT:
         return kind_of(material) == kernel::MATERIAL_UNLIT;
     case Feature::SMOOTH_GLASS:
@@ -68,7 +72,7 @@ int kind_of(const Material& material) {
     if (material.type() == MaterialType::pbr) return kernel::MATERIAL_PBR;
     // Either blurs by less than a hundredth of a degree, and leaves the rough formulas no digits to work with.
     const bool like_outside = std::abs(material.number("ior") - 1) < 1e-3F && material.is_initial("priority");
-    const bool smooth = material.number("roughness") < 0.01F || like_outside;
+    const bool smooth = material.number("roughness") < LEAST_ROUGH || like_outside;
     return smooth ? kernel::MATERIAL_SMOOTH_GLASS : kernel::MATERIAL_ROUGH_GLASS;
 }
 
@@ -97,6 +101,7 @@ bool bounds_a_volume(const Material& material) {
 }
 
 bool casts_caustics(const Material& material) {
+    if (has_holes(material) && material.number("alpha") == 0) return false;
     constexpr float glossy = 0.45F;
     const auto is_glossy = [&](Parameter roughness) {
         return material.number(roughness) < glossy || material.texture(roughness) != nullptr;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,11 +59,13 @@ inline std::string_view to_string(Estimator estimator) { return estimator_names[
 struct RenderSettings {
     Integrator integrator = Integrator::path;
     int samples = 64;
-    int max_bounces = 12;
+    std::optional<int> max_bounces;  ///< nothing: until roulette ends a path
     std::uint32_t seed = 0;
     std::optional<double> clamp;  ///< the most that one sample may hold
     bool multiscatter = true;
     std::optional<Estimator> caustics;  ///< nothing: automatic, unless a golden or a checkpoint was made otherwise
+
+    int most_bounces() const { return max_bounces.value_or(limits::bounces); }
 };
 
 enum class MapLayout { blender, mitsuba };
@@ -137,6 +140,8 @@ struct Scene {
     std::optional<glm::dmat4> pose;
     std::vector<PunctualLight> lights;  ///< its models' too
     std::vector<FileLookup> lookups;    ///< the searches for files, which a file that arrives later may outdate
+    /// The last of `meshes` may be copies that were moved off a surface. This gives the mesh that each was made from.
+    std::map<std::uint32_t, std::uint32_t> parted_meshes;
 
     glm::dmat4 posed(const glm::dmat4& transform) const { return pose ? *pose * transform : transform; }
 };

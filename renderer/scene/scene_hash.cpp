@@ -73,13 +73,13 @@ void add_settings(Hasher& hasher, const Scene& scene) {
 
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space] = scene.film;
     hasher.add_each(width, height, filter);
-    if (glass_shows_background(scene)) {
+    if (backdrop_gives_light(scene)) {
         add_optional(hasher, background);
         add_optional(hasher, exposure);
     }
 
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = scene.render;
-    hasher.add_each(integrator, max_bounces, multiscatter);
+    hasher.add_each(integrator, scene.render.most_bounces(), multiscatter);
     add_optional(hasher, clamp);
 
     // What `file`, `shape` and `array` change is in the map's own hash.
@@ -126,7 +126,7 @@ void add_lights(Hasher& hasher, const std::vector<PunctualLight>& lights) {
 std::string complete_hash(const Scene& scene) {
     // All that a render takes from `models` has been placed in the other members.
     [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
-                                  meshes, models, model_files, names, pose, lights, lookups] = scene;
+                                  meshes, models, model_files, names, pose, lights, lookups, parted_meshes] = scene;
     Hasher hasher;
     add_settings(hasher, scene);
     add_objects(hasher, scene);

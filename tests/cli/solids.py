@@ -10,11 +10,6 @@ LEFT = np.array([0.2, 0.8, 0.5])
 TINTED = {"attenuation_color": list(LEFT), "attenuation_distance": 1}
 GLASS = {"type": "glass"}
 SOLID = {"type": "pbr", "color": 1, "roughness": 0, "transmission": 1, "solid": True}
-# Too small and far to be met. With it every scene has every feature of volumes, so they share their kernels.
-EVERY_FEATURE = [
-    {"type": "sphere", "center": [x, -500, 300], "radius": 1e-3, "material": material}
-    for x, material in enumerate([GLASS, SOLID | TINTED | {"dispersion": 1, "priority": 1}, {"emission": 1e-3}])
-]
 
 
 def slab(low, high, material, width=100):

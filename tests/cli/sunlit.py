@@ -13,8 +13,6 @@ WALL = {"type": "plane", "point": [-1, 0, 0], "normal": [1, 0, 0], "material": M
 # One unit high and wide.
 PANEL = {"type": "mesh", "file": "panel.obj", "material": MIRROR}
 BALL = {"type": "sphere", "center": [0, 0.3, 0], "radius": 0.3, "material": {"type": "glass"}}
-# Out of all light's reach. With it every scene has a mesh and glass, so they share their kernels.
-BURIED = PANEL | {"material": {"type": "glass"}, "transform": {"scale": 0.01, "translate": [0, -0.5, 0]}}
 PATHS = ("--set", "render.caustics=paths")
 
 
@@ -40,7 +38,7 @@ class SunlitTest(PlaneTest):
             "render": {"samples": 64},
             "environment": {"file": "map.exr"},
         }
-        self.write_scene("scene.json", objects=[*objects, BURIED], **defaults | sections)
+        self.write_scene("scene.json", objects=list(objects), **defaults | sections)
 
     def estimator_of(self, name):
         return self.open_image(name).spec().getattribute("ibl:caustics")

@@ -92,8 +92,12 @@ class SunTest(SunlitTest):
         self.stage(
             FLOOR, PANEL, {"type": "mesh", "file": "slab.obj", "material": {"type": "glass"}}, camera=FACING_PANEL
         )
-        seen = self.colors(*MANY, *bounces(4)).mean(axis=(0, 1))
-        self.assert_within(seen[:2], (TINT * (self.through_slab() + TINT * self.sunlit_floor()))[:2], 0.01)
+        # The slab's upper edge shades the panel's foot, which the last rows show.
+        seen = self.colors(*MANY, *bounces(4))[:-4, :, :2]
+        expected = (TINT * (self.through_slab() + TINT * self.sunlit_floor()))[:2]
+        self.assert_within(seen.mean(axis=(0, 1)), expected, 0.01)
+        # The slab is far from all that is seen, and must get its photons all the same.
+        self.assert_within(np.median(seen, axis=(0, 1)), expected, 0.05)
 
     def test_max_bounces_cuts_a_caustic_where_it_does_for_paths(self):
         self.use_sun(64)  # large enough for paths to find

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from program import PROGRAM
 from sunlit import PATHS, SunlitTest
+from test_stored import AS_BEFORE
 
 AUTO = ("--set", "render.caustics=auto")
 
@@ -18,7 +19,7 @@ class StoredWithPhotonsTest(SunlitTest):
         shutil.copytree(Path(__file__).parents[1] / "stored" / "1.1", self.folder, dirs_exist_ok=True)
 
     def test_its_part_and_its_checkpoint_go_on_to_one_picture(self):
-        new = self.render_by("auto", "--sample-range", "32:64", "--layers", "variance", output="new.exr")
+        new = self.render_by("auto", *AS_BEFORE, "--sample-range", "32:64", "--layers", "variance", output="new.exr")
         mean = (self.read_image("part.exr") + new)[..., :4] / 2
         self.run_program("merge", "part.exr", "new.exr", "-o", "whole.exr")
         self.assert_close(self.read_image("whole.exr")[..., :4], mean, 1e-4)
@@ -37,11 +38,11 @@ class StoredTest(SunlitTest):
 
     def test_a_checkpoint_resumes_as_it_began(self):
         resumed = self.render_by("paths", "--checkpoint", "render.checkpoint")
-        rest = self.render(*PATHS, "--sample-range", "32:64")[..., :4]
+        rest = self.render(*PATHS, *AS_BEFORE, "--sample-range", "32:64")[..., :4]
         self.assert_close(resumed, (self.read_image("part.exr")[..., :4] + rest) / 2, 1e-5)
 
     def test_a_part_merges_with_one_that_has_photons(self):
-        new = self.render_by("auto", "--sample-range", "32:64", "--layers", "variance", output="new.exr")
+        new = self.render_by("auto", *AS_BEFORE, "--sample-range", "32:64", "--layers", "variance", output="new.exr")
         self.assertEqual(self.run_json("merge", "part.exr", "new.exr", "-o", "whole.exr")["samples"], 64)
         self.assert_close(self.read_image("whole.exr")[..., :4], (self.read_image("part.exr") + new)[..., :4] / 2)
 

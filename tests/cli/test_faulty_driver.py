@@ -95,7 +95,7 @@ class FaultyCompilerTest(ProgramTest):
                 self.assertIn("update the driver", json.loads(result.stdout)["error"])
                 mended = self.run_program("scene.json", *RAYCAST, "--json", env=self.env(fault, "nothing"))
                 self.assertGreater(json.loads(mended.stdout)["lanes"], 1)
-                self.assertEqual(mended.stderr, "")
+                self.assertNotIn("warning", mended.stderr)
 
 
 class UnregisteredDriverTest(ProgramTest):

@@ -271,7 +271,7 @@ BASE = {
 }
 # One lane builds fastest, and no hash depends on it.
 FAST = ("--lanes", "1")
-AS_RAYCAST = ("--size", "4x2", "--set", "render.integrator=raycast")
+AS_RAYCAST = ("--size", "4x2", "--set", "render.integrator=raycast", "--set", "render.max_bounces=12")
 
 
 class HashTest(ProgramTest):
@@ -293,7 +293,9 @@ class HashTest(ProgramTest):
         for name, arguments in GLTF.items():
             write_gltf(self.folder / f"{name}.gltf", images=IMAGES, **arguments)
         for name, sections in SCENES.items():
-            (self.folder / f"{name}.json").write_text(json.dumps(BASE | sections), encoding="utf-8")
+            scene = BASE | sections
+            scene["render"] = {"max_bounces": 12} | scene.get("render", {})  # the default of 1.0.0
+            (self.folder / f"{name}.json").write_text(json.dumps(scene), encoding="utf-8")
 
     def assert_pinned(self, group, *arguments):
         """Renders a batch, and compares each output's scene hash and map hash with those of PINNED[group]."""

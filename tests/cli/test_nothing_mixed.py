@@ -289,10 +289,11 @@ class NoMixingTest(ProgramTest):
 
     def test_an_old_part_does_not_vouch_for_two_new_ones_that_differ(self):
         shutil.copytree(ROOT / "tests/stored/1.0-models", self.folder, dirs_exist_ok=True)
-        self.render("--sample-range", "4:6", output="a.exr")
+        as_before = "--set", "render.max_bounces=12"
+        self.render(*as_before, "--sample-range", "4:6", output="a.exr")
         model = json.loads((self.folder / "cards.gltf").read_text())
         model["materials"][0]["doubleSided"] = not model["materials"][0].get("doubleSided")
         (self.folder / "cards.gltf").write_text(json.dumps(model))
-        self.render("--sample-range", "6:8", output="b.exr")
+        self.render(*as_before, "--sample-range", "6:8", output="b.exr")
         self.run_program("merge", "part.exr", "a.exr", "-o", "whole.exr")
         self.run_program("merge", "part.exr", "a.exr", "b.exr", "-o", "whole.exr", status=2)

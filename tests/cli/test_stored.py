@@ -17,6 +17,7 @@ STORED = Path(__file__).parents[1] / "stored"
 WIDTH, HEIGHT = 4, 3
 HEADER_BYTES, CHECKSUM_BYTES = 64, 8
 RESUME = ("--samples", "16", "--checkpoint", "render.checkpoint")
+AS_BEFORE = ("--set", "render.max_bounces=12")
 
 
 def chained_xxh3(*pieces):
@@ -57,16 +58,22 @@ class StoredChecks:
         shutil.copytree(STORED / self.stored, self.folder, dirs_exist_ok=True)
 
     def test_a_part_merges_with_a_new_one(self):
-        new = self.render("--sample-range", "4:8", "--layers", "variance", output="new.exr")
+        new = self.render(*AS_BEFORE, "--sample-range", "4:8", "--layers", "variance", output="new.exr")
         self.assertEqual(self.run_json("merge", "part.exr", "new.exr", "-o", "whole.exr")["samples"], 8)
         mean = (self.read_image("part.exr") + new) / 2
         self.assert_close(self.read_image("whole.exr")[..., :4], mean[..., :4])
+
+    def test_the_earlier_default_of_the_bounces_is_named(self):
+        self.render("--sample-range", "4:8", output="new.exr")
+        refusal = self.run_program("merge", "part.exr", "new.exr", "-o", "whole.exr", status=2).stderr
+        self.assertIn("render.max_bounces=12", refusal)
+        self.assertIn("render.max_bounces=12", self.run_program("scene.json", *RESUME).stderr)
 
     def test_a_checkpoint_resumes_from_its_own_sums(self):
         checkpoint = Checkpoint(self.folder / "render.checkpoint")
         held = int(checkpoint.counts[0])
         self.assertGreater(checkpoint.sums().min(), 0.1)
-        rest = self.render("--samples", "16", "--sample-range", f"{held}:16") * (16 - held)
+        rest = self.render(*AS_BEFORE, "--samples", "16", "--sample-range", f"{held}:16") * (16 - held)
         self.assert_close(self.render(*RESUME), (checkpoint.sums() + rest) / 16)
         # A program that began again would give that picture too, but not this one.
         checkpoint.tallies[..., :3] *= 3
@@ -93,12 +100,13 @@ class BallTest(StoredChecks, ProgramTest):
 
     def test_old_and_new_samples_give_the_closed_form(self):
         self.assert_close(self.render(*RESUME)[..., :3], BALL_COLOR)
-        self.render("--sample-range", "4:8", "--layers", "variance", output="new.exr")
+        self.render(*AS_BEFORE, "--sample-range", "4:8", "--layers", "variance", output="new.exr")
         self.run_program("merge", "part.exr", "new.exr", "-o", "whole.exr")
         self.assert_close(self.read_image("whole.exr")[..., :3], BALL_COLOR)
 
     def test_a_golden_still_judges(self):
-        self.run_program("batch", "scene.json", "-o", "out", "--golden", "golden")
+        said = self.run_program("batch", "scene.json", "-o", "out", "--golden", "golden").stderr
+        self.assertIn("render.max_bounces=12", said)
         brighter = "--set", "environment.intensity=1.1"
         self.run_program("batch", "scene.json", "-o", "out", "--golden", "golden", *brighter, status=1)
 
@@ -118,6 +126,24 @@ class ModelTest(StoredChecks, ProgramTest):
         refusal = self.run_program("scene.json", *RESUME, status=2).stderr
         self.assertIn("read this scene's models differently", refusal)
         self.run_program(*refusal.split("run: ibl-render ")[1].split())
-        self.render("--sample-range", "4:8", output="new.exr")
+        self.render(*AS_BEFORE, "--sample-range", "4:8", output="new.exr")
         refusal = self.run_program("merge", "part.exr", "new.exr", "-o", "whole.exr", status=2).stderr
         self.assertIn("read one of its models differently", refusal)
+
+
+class MendedTest(ProgramTest):
+    """A ball on a shadow catcher under a point light, whose shadow 1.1.0 left out."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(STORED / "1.1-mended", self.folder, dirs_exist_ok=True)
+
+    def test_old_samples_are_not_mixed_with_new_ones(self):
+        self.render(*AS_BEFORE, "--sample-range", "4:8", output="new.exr")
+        for command in ("merge", "part.exr", "new.exr", "-o", "whole.exr"), ("scene.json", *RESUME):
+            self.assertIn("the shadow on its catcher", self.run_program(*command, status=2).stderr)
+
+    def test_old_samples_still_give_their_picture(self):
+        self.run_program("merge", "part.exr", "second-part.exr", "-o", "whole.exr")
+        self.run_program("merge", "render.checkpoint", "--size", f"{WIDTH}x{HEIGHT}", "-o", "saved.exr")
+        self.assert_close(self.read_image("whole.exr"), self.read_image("saved.exr"))

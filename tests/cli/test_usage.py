@@ -68,7 +68,7 @@ class FailureTest(ProgramTest):
         self.assertEqual(self.run_program("--version").stdout, f"ibl-render {self.run_json('--version')['version']}\n")
 
     def test_a_device_that_fails_in_a_batch_exits_with_3(self) -> None:
-        broken = {"IBL_DEVICE": "portable", "IBL_CACHE_DIR": str(self.folder), "POCL_EXTRA_BUILD_FLAGS": "-Dscatter=1"}
+        broken = {"IBL_DEVICE": "portable", "IBL_CACHE_DIR": str(self.folder), "POCL_EXTRA_BUILD_FLAGS": "-Ddepart=1"}
         result = self.run_program("batch", "scene.json", "-o", "out", "--junit", "junit.xml", status=3, env=broken)
         self.assertIn("CL_BUILD_PROGRAM_FAILURE", result.stderr)
         self.assertIn("junit.xml", self.files())

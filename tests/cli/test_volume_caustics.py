@@ -3,7 +3,7 @@
 import numpy as np
 
 from closed_forms import fresnel
-from solids import CUBE, EVERY_FEATURE, GLASS, LEFT, SOLID, TINTED, channel_means, cosine_within, slab
+from solids import CUBE, GLASS, LEFT, SOLID, TINTED, channel_means, cosine_within, slab
 from sunlit import ALBEDO, FLOOR, SunlitTest, looking_down
 
 # The kernels of one lane build fastest, and test_volumes.py runs the same functions at the device's own width.
@@ -23,7 +23,7 @@ class VolumeCausticsTest(SunlitTest):
         cosine = self.sun[1]
         glass, water = GLASS | {"ior": 2, "priority": 2}, GLASS | TINTED | {"ior": 1.2, "priority": 3}
         slabs = slab(1, 1.6, glass), slab(1.1, 1.4, water, 90), slab(1.45, 1.55, GLASS | {"priority": 1}, 90)
-        self.stage(FLOOR, *slabs, *EVERY_FEATURE, camera=looking_down(2), render=render(1024, 5))
+        self.stage(FLOOR, *slabs, camera=looking_down(2), render=render(1024, 5))
         passed = (1 - fresnel(cosine, 2)) * (1 - fresnel(cosine_within(cosine, 2), 1.2 / 2))
         expected = ALBEDO / np.pi * cosine * passed**2 * LEFT ** (0.3 / cosine_within(cosine, 1.2))
         self.assert_within(self.colors(*ONE_LANE).mean(axis=(0, 1)), expected, 0.02)
@@ -35,7 +35,7 @@ class VolumeCausticsTest(SunlitTest):
         mirror = slab(1.5, 1.51, {"type": "mirror"}, 0.45)
         # It looks under the mirror, through the side of the water.
         camera = {"type": "orthographic", "position": [8, 2, 0], "target": [0, 0, 0], "view_height": 0.2}
-        objects = FLOOR, water, lamp, mirror, *EVERY_FEATURE
+        objects = FLOOR, water, lamp, mirror
         self.stage(*objects, camera=camera, environment={"color": 0}, render=render(1024, 3))
         across = np.linspace(-0.1, 0.1, 65)[1::2]
         x, z = np.meshgrid(across * np.hypot(8, 2) / 2, across)
@@ -54,7 +54,7 @@ class VolumeCausticsTest(SunlitTest):
         for material in GLASS, SOLID:
             with self.subTest(type=material["type"]):
                 face = {"type": "mesh", "file": "face.obj", "material": material | {"dispersion": 10}}
-                self.stage(FLOOR, face, *EVERY_FEATURE, camera=camera, render=render(256, 2))
+                self.stage(FLOOR, face, camera=camera, render=render(256, 2))
                 caustic = self.colors(*ONE_LANE).mean(axis=0) / (ALBEDO / np.pi * self.sun[1])
                 caustic -= caustic[-1]
                 x = -0.5 + np.linspace(-0.35, 0.35, 65)[1::2]
@@ -64,7 +64,7 @@ class VolumeCausticsTest(SunlitTest):
     def test_the_sun_is_dimmed_behind_a_tinted_slab(self):
         camera = {"position": [0, 0, 0], "target": list(self.sun), "fov": 60}
         tinted = slab(1, 1.5, GLASS | TINTED)
-        self.stage(tinted, *EVERY_FEATURE, camera=camera, render=render(256, 2))
+        self.stage(tinted, camera=camera, render=render(256, 2))
         cosine = self.sun[1]
         expected = (1 - fresnel(cosine, 1.5)) ** 2 * LEFT ** (0.5 / cosine_within(cosine, 1.5))
         pixel_solid_angle = (2 * np.tan(np.radians(30)) / 32) ** 2

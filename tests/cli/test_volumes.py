@@ -7,7 +7,7 @@ import numpy as np
 
 from closed_forms import PlaneTest, compass_map, fresnel, towards
 from model_files import write_image
-from solids import CUBE, EVERY_FEATURE, GLASS, LEFT, SOLID, TINTED, channel_means, cosine_within, slab
+from solids import CUBE, GLASS, LEFT, SOLID, TINTED, channel_means, cosine_within, slab
 
 VIEW = towards(50, 30)
 MIRRORED = np.array([-1, 1, -1])
@@ -34,7 +34,7 @@ class VolumeTest(PlaneTest):
             film={"width": 8, "height": 8},
             render={"samples": 1024, "caustics": "paths"} | render,
             environment=environment or {"color": 0},
-            objects=[*objects, *EVERY_FEATURE, slab(-600, -599, GLASS | {"roughness": 0.5}, 0.001)],
+            objects=list(objects),
         )
         return self.render()[..., :3].mean(axis=(0, 1), dtype=float)
 

@@ -32,7 +32,7 @@ kernel void probe_light(SCENE_PARAMETERS, global float4* values) {
     Material material;
     const Arrival arrival = {sample.ray, hit, shading_point(&scene, sample.ray, hit, hit.shape != NO_SHAPE, &material).face_normal,
                              map_facing(&scene, receiver).weight,
-                             random_texel(&settings->environment, sample.ray.direction, hash(draw.bits))};
+                             random_texel(&settings->environment, sample.ray.direction, hash(draw.bits)), sample.radiance};
     const float received = sample.radiance.y * sample.solid_angle * fmax(sample.ray.direction.y, 0.0f);
     values[get_global_id(0)] = seen ? (float4)(received, sample.pdf, JOIN(NAME, _pdf)(&scene, map, arrival), 1) : 0;
 })";
@@ -79,7 +79,7 @@ TEST_CASE("each light gives the irradiance of its closed form, and the pdf of it
         stage.set(parse_scene(fmt::format(R"({{"environment": {{"color": 1}}, {}}})", known.members), "s.json", {},
                               Observer().warn),
                   map, {});
-        Program program = stage.scene().program("");
+        Program program = path_program(stage.scene().form(), stage.scene().features());
         program.source = fmt::format("#define NAME {}\n{}", light.name, light_probe_source);
 
         std::vector<glm::vec4> values = random_inputs(1 << 18);

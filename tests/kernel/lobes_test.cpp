@@ -36,11 +36,12 @@ Vec4 probe(Vec4 in, Data data) {
     const UInt bits = hash(bits_as_uint(in.w) ^ hash(bits_as_uint(in.x)));
     const Vec3 first = is_integral ? cosine_hemisphere(polar_from_square(vec2(in.w, unit_float(bits)))) : broadcast(given[0]);
     const Mask outside = is_integral ? (bits & 1) != 0 : (Float)given[0].w > 0.0f;
-    Material material = plain_material(data.first, 0);
+    Material material = plain_material(data.first, 0, feature_set(ULONG_MAX));
     material.grain = vec2(0.96f, 0.28f);
     material.coat_lean = vec2(0.15f, -0.05f);
     const EnergyTables tables = {data.second, true};
-    const Bsdf bsdf = bsdf_at(&material, tables, first, outside, ALL_LANES);
+    Bsdf bsdf;
+    find_bsdf(&material, tables, first, outside, ALL_LANES, &bsdf);
     if (ask == 1) {
         const BsdfEval eval = bsdf_evaluate(&bsdf, xyz(in));
         return joined(eval.value, eval.pdf);
@@ -66,6 +67,9 @@ Material busy_material(float color) {
     return material.set("solid", 0.55F);  // so that both the thin wall and the solid have a share
 }
 
+/// Its thin wall is then a clear one.
+Material polished(Material material) { return material.set("roughness", 0).set("emission", 0); }
+
 /// Some lobes with a material.
 class LobeUnderTest {
 public:
@@ -74,6 +78,7 @@ public:
         : name(entry ? entry->text : "all of pbr") {
         const bool is_single = entry && entry->text.find("MATERIAL_") != std::string::npos;
         probe_.defines = Features::everything().macros();
+        probe_.defines["HAS_EVERYTHING"] = probe_.defines["HAS_COMPACT_CODE"] = 0;  // so that features can be left out
         probe_.lanes = own_lanes();
         probe_.source = "#include \"material/lobes.cl\"\n";
         if (is_single) {
@@ -132,7 +137,8 @@ private:
 
 std::vector<LobeUnderTest> every_lobe(const Material& material) {
     std::vector<LobeUnderTest> lobes{{std::nullopt, material}};
-    for (const ListEntry& entry : entries_in("material/lobes.cl", "LOBE")) lobes.emplace_back(entry, material);
+    for (const ListEntry& entry : entries_in("material/lobes.cl", "LOBE"))
+        lobes.emplace_back(entry, entry.text.find("clear_wall") == std::string::npos ? material : polished(material));
     lobes.emplace_back(std::nullopt, material).make_plain();
     REQUIRE(lobes.size() > 12);
     return lobes;
@@ -175,15 +181,18 @@ TEST_CASE("in a furnace each white lobe returns some light and never more than a
 }
 
 TEST_CASE("a sample says which layer drew it, and how it scattered") {
-    enum { reflect = 1, transmit = 2, diffuse = 4, glossy = 8 };
+    enum { reflect = 1, transmit = 2, diffuse = 4, glossy = 8, smooth = 16 };
     // In the order of PBR_LOBES. A solid reflects only from inside.
-    const std::vector<int> expected{reflect | glossy,  reflect | glossy, reflect | glossy,   reflect | glossy,
-                                    transmit | glossy, transmit | glossy, transmit | diffuse, reflect | diffuse};
-    LobeUnderTest layers(std::nullopt, busy_material(0.5F));
-    layers.look_from(0.7F, true);
+    const std::vector<int> expected{reflect | glossy,  reflect | glossy,   reflect | glossy,
+                                    reflect | glossy,  transmit | smooth,  transmit | glossy,
+                                    transmit | glossy, transmit | diffuse, reflect | diffuse};
     std::vector<int> found(expected.size());
-    for (const glm::vec4& sample : layers(Ask::origin, random_inputs(20'000))) {
-        if (sample.w > 0) found.at(static_cast<std::size_t>(sample.x)) |= static_cast<int>(sample.y);
+    for (const Material& material : {busy_material(0.5F), polished(busy_material(0.5F))}) {
+        LobeUnderTest layers(std::nullopt, material);
+        layers.look_from(0.7F, true);
+        for (const glm::vec4& sample : layers(Ask::origin, random_inputs(20'000))) {
+            if (sample.w > 0) found.at(static_cast<std::size_t>(sample.x)) |= static_cast<int>(sample.y);
+        }
     }
     CHECK(found == expected);
 }

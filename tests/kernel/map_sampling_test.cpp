@@ -39,7 +39,7 @@ std::vector<glm::vec4> probe_samples(const Image& map, const glm::ivec3& normal,
 float4 probe(float4 in, Data data) {
     const uint bits = hash(as_uint(in.y) ^ hash(as_uint(in.z)));
     const Facing facing = environment_facing(data.constants, data.first, normalized(vec3(NX, NY, NZ)), 0);
-    const MapSample sample = environment_sample(data.constants, data.first, pick_slot(data.first, facing, in.x, bits), bits);
+    const MapSample sample = environment_sample(data.constants, data.first, pick_slot(data.first, COARSE_SLOTS, facing, in.x, bits), bits);
     const MapLight light = texel_light(data.constants, data.second, sample.texel);
 )" + body + "}",
                       {{"MAP_IS_IMAGE", 0}, {"NX", normal.x}, {"NY", normal.y}, {"NZ", normal.z}},

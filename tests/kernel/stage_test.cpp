@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(Staged, "a stage makes again only the parts whose inputs chang
     CHECK(remade_after("objects.1.material.color", "0.25") == "materials");
     CHECK(remade_after("objects.2.material.emission", "3") == "materials, area lights");
     CHECK(remade_after("objects.1.radius", "2") == "geometry, area lights");
-    CHECK(remade_after("objects.0.transform.scale", "2") == "trees, geometry, area lights");
+    CHECK(remade_after("objects.0.transform.scale", "2") == "trees, geometry, solid faces, area lights");
     CHECK(remade_after("objects.0.material", "{}") == "textures, materials, shapes' materials");
 
     remade_for(first);

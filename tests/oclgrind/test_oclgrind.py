@@ -16,7 +16,7 @@ MATERIALS = [
 ]
 SCENE = {
     "film": {"width": 7, "height": 5},
-    "render": {"samples": 2, "max_bounces": 3},
+    "render": {"samples": 2, "caustics": "paths"},
     "environment": {"file": str(Path(__file__).resolve().parents[2] / "assets" / "studio.exr")},
     "objects": [
         {"type": "plane", "point": [0, -1, 0]},
@@ -85,21 +85,21 @@ class OclgrindTest(unittest.TestCase):
         scene["objects"][-1]["material"]["type"] = "mirror"
         scene["objects"].append(LAMP)
         (self.folder / "scene.json").write_text(json.dumps(scene))
-        tiny = ["--size", "2x2", "--samples", "1", "--set", "render.max_bounces=2"]
+        tiny = ["--size", "2x2", "--samples", "1", "--set", "render.max_bounces=auto", "--kernels", "special"]
         for options in "--lanes 1 --texture image", "--lanes 8 --texture buffer":
             with self.subTest(options):
                 command = [os.environ["IBL_RENDER"], "scene.json", *tiny, *options.split()]
                 counts, findings = self.simulate("--inst-counts", *command)
-                for kernel in "trace_photons", "gather_caustics", "search_glints", "add_glints":
+                for kernel in "run_caustic_task", "link_photons", "add_glints":
                     self.assertTrue(f"kernel '{kernel}'" in counts, f"{kernel} did not run")
                 self.assertFalse(findings, findings)
 
     def check_renders(self, scene: dict[str, object]) -> None:
         (self.folder / "scene.json").write_text(json.dumps(scene))
         for options in (
-            "--lanes 1 --texture image",
-            "--lanes 8 --texture buffer",
-            "--lanes 8 --texture buffer --set render.integrator=raycast",
+            "--lanes 1 --texture image --kernels general",
+            "--lanes 8 --texture buffer --kernels special",
+            "--lanes 8 --texture buffer --kernels special --set render.integrator=raycast",
         ):
             with self.subTest(options):
                 outputs = ["-o", "out.exr", "-o", "out.png"]

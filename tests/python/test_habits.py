@@ -87,3 +87,19 @@ assert os.wait()[1] == 0 and ibl.compare(render(), "b.exr")
 def test_with_no_driver_the_error_says_how_to_get_one(python, tmp_path):
     error = python("-c", START, status=1, OCL_ICD_VENDORS=str(tmp_path)).stderr
     assert "DeviceError" in error and "pocl" in error.lower()
+
+
+def test_a_picture_tells_where_its_time_went(renderer, ball):
+    picture = renderer.render(ball)
+    assert list(picture.times) == ["load", "build", "render", "write"]
+    assert picture.times["render"] > 0 and picture.times["write"] == 0
+    picture.save("ball.exr")
+    assert picture.times["write"] > 0
+
+
+def test_after_warm_no_scene_builds_kernels(renderer, ball, caplog):
+    renderer.warm()
+    caplog.clear()
+    ball.set("objects.ball.material", {"type": "pbr", "sheen_color": 1, "anisotropy": 0.5, "transmission": 0.5})
+    renderer.render(ball, layers=["depth"], kernels="general")
+    assert not caplog.records

@@ -27,7 +27,8 @@ Image render_under(Image map, const std::string& scene, const KernelFormRequest&
     if (const auto lanes = platform::environment_variable("IBL_TEST_LANES"); lanes && !form.lanes)
         request.lanes = std::stoi(*lanes);
     LoadedMap loaded = load_map(device(), {std::move(map), "map"}, request, observer.warn);
-    return render_shot(engine(), {parse(scene), loaded}, {}, observer).image;
+    // The tests of the command line run the general ones.
+    return render_shot(engine(), {parse(scene), loaded}, {.kernels = Kernels::special}, observer).image;
 }
 
 Image paint(int width, int height, const std::function<Color(glm::dvec2 uv)>& color) {

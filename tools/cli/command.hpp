@@ -26,5 +26,6 @@ Command bake_command();
 Command merge_command();
 Command devices_command();
 Command selftest_command();
+Command warm_command();
 
 }  // namespace ibl::cli

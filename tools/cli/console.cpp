@@ -94,6 +94,12 @@ void Console::report_event(const Json& document) {
     reported_ = true;
 }
 
+void Console::note(std::string_view message) {
+    const std::scoped_lock lock(mutex_);
+    clear_bar();
+    if (!quiet_) put(stderr, for_people("", message));
+}
+
 void Console::warn(std::string_view message) {
     const std::scoped_lock lock(mutex_);
     clear_bar();
@@ -150,7 +156,8 @@ void Console::clear_bar() {
 Observer Console::observer() {
     return {.warn = [this](const std::string& message) { warn(message); },
             .progress = [this](double share_done) { progress(share_done); },
-            .cancelled = platform::interrupt_requested};
+            .cancelled = platform::interrupt_requested,
+            .building = [this](const std::string& message) { note(message); }};
 }
 
 }  // namespace ibl::cli

@@ -35,6 +35,8 @@ public:
     void print_json(std::string_view json);
     /// One of many results for programs, on a line of its own.
     void report_event(const Json& document);
+    /// Says why the user has to wait.
+    void note(std::string_view message);
     void warn(std::string_view message);
     /// An error after which the program goes on.
     void complain(std::string_view message);

@@ -36,12 +36,14 @@ Json as_json(const RenderReport& report) {
             {"device", report.device},
             {"lanes", report.lanes},
             {"texture", to_string(report.texture)},
+            {"kernels", to_string(report.kernels)},
             {"width", report.width},
             {"height", report.height},
             {"samples", report.samples},
             {"mean_samples", report.mean_samples},
             {"biased", report.clamp || report.denoised},
             {"caustics", report.caustics},
+            {"light_cut", report.light_cut ? Json(*report.light_cut) : Json()},
             {"denoised", report.denoised},
             {"bounds", as_json(report.bounds)},
             {"camera", as_json(report.camera)},
@@ -59,6 +61,8 @@ std::string remarks(const RenderReport& report) {
     std::string text;
     if (report.mean_samples < report.samples) text += fmt::format("; {:.1f} samples on average", report.mean_samples);
     if (report.clamp) text += fmt::format("; biased: samples are clamped to {:g}", *report.clamp);
+    if (const double cut = report.light_cut.value_or(0); cut > 0.01)
+        text += fmt::format("; render.max_bounces cuts about {:.0f} % of the light", 100 * cut);
     if (report.denoised) text += "; denoised";
     return text;
 }
@@ -93,7 +97,7 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
         return ExitStatus::done;
     }
     if (arguments.has("watch")) {
-        console.say("Watching; Ctrl-C ends it. The first time, the kernels for every feature take a while to build.");
+        console.say("Watching; Ctrl-C ends it.");
         renderer_for(arguments).watch(scene, arguments.paths("output"), options, console.observer(),
                                       printed_events(console));
     }

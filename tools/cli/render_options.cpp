@@ -161,6 +161,14 @@ OptionTable<JobOptions> job_table() {
          [](const Use&, JobOptions& job) { job.render.denoise = true; }},
         {{"checkpoint", "FILE", "Save progress there, and resume from it"},
          [](const Use& use, JobOptions& job) { job.render.checkpoint = use.path(); }},
+        {{"kernels",
+          "KIND",
+          "The general build, or the scene's special one (default: by the job's size)",
+          {"auto", "general", "special"}},
+         [](const Use& use, JobOptions& job) {
+             if (use.choice() != "auto")
+                 job.render.kernels = use.choice() == "general" ? Kernels::general : Kernels::special;
+         }},
         {{"lanes", "N", "Force 1, 8 or 16 paths for each work-item", {"1", "8", "16"}},
          [](const Use& use, JobOptions& job) { job.render.lanes = std::stoi(use.choice()); }},
         {{"texture", "KIND", "Force the map into an image or a buffer", {"image", "buffer"}},

@@ -3,7 +3,8 @@ set(CPACK_PACKAGE_NAME ibl-render)
 set(CPACK_PACKAGE_VENDOR "The ibl-render authors")
 set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
 set(CPACK_PACKAGE_DESCRIPTION "Lights spheres and models with an HDR environment map, on any OpenCL device.
-Holds the program, example scenes and maps, and the C++ library.")
+Holds the program, example scenes and maps, and the C++ library.
+Run 'ibl-render warm' once, so that no picture waits for the driver's compiler.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_FILE_NAME ibl-render-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)

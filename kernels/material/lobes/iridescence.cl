@@ -28,7 +28,7 @@ INLINE Vec3 corrected_mean(Vec3 sum, Float total, Float shortfall) {
 INLINE FilmMeans film_means(const Iridescence* lobe, Vec3 view, ReflectionEnergy energy) {
     enum { FACETS = 8 };
     const Vec2 alpha = lobe->facets.alpha;
-    if (HAS_ANISOTROPY) view = swap_axes(lobe->facets.grain, view);
+    if (lobe->facets.may_stretch) view = swap_axes(lobe->facets.grain, view);
     Vec3 metal = grey(0.0f), dielectric = grey(0.0f);
     Float total = FLT_MIN, schlick = 0.0f;
 #pragma unroll 1

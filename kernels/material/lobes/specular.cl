@@ -23,7 +23,7 @@ INLINE Specular specular_begin(const Material* material, Layers* layers) {
     const Vec3 head_on = add(multiply(metal, color), multiply(dielectric, f0));
     const Vec3 grazing = subtract(add(metal, dielectric), head_on);
     layers->left = dielectric_share * greater(1.0f - strength * compensated_albedo(energy, largest(f0)), 0.0f);
-    if (HAS_IRIDESCENCE) layers->left += layers->under_film;
+    if (USES(material, IRIDESCENCE)) layers->left += layers->under_film;
     return (Specular){head_on, grazing, add_scaled(scale(head_on, energy.total), grazing, energy.grazing),
                       facets_of(material)};
 }

@@ -1,5 +1,6 @@
 // Transmission through a wall too thin to refract: a white reflection, mirrored to the far side and tinted.
 #pragma once
+#include "material/lobes/clear_wall.cl"
 #include "material/reflection.cl"
 
 typedef struct {
@@ -8,8 +9,8 @@ typedef struct {
 } ThinWall;
 
 INLINE ThinWall thin_wall_begin(const Material* material, Layers* layers) {
-    Float share = layers->left * material_number(material, PARAMETER_TRANSMISSION);
-    if (HAS_SOLID) share *= 1.0f - material_constant(material, PARAMETER_SOLID);
+    Float share = layers->left * wall_transmission(material);
+    if (USES(material, CLEAR_WALLS)) share = is_clear_wall(material) ? 0.0f : share;
     const Float roughness = material_number(material, PARAMETER_ROUGHNESS);
     layers->left -= share;
     return (ThinWall){scale(material_color(material, PARAMETER_COLOR), share),

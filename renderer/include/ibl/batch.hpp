@@ -11,6 +11,7 @@
 
 #include "ibl/compare.hpp"
 #include "ibl/options.hpp"
+#include "ibl/reports.hpp"
 
 namespace ibl {
 
@@ -99,6 +100,7 @@ struct JobResult {
     std::optional<Comparison> comparison;
     JobPictures pictures;
     std::vector<Override> varied;  ///< its value of each Variation, as JSON
+    Seconds times;                 ///< `write` runs beside the next job, so `seconds` leaves most of it out
 
     /// A job whose rendering was skipped has passed, unless its comparison made it `differs`.
     bool passed() const { return status == JobStatus::ok || status == JobStatus::skipped; }

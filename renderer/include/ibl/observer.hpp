@@ -14,6 +14,8 @@ struct Observer {
     std::function<void(double share_done)> progress = [](double) {};
     /// Asked between launches. Once it is true, the job stops and keeps what it has.
     std::function<bool()> cancelled = [] { return false; };
+    /// Hears what is being built before a compiler runs, since that takes seconds.
+    std::function<void(const std::string& message)> building = [](const std::string&) {};
 };
 
 }  // namespace ibl

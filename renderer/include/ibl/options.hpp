@@ -28,6 +28,11 @@ enum class MapTexture { image, buffer };
 
 inline std::string_view to_string(MapTexture texture) { return texture == MapTexture::image ? "image" : "buffer"; }
 
+/// `general` kernels are built once and serve every scene. `special` ones are a scene's own, and trace faster.
+enum class Kernels { general, special };
+
+inline std::string_view to_string(Kernels kernels) { return kernels == Kernels::general ? "general" : "special"; }
+
 /// What a render is asked for beyond what its scene says.
 struct RenderOptions {
     LayerChoice layers;
@@ -41,12 +46,13 @@ struct RenderOptions {
     std::optional<PixelRegion> region;  ///< only these pixels, with the values that they have in the whole picture
     bool material_layer = false;        ///< these two are numbered like `layers.id`
     bool part_layer = false;
+    std::optional<Kernels> kernels;  ///< in place of those that suit the size of the job
 
     /// Private to the library: what a batch hashes beside the layers. This does not compile unless it names every
     /// field.
     auto fields() const {
-        [[maybe_unused]] const auto& [choice, a, b, c, d, e, f, g, h, material, part] = *this;
-        return std::tie(a, b, c, d, e, f, g, h);
+        [[maybe_unused]] const auto& [choice, a, b, c, d, e, f, g, h, material, part, i] = *this;
+        return std::tie(a, b, c, d, e, f, g, h, i);
     }
 };
 

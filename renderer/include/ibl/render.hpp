@@ -101,6 +101,9 @@ public:
     PictureFacts inspect_file(const std::filesystem::path& file,
                               const std::optional<std::filesystem::path>& preview = {}, const WarningSink& warn = {});
 
+    /// Builds all that any scene can need, so that no small job waits for a compiler.
+    void warm(const Observer& observer = {});
+
     /// Puts the device to checks whose results are known.
     std::vector<SelftestResult> selftest(const SelftestSink& on_result = {}, const WarningSink& warn = {});
 

@@ -51,6 +51,8 @@ struct RenderFacts {
     std::string caustics;  ///< the estimator that ran: `auto` or `paths`
     Seconds seconds;
     CameraFacts camera;
+    std::optional<double> light_cut;  ///< about what share of the light `render.max_bounces` cuts, if it is a number
+    Kernels kernels = Kernels::general;
 };
 
 struct Exposure {

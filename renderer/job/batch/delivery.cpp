@@ -2,6 +2,7 @@
 
 #include "core/files.hpp"
 #include "core/memory.hpp"
+#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "image/provenance.hpp"
 #include "job/batch/recipe.hpp"
@@ -41,6 +42,7 @@ void judge(DevelopedJob& job, const CompareOptions& options) {
 JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOptions& options,
                       const ImageWriter& writer, const std::filesystem::path& picture_folder, const WarningSink& warn) {
     JobResult& result = job.result;
+    const Stopwatch watch;
     try {
         const std::vector<std::filesystem::path> outputs = outputs_of(planned, options);
         Saving saving(job.checkpoint_fault);
@@ -79,6 +81,9 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
         result.status = JobStatus::error;
         result.message = error.what();
     }
+    Seconds& times = result.times;
+    times.write += watch.seconds();
+    times.total = times.load + times.build + times.render + times.write;
     return result;
 }
 

@@ -5,12 +5,14 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/provenance.hpp"
 #include "job/batch/recipe.hpp"
 #include "job/output/outputs.hpp"
 #include "job/shot/estimator.hpp"
+#include "job/shot/resuming.hpp"
 #include "loader/scene_loader.hpp"
 #include "post/exposure.hpp"
 #include "scene/turntable.hpp"
@@ -122,6 +124,7 @@ void BatchRenderer::add_pictures(const PlannedJob& job, const Files& files, Deve
 
 DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer) {
     const PlannedJob& job = jobs_[index];
+    Stopwatch watch;
     std::future<Files> reading = std::move(next_files_);
     if (next_map_) take_next_map();
     reading.wait();
@@ -132,8 +135,17 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     if (map_fault_ && !job.map_file.empty()) std::rethrow_exception(map_fault_);
     // The one that was read ahead, unless the scene's layout asks for another reading of it.
     map_ = &engine_.map_for(scene.environment, options_.job.render, warn_);
-    Shot shot(scene, *map_);
-    if (files.golden) shot.golden = read_provenance(*files.golden);
+    Observer of_scene = observer;
+    of_scene.warn = [&](const std::string& message) {
+        const auto [named, is_new] = render_warnings_.insert(to_utf8(job.scene_file) + ": " + message);
+        if (is_new) observer.warn(*named);
+    };
+    Shot asked(scene, *map_, false);
+    if (files.golden) asked.golden = read_provenance(*files.golden);
+    const std::optional<Scene> earlier = with_earlier_bounces(asked, {}, of_scene.warn);
+    Shot shot(earlier ? *earlier : scene, *map_);
+    shot.golden = asked.golden;
+    shot.reports_light_cut = false;
 
     const std::vector<std::filesystem::path> outputs = outputs_of(job, options_);
     JobOptions with_values = options_.job;
@@ -142,11 +154,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
                            .recipe = recipe_of(shot, with_values, device_) + writer_hash_,
                            .golden = std::move(files.golden),
                            .golden_fault = std::move(files.golden_fault)};
-    Observer of_scene = observer;
-    of_scene.warn = [&](const std::string& message) {
-        const auto [named, is_new] = render_warnings_.insert(to_utf8(job.scene_file) + ": " + message);
-        if (is_new) observer.warn(*named);
-    };
+    Seconds& times = developed.result.times;
     std::optional<Image> existing = options_.skip_existing ? existing_output(job, developed.recipe) : std::nullopt;
     // The recipe leaves out what the golden asks for, which changes nothing in a scene without caustics.
     if (existing && (choose_estimator(shot, {}, warn_) != Estimator::paths || !has_photons(*existing))) {
@@ -161,8 +169,11 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         require_finished(rendered, outputs.front(), warn_);
         developed.image = std::move(rendered.image);
         developed.checkpoint_fault = std::move(rendered.checkpoint_fault);
+        times = rendered.facts.seconds;
     }
+    times.load = watch.lap() - times.build - times.render;
     add_pictures(job, files, developed, of_scene);
+    times.write = watch.lap();
     return developed;
 }
 

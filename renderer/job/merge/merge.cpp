@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
+#include "image/overshoot.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
 #include "job/output/image_writer.hpp"
@@ -50,6 +51,14 @@ void blend(BulkVector<float>& mean, const BulkVector<float>& values, double shar
     }
 }
 
+std::string bounces_differ(const Provenance& one, const Provenance& other) {
+    if (one.max_bounces && other.max_bounces) return "they come from different scenes: their render.max_bounces differ";
+    return fmt::format(
+        "they come from different scenes, or their render.max_bounces differ: before 1.2.0 its default was {0}, so "
+        "render the new part with --set render.max_bounces={0}",
+        earlier_default_bounces);
+}
+
 class Merger {
 public:
     Merger(Part first, const WarningSink& warn) : whole_(std::move(first)), warn_(warn) { claim_samples(whole_); }
@@ -64,6 +73,7 @@ public:
         merge_variance(part, counts_before);
         whole_.image.attributes.erase(recipe_attribute);
         if (whole_.made.complete_scene_hash.empty()) whole_.made.complete_scene_hash = part.made.complete_scene_hash;
+        if (!whole_.made.max_bounces) whole_.made.max_bounces = part.made.max_bounces;
         if (!join_film_records(part.image, whole_.image))
             warn_(fmt::format("{}: its film's exposure, curve or colours are not those of {}, which hold", part.name,
                               whole_.name));
@@ -112,8 +122,16 @@ private:
                 "them anew",
                 printable_ascii(part.made.version), printable_ascii(own.version), how);
         };
+        require(is_same_scene || part.made.max_bounces.value_or(earlier_default_bounces) ==
+                                     own.max_bounces.value_or(earlier_default_bounces),
+                bounces_differ(part.made, own));
         require(is_same_scene,
                 "they come from different scenes" + unless_misread("one of its models differently, or a texture"));
+        const std::string& mended = own.mended.empty() ? part.made.mended : own.mended;
+        require(mended.empty() || (own.max_bounces && part.made.max_bounces),
+                fmt::format("releases before 1.2.0 got {} wrong; render the missing samples with the older one, or all "
+                            "of them anew",
+                            printable_ascii(mended)));
         require(part.made.map_hash == own.map_hash,
                 "they come from different scenes: their maps differ" + unless_misread("the map differently"));
         require(part.made.seed == whole_.made.seed,

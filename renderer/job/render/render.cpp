@@ -5,6 +5,7 @@
 #include "core/stopwatch.hpp"
 #include "job/output/outputs.hpp"
 #include "job/output/saving.hpp"
+#include "job/shot/building.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
 #include "post/exposure.hpp"
@@ -65,7 +66,9 @@ RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_f
     const Scene scene = job.load(observer.warn);
     const ImageWriter writer(engine, job.options.save, observer.warn);
     MapReading map = engine.start_reading_map(scene.environment, job.options.render, observer.warn);
-    const Shot shot(scene, engine.take_map(std::move(map), observer.warn));
+    start_building(engine, scene, job.options.render, observer);
+    Shot shot(scene, engine.take_map(std::move(map), observer.warn));
+    shot.is_alone = true;
     const double loading = total.seconds();
 
     const Rendered rendered = render_shot(engine, shot, job.options.render, observer);

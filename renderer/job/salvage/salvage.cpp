@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "image/overshoot.hpp"
 #include "job/output/image_writer.hpp"
 #include "job/output/outputs.hpp"
 #include "job/output/saving.hpp"

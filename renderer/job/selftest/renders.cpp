@@ -40,7 +40,7 @@ Scene scene_with(std::string_view sections) {
 
 SelftestCheck check_closed_form(const SelftestSubject& subject, const ClosedForm& form) {
     const Scene scene = scene_with(fmt::format(R"("camera": {{"position": [0, 1, 4], "fov": 0.2}},
-        "film": {{"width": 16, "height": 16}}, "render": {{"samples": 256, "max_bounces": 64}}, "objects": [{}])",
+        "film": {{"width": 16, "height": 16}}, "render": {{"samples": 256}}, "objects": [{}])",
                                                form.objects));
     const Image image = subject.render(scene, constant_map(Color(1)), {});
     glm::dvec3 sum(0);

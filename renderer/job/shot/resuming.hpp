@@ -10,6 +10,10 @@ namespace ibl {
 std::optional<Estimator> estimator_of_checkpoint(const Shot& shot, const RenderOptions& options);
 
 /// For `options` that name one. Throws InputError if the file holds samples of another picture.
-Checkpoint checkpoint_for(const Shot& shot, const RenderOptions& options, bool has_photons, SampleRange samples);
+Checkpoint checkpoint_for(const Shot& shot, const RenderOptions& options, const Provenance& made);
+
+/// The shot's scene with the bounces that were once the default, if it has no limit of its own and its golden or its
+/// checkpoint was made with those.
+std::optional<Scene> with_earlier_bounces(const Shot& shot, const RenderOptions& options, const WarningSink& warn);
 
 }  // namespace ibl

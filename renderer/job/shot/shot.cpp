@@ -8,15 +8,19 @@
 #include "core/version.hpp"
 #include "ibl/error.hpp"
 #include "image/cropping.hpp"
+#include "image/overshoot.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
+#include "job/shot/building.hpp"
 #include "job/shot/estimator.hpp"
+#include "job/shot/mended_faults.hpp"
 #include "job/shot/resuming.hpp"
 #include "job/shot/surface_layers.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/first_surfaces.hpp"
 #include "render/passes.hpp"
 #include "render/raycaster.hpp"
+#include "render/sketch.hpp"
 #include "render/variance.hpp"
 #include "scene/background.hpp"
 #include "scene/camera_matrices.hpp"
@@ -54,15 +58,18 @@ Image blank_image(const Scene& scene, const RenderOptions& options) {
     return image;
 }
 
+/// Two options look at a pixel's neighbours, so they need the whole picture.
+std::optional<PixelRegion> traced_region(const RenderOptions& options) {
+    return options.noise || options.denoise ? std::nullopt : options.region;
+}
+
 PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenance& made, const RenderOptions& options) {
-    const SampleRange range = made.sample_ranges.front();
-    PassPlan plan{.samples = range,
+    PassPlan plan{.samples = made.sample_ranges.front(),
                   .time_limit = options.time_limit,
                   .noise = options.noise,
-                  // Both look at a pixel's neighbours, so they need the whole picture.
-                  .region = options.noise || options.denoise ? std::nullopt : options.region,
+                  .region = traced_region(options),
                   .band_pixels = FilmBand::most_pixels_now(device)};
-    if (options.checkpoint) plan.checkpoint = checkpoint_for(shot, options, made.has_photons, range);
+    if (options.checkpoint) plan.checkpoint = checkpoint_for(shot, options, made);
     return plan;
 }
 
@@ -84,8 +91,7 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
         if (observer.cancelled()) return false;
         try {
             engine.denoiser().denoise(image, guides.albedo, guides.normal);
-            if (image.attributes.contains(shadows_attribute))
-                engine.denoiser().denoise_shadows(image, guides.albedo, guides.normal);
+            if (has_noisy_alpha(scene)) engine.denoiser().denoise_alpha(image, guides.albedo, guides.normal);
         } catch (const DeviceError& error) {
             rendered.denoiser_fault = error.what();
         }
@@ -93,14 +99,6 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
     // The variance is that of the raw samples.
     if (options.denoise || !wanted.variance) remove_variance_layers(image);
     return true;
-}
-
-void build_kernels(const Stage& stage, bool with_surfaces) {
-    std::vector<Program> programs;
-    if (stage.integrator() == Integrator::path) programs = PathTracer::programs(stage.scene());
-    if (with_surfaces) programs.push_back(first_surfaces_program(stage));
-    stage.scene().device().build(programs);
-    if (with_surfaces) build_first_surfaces(stage);
 }
 
 RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, const std::optional<Bounds>& bounds) {
@@ -140,12 +138,13 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
                     .scene_hash = shot.hashes.partial,
                     .complete_scene_hash = shot.hashes.complete,
                     .map_hash = shot.map.hash,
-                    .has_photons = stage.traces_photons()};
+                    .has_photons = stage.traces_photons(),
+                    .max_bounces = scene.render.most_bounces()};
     facts.caustics = to_string(made.has_photons ? Estimator::automatic : Estimator::paths);
-    build_kernels(stage, options.denoise || wants_surfaces(options));
+    facts.kernels = build_kernels(stage, scene, options, shot.is_alone, observer);
     if (const auto warning = warning_of_reduction(stage.texels(), device.info())) observer.warn(*warning);
     if (!made.has_photons && stage.scene().settings().light_counts[kernel::LIGHT_PUNCTUAL] > 0 &&
-        scene.render.max_bounces > 1 && std::ranges::any_of(scene.materials, casts_caustics))
+        scene.render.most_bounces() > 1 && std::ranges::any_of(scene.materials, casts_caustics))
         observer.warn("punctual lights cast no caustics through smooth surfaces unless render.caustics is auto");
     if (raycast) {
         const Raycaster raycaster(stage.scene());
@@ -153,8 +152,11 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         facts.mean_samples = 1;
         rendered.interrupted = !raycaster.render(rendered.image, observer);
     } else {
-        PathTracer tracer(stage, observer);
         facts.seconds.build = watch.lap();
+        PathTracer tracer(stage,
+                          traced_region(options).value_or(PixelRegion{0, 0, scene.film.width, scene.film.height}));
+        if (!shot.hashes.complete.empty() && !shot.is_draft)
+            made.mended = mended_faults(scene, stage, tracer, observer);
         const PassOutcome outcome =
             render_passes(tracer, plan_passes(device.info(), shot, made, options), rendered.image, observer);
         rendered.interrupted = outcome.interrupted;
@@ -162,6 +164,9 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         facts.mean_samples = outcome.mean_samples;
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};
+        if (scene.render.max_bounces && shot.reports_light_cut && !shot.is_draft && !outcome.interrupted)
+            facts.light_cut = light_cut_by_bounces(tracer, outcome.samples, observer);
+        if (backdrop_gives_light(scene)) record_backdrop(Color(stage.scene().settings().backdrop), rendered.image);
     }
     const bool has_catcher = !raycast && std::ranges::any_of(scene.materials, catches_shadows);
     if ((has_catcher || glass_shows_background(scene)) && !options.range) cut_overshoot(rendered.image);
@@ -187,7 +192,9 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
 Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
     : scene(of), map(under), hashes(is_hashed ? SceneHashes::of(of) : SceneHashes()) {}
 
-Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer) {
+Rendered render_shot(Engine& engine, const Shot& asked, const RenderOptions& options, const Observer& observer) {
+    const std::optional<Scene> earlier = with_earlier_bounces(asked, options, observer.warn);
+    const Shot shot = earlier ? Shot(*earlier, asked.map) : asked;
     const Estimator estimator = choose_estimator(shot, options, observer.warn);
     Rendered rendered;
     shot.map.in_form_that_builds(engine.device(), observer.warn,

@@ -19,6 +19,8 @@ struct Shot {
     SceneHashes hashes;
     std::optional<Provenance> golden;  ///< how the picture that it will be compared with was made
     bool is_draft = false;             ///< a better picture will replace it at once
+    bool is_alone = false;             ///< no other scene will follow it
+    bool reports_light_cut = true;     ///< see RenderFacts
 };
 
 struct Rendered {
@@ -30,6 +32,6 @@ struct Rendered {
 };
 
 /// Linear pixels that say how they were made. `options` have passed Engine::check.
-Rendered render_shot(Engine& engine, const Shot& shot, const RenderOptions& options, const Observer& observer);
+Rendered render_shot(Engine& engine, const Shot& asked, const RenderOptions& options, const Observer& observer);
 
 }  // namespace ibl

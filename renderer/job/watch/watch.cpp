@@ -12,10 +12,8 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/output/outputs.hpp"
-#include "job/shot/surface_layers.hpp"
+#include "job/warm/warm.hpp"
 #include "job/watch/watched_files.hpp"
-#include "render/path_tracer.hpp"
-#include "render/raycaster.hpp"
 
 namespace ibl {
 namespace {
@@ -27,11 +25,8 @@ public:
         files_.add(job_.scene_file);
         files_.add(job_.options.save.backplate.value_or(""));
         files_.add(job_.options.save.ocio_config.value_or(""));
-        engine.stage().serve_any_scene(true);
+        if (!job_.options.render.kernels) job_.options.render.kernels = Kernels::general;
     }
-    ~Watch() { engine_.stage().serve_any_scene(false); }
-    Watch(const Watch&) = delete;
-    Watch& operator=(const Watch&) = delete;
 
     [[noreturn]] void run() {
         while (!observer_.cancelled()) {
@@ -90,7 +85,7 @@ private:
         const Observer quiet{[&](const std::string& warning) {
                                  if (warnings_.insert(warning).second) observer_.warn(warning);
                              },
-                             observer_.progress, [&] { return should_stop(); }};
+                             observer_.progress, [&] { return should_stop(); }, observer_.building};
         scene_ = job_.load(quiet.warn);  // the last one has kept its models and textures in memory
         files_.set_lookups(scene_.lookups);
         for (const auto& file : scene_.model_files) files_.add(file);
@@ -101,7 +96,13 @@ private:
         }
         Shot shot(scene_, engine_.map_for(scene_.environment, job_.options.render, quiet.warn));
 
-        if (!has_kernels_) shot.map.in_form_that_builds(engine_.device(), quiet.warn, [&] { build_all_kernels(shot); });
+        // Before the first picture, so that no later step and no edit waits for a compiler.
+        if (!has_kernels_ && job_.options.render.kernels == Kernels::general) {
+            const Observer of_build{.building = observer_.building};
+            shot.map.in_form_that_builds(engine_.device(), quiet.warn,
+                                         [&] { build_all_kernels(engine_.device(), shot.map.form, of_build); });
+            has_kernels_ = true;
+        }
 
         constexpr unsigned samples_at_first = 1 << 20;
         constexpr unsigned growth = 8;
@@ -129,27 +130,14 @@ private:
         }
     }
 
-    /// Before the first picture, so that no later step and no edit waits for one.
-    void build_all_kernels(const Shot& shot) {
-        Scene traced = scene_;
-        traced.render.integrator = Integrator::path;
-        Stage& stage = engine_.stage();
-        stage.set(traced, shot.map.on_device, shot.map.form);
-        std::vector<Program> programs = PathTracer::programs(stage.scene());
-        programs.push_back(Raycaster::program(stage.scene()));
-        if (job_.options.render.denoise || wants_surfaces(job_.options.render))
-            programs.push_back(first_surfaces_program(stage));
-        engine_.device().build(programs);
-        has_kernels_ = true;
-    }
-
     RenderOptions coarse_options(unsigned samples) const {
         const RenderOptions& given = job_.options.render;
         return {.range = SampleRange{0, samples},
                 .time_limit = given.time_limit,
                 .lanes = given.lanes,
                 .texture = given.texture,
-                .region = given.region};
+                .region = given.region,
+                .kernels = given.kernels};
     }
 
     Engine& engine_;

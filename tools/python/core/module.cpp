@@ -23,17 +23,20 @@ py::object as_python_text(const std::string& text) { return py::bytes(text).attr
 struct Watcher {
     py::function warn;
     std::optional<std::function<void(double)>> progress;
+    py::function building;
     std::atomic<bool> is_cancelled = false;
 
     Observer observer() const {
-        return {.warn = sink(), .progress = progress.value_or(nullptr), .cancelled = [this] {
-                    return is_cancelled.load();
-                }};
+        return {.warn = sink(),
+                .progress = progress.value_or(nullptr),
+                .cancelled = [this] { return is_cancelled.load(); },
+                .building = sink_for(building)};
     }
-    WarningSink sink() const {
-        return [this](const std::string& message) {
+    WarningSink sink() const { return sink_for(warn); }
+    static WarningSink sink_for(const py::function& receiver) {
+        return [&receiver](const std::string& message) {
             const py::gil_scoped_acquire gil;
-            warn(as_python_text(message));
+            receiver(as_python_text(message));
         };
     }
 };
@@ -107,6 +110,12 @@ void bind_pictures(py::module_& module) {
     });
     py::class_<RenderFacts>(module, "RenderFacts")
         .def_readonly("samples", &RenderFacts::samples)
+        .def_property_readonly("times",
+                               [](const RenderFacts& facts) {
+                                   return std::map<std::string, double>{{"load", facts.seconds.load},
+                                                                        {"build", facts.seconds.build},
+                                                                        {"render", facts.seconds.render}};
+                               })
         .def_property_readonly("projection", [](const RenderFacts& facts) { return facts.camera.projection; })
         .def_property_readonly("to_world", [](const RenderFacts& facts) { return facts.camera.to_world; })
         .def_property_readonly("intrinsics", [](const RenderFacts& facts) { return facts.camera.intrinsics; });
@@ -141,6 +150,7 @@ void bind_pictures(py::module_& module) {
 
 void bind_render_options(py::module_& module) {
     py::enum_<MapTexture>(module, "MapTexture").value("image", MapTexture::image).value("buffer", MapTexture::buffer);
+    py::enum_<Kernels>(module, "Kernels").value("general", Kernels::general).value("special", Kernels::special);
     py::dict stored_names;
     for (const LayerRow& row : layer_table) stored_names[py::cast(row.name)] = row.stored_name;
     module.attr("LAYERS") = stored_names;
@@ -158,6 +168,7 @@ void bind_render_options(py::module_& module) {
         .def_readwrite("noise", &RenderOptions::noise)
         .def_readwrite("denoise", &RenderOptions::denoise)
         .def_readwrite("checkpoint", &RenderOptions::checkpoint)
+        .def_readwrite("kernels", &RenderOptions::kernels)
         .def_readwrite("lanes", &RenderOptions::lanes)
         .def_readwrite("texture", &RenderOptions::texture);
 }
@@ -217,6 +228,8 @@ void bind_jobs(py::module_& module) {
         .def(py::init(&Renderer::on_demand))
         .def("device_name", &Renderer::device_name, WithoutGil())
         .def(
+            "warm", [](Renderer& self, const Watcher& watcher) { self.warm(watcher.observer()); }, WithoutGil())
+        .def(
             "render",
             [](Renderer& self, const LoadedScene& scene, const RenderOptions& options, const Watcher& watcher) {
                 return self.render_with(scene, options, watcher.observer());
@@ -257,7 +270,7 @@ void bind_jobs(py::module_& module) {
 void bind_all(py::module_& module) {
     py::register_local_exception_translator(raise_in_python);
     py::class_<Watcher>(module, "Watcher")
-        .def(py::init<py::function, std::optional<std::function<void(double)>>>())
+        .def(py::init<py::function, std::optional<std::function<void(double)>>, py::function>())
         .def("cancel", [](Watcher& watcher) { watcher.is_cancelled = true; });
     bind_scenes(module);
     bind_pictures(module);

@@ -1,6 +1,7 @@
 """How the library is called: on another thread, so that Ctrl-C need not wait for a compiler or a large file."""
 
 import functools
+import logging
 import os
 import sys
 import threading
@@ -37,6 +38,8 @@ def call(
     watcher = _core.Watcher(
         lambda message: events.put(lambda: on_warning(message)),
         None if progress is None else lambda share: events.put(lambda: progress(share)),
+        # Unless logging is set up otherwise, this level reaches the terminal.
+        logging.getLogger("ibl_render").warning,
     )
 
     def work() -> None:

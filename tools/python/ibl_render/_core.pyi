@@ -3,7 +3,9 @@ from pathlib import Path
 from typing import ClassVar
 
 class Watcher:
-    def __init__(self, warn: Callable[[str], None], progress: Callable[[float], None] | None, /) -> None: ...
+    def __init__(
+        self, warn: Callable[[str], None], progress: Callable[[float], None] | None, building: Callable[[str], None], /
+    ) -> None: ...
     def cancel(self) -> None: ...
 
 class Array:
@@ -30,6 +32,7 @@ class PictureValues: ...
 
 class RenderFacts:
     samples: int
+    times: dict[str, float]
     projection: str
     to_world: list[list[float]]
     intrinsics: list[list[float]] | None
@@ -50,6 +53,9 @@ class Picture:
 class MapTexture:
     __members__: ClassVar[dict[str, MapTexture]]
 
+class Kernels:
+    __members__: ClassVar[dict[str, Kernels]]
+
 LAYERS: dict[str, str]  # from a layer's name to the one that it is stored under
 
 class SampleRange:
@@ -69,6 +75,7 @@ class BakeOptions: ...
 class Renderer:
     def __init__(self, device: str, /) -> None: ...
     def device_name(self) -> str: ...
+    def warm(self, watcher: Watcher, /) -> None: ...
     def render(self, scene: LoadedScene, options: RenderOptions, watcher: Watcher, /) -> Picture: ...
     def save(self, picture: Picture, file: Path, options: SaveOptions, watcher: Watcher, /) -> None: ...
     def inspect(self, picture: Picture, /) -> str: ...

@@ -1,6 +1,7 @@
 """Linear pixels, and the camera that saw them."""
 
 import tempfile
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -67,6 +68,12 @@ class Picture:
         return self._own.facts.samples if self._own.facts else None
 
     @cached_property
+    def times(self) -> dict[str, float]:
+        """The seconds spent to `load`, `build`, `render` and `write` it. Each `save` adds to the last."""
+        nothing = dict.fromkeys(("load", "build", "render", "write"), 0.0)
+        return nothing | (self._own.facts.times if self._own.facts else {})
+
+    @cached_property
     def rgb(self) -> Pixels:
         """(height, width, 3), premultiplied by alpha."""
         return self._view(self._own.rgb())
@@ -124,7 +131,9 @@ class Picture:
             "view": view,
         }
         path, options = Path(file), filled(_core.SaveOptions(), given | exposure_options(exposure))
+        start = time.monotonic()
         shared_device(self._device).call(lambda renderer, watcher: renderer.save(self._own, path, options, watcher))
+        self.times["write"] += time.monotonic() - start
 
     def __repr__(self) -> str:
         return "<Picture {} x {}{}>".format(*self.size, "".join(f", {name}" for name in self.layers))

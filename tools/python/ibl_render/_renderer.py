@@ -40,6 +40,7 @@ class Renderer:
         checkpoint: PathLike | None = None,
         lanes: int | None = None,
         texture: Literal["image", "buffer"] | None = None,
+        kernels: Literal["auto", "general", "special"] = "auto",
     ) -> Picture:
         """The options are the program's, and leave the scene as it is. Other threads run meanwhile.
 
@@ -64,14 +65,20 @@ class Renderer:
                 "checkpoint": checkpoint,
                 "lanes": lanes,
                 "texture": texture,
+                "kernels": None if kernels == "auto" else kernels,
             },
             region=lambda box: _core.PixelRegion(*box),
             sample_range=lambda ends: _core.SampleRange(*ends),
             texture=lambda kind: _core.MapTexture.__members__[kind],
+            kernels=lambda kind: _core.Kernels.__members__[kind],
         )
         loaded = scene._with({path: value for path, value in settings.items() if value is not None})
         own = self._device.call(lambda renderer, watcher: renderer.render(loaded, options, watcher), progress)
         return Picture._of(own, self._choice)
+
+    def warm(self, progress: Progress | None = None) -> None:
+        """Builds all that any scene can need, as `ibl-render warm` does."""
+        self._device.call(lambda renderer, watcher: renderer.warm(watcher), progress)
 
     def __repr__(self) -> str:
         return f"<Renderer on {self.device}>"

@@ -1,3 +1,5 @@
+// Traces paths that look for glints.
+#pragma once
 #include "caustics/glint_path.cl"
 #include "integrator/camera_ray.cl"
 #include "light/map.cl"
@@ -14,8 +16,9 @@ INLINE Float gap_to_bright_part(const Scene* scene, MapTexels map, Vec3 directio
     return sqrt(least);
 }
 
-KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch search, uint item,
-                             global const GlintCell* cells, global float4* found) {
+/// An item is LANES paths. Each gives its glint's light, and in a survey also by how far it missed one.
+KERNEL_BODY void search_glints(const Scene* scene, MapTexels map, GlintSearch search, uint item, bool is_survey,
+                               global const GlintCell* cells, global float4* found) {
     const UInt number = item * LANES + bits_as_uint(lane_numbers());
     const Mask wanted = number < search.end_path;
     UInt pixel = 0, set = 0;
@@ -30,7 +33,7 @@ KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch sear
         LANE(float, center.x, lane) = own.pixel % width + 0.5f;
         LANE(float, center.y, lane) = own.pixel / width + 0.5f;
     }
-    const uint seed = search.is_survey ? 0 : scene->settings->seed ^ 0x20000000u;
+    const uint seed = is_survey ? 0 : scene->settings->seed ^ 0x20000000u;
     const UInt stream = hash(sampler_stream(seed, pixel, set % SAMPLE_GROUPS) + bits_as_uint(cell));
     const Sampler sampler =
         sampler_at(stream, set / SAMPLE_GROUPS << search.path_bits | (number & ((1u << search.path_bits) - 1)));
@@ -39,8 +42,8 @@ KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch sear
     start_path_at(scene, &path, ALL_LANES, sampler, center,
                   vec2(cell < 0 ? anywhere.x : in_cell.x, cell < 0 ? anywhere.y : in_cell.y));
 
-    Walker walker = {.weight = 1.0f, .direction = path.ray.direction};
-    walk(scene, map, &walker, &path, wanted, scene->settings->max_bounces);
+    GlintWalker walker = {.weight = 1.0f, .direction = path.ray.direction};
+    glint_walk(scene, map, &walker, &path, wanted, scene->settings->max_bounces);
     const Mask escaped = walker.escaped, has_scattered = walker.has_scattered;
     Vec3 light = grey(0.0f);
     Float gap = has_scattered ? (Float)GAP_IF_SMOOTH : (Float)GAP_IF_ROUGH;
@@ -48,37 +51,12 @@ KERNEL_BODY void search_item(const Scene* scene, MapTexels map, GlintSearch sear
         const Vec3 radiance = environment_radiance(&scene->settings->environment, map, walker.direction);
         const Vec3 seen = clamped_sample(scene, multiply(walker.throughput, radiance));
         light = choose(escaped & is_bright(scene, radiance), scale(seen, walker.weight), light);
-        if (search.is_survey) {
+        if (is_survey) {
             const Float missed_by =
-                gap_to_bright_part(scene, map, HAS_DOME ? normalized(walker.direction) : walker.direction);
+                gap_to_bright_part(scene, map, USES(scene, DOME) ? normalized(walker.direction) : walker.direction);
             // The sky itself is of interest only beside the sun.
             gap = escaped & (has_scattered | (missed_by < 0.05f)) ? missed_by : gap;
         }
     }
     FOR_EACH_LANE(lane, wanted) found[item * LANES + lane] = (float4)(lane_of(light, lane), LANE(float, gap, lane));
-}
-
-/// An item is LANES paths. Each gives its glint's light, and in a survey also by how far it missed one.
-kernel void search_glints(SCENE_PARAMETERS, GlintSearch search, uint first_item, uint end_item,
-                          global const GlintCell* cells, global float4* found) {
-    const Scene scene = SCENE_FROM_PARAMETERS;
-    const uint item = first_item + get_global_id(0);
-    if (item < end_item) search_item(&scene, map, search, item, cells, found);
-}
-
-/// Adds what was found to the film's caustics, and notes in w which cells it stands for. The cells are sorted, and the
-/// first of each pixel does the work of all.
-kernel void add_glints(GlintSearch search, global const GlintCell* cells, global const float4* found, Launch launch,
-                       global float4* caustics) {
-    const uint place = get_global_id(0), first = place % search.cells, pixel = cells[first].pixel;
-    if (place << search.path_bits >= search.end_path || (first > 0 && cells[first - 1].pixel == pixel)) return;
-    float3 sum = 0.0f;
-    uint searched = 0;
-    for (uint i = 0; first + i < search.cells && cells[first + i].pixel == pixel; ++i) {
-        for (uint path = 0; path < 1u << search.path_bits; ++path)
-            sum += found[((place + i) << search.path_bits) + path].xyz;
-        searched |= 1u << cells[first + i].cell;
-    }
-    global float4* own = caustics + caustics_index(launch, search.first_set + place / search.cells, pixel);
-    *own = (float4)(own->xyz + sum / (float)(GLINT_SIDE * GLINT_SIDE << search.path_bits), (float)searched);
 }

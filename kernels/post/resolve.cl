@@ -1,3 +1,4 @@
+#pragma once
 #include "shared/film.h"
 
 /// The mean of each pixel's samples.

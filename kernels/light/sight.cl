@@ -1,0 +1,49 @@
+// What a shadow ray sees, through any clear walls on its way.
+#pragma once
+#include "integrator/vertex.cl"
+
+/// By its constants alone. Its textures may still say otherwise.
+INLINE Mask may_be_clear_wall(const Scene* scene, Hit hit) {
+    if (!USES(scene, CLEAR_WALLS)) return NO_LANES;
+    const Material material = material_of(scene, hit.shape);
+    return (hit.shape != NO_SHAPE) & (wall_transmission(&material) > 0.0f);
+}
+
+#if HAS_CLEAR_WALLS
+KERNEL_BODY Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most_walls, Mask lanes) {
+    Sight sight = {no_hit(), grey(1.0f)};
+    const Medium air = {0};
+    Float before = 0.0f;
+    for (int walls = 0; any_lane(lanes); ++walls) {
+        const Hit hit = nearest_hit(scene, ray, lanes);
+        sight.hit = choose_hit(lanes, hit, sight.hit);
+        sight.hit.distance += lanes ? before : 0.0f;
+        before = sight.hit.distance;
+        if (walls == 0) sight.first_distance = before;
+        lanes &= may_be_clear_wall(scene, hit) & (before < limit) & (walls < most_walls);
+        if (!any_lane(lanes)) break;
+
+        Material material;
+        Vertex wall;
+        find_vertex(scene, ray, &air, hit, lanes, lanes, &material, &wall);
+        lanes &= largest(wall.bsdf.pbr.clear_wall.passed) > 0.0f;
+        sight.passed = choose(lanes, multiply(sight.passed, wall.bsdf.pbr.clear_wall.passed), sight.passed);
+        const Int holder = ray.holder;
+        ray = leave_surface(&wall.surface, ray.direction, ALL_LANES, ray.alpha_seed);
+        ray.holder = holder;
+    }
+    return sight;
+}
+#else
+INLINE Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most_walls, Mask lanes) {
+    const Hit hit = nearest_hit(scene, ray, lanes);
+    return (Sight){hit, grey(1.0f), hit.distance};
+}
+#endif
+
+/// Traces a sample's ray as far as `limit`, and leaves in its radiance what the walls let pass.
+INLINE Hit trace_sample(const Scene* scene, LightSample* sample, Float limit, Mask lanes) {
+    const Sight sight = sight_along(scene, sample->ray, limit, sample->most_walls, lanes);
+    sample->radiance = multiply(sample->radiance, sight.passed);
+    return sample->hit = sight.hit;
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "job/engine.hpp"
+
+namespace ibl {
+
+/// Builds all general kernels in one form, and all that know no scene. Throws Interrupted.
+void build_all_kernels(Device& device, const KernelForm& form, const Observer& observer);
+
+/// The same, in the form that renders will take.
+void run_warm(Engine& engine, const Observer& observer);
+
+}  // namespace ibl
