@@ -34,6 +34,8 @@ class Product:
     cache: Path
     #: Added to every command.
     options: tuple[str, ...] = ()
+    #: For `render`, whose short runs stand for long ones. None leaves the choice to the program.
+    kernels: str | None = "special"
 
     @property
     def device_option(self) -> list[str]:
@@ -47,7 +49,8 @@ class Product:
         return measure([self.program.absolute(), *arguments, *self.options, *self.device_option], self.caches)
 
     def render(self, job: Job, output: Path, *options: str) -> ProductTiming:
-        finished = self.run(job.scene, "-o", output, "--samples", str(job.samples), "--json", *options)
+        kernels = ("--kernels", self.kernels) if self.kernels else ()
+        finished = self.run(job.scene, "-o", output, "--samples", str(job.samples), "--json", *kernels, *options)
         report = json.loads(finished.output)
         return ProductTiming(
             **{key: report[key] for key in ("width", "height", "samples", "device", "lanes", "texture")},

@@ -47,8 +47,9 @@ class Pair:
 def make_pair(context: Context) -> Pair:
     options, product = context.options, context.product
     program = options.earlier or build(options.commit)
+    kernels = product.kernels if "--kernels" in measure([program.absolute(), "--help"]).output else None
     return Pair(
         context,
-        earlier=replace(product, program=program, cache=product.cache.with_name("earlier-cache")),
+        earlier=replace(product, program=program, cache=product.cache.with_name("earlier-cache"), kernels=kernels),
         new=replace(product, options=tuple(options.new_options)),
     )

@@ -10,7 +10,7 @@ from benchmarks.release import pixels, resources, speed
 from benchmarks.release.pair import make_pair
 from benchmarks.table import Table
 
-RELEASE_1_0_0 = "c8cdc70"
+RELEASE_1_1_0 = "070c519"
 PARTS = {
     "pixels": pixels.run,
     "speed": speed.run,
@@ -21,9 +21,9 @@ PARTS = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("release, and caustics where they apply").add_argument
+    add = parser.add_argument_group("release, and caustics and kernels where they apply").add_argument
     add("--parts", nargs="+", choices=PARTS, default=list(PARTS), help="default: all")
-    add("--commit", default=RELEASE_1_0_0, help="the earlier commit, which is built; default: that of 1.0.0")
+    add("--commit", default=RELEASE_1_1_0, help="the earlier commit, which is built; default: that of 1.1.0")
     add("--earlier", type=Path, metavar="PROGRAM", help="an earlier ibl-render that is built already")
     add("--new-options", type=shlex.split, default=[], metavar="'WORDS'", help="given to the new program only")
     add(

@@ -17,7 +17,7 @@ def wall_seconds(timing: Timing) -> float:
 
 def render_cold(context: Context, job: Job) -> ProductTiming:
     with tempfile.TemporaryDirectory(dir=context.scratch) as empty:
-        return replace(context.product, cache=Path(empty)).render(job, context.output)
+        return replace(context.product, cache=Path(empty), kernels=None).render(job, context.output)
 
 
 def whole_runs(caption: str, timings: dict[str, Timing], peer: Timing | None) -> Table:

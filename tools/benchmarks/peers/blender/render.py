@@ -30,7 +30,7 @@ def set_integrator(cycles: Any, settings: Section, samples: int) -> None:
     cycles.samples, cycles.seed = samples, settings.get("seed", 0)
     # Cycles still gathers direct light after its last bounce; we count that as one more.
     for kind in "max", "diffuse", "glossy", "transmission":
-        setattr(cycles, f"{kind}_bounces", max(settings.get("max_bounces", 12) - 1, 0))
+        setattr(cycles, f"{kind}_bounces", max(settings.get("max_bounces", 1024) - 1, 0))
     for bias in "sample_clamp_direct", "sample_clamp_indirect", "blur_glossy", "light_sampling_threshold":
         setattr(cycles, bias, 0)
     for feature in "use_denoising", "use_adaptive_sampling", "use_auto_tile":

@@ -65,7 +65,7 @@ def read(file: Path) -> Scene:
     return Scene(
         camera=document["camera"],
         film={"filter": "blackman_harris"} | document["film"],
-        settings={"max_bounces": 12, "seed": 0} | document["render"],
+        settings={"max_bounces": 1024, "seed": 0} | document["render"],
         environment={"rotation": 0} | environment | {"texels": texels},
         objects=[complete_object(shape, file.parent) for shape in document["objects"]],
     )
