@@ -23,8 +23,7 @@ INLINE void begin_at_catcher(const Scene* scene, MapTexels map, Path* path, cons
     Vec3 worth = carried(path, scale(shadow->per_light, PI));
     if (any_lane(lanes & !hidden)) {
         const Vec3 direction = choose(lanes, direction_in_map(scene, path->ray, lanes), grey(1.0f));
-        worth =
-            choose(hidden, worth, multiply(worth, environment_radiance(&scene->settings->environment, map, direction)));
+        worth = choose(hidden, worth, multiply(worth, sharp_radiance(scene, map, direction)));
     }
     path->caught_worth = choose(lanes, worth, path->caught_worth);
     path->caught_on_backdrop |= lanes & hidden;

@@ -24,6 +24,7 @@ INLINE Deposit choose_deposit(Mask mask, Deposit a, Deposit b) {
 typedef struct {
     Deposit best, other;
     Float others_worth;
+    Int origin;  ///< of both: a LightOrigin
 } Deposits;
 
 INLINE void keep(Deposits* kept, Deposit fresh, Float chance) {

@@ -43,7 +43,7 @@ INLINE Mask launch_photons(const Scene* scene, MapTexels map, Path* path, Aim ai
                       emission->shape};
     path->throughput = scale(emission->strength, (distant ? area : solid_angle * magnitude(cosine)) / aim.probability);
 
-    Mask lit = largest(path->throughput) > 0.0f;
+    Mask lit = (largest(path->throughput) > 0.0f) & emits_to_side(scene, emission->shape, cosine > 0.0f);
     if (USES(scene, SINGLE_SIDES)) {
         const Mask in_cutaway =
             unit_float(bits_for(path, DIMENSION_LIGHT_POINT)) < scene->settings->caustics.cutaway_probability;

@@ -9,6 +9,15 @@ typedef struct {
     Vec4 landing;  ///< the first of those surfaces; w is 0 until there is one, and 2 in a cutaway
 } GatherWalker;
 
+REUSED void sort_in_proportion(const Scene* scene, Int first_row, Vec3 light, const FixedColor* groups, Mask is_tint) {
+    add_to_light_sums(scene, first_row + GROUP_OF_OTHERS, light, is_tint);
+    Vec3 whole = grey(1e-6f);
+    for (int group = 0; group < scene->light_groups; ++group) whole = add(whole, from_fixed(groups[group]));
+    const Vec3 per_part = vec3(light.x / whole.x, light.y / whole.y, light.z / whole.z);
+    for (int group = 0; group < scene->light_groups; ++group)
+        add_to_light_sums(scene, first_row + group, multiply(per_part, from_fixed(groups[group])), !is_tint);
+}
+
 INLINE Mask gather_on_hit(const Scene* scene, MapTexels map, GatherWalker* walker, Path* path, Hit hit, Mask lanes) {
     return lanes & (hit.shape != NO_SHAPE);
 }
@@ -26,16 +35,18 @@ INLINE BsdfSample gather_on_vertex(const Scene* scene, MapTexels map, GatherWalk
     const Float kind = vertex->surface.in_cutaway ? (Float)2.0f : 1.0f;
     walker->landing = (Vec4){place.x, place.y, place.z, first ? kind : walker->landing.w};
     if (any_lane(rough)) {
-        const Vec3 light = gather_photons(scene, walker->photons, path, &receiver, rough);
+        FixedColor groups[HAS_LIGHT_GROUPS ? MOST_LIGHT_GROUPS : 1];
+        const Vec3 light = gather_photons(scene, walker->photons, path, &receiver, rough, groups);
         const Mask lit = caught & (largest(light) > 0.0f);
         if (any_lane(lit)) {
             const Shadow shadow = shadow_for(scene, map, path, vertex, lit);
             begin_at_catcher(scene, map, path, &shadow, lit);
         }
-        add_light(scene, path, rough, SOURCE_CAUSTICS, carried(path, light));
+        const Vec3 added = add_unsorted_light(scene, path, rough, carried(path, light));
+        if (sorts_light(scene)) sort_in_proportion(scene, path->sums_row, added, groups, tints_backdrop(scene, path));
     }
     const BsdfSample sample = sample_vertex(path, vertex, lobe_choice(path));
-    path->is_spread = spreads(path, vertex, &sample);
+    path->is_spread = spreads(scene, path, vertex, &sample);
     return sample;
 }
 

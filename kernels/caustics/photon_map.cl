@@ -15,6 +15,26 @@ typedef WIDE(long) Fixed;
 
 INLINE Fixed to_fixed(Float value) { return WIDE(convert_long)(lesser(greater(value, 0.0f) + 0.5f, 0x1p50f)); }
 
+typedef struct {
+    Fixed red, green, blue;
+} FixedColor;
+
+INLINE void add_fixed(FixedColor* sum, Vec3 term) {
+    sum->red += to_fixed(term.x);
+    sum->green += to_fixed(term.y);
+    sum->blue += to_fixed(term.z);
+}
+
+INLINE Vec3 from_fixed(FixedColor sum) { return vec3(to_float(sum.red), to_float(sum.green), to_float(sum.blue)); }
+
+/// Adds the light of the photons at `index` to the sums of their groups.
+REUSED void sort_photons(const Scene* scene, PhotonMap map, Int index, Vec3 light, Mask lanes, FixedColor* groups) {
+    const LightOrigin origin = gather_int((global const int*)map.photons + map.sets.origins_at, max(index, (Int)0));
+    const LightMix mix = mix_of(scene, source_at(lanes ? origin : ~GROUP_OF_OTHERS), lanes);
+    for (int group = 0; group < scene->light_groups; ++group)
+        add_fixed(groups + group, multiply(light, share_in_group(scene, &mix, group)));
+}
+
 /// The lists of the four cells round each lane, as far as they have been read.
 typedef struct {
     Int heads[4];
@@ -38,7 +58,9 @@ INLINE int next_photon(CellWalk* walk, global const Photon* photons, uint lane, 
     return -1;
 }
 
-INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Mask lanes) {
+/// Where light is sorted, `groups` receives the part of each, in any unit.
+INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Mask lanes,
+                           FixedColor* groups) {
     const Surface* surface = &vertex->surface;
     const uint set = map.sets.first_set + map.set;
     const Vec2 place = place_in_grid(scene, set, surface->position);
@@ -53,7 +75,8 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
     Float reach_squared = square(1.05f * photon_radius_at(scene, set, surface->position));
     const Vec3 outwards = outward_normal(surface);
     const float to_units = FIXED_ONE / scene->settings->caustics.typical_light;
-    Fixed red = 0, green = 0, blue = 0;
+    FixedColor sum = {0};
+    for (int group = 0; sorts_light(scene) && group < scene->light_groups; ++group) groups[group] = sum;
     while (any_lane(lanes)) {
         Int index = -1;
         FOR_EACH_LANE(lane, lanes) {
@@ -73,8 +96,8 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
         const Int width = scattering_width(eval.pdf);
         const Mask wide = width == WIDTH_WIDE;
         const Mask glossy = (width == WIDTH_MEDIUM) & (to_light.w >= 0.0f);
-        const Float correction =
-            (wide ? (Float)1.0f : narrow_correction(to_light.w, eval.pdf)) * lit_fraction(path, vertex, in_frame, eval);
+        const Float correction = (wide ? (Float)1.0f : narrow_correction(to_light.w, eval.pdf)) *
+                                 lit_fraction(scene, path, vertex, in_frame, eval);
         // Not one on the other face of a thin wall.
         const Mask counts = lanes & (wide | glossy) & (unpacked_bounces(light.w) <= bounces_left(scene, path)) &
                             (is_of_cutaway(light.w) == surface->in_cutaway) &
@@ -84,9 +107,8 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
         const Float weight = 2.0f * greater(1.0f - off_centre, 0.0f) * correction * to_units /
                              greater(magnitude(dot3(xyz(to_light), surface->face_normal)), 1e-6f);
         const Vec3 term = choose(counts, multiply(eval.value, scale(xyz(light), weight)), grey(0.0f));
-        red += to_fixed(term.x);
-        green += to_fixed(term.y);
-        blue += to_fixed(term.z);
+        add_fixed(&sum, term);
+        if (sorts_light(scene)) sort_photons(scene, map, index, term, counts, groups);
     }
-    return scale(vec3(to_float(red), to_float(green), to_float(blue)), 1.0f / to_units);
+    return scale(from_fixed(sum), 1.0f / to_units);
 }

@@ -131,5 +131,11 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
     photon_walk(scene, map, &walker, &path, lit, scene->settings->max_bounces);
     Deposits kept = walker.kept;
     kept.other.flux = scale(kept.other.flux, kept.others_worth / kept.other.worth);
+    if (USES(scene, LIGHT_GROUPS)) {
+        const EmissionSample* from = &walker.emission;
+        const LightOrigin of_map = USES(scene, PANELS) ? from->texel : (Int)~GROUP_OF_MAP;
+        kept.origin =
+            from->kind == LIGHT_MAP ? of_map : ~source_of_light(scene, from->kind, from->shape, from->index).group;
+    }
     return kept;
 }

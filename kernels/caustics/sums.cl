@@ -27,14 +27,17 @@ kernel void add_glints(GlintSearch search, global const GlintCell* cells, global
                        global float4* caustics) {
     const uint place = get_global_id(0), first = place % search.cells, pixel = cells[first].pixel;
     if (place << search.path_bits >= search.end_path || (first > 0 && cells[first - 1].pixel == pixel)) return;
-    float3 sum = 0.0f;
-    uint searched = 0;
-    for (uint i = 0; first + i < search.cells && cells[first + i].pixel == pixel; ++i) {
-        for (uint path = 0; path < 1u << search.path_bits; ++path)
-            sum += found[((place + i) << search.path_bits) + path].xyz;
-        searched |= 1u << cells[first + i].cell;
-    }
     global float4* own = caustics + caustics_index(launch, search.first_set + place / search.cells, pixel);
-    *own = (float4)(own->xyz + sum / (float)(GLINT_SIDE * GLINT_SIDE << search.path_bits),
-                    as_float(as_uint(own->w) | searched));
+    const uint rows = 1 + launch.light_groups;
+    for (uint row = 0; row < rows; ++row) {
+        float3 sum = 0.0f;
+        uint searched = 0;
+        for (uint i = 0; first + i < search.cells && cells[first + i].pixel == pixel; ++i) {
+            for (uint path = 0; path < 1u << search.path_bits; ++path)
+                sum += found[(((place + i) << search.path_bits) + path) * rows + row].xyz;
+            searched |= 1u << cells[first + i].cell;
+        }
+        own[row] = (float4)(own[row].xyz + sum / (float)(GLINT_SIDE * GLINT_SIDE << search.path_bits),
+                            as_float(as_uint(own[row].w) | searched));
+    }
 }

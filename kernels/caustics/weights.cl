@@ -89,7 +89,7 @@ INLINE void note_merge_ends(const Scene* scene, Path* path, const Vertex* vertex
     const Int width = scattering_width(sample->pdf);
     path->merges_map = path->is_spread;
     const Float area =
-        looks_through(path, vertex, sample) ? 0.0f : merge_area(scene, surface) * relative_width(sample->pdf);
+        looks_through(scene, path, vertex, sample) ? 0.0f : merge_area(scene, surface) * relative_width(sample->pdf);
     path->merge_area = path->is_spread | (width == WIDTH_NARROW) ? path->merge_area : area;
     path->leaves_glints &= width == WIDTH_NARROW;
 }

@@ -21,9 +21,10 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             in_flight = has_work(&work) & !landed;
             if (any_lane(in_flight)) {
                 const Vec2 in_pixel = start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
+                if (sorts_light(&scene)) path.sums_row = current_light_sums(&work, launch);
                 if (USES(&scene, CAUSTICS))
-                    begin_with_caustics(&scene, &path, in_flight, in_pixel,
-                                        current_caustics(&work, film, launch, in_flight));
+                    begin_with_caustics(&scene, &path, in_flight, in_pixel, film.caustics,
+                                        current_caustics(&work, launch, in_flight));
             }
         }
         if (any_lane(in_flight)) {
@@ -46,7 +47,9 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
 
 /// Adds a launch's samples to the film.
 kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, global uint* sample_counts,
-                        global const uint* unfinished, global const float4* caustics) {
-    trace_tasks((Scene)SCENE_FROM_PARAMETERS, map, (Film){tallies, sample_counts, unfinished, caustics}, launch,
-                get_global_id(0));
+                        global const uint* unfinished, global const float4* caustics, global float4* light_sums) {
+    Scene scene = SCENE_FROM_PARAMETERS;
+    scene.light_sums = light_sums;
+    scene.light_groups = launch.light_groups;
+    trace_tasks(scene, map, (Film){tallies, sample_counts, unfinished, caustics}, launch, get_global_id(0));
 }

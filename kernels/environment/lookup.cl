@@ -15,12 +15,21 @@ INLINE Vec2 environment_uv(constant Environment* environment, Vec3 direction) {
                 2.0f * atan2_turns(from_axis, direction.y));
 }
 
+/// Of a point that is given in texels. One beyond a pole is folded back, which is how lookups stop there.
+/// `sine` receives that of its angle from the pole.
+INLINE Vec3 direction_at(constant Environment* environment, Vec2 place, Float* sine) {
+    const Vec2 around = unit_circle(place.x * environment->texel_width - (0.5f + environment->u_shift));
+    const Vec2 polar = unit_circle(place.y * (0.5f * environment->texel_height));
+    *sine = magnitude(polar.y);
+    return vec3(*sine * around.x, polar.x, *sine * around.y);
+}
+
 REUSED Vec3 environment_radiance(constant Environment* environment, MapTexels texels, Vec3 direction) {
     return scale(read_bilinear(texels, environment->width, environment->height, environment_uv(environment, direction)),
                  environment->intensity);
 }
 
-/// Whether a lobe of this pdf is narrower than a texel. It sees the map sharply, through `environment_radiance`.
+/// Whether a lobe of this pdf is narrower than a texel. It sees the map sharply, through `sharp_radiance`.
 INLINE Mask is_sharp(constant Environment* environment, Float pdf) {
     return pdf * environment->texel_solid_angle > 1.0f;
 }

@@ -73,15 +73,11 @@ INLINE SlotChoice pick_slot(global const MapTables* tables, int slots, Facing fa
 INLINE MapSample sample_in_slot(constant Environment* environment, Vec4 slot, Float rarity, UInt bits) {
     const Float across = unit_float(bits) * slot.z, down = unit_float(derive_key(bits, 0x2c1b3c6du)) * slot.w;
     const Vec2 blur = blur_offset(derive_key(bits, 0x297a2d39u));
-    const Vec2 around =
-        unit_circle((slot.x + across + blur.x) * environment->texel_width - (0.5f + environment->u_shift));
-    // A point beyond a pole is folded back, which is how lookups stop there.
-    const Vec2 polar = unit_circle((slot.y + down + blur.y) * (0.5f * environment->texel_height));
-    const Float sine = magnitude(polar.y);
+    Float sine;
+    const Vec3 direction = direction_at(environment, vec2(slot.x + across + blur.x, slot.y + down + blur.y), &sine);
     return (MapSample){texel_address(environment->width, whole_part(slot.x, across, environment->width),
                                      whole_part(slot.y, down, environment->height)),
-                       vec3(sine * around.x, polar.x, sine * around.y),
-                       slot.z * slot.w * sine * (environment->texel_solid_angle * rarity)};
+                       direction, slot.z * slot.w * sine * (environment->texel_solid_angle * rarity)};
 }
 
 INLINE MapSample environment_sample(constant Environment* environment, global const MapTables* tables,

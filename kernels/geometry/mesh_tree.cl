@@ -39,7 +39,8 @@ INLINE bool keep_packet_hits(const Scene* scene, const MeshRays* rays, uint lane
     const int holder = LANE(int, rays->ray.holder, lane);
     const bool in_cutaway = USES(scene, SINGLE_SIDES) && LANE(int, rays->ray.in_cutaway, lane);
     // A shadow ray need not know whose triangle it is, unless it may pass through.
-    const bool may_pass = USES(scene, CUTOUTS) || (USES(scene, NESTING) && holder != 0) || in_cutaway;
+    const bool skips_hidden = USES(scene, HIDDEN_OBJECTS) && LANE(int, rays->ray.from_shape, lane) == FROM_CAMERA;
+    const bool may_pass = skips_hidden || USES(scene, CUTOUTS) || (USES(scene, NESTING) && holder != 0) || in_cutaway;
     const bool asks_owner = (may_pass || (USES(scene, SINGLE_SIDES) && !any_will_do)) && LANE(int, rays->merged, lane);
     bool is_stopped = false;
     FOR_EACH_BIT(place, found->hits) {
@@ -50,6 +51,7 @@ INLINE bool keep_packet_hits(const Scene* scene, const MeshRays* rays, uint lane
         const int owner = asks_owner ? scene->sources[triangle].instance : LANE(int, rays->instance, lane);
         const int shape = first_instance(scene) + owner;
         if (is_outranked(scene, shape, holder) || (in_cutaway && is_cut_away(scene, shape, triangle))) continue;
+        if (skips_hidden && is_hidden(scene, shape)) continue;
         const bool is_back = USES(scene, SINGLE_SIDES) && !any_will_do &&
                              is_hidden_back(scene, shape, component(found->turning, place) < 0.0f);
         if (USES(scene, CUTOUTS) && !any_will_do) distance *= is_back ? OPAQUE_HANDICAP : handicap_of(scene, shape);

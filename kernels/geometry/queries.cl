@@ -5,6 +5,13 @@
 #include "geometry/sieve.cl"
 #include "geometry/tree.cl"
 
+/// `after`, but `before` in the lanes whose rays pass through `shape`.
+INLINE Hit unless_passed(const Scene* scene, Ray ray, int shape, Hit before, Hit after) {
+    if (is_hidden(scene, shape)) after = choose_hit(ray.from_shape == FROM_CAMERA, before, after);
+    if (!USES(scene, NESTING) || scene->shape_ranks[shape] == 0) return after;
+    return choose_hit(ray.holder > scene->shape_ranks[shape], before, after);
+}
+
 INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_will_do, Hit* hit) {
     const Hit before = *hit;
     if (has_holes(scene, shape)) {
@@ -15,7 +22,7 @@ INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_wil
     } else {
         keep_nearer(hit, round_shape_distance(scene, ray, shape), shape);
     }
-    *hit = unless_outranked(scene, ray, shape, before, *hit);
+    *hit = unless_passed(scene, ray, shape, before, *hit);
 }
 
 /// With `any_will_do`, only whether the hit has a shape counts.
@@ -34,7 +41,7 @@ REUSED Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
                     has_holes(scene, shape) ? distance_past_holes(scene, ray, shape, hit.distance)
                                             : plane_distance(ray, scene->planes[i], ray.from_shape == shape),
                     shape);
-        hit = unless_outranked(scene, ray, shape, before, hit);
+        hit = unless_passed(scene, ray, shape, before, hit);
     }
     if (any_will_do) lanes &= hit.shape == NO_SHAPE;
     if (!USES(scene, TREE)) return hit;

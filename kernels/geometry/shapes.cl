@@ -7,12 +7,6 @@ INLINE bool is_outranked(const Scene* scene, int shape, int holder) {
     return USES(scene, NESTING) && holder != 0 && scene->shape_ranks[shape] != 0 && scene->shape_ranks[shape] < holder;
 }
 
-/// `after`, but `before` in the lanes whose rays pass through `shape`.
-INLINE Hit unless_outranked(const Scene* scene, Ray ray, int shape, Hit before, Hit after) {
-    if (!USES(scene, NESTING) || scene->shape_ranks[shape] == 0) return after;
-    return choose_hit(ray.holder > scene->shape_ranks[shape], before, after);
-}
-
 /// To a sphere or an ellipsoid; negative if the ray misses it.
 INLINE Float round_shape_distance(const Scene* scene, Ray ray, int shape) {
     const Mask leaving = ray.from_shape == shape;

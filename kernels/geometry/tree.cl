@@ -17,10 +17,11 @@ INLINE void hit_own_round_shapes(const Scene* scene, Ray ray, Int shape, Mask la
         distance =
             on_ellipsoid ? ellipsoid_distance(ray, gather_ellipsoid(scene->ellipsoids, index), leaving) : distance;
     }
-    if (USES(scene, NESTING) || (USES(scene, CUTOUTS) && USES(scene, CHARTS))) {
+    if (USES(scene, NESTING) || USES(scene, HIDDEN_OBJECTS) || (USES(scene, CUTOUTS) && USES(scene, CHARTS))) {
         FOR_EACH_LANE(lane, distance > 0.0f) {
             const int own = LANE(int, shape, lane);
-            if (is_outranked(scene, own, LANE(int, ray.holder, lane))) {
+            if (is_outranked(scene, own, LANE(int, ray.holder, lane)) ||
+                (LANE(int, ray.from_shape, lane) == FROM_CAMERA && is_hidden(scene, own))) {
                 LANE(float, distance, lane) = -1.0f;
             } else if (has_holes(scene, own)) {
                 const Mask alone = lanes_of(1u << lane);

@@ -18,8 +18,7 @@ typedef struct {
 INLINE Mask surface_on_hit(const Scene* scene, MapTexels map, SurfaceWalker* walker, Path* path, Hit hit, Mask lanes) {
     if (!walker->is_guide) return lanes & (hit.shape != NO_SHAPE);
     const Mask escaped = lanes & ((hit.shape == NO_SHAPE) | is_catcher(scene, hit));
-    const Vec3 sky =
-        environment_radiance(&scene->settings->environment, map, direction_in_map(scene, path->ray, ALL_LANES));
+    const Vec3 sky = sharp_radiance(scene, map, direction_in_map(scene, path->ray, ALL_LANES));
     const Vec3 compressed = scale(carried(path, sky), 1.0f / (1.0f + largest(sky)));
     walker->albedo = choose(escaped & !map_is_hidden(scene, path), compressed, walker->albedo);
     // Glass that shows the backdrop is not what lies beside it.

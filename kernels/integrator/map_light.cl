@@ -41,6 +41,7 @@ typedef struct {
     Vec3 direction;
     Vec3 light;
     Float against_photons;  ///< a further weight, where it does not come through a shadow catcher
+    TexelAddress texel;
 } Candidate;
 
 REUSED Candidate map_candidate(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Facing facing,
@@ -52,13 +53,13 @@ REUSED Candidate map_candidate(const Scene* scene, MapTexels map, const Path* pa
     const Float against_photons = weight_against_photons(scene, path, LIGHT_MAP, light.photon_pdf, eval.pdf);
     const Float weight = (1.0f - map_mis_weight(scene, eval.pdf, light.pdf)) *
                          (USES(scene, CATCHER) ? (Float)1.0f : against_photons) *
-                         lit_fraction(path, vertex, to_light, eval);
+                         lit_fraction(scene, path, vertex, to_light, eval);
     const Vec3 scattered = multiply(eval.value, scale(light.radiance, weight * sample.solid_angle));
     // The BSDF's own sample alone finds a sharp image of the map, and the floor of a dome.
     Mask counts = (eval.pdf > 0.0f) & !is_sharp(environment, eval.pdf);
     if (has_dome(scene))
         counts &= path->is_spread | (scattering_width(eval.pdf) == WIDTH_WIDE) | (sample.direction.y >= 0.0f);
-    return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f)), against_photons};
+    return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f)), against_photons, sample.texel};
 }
 
 /// Keeps about `rays` candidates, the brighter the likelier, and scales them to stand for the mean of all. Returns a
@@ -88,7 +89,8 @@ INLINE Candidate first_of_kept(const Candidate candidates[MOST_CANDIDATES], Int 
         const Mask is_kept = (kept & 1 << i) != 0;
         first = (Candidate){choose(is_kept, candidates[i].direction, first.direction),
                             choose(is_kept, candidates[i].light, first.light),
-                            is_kept ? candidates[i].against_photons : first.against_photons};
+                            is_kept ? candidates[i].against_photons : first.against_photons,
+                            is_kept ? candidates[i].texel : first.texel};
     }
     return first;
 }
@@ -129,7 +131,7 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
             sample.radiance = multiply(sample.radiance, left);
             seen |= caught;
         }
-        add_light(scene, path, seen, LIGHT_MAP, carried(path, sample.radiance));
+        add_light(scene, path, seen, source_in_texel(next.texel), carried(path, sample.radiance));
         if (is_single) break;
     }
 }

@@ -17,8 +17,12 @@ typedef struct {
 } PathWalker;
 
 /// Gives new paths what was found apart from them.
-INLINE void begin_with_caustics(const Scene* scene, Path* path, Mask lanes, Vec2 in_pixel, Vec4 caustics) {
-    add_light(scene, path, lanes, SOURCE_CAUSTICS, xyz(caustics));
+INLINE void begin_with_caustics(const Scene* scene, Path* path, Mask lanes, Vec2 in_pixel, global const float4* planes,
+                                Int row) {
+    const Vec4 caustics = gather_row(planes, row);
+    for (int group = 0; sorts_light(scene) && group < scene->light_groups; ++group)
+        add_to_light_sums(scene, path->sums_row + group, xyz(gather_row(planes, row + 1 + group)), lanes);
+    add_unsorted_light(scene, path, lanes, xyz(caustics));
     const Int bits = bits_as_int(caustics.w);
     path->leaves_glints |= lanes & ((bits >> glint_cell(in_pixel) & 1) != 0);
     if (USES(scene, CAUGHT_GLASS)) path->alpha -= lanes ? bits_as_float(bits & ~GLINT_CELL_BITS) : 0.0f;
@@ -27,7 +31,7 @@ INLINE void begin_with_caustics(const Scene* scene, Path* path, Mask lanes, Vec2
 /// What a ray finds in the map, with its MIS weight. No photon comes through a catcher, and no glint is looked for
 /// there, so only a ray that has `escaped` leaves any light to those.
 REUSED Vec3 light_of_map(const Scene* scene, MapTexels map, const PathWalker* walker, const Path* path, Mask lanes,
-                         bool escaped) {
+                         bool escaped, LightSource* source) {
     constant Environment* environment = &scene->settings->environment;
     const bool shares = USES(scene, CAUSTICS) && escaped;
     // Photons are weighed texel by texel, so a ray that they bear on must read a single one.
@@ -36,11 +40,12 @@ REUSED Vec3 light_of_map(const Scene* scene, MapTexels map, const PathWalker* wa
     const Mask sharp =
                    lanes & (narrow | on_floor) & (shares ? merge_rate_for(scene, path, LIGHT_MAP) == 0.0f : ALL_LANES),
                blurred = lanes & !sharp;
+    *source = (LightSource){(Int)GROUP_OF_MAP, sharp, grey(1.0f), walker->texel};
     Vec3 found = grey(0.0f);
     if (any_lane(sharp)) {
         // The other lanes all look one way, lest they wait for texels that nobody wants.
-        const Vec3 direction = choose(sharp, direction_in_map(scene, path->ray, !path->is_spread), grey(1.0f));
-        const Vec3 radiance = environment_radiance(environment, map, direction);
+        source->direction = choose(sharp, direction_in_map(scene, path->ray, !path->is_spread), grey(1.0f));
+        const Vec3 radiance = sharp_radiance(scene, map, source->direction);
         const Mask is_glint = shares ? path->leaves_glints & narrow & is_bright(scene, radiance) : NO_LANES;
         found = choose(is_glint, found, radiance);
     }
@@ -60,7 +65,7 @@ INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, const Ve
     const Surface* surface = &vertex->surface;
     const Vec3 emission =
         emission_at(scene, vertex->hit, (SurfacePoint){surface->position, outward_normal(surface)}, lanes);
-    lanes &= largest(emission) > 0.0f;
+    lanes &= (largest(emission) > 0.0f) & emits_to_side(scene, vertex->hit.shape, surface->from_outside);
     if (!any_lane(lanes)) return;
     Arrival arrival = {path->ray, vertex->hit, surface->face_normal, .emission = emission};
     if (USES(scene, CLEAR_WALLS))
@@ -71,7 +76,7 @@ INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, const Ve
                           : (Float)0.0f;
     const Float weight =
         balance_heuristic(path->pdf, pdf) * weight_against_photons(scene, path, LIGHT_AREA, pdf, path->pdf);
-    add_light(scene, path, lanes, LIGHT_AREA, carried(path, scale(emission, weight)));
+    add_light(scene, path, lanes, source_of_shape(scene, vertex->hit.shape), carried(path, scale(emission, weight)));
 }
 
 /// Shows what is behind a catcher, darkened. Returns the lanes that go on to glass.
@@ -80,8 +85,9 @@ INLINE Mask catch_shadow(const Scene* scene, MapTexels map, const PathWalker* wa
     const Shadow shadow = shadow_for(scene, map, path, vertex, lanes);
     const Mask hidden = lanes & map_is_hidden(scene, path), shown = lanes & !hidden;
     end_in_backdrop(scene, path, hidden, shadow.share);
-    const Vec3 behind = light_of_map(scene, map, walker, path, shown, false);
-    add_light(scene, path, shown, LIGHT_MAP, carried(path, multiply(behind, subtract(grey(1.0f), shadow.share))));
+    LightSource source;
+    const Vec3 behind = light_of_map(scene, map, walker, path, shown, false, &source);
+    add_light(scene, path, shown, source, carried(path, multiply(behind, subtract(grey(1.0f), shadow.share))));
     const Mask onwards = lanes & follows_glass(scene, path) & shadow.meets_glass;
     if (any_lane(onwards)) begin_at_catcher(scene, map, path, &shadow, onwards);
     return onwards;
@@ -91,7 +97,9 @@ INLINE Mask path_on_hit(const Scene* scene, MapTexels map, PathWalker* walker, P
     const Mask escaped = lanes & (hit.shape == NO_SHAPE), hidden = map_is_hidden(scene, path),
                shown = escaped & !hidden;
     end_in_backdrop(scene, path, escaped & hidden, grey(0.0f));
-    add_light(scene, path, shown, LIGHT_MAP, carried(path, light_of_map(scene, map, walker, path, shown, true)));
+    LightSource source;
+    const Vec3 light = light_of_map(scene, map, walker, path, shown, true, &source);
+    add_light(scene, path, shown, source, carried(path, light));
     return lanes & !escaped;
 }
 
@@ -107,7 +115,8 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
                                  const Vertex* vertex, Mask lanes) {
     const Int kind = material_kind(vertex->material);
     if (USES(scene, UNLIT))
-        add_light(scene, path, lanes & is_unlit(kind), SOURCE_UNLIT, carried(path, unlit_radiance(vertex->material)));
+        add_light(scene, path, lanes & is_unlit(kind), source_in_group(GROUP_OF_OTHERS),
+                  carried(path, unlit_radiance(vertex->material)));
     if (USES(scene, EMISSION)) add_emission(scene, map, path, vertex, lanes);
     const Mask caught = lanes & (kind == MATERIAL_CATCHER);
     const Mask leaves_catcher =
@@ -141,7 +150,7 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
         sample.weight = choose(leaves_catcher, grey(1.0f), sample.weight);
         path->catching = leaves_catcher ? STRAIGHT_FROM_CATCHER : path->catching;
     }
-    path->is_spread |= spreads(path, vertex, &sample);
+    path->is_spread |= spreads(scene, path, vertex, &sample);
     return sample;
 }
 

@@ -1,6 +1,7 @@
 // What a path carries from one step to the next, and the one place where light is added to it.
 #pragma once
 #include "geometry/ray.cl"
+#include "light/groups.cl"
 #include "material/bsdf.cl"
 #include "sampling/sobol.cl"
 #include "volume/medium.cl"
@@ -37,6 +38,8 @@ enum { NOT_CAUGHT, STRAIGHT_FROM_CATCHER, THROUGH_GLASS };
     MEMBER(Mask, caught_on_backdrop, HAS_CAUGHT_GLASS, NO_LANES)                                                 \
     MEMBER(Float, fade_reach, HAS_CAUGHT_GLASS, FAR_AWAY)                                                        \
     MEMBER(Float, fade_room, HAS_CAUGHT_GLASS, FAR_AWAY)                                                         \
+    /* Its first row of the sums of the light groups. */                                                         \
+    MEMBER(Int, sums_row, HAS_LIGHT_GROUPS, 0)                                                                   \
     MEMBER(Medium, medium, HAS_VOLUMES, (Medium){stack_of_camera(scene)})
 
 #define AS_PATH_MEMBER(Type, name, built, start) Type name;
@@ -71,12 +74,8 @@ INLINE void restart_path(const Scene* scene, Path* path, Mask lanes, Sampler sam
 
 INLINE Mask is_first_ray(const Path* path) { return path->first_scattering == SCATTER_NONE; }
 
-/// Where light comes from: a kind of light (shared/lights.h), or one of these.
-enum { SOURCE_UNLIT = LIGHT_KINDS, SOURCE_BACKDROP, SOURCE_CAUSTICS };
-
-/// All light reaches the film through here, so this is where to sort it: by `source`, or by the path's
-/// `first_scattering`. `light` is as it arrives at the camera.
-INLINE void add_light(const Scene* scene, Path* path, Mask lanes, int source, Vec3 light) {
+/// Adds light to the path's whole, and returns what that came to. `light` is as it arrives at the camera.
+INLINE Vec3 add_unsorted_light(const Scene* scene, Path* path, Mask lanes, Vec3 light) {
     if (USES(scene, CAUGHT_GLASS)) {
         lanes &= path->catching != STRAIGHT_FROM_CATCHER;  // the catcher has counted that itself
         light = multiply(light, path->caught_worth);
@@ -86,6 +85,19 @@ INLINE void add_light(const Scene* scene, Path* path, Mask lanes, int source, Ve
         light = choose(path->caught_on_backdrop, tint, light);
     }
     path->radiance = choose(lanes, add(path->radiance, light), path->radiance);
+    return choose(lanes, light, grey(0.0f));
+}
+
+/// The tint that light gives the backdrop is no longer its source's.
+INLINE Mask tints_backdrop(const Scene* scene, const Path* path) {
+    return USES(scene, CAUGHT_GLASS) ? path->caught_on_backdrop : NO_LANES;
+}
+
+INLINE void add_light(const Scene* scene, Path* path, Mask lanes, LightSource source, Vec3 light) {
+    light = add_unsorted_light(scene, path, lanes, light);
+    if (!sorts_light(scene) || !any_lane(lanes)) return;
+    source.group = tints_backdrop(scene, path) ? GROUP_OF_OTHERS : source.group;
+    sort_light(scene, path->sums_row, source, light, lanes);
 }
 
 /// How many more surfaces light may meet on its way to the path's present one.

@@ -50,7 +50,7 @@ REUSED void depart(const Scene* scene, Path* path, const Vertex* vertex, const B
     path->throughput = multiply(path->throughput, sample->weight);
     path->pdf = passes_straight(sample) ? path->pdf : sample->pdf;
     path->passed_distance = passes_straight(sample) ? whole_distance(path, vertex->hit) : 0.0f;
-    path->sees_backdrop = looks_through(path, vertex, sample);
+    path->sees_backdrop = looks_through(scene, path, vertex, sample);
     path->first_scattering = is_first_ray(path) ? sample->flags : path->first_scattering;
     if (uses_volumes(scene)) enter_next_medium(path, vertex, sample);
 }

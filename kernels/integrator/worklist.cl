@@ -80,10 +80,17 @@ INLINE Sampler current_sampler(const Worklist* work) {
     return sampler_at(work->stream, work->sample >> SAMPLE_GROUP_BITS);
 }
 
-/// The light that was found apart for the current samples of `lanes`, and the bits of caustics/glint.cl in w.
-INLINE Vec4 current_caustics(const Worklist* work, Film film, Launch launch, Mask lanes) {
+/// The row of the film's caustics with the light that was found apart for the current samples of `lanes`. Its w has the
+/// bits of caustics/glint.cl.
+INLINE Int current_caustics(const Worklist* work, Launch launch, Mask lanes) {
     const UInt set = work->sample / SAMPLES_IN_ROUND * SAMPLE_GROUPS + work->sample % SAMPLE_GROUPS;
-    return gather_row(film.caustics, lanes ? bits_as_int(caustics_index(launch, set, work->pixel)) : 0);
+    return lanes ? bits_as_int(caustics_index(launch, set, work->pixel)) : 0;
+}
+
+/// The first row of the light groups' sums that belongs to the current tallies.
+INLINE Int current_light_sums(const Worklist* work, Launch launch) {
+    const UInt tally = work->sample % SAMPLE_GROUPS * launch.band.pixels + (work->pixel - launch.band.first_pixel);
+    return bits_as_int(tally * launch.light_groups);
 }
 
 INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) {

@@ -143,7 +143,8 @@ REUSED Mask complete_area_sample(const Scene* scene, LightSample* sample, Mask l
     sample->solid_angle = 1.0f / (sample->density * within);
     sample->distance = hit.distance;
     sample->radiance = multiply(sample->radiance, emission);
-    return lanes & (sample->pdf > 0.0f);
+    return lanes & (sample->pdf > 0.0f) &
+           emits_to_side(scene, hit.shape, dot3(sample->ray.direction, sample->face_normal) < 0.0f);
 }
 
 INLINE Mask area_light_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {

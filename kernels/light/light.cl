@@ -37,6 +37,8 @@ typedef struct {
     Hit hit;
     Vec3 face_normal;
     Float density;  ///< see AreaLight
+
+    Int index;  ///< of a punctual light
 } LightSample;
 
 typedef struct {
@@ -63,8 +65,9 @@ typedef struct {
     Float pdf;      ///< of a distant light: as LightSample's `photon_pdf`; of an area light: its luminance
     Int shape;      ///< NO_SHAPE if the light has no area
     Vec3 normal;
-    Float margin;  ///< a bound on the point's rounding
-    Int index;     ///< among the lights of its kind, or among the triangles
+    Float margin;        ///< a bound on the point's rounding
+    Int index;           ///< among the lights of its kind, or among the triangles
+    TexelAddress texel;  ///< of the map
 
     // light/lights.cl fills these in.
     Int kind;

@@ -19,6 +19,7 @@ INLINE EmissionSample choose_emission(Mask mask, EmissionSample a, EmissionSampl
                             choose(mask, a.normal, b.normal),
                             mask ? a.margin : b.margin,
                             mask ? a.index : b.index,
+                            mask ? a.texel : b.texel,
                             mask ? a.kind : b.kind,
                             mask ? a.probability : b.probability};
 }

@@ -49,5 +49,5 @@ REUSED EmissionSample map_emit(const Scene* scene, MapTexels map, LightRandom ra
     const MapLight light = texel_light(environment, map, sample.texel);
     const Float pdf = bright_pdf(scene, light);
     return (EmissionSample){ALL_LANES, sample.direction, scale(light.radiance, pdf > 0.0f ? sample.solid_angle : 0.0f),
-                            pdf, (Int)NO_SHAPE};
+                            pdf,       (Int)NO_SHAPE,    .texel = sample.texel};
 }

@@ -79,7 +79,8 @@ REUSED LightSample punctual_sample(const Scene* scene, MapTexels map, Receiver r
                          (Float)INFINITY,
                          (Float)INFINITY,
                          shine.distance,
-                         factor_of_medium(scene, index)};
+                         factor_of_medium(scene, index),
+                         .index = index};
 }
 
 INLINE Mask punctual_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {

@@ -6,6 +6,11 @@
 #include "geometry/mesh_surface.cl"
 #include "material/textures.cl"
 
+/// Whether its object is not `visible`. Only rays from the camera pass it.
+INLINE bool is_hidden(const Scene* scene, int shape) {
+    return USES(scene, HIDDEN_OBJECTS) && constants_of(scene, shape)[PARAMETER_HIDDEN] > 0.0f;
+}
+
 /// `along_winding`: the ray runs along the normal of the corners' order, in the axes in which they are stored.
 INLINE bool is_hidden_back(const Scene* scene, int shape, bool along_winding) {
     global const Instance* instance = scene->instances + shape - first_instance(scene);

@@ -65,6 +65,13 @@ INLINE Mask is_catcher(const Scene* scene, Hit hit) {
     return material_kind(&material) == MATERIAL_CATCHER;
 }
 
+/// A rectangle shines only from its front.
+INLINE Mask emits_to_side(const Scene* scene, Int shape, Mask is_front) {
+    if (!USES(scene, FRONT_EMISSION)) return ALL_LANES;
+    const Material material = material_of(scene, shape);
+    return is_front | (material_constant(&material, PARAMETER_EMITS_FORWARDS) == 0.0f);
+}
+
 /// The radiance that the hits of `lanes` give off. `point` is for those that are on no mesh.
 REUSED Vec3 emission_at(const Scene* scene, Hit hit, SurfacePoint point, Mask lanes) {
     const Material material = material_of(scene, hit.shape);

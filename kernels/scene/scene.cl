@@ -21,6 +21,8 @@ typedef struct {
     constant Settings* settings;
     ShapeIndex index;
     FeatureSet features;
+    global float4* light_sums;  ///< where this launch sorts light into its groups (light/groups.cl)
+    int light_groups;
 } Scene;
 
 #define SCENE_PARAMETERS KERNEL_BUFFERS(AS_PARAMETER) constant Settings *settings, MapTexels map

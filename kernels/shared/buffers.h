@@ -24,6 +24,7 @@
     BUFFER(float, attributes)              \
     BUFFER(int, shape_materials)           \
     BUFFER(int, shape_objects)             \
+    BUFFER(int, shape_light_groups)        \
     BUFFER(float4, materials)              \
     BUFFER(int, shape_ranks)               \
     BUFFER(Volume, volumes)                \
@@ -31,6 +32,8 @@
     BUFFER(uint, texels)                   \
     BUFFER(float, energy)                  \
     BUFFER(MapTables, map_tables)          \
+    BUFFER(float, plain_map)               \
+    BUFFER(Panel, panels)                  \
     BUFFER(Irradiance, irradiance)         \
     BUFFER(AreaLight, area_lights)         \
     BUFFER(float, area_light_probability)  \

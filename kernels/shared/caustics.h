@@ -70,8 +70,9 @@ typedef struct {
     uint first_set;
     uint paths;                  ///< in each set; a multiple of any number of lanes
     uint column_bits, row_bits;  ///< of each set's grid
+    uint origins_at;  ///< with light groups: the int of the array of photons from which each has its LightOrigin
 } PhotonSets;
-ASSERT_SIZE(PhotonSets, 16);
+ASSERT_SIZE(PhotonSets, 20);
 
 /// A pixel has this many cells along each side, in the random numbers that place its samples (caustics/glint.cl).
 enum { GLINT_SIDE = 4, WHOLE_PIXEL = -1 };
@@ -101,12 +102,13 @@ typedef struct {
     uint first_item, end_item;
     uint is_survey;   ///< for gathering and glints
     PhotonSets sets;  ///< for photons and gathering
-    Launch pixels;    ///< for gathering
+    Launch pixels;    ///< for gathering, and for the light groups of glints
     GlintSearch search;
 } CausticTask;
 
-/// Of a pixel's place in the film's caustics. It works on lanes too.
-#define caustics_index(launch, set, pixel) \
-    (((set) & (launch).set_mask) * (launch).band.pixels + ((pixel) - (launch).band.first_pixel))
+/// Of a pixel's place in the film's caustics, which a row for each light group follows. It works on lanes too.
+#define caustics_index(launch, set, pixel)                                                          \
+    ((((set) & (launch).set_mask) * (launch).band.pixels + ((pixel) - (launch).band.first_pixel)) * \
+     (1 + (launch).light_groups))
 
 SHARED_END

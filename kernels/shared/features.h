@@ -19,6 +19,7 @@
     FEATURE(SHAPE_NODES, surfaces)          \
     FEATURE(CUTOUTS, surfaces)              \
     FEATURE(SINGLE_SIDES, surfaces)         \
+    FEATURE(HIDDEN_OBJECTS, surfaces)       \
     /* textures */                          \
     FEATURE(TEXTURES, surfaces)             \
     FEATURE(DEEP_TEXTURES, surfaces)        \
@@ -30,6 +31,7 @@
     FEATURE(LENS, surfaces)                 \
     FEATURE(DOME, surfaces)                 \
     FEATURE(BACKDROP, surfaces)             \
+    FEATURE(PANELS, surfaces)               \
     /* kinds of material */                 \
     FEATURE(UNLIT, surfaces)                \
     FEATURE(SMOOTH_GLASS, guides)           \
@@ -56,6 +58,8 @@
     FEATURE(DISPERSION, lighting)           \
     /* lights */                            \
     FEATURE(EMISSION, lighting)             \
+    FEATURE(FRONT_EMISSION, lighting)       \
+    FEATURE(LIGHT_GROUPS, lighting)         \
     FEATURE(AREA_LIGHTS, lighting)          \
     FEATURE(PUNCTUAL_LIGHTS, lighting)      \
     FEATURE(CAUSTICS, lighting)

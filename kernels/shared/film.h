@@ -21,6 +21,9 @@ typedef struct {
 } Band;
 ASSERT_SIZE(Band, 12);
 
+/// The first two light groups. Where light is sorted into groups, each Tally has a plain sum for each of them.
+enum { GROUP_OF_MAP, GROUP_OF_OTHERS, MOST_LIGHT_GROUPS = 16 };
+
 /// A run of pixels times a range of samples. A task is one group of one of those pixels.
 typedef struct {
     Band band;
@@ -29,8 +32,9 @@ typedef struct {
     uint first_sample, end_sample;
     uint group_bits;  ///< 2 ^ this many groups have a sample in the range
     uint tasks_per_lane;
-    uint set_mask;  ///< the film's caustics have a plane for each of this many sets of photons, less one
+    uint set_mask;      ///< the film's caustics have a plane for each of this many sets of photons, less one
+    uint light_groups;  ///< of the film; 0 if light is not sorted
 } Launch;
-ASSERT_SIZE(Launch, 44);
+ASSERT_SIZE(Launch, 48);
 
 SHARED_END

@@ -6,8 +6,8 @@ typedef struct {
     float4 place;  ///< a point, or the direction to the light if w is 0
     float4 color;  ///< times its intensity; w: 1 / range, or 0
     float4 cone;   ///< the dot product of this and (the direction to the light, 1) is 0 at its rim and 1 inside
-    float4
-        photon;  ///< x: the probability that a photon comes from it; y: that of all before it; z: see light/punctual.cl
+    /// x: the probability that a photon comes from it; y: that of all before it; z: see light/punctual.cl; w: its group
+    float4 photon;
 } PunctualLight;
 ASSERT_SIZE(PunctualLight, 64);
 

@@ -27,16 +27,24 @@ SHARED_FUNCTION float3 times_rows(float3 first, float3 second, float3 third, flo
     return FLOAT3(dot(first, color), dot(second, color), dot(third, color));
 }
 
-/// Khronos PBR Neutral: base colours come out as they went in, and only highlights are compressed.
-SHARED_FUNCTION float3 tonemap_neutral(float3 color) {
-    const float reflectance = 0.04f, knee = 0.8f - reflectance, desaturation = 0.15f;
-    const float darkest = fmin(color.x, fmin(color.y, color.z));
-    color -= darkest < 2.0f * reflectance ? darkest - darkest * darkest / (4.0f * reflectance) : reflectance;
+/// What a dielectric reflects straight on.
+#define NEUTRAL_REFLECTANCE 0.04f
+
+/// The second half of Khronos PBR Neutral, which compresses only highlights.
+SHARED_FUNCTION float3 tonemap_matte(float3 color) {
+    const float knee = 0.8f - NEUTRAL_REFLECTANCE, desaturation = 0.15f;
     const float peak = fmax(color.x, fmax(color.y, color.z));
     if (peak <= knee) return color;
     const float new_peak = 1.0f - (1.0f - knee) * (1.0f - knee) / (peak + 1.0f - 2.0f * knee);
     return mix(FLOAT3(new_peak, new_peak, new_peak), color * (new_peak / peak),
                1.0f / (desaturation * (peak - new_peak) + 1.0f));
+}
+
+/// Khronos PBR Neutral takes off what a dielectric reflects, so that its base colour comes out as it went in.
+SHARED_FUNCTION float3 tonemap_neutral(float3 color) {
+    const float darkest = fmin(color.x, fmin(color.y, color.z)), reflectance = NEUTRAL_REFLECTANCE;
+    return tonemap_matte(
+        color - (darkest < 2.0f * reflectance ? darkest - darkest * darkest / (4.0f * reflectance) : reflectance));
 }
 
 /// Sobotka's AgX, with Wrensch's polynomial for its curve and the Rec. 2020 matrices that Filament and three.js use.
@@ -67,6 +75,7 @@ SHARED_FUNCTION float3 tonemap_aces(float3 color) {
 SHARED_FUNCTION float3 tonemap(int curve, float3 color) {
     color = fmin(fmax(color, 0.0f), 1e12f);
     if (curve == TONEMAP_NEUTRAL) color = tonemap_neutral(color);
+    if (curve == TONEMAP_MATTE) color = tonemap_matte(color);
     if (curve == TONEMAP_AGX) color = tonemap_agx(color);
     if (curve == TONEMAP_ACES) color = tonemap_aces(color);
     return clamp(color, 0.0f, 1.0f);

@@ -43,19 +43,35 @@ INLINE Vec3 read_texel(MapTexels texels, TexelAddress address) {
 #endif
 }
 
-/// Wraps in u, which may run from 0 to 2, and stops at the poles. It blends by itself because samplers keep only 8 bits
-/// of the weights, and beside a sun those steps show.
-INLINE Vec3 read_bilinear(MapTexels texels, int width, int height, Vec2 uv) {
+/// The four texels round a point, and how far it is from the first.
+typedef struct {
+    Int left, right, upper, lower;
+    Float across, down;
+} Footprint;
+
+/// Wraps in u, which may run from 0 to 2, and stops at the poles.
+INLINE Footprint footprint_at(int width, int height, Vec2 uv) {
     // Counted from the centre of the texel before the first, so that truncation rounds down. Clamping catches NaN.
     const Float x = clamped(uv.x >= 1.0f ? uv.x - 1.0f : uv.x, 0.0f, 1.0f) * (float)width + 0.5f;
     const Float y = clamped(uv.y, 0.0f, 1.0f) * (float)height + 0.5f;
     const Int column = to_int(x), row = to_int(y);
-    const Int left = column == 0 ? width - 1 : column - 1, right = column == width ? 0 : column;
-    const Int upper = max(row - 1, (Int)0), lower = min(row, (Int)(height - 1));
-    const Float across = x - to_float(column), down = y - to_float(row);
-    return blend(blend(read_texel(texels, texel_address(width, left, upper)),
-                       read_texel(texels, texel_address(width, right, upper)), across),
-                 blend(read_texel(texels, texel_address(width, left, lower)),
-                       read_texel(texels, texel_address(width, right, lower)), across),
-                 down);
+    return (Footprint){column == 0 ? width - 1 : column - 1, column == width ? 0 : column, max(row - 1, (Int)0),
+                       min(row, (Int)(height - 1)),          x - to_float(column),         y - to_float(row)};
+}
+
+/// It blends by itself because samplers keep only 8 bits of the weights, and beside a sun those steps show.
+INLINE Vec3 read_bilinear(MapTexels texels, int width, int height, Vec2 uv) {
+    const Footprint at = footprint_at(width, height, uv);
+    return blend(blend(read_texel(texels, texel_address(width, at.left, at.upper)),
+                       read_texel(texels, texel_address(width, at.right, at.upper)), at.across),
+                 blend(read_texel(texels, texel_address(width, at.left, at.lower)),
+                       read_texel(texels, texel_address(width, at.right, at.lower)), at.across),
+                 at.down);
+}
+
+/// The column and the row.
+INLINE Vec2 place_of_texel(int width, TexelAddress address) {
+    if (MAP_IS_IMAGE) return vec2(to_float(address & 0xffff), to_float(address >> 16));
+    const Int index = address / 3, row = index / width;
+    return vec2(to_float(index - row * width), to_float(row));
 }

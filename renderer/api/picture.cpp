@@ -7,6 +7,7 @@
 #include "api/contents.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
+#include "image/light_layers.hpp"
 #include "job/merge/merge.hpp"
 #include "job/output/film_record.hpp"
 
@@ -44,6 +45,8 @@ std::span<const float> Picture::layer(std::string_view name) const {
     const Layer* found = content_->image.find_layer(name);
     return found != nullptr ? std::span(found->values) : std::span<const float>();
 }
+
+std::vector<std::string> Picture::light_groups() const { return light_groups_of(content_->image); }
 
 Picture merge(const std::vector<std::filesystem::path>& parts, const WarningSink& warn) {
     Image whole = merge_parts(parts, or_silence(warn));

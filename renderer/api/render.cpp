@@ -16,7 +16,9 @@
 #include "job/merge/merge.hpp"
 #include "job/output/image_writer.hpp"
 #include "job/output/outputs.hpp"
+#include "job/relight/relight.hpp"
 #include "job/render/render.hpp"
+#include "job/render/saved_map.hpp"
 #include "job/salvage/salvage.hpp"
 #include "job/selftest/selftest.hpp"
 #include "job/shot/shot.hpp"
@@ -42,6 +44,11 @@ DeviceList find_devices(std::string_view device, const WarningSink& warn) {
         or_silence(warn)(error.what());
     }
     return list;
+}
+
+void save_map(const std::filesystem::path& scene, const std::filesystem::path& output, const JobOptions& options,
+              const WarningSink& warn) {
+    save_map_of_scene(scene, output, options, or_silence(warn));
 }
 
 Renderer::Renderer(std::string_view device, bool starts_now) : state_(std::make_unique<State>(device)) {
@@ -121,6 +128,12 @@ MergeReport Renderer::merge_to_files(const std::vector<std::filesystem::path>& p
                                      const std::vector<std::filesystem::path>& outputs, const SaveOptions& options,
                                      const WarningSink& warn) {
     return run_merge_job(state_->engine, parts, outputs, options, or_silence(warn));
+}
+
+std::vector<std::string> Renderer::relight(const std::filesystem::path& render, const std::vector<LightGain>& gains,
+                                           const std::vector<std::filesystem::path>& outputs,
+                                           const SaveOptions& options, const WarningSink& warn) {
+    return run_relight(state_->engine, render, gains, outputs, options, or_silence(warn));
 }
 
 MergeReport Renderer::checkpoint_to_files(const std::filesystem::path& checkpoint, int width, int height,

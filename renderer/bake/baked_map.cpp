@@ -42,7 +42,15 @@ BakedMap bake_map(Device& device, const CubeFilters& filters, const DeviceMap& m
                                : filters.prefilter(patches, on_device, roughness * roughness, size, of_level));
         done += (1 - done) / 2;
     }
-    return {std::move(specular), filters.prefilter(patches, on_device, 1, irradiance_side, of_level), radiance};
+    BakedMap baked{std::move(specular), filters.prefilter(patches, on_device, 1, irradiance_side, of_level), radiance};
+    const float intensity = map.describe(prepare_environment(environment), {}).intensity;
+    const auto brighten = [&](Cubemap& cube) {
+        for (Color& texel : cube.texels()) texel *= intensity;
+    };
+    std::ranges::for_each(baked.specular, brighten);
+    brighten(baked.irradiance);
+    for (glm::dvec3& term : baked.radiance) term *= intensity;
+    return baked;
 }
 
 Harmonics irradiance_harmonics(Harmonics radiance) {

@@ -80,7 +80,8 @@ Cubemap CubeFilters::average(const DeviceMap& map, const Environment& environmen
     const int factor = (std::clamp(map.image().height / 4, 1, 256) + size - 1) / size;
     const int fine_size = factor * size;
     Cubemap cube = blank_cube(fine_size);
-    const std::array settings{map.describe(prepare_environment(environment), {})};
+    std::array settings{map.describe(prepare_environment(environment), {})};
+    settings.front().intensity = 1;  // as for the other levels
     const std::span texels = cube.texels();
     const Memory result = device_.allocate_for(texels);
     run("average_cube", texels.size(),

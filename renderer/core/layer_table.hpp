@@ -2,7 +2,6 @@
 
 // The one list of a render's layers. The options, the help, Python and a batch's recipe all read it.
 
-#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -31,13 +30,16 @@ inline constexpr auto layer_table = std::to_array<LayerRow>({
     {"id", "id", "", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.layers.id; }},
     {"material", "material", "", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.material_layer; }},
     {"part", "part", "", LayerSource::first_surfaces, [](auto& in) -> bool& { return in.part_layer; }},
+    {"lights", "light", "RGB", LayerSource::film, [](auto& in) -> bool& { return in.layers.lights; }},
 });
 static_assert(layer_table.size() == sizeof(LayerChoice) / sizeof(bool) + 2, "each flag needs its row");
 
 /// Null if no layer has that name.
 constexpr const LayerRow* find_layer_row(std::string_view name) {
-    const auto row = std::ranges::find(layer_table, name, &LayerRow::name);
-    return row != layer_table.end() ? &*row : nullptr;
+    for (const LayerRow& row : layer_table) {
+        if (row.name == name) return &row;
+    }
+    return nullptr;
 }
 
 /// A name that no layer has does not compile.

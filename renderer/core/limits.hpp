@@ -30,4 +30,6 @@ constexpr double smallest_length = 1e-12;
 /// Of an emission or a map's intensity.
 constexpr double largest_radiance = 1e15;
 
+constexpr int panels = 64;
+
 }  // namespace ibl::limits

@@ -27,6 +27,7 @@
 #include "image/exr_color_space.hpp"
 #include "image/exr_stream.hpp"
 #include "image/formats.hpp"
+#include "image/map_metadata.hpp"
 #include "image/primaries.hpp"
 
 namespace ibl {
@@ -241,6 +242,7 @@ StoredImage read_picture(ImageSource& source, ImageContent content) {
         image.matrices = matrix_attributes(header);
     } else {
         color.alpha.clear();
+        if (header.find(made_map_attribute) != header.end()) image.attributes[made_map_attribute] = "";
     }
     read_channels(file, color, windows, image);
     if (color.is_luminance_chroma) read_luminance_chroma(source, color, windows, image);

@@ -13,4 +13,7 @@ namespace ibl {
 /// place. Returns a hash of what was applied, or nothing if the texels are as they were.
 std::optional<std::string> apply_map_metadata(const std::filesystem::path& path, Image& image, const WarningSink& warn);
 
+/// Marks a map whose lights were drawn and not photographed, so that a flat top is no clipped sun.
+constexpr const char* made_map_attribute = "ibl:madeMap";
+
 }  // namespace ibl

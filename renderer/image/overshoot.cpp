@@ -11,7 +11,7 @@ void record_backdrop(const Color& radiance, Image& image) {
     image.attributes[backdrop_attribute] = fmt::format("{} {} {}", radiance.r, radiance.g, radiance.b);
 }
 
-void cut_overshoot(Image& image) {
+void lift_undershoot(Image& image) {
     Color backdrop(0);
     if (const auto found = image.attributes.find(backdrop_attribute); found != image.attributes.end())
         std::istringstream(found->second) >> backdrop.r >> backdrop.g >> backdrop.b;
@@ -22,10 +22,15 @@ void cut_overshoot(Image& image) {
         for (int c = 0; c < 3; ++c) {
             if (backdrop[c] > 0) more = std::max(more, std::min(-color[c] / backdrop[c], 1 - alpha));
         }
-        alpha = std::min(alpha + more, 1.0F);
+        alpha += more;
         for (int c = 0; c < 3; ++c) color[c] += more * backdrop[c];
     }
     for (float& value : image.rgb) value = std::max(value, 0.0F);
+}
+
+void cut_overshoot(Image& image) {
+    lift_undershoot(image);
+    for (float& alpha : image.alpha) alpha = std::min(alpha, 1.0F);
 }
 
 }  // namespace ibl

@@ -47,6 +47,12 @@ bool are_alike(const Primaries& a, const Primaries& b) {
 
 glm::dmat3 xyz_to_rec709() { return glm::inverse(rgb_to_xyz(rec709_primaries)); }
 
+glm::dmat3 white_balancing(const Color& light) {
+    const glm::dmat3 to_xyz = rgb_to_xyz(rec709_primaries);
+    const glm::dvec3 xyz = to_xyz * glm::dvec3(light);
+    return xyz_to_rec709() * adapt_white(xyz / xyz.y, white_xyz(rec709_primaries)) * to_xyz;
+}
+
 std::optional<glm::dmat3> conversion_to_rec709(const Primaries& primaries, const ImageSource& source) {
     // Photoshop and ImageMagick write zeros where they know none, and so many of Poly Haven's maps have them.
     if (primaries == Primaries{} || are_alike(primaries, rec709_primaries)) return std::nullopt;

@@ -41,6 +41,9 @@ bool are_alike(const Primaries& a, const Primaries& b);
 
 glm::dmat3 xyz_to_rec709();
 
+/// Within Rec. 709: takes `light` to a grey of the same luminance.
+glm::dmat3 white_balancing(const Color& light);
+
 /// The matrix from a file's primaries to Rec. 709, which takes white to white unless they are XYZ. Nothing if they
 /// are Rec. 709 already, or, with a warning, if they describe no colour space.
 std::optional<glm::dmat3> conversion_to_rec709(const Primaries& primaries, const ImageSource& source);

@@ -18,7 +18,7 @@ void check_shape(const Image& map, MapFaults& faults) {
     if (looks_like_round_probe(map)) {
         faults.push_back(
             {fmt::format("{}looks like a round probe (a mirror ball or an angular map), but is wrapped "
-                         "round the scene by latitude and longitude; convert it to that layout",
+                         "round the scene by latitude and longitude; set environment.layout to mirror_ball or angular",
                          is_two_to_one ? "it " : size + " and ")});
     } else if (!is_two_to_one) {
         faults.push_back({size + "; a map is stretched over the whole sphere all the same"});

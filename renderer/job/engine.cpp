@@ -12,7 +12,7 @@ namespace ibl {
 namespace {
 
 MapKey key_of(const Environment& environment, const RenderOptions& options) {
-    MapKey key{.lanes = options.lanes, .texture = options.texture};
+    MapKey key{.preset = environment.preset, .lanes = options.lanes, .texture = options.texture};
     if (environment.array) {
         key.array = environment.array->serial;
         key.shape = environment.shape;
@@ -44,6 +44,13 @@ Stage& Engine::stage() { return stage_ ? *stage_ : stage_.emplace(device()); }
 
 const Denoiser& Engine::denoiser() { return denoiser_ ? *denoiser_ : denoiser_.emplace(); }
 
+bool Engine::has_denoiser() try {
+    denoiser();
+    return true;
+} catch (const InputError&) {
+    return false;
+}
+
 void Engine::check(const RenderOptions& options) {
     const auto require = [](bool holds, const std::string& message) {
         if (!holds) throw InputError(message);
@@ -61,22 +68,32 @@ void Engine::check(const RenderOptions& options) {
 }
 
 LoadedMap& Engine::map_for(const Environment& environment, const RenderOptions& options, const WarningSink& warn) {
-    return take_map({key_of(environment, options), std::async(std::launch::deferred, read_map, environment, warn)},
-                    warn);
+    return take_map(
+        {key_of(environment, options), std::async(std::launch::deferred, read_map, environment, warn), environment},
+        warn);
 }
 
 MapReading Engine::start_reading_map(const Environment& environment, const RenderOptions& options,
                                      const WarningSink& warn) const {
     const MapKey key = key_of(environment, options);
-    return {key, std::async(holds(key) ? std::launch::deferred : thread_if_possible, read_map, environment, warn)};
+    return {key, std::async(holds(key) ? std::launch::deferred : thread_if_possible, read_map, environment, warn),
+            environment};
 }
 
 LoadedMap& Engine::take_map(MapReading reading, const WarningSink& warn) {
-    if (holds(reading.key)) return *map_;
-    map_.reset();
     Device& started = device();  // before the wait: starting a driver takes about as long as decoding a map
-    map_key_ = reading.key;
-    return map_.emplace(load_map(started, reading.file.get(), {reading.key.lanes, reading.key.texture}, warn));
+    if (!holds(reading.key)) {
+        map_with_panels_.reset();
+        map_.reset();
+        map_key_ = reading.key;
+        map_.emplace(load_map(started, reading.file.get(), {reading.key.lanes, reading.key.texture}, warn));
+    }
+    LoadedMap& plain = map_.value();
+    if (reading.environment.panels.empty()) return plain;
+    if (map_with_panels_ && map_with_panels_->hash == hash_with_panels(plain, reading.environment))
+        return *map_with_panels_;
+    map_with_panels_.reset();
+    return map_with_panels_.emplace(with_panels(started, plain, reading.environment, warn));
 }
 
 }  // namespace ibl

@@ -22,6 +22,7 @@ struct MapKey {
     MapShape shape = MapShape::automatic;
     std::uint64_t array = 0;  ///< its serial
     Color color{0};           ///< if there is neither
+    Preset preset = Preset::uniform;
     std::optional<int> lanes;
     std::optional<MapTexture> texture;
 
@@ -32,6 +33,7 @@ struct MapKey {
 struct MapReading {
     MapKey key;
     std::future<MapFile> file;
+    Environment environment;
 };
 
 /// One device and what stays on it between jobs, for one thread at a time.
@@ -44,6 +46,7 @@ public:
     Device& device();
     Stage& stage();
     const Denoiser& denoiser();
+    bool has_denoiser();
 
     /// Throws InputError for options that no render could have, before any work is spent on them.
     void check(const RenderOptions& options);
@@ -64,6 +67,7 @@ private:
     std::optional<Denoiser> denoiser_;
     MapKey map_key_;
     std::optional<LoadedMap> map_;
+    std::optional<LoadedMap> map_with_panels_;
     std::optional<Stage> stage_;
 };
 

@@ -11,9 +11,13 @@
 #include "image/cube_cross.hpp"
 #include "image/image_file.hpp"
 #include "image/map_metadata.hpp"
+#include "image/round_probe.hpp"
 #include "inspect/map_faults.hpp"
 #include "model/array/array.hpp"
 #include "prepare/map.hpp"
+#include "prepare/panels.hpp"
+#include "prepare/studios.hpp"
+#include "prepare/view.hpp"
 
 namespace ibl {
 namespace {
@@ -45,6 +49,19 @@ bool is_read_as_cross(const MapFile& file, MapShape shape, const WarningSink& wa
 }
 
 /// Kernels know only latitude-longitude maps.
+void resample_probe(MapFile& file, RoundProbe kind, const WarningSink& warn) {
+    const Image& probe = file.texels;
+    if (std::abs(probe.width - probe.height) > probe.width / 20) {
+        throw InputError(
+            fmt::format("{}: environment.layout names a round probe, but {} x {} is not square; crop it to the ball",
+                        file.name, probe.width, probe.height));
+    }
+    clear_invalid_texels(file.texels, survey_map(probe).bad, file.name, warn);
+    file.texels = unwrap_round_probe(probe, kind);
+    file.hash = Hasher().add("round").add_value(kind).add(file.hash).hex();
+}
+
+/// Likewise.
 void resample_cross(MapFile& file, const WarningSink& warn) {
     clear_invalid_texels(file.texels, survey_map(file.texels).bad, file.name, warn);
     const bool from_integers = file.texels.from_integers;
@@ -67,6 +84,7 @@ MapFile texels_of_map(const Environment& environment, const WarningSink& warn) {
 }
 
 void warn_of_faults(const MapFile& file, const MapSurvey& survey, const WarningSink& warn) {
+    if (file.texels.attributes.contains(made_map_attribute)) return;
     for (const MapFault& fault : find_map_faults(file.texels, survey)) {
         if (!fault.may_be_meant) warn(fmt::format("{}: {}", file.name, fault.text));
     }
@@ -75,11 +93,18 @@ void warn_of_faults(const MapFile& file, const MapSurvey& survey, const WarningS
 }  // namespace
 
 MapFile read_map(const Environment& environment, const WarningSink& warn) {
+    if (environment.preset != Preset::uniform)
+        return {studio_map(environment.preset), "the preset", studio_hash(environment.preset)};
     if (environment.file.empty() && !environment.array)
         return {constant_map(environment.color), "the environment's colour"};
     MapFile file = texels_of_map(environment, warn);
     file.is_picture = true;
-    if (is_read_as_cross(file, environment.shape, warn)) resample_cross(file, warn);
+    if (environment.shape == MapShape::mirror_ball || environment.shape == MapShape::angular) {
+        resample_probe(file, environment.shape == MapShape::angular ? RoundProbe::angular : RoundProbe::mirror_ball,
+                       warn);
+    } else if (is_read_as_cross(file, environment.shape, warn)) {
+        resample_cross(file, warn);
+    }
     return file;
 }
 
@@ -91,6 +116,29 @@ LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& reques
     fit_to_device(device.info(), file, warn);
     const KernelForm form = device.forms().best(choose_kernel_form(device.info(), request, texels, warn), request);
     return {DeviceMap(device, std::move(texels), form.storage), form, std::move(file.hash), request};
+}
+
+std::string hash_with_panels(const LoadedMap& plain, const Environment& environment) {
+    Hasher hasher;
+    hasher.add(plain.hash).add_each(environment.intensity, environment.rotation, environment.layout);
+    add_panels(environment.panels, hasher);
+    return hasher.hex();
+}
+
+LoadedMap with_panels(Device& device, const LoadedMap& plain, const Environment& environment, const WarningSink& warn) {
+    // Sharp rays read the plain map, so this one may be coarser. That keeps it quick to move a panel.
+    constexpr int widest = 4096;
+    const Image& whole = plain.on_device.image();
+    const bool is_large = whole.width > widest || whole.height > widest / 2;
+    const Image reduced =
+        is_large ? reduce_map(whole, std::min(whole.width, widest), std::min(whole.height, widest / 2)) : Image();
+    const kernel::Environment placed = prepare_environment(environment);
+    Image map = enlarge_map(is_large ? reduced : whole, width_for_panels(environment.panels), 0, placed.intensity);
+    std::vector<kernel::Panel> panels = paint_panels(environment.panels, placed.u_shift, map);
+    LoadedMap lit = load_map(device, {std::move(map), "the map with its panels", hash_with_panels(plain, environment)},
+                             plain.request, warn);
+    lit.on_device.note_panels(device, std::move(panels), whole, placed.intensity);
+    return lit;
 }
 
 void LoadedMap::in_form_that_builds(Device& device, const WarningSink& warn, const std::function<void()>& use) {

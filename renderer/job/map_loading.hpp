@@ -29,10 +29,16 @@ struct MapFile {
     bool is_picture = false;  ///< from a file or an array, and so perhaps unfit to be a map
 };
 
-/// A scene's map or constant colour, by latitude and longitude. Needs no device.
+/// A scene's map, preset or constant colour, by latitude and longitude. Needs no device.
 MapFile read_map(const Environment& environment, const WarningSink& warn);
 
 /// Warns of what is wrong with a picture, and counts negative and non-finite texels as 0.
 LoadedMap load_map(Device& device, MapFile file, const KernelFormRequest& request, const WarningSink& warn);
+
+/// `plain` with the panels of `environment` painted in. It must outlive the result.
+LoadedMap with_panels(Device& device, const LoadedMap& plain, const Environment& environment, const WarningSink& warn);
+
+/// The hash that that would have.
+std::string hash_with_panels(const LoadedMap& plain, const Environment& environment);
 
 }  // namespace ibl

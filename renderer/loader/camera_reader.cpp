@@ -36,12 +36,6 @@ void warn_unless(Projection user, const Camera& camera, const std::optional<Valu
         fmt::format("has no effect, as the camera is not {}", projection_names[static_cast<std::size_t>(user)]));
 }
 
-std::optional<glm::dvec2> read_orbit(const Value& value) {
-    if (value.node().kind != Kind::list || value.size() != 2)
-        return value.fail_as_not("two numbers: the azimuth and the elevation, in degrees");
-    return glm::dvec2(value[0].number(angle_range).value_or(0), value[1].number({-90, 90}).value_or(0));
-}
-
 void place_by_matrix(const Value& value, Camera& camera) {
     const glm::dmat4 matrix = read_matrix(value);
     const glm::dvec3 up = glm::normalize(glm::dvec3(matrix[1]));
@@ -72,6 +66,12 @@ void read_aim(Section& section, Camera& camera, Aim& aim) {
 }
 
 }  // namespace
+
+std::optional<glm::dvec2> read_orbit(const Value& value) {
+    if (value.node().kind != Kind::list || value.size() != 2)
+        return value.fail_as_not("two numbers: the azimuth and the elevation, in degrees");
+    return glm::dvec2(value[0].number(angle_range).value_or(0), value[1].number({-90, 90}).value_or(0));
+}
 
 Camera read_camera(const Value& value, Aim& aim) {
     Section section(value);

@@ -18,4 +18,7 @@ struct Aim {
 
 Camera read_camera(const Value& value, Aim& aim);
 
+/// An azimuth and an elevation.
+std::optional<glm::dvec2> read_orbit(const Value& value);
+
 }  // namespace ibl::loader

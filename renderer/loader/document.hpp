@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <glm/vec2.hpp>
+
 #include "ibl/array.hpp"
 #include "ibl/observer.hpp"
 #include "loader/json_tree.hpp"
@@ -63,12 +65,16 @@ public:
     struct Notes {
         bool are_kept = false;
         std::map<const Node*, std::filesystem::path> files;
-        std::set<const Node*> passed_over;  ///< members that a printed scene must not have
+        std::set<const Node*> passed_over;             ///< members that a printed scene must not have
+        std::map<const Node*, glm::dvec2> directions;  ///< that it has in place of highlights
     };
     void keep_notes() { notes_.are_kept = true; }
     const Notes& notes() const { return notes_; }
     void note_file(const Node& name, const std::filesystem::path& file) {
         if (notes_.are_kept) notes_.files.emplace(&name, file);
+    }
+    void note_direction(const Node* highlight, const glm::dvec2& direction) {
+        if (notes_.are_kept) notes_.directions.emplace(highlight, direction);
     }
     void note_passed_over(const Node* member) {
         if (notes_.are_kept) notes_.passed_over.insert(member);

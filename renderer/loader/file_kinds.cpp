@@ -19,4 +19,12 @@ FileKind kind_of_file(const std::filesystem::path& path) {
     return FileKind::other;
 }
 
+std::optional<Preset> preset_called(const std::filesystem::path& name, const std::filesystem::path& folder) {
+    const auto place = std::ranges::find(preset_names, lower_case(to_utf8(name))) - preset_names.begin();
+    std::error_code missing;
+    if (place == std::ssize(preset_names) || std::filesystem::is_regular_file(folder / name, missing))
+        return std::nullopt;
+    return static_cast<Preset>(place);
+}
+
 }  // namespace ibl

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "model/rectangle.hpp"
 #include "scene/tiles.hpp"
 
 namespace ibl::loader {
@@ -36,6 +37,13 @@ const ModelCache::Entry& ModelCache::load(const MeshArrays& arrays) {
     entry.model = model_of_arrays(arrays);
     add_to_scene(entry, "triangles");
     return entry;
+}
+
+const ModelCache::Entry& ModelCache::rectangle() {
+    if (rectangle_.model) return rectangle_;
+    rectangle_.model = unit_rectangle();
+    add_to_scene(rectangle_, "rectangle");
+    return rectangle_;
 }
 
 void ModelCache::add_to_scene(Entry& entry, const std::string& name) {
@@ -74,7 +82,7 @@ void ModelCache::warn_of_missing_tiles(const Entry& entry, std::uint32_t mesh, c
 }
 
 void ModelCache::place(const Entry& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
-                       const Replacements& replacements, MaterialReader& materials) {
+                       const Replacements& replacements, MaterialReader& materials, bool is_hidden) {
     if (std::ssize(scene_.instances) + std::ssize(entry.model->parts) > limits::objects) {
         throw InputError(fmt::format("a scene's models may have at most {} parts in all", limits::objects));
     }
@@ -83,7 +91,8 @@ void ModelCache::place(const Entry& entry, const Object& object, const std::opti
         const std::optional<Material>& replacement = replacements[part.material];
         MeshInstance instance{object, entry.first_mesh + part.mesh,
                               replacement ? 0 : entry.first_material + part.material};
-        instance.material = materials.intern(replacement ? *replacement : without_idle_volume(own));
+        Material material = replacement ? *replacement : without_idle_volume(own);
+        instance.material = materials.intern(material.set("hidden", is_hidden ? 1 : 0));
         warn_of_missing_tiles(entry, instance.mesh, replacement ? *replacement : own);
         if (flattening || part.transform != glm::dmat4(1)) {
             scene_.transforms.push_back(flattening ? flat_transform(*flattening * part.transform, instance.mesh)

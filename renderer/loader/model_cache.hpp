@@ -35,9 +35,11 @@ public:
     /// Likewise.
     const Entry& load(const MeshArrays& arrays);
 
+    const Entry& rectangle();
+
     /// A `flattening` takes the place of the object's transform, and needs flat parts. Throws InputError.
     void place(const Entry& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
-               const Replacements& replacements, MaterialReader& materials);
+               const Replacements& replacements, MaterialReader& materials, bool is_hidden);
 
     /// The camera of a model that the scene is seen through, in the scene's axes.
     std::optional<Model::Camera>& camera() { return camera_; }
@@ -56,6 +58,7 @@ private:
     std::map<std::pair<std::filesystem::path, std::string>, Entry> by_file_;  ///< and by variant
     std::map<std::uint32_t, std::optional<MeshPlane>> planes_;                ///< of the meshes that were flattened
     std::map<MeshArrays, Entry> by_arrays_;
+    Entry rectangle_;
     std::optional<Model::Camera> camera_;
     std::uint32_t materials_ = 0;
     std::int64_t triangles_ = 0;

@@ -1,9 +1,11 @@
 #include "loader/object_reader.hpp"
 
 #include <array>
+#include <cmath>
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
@@ -11,12 +13,13 @@
 #include "loader/material_reader.hpp"
 #include "loader/section.hpp"
 #include "loader/transform_reader.hpp"
+#include "scene/material_traits.hpp"
 
 namespace ibl::loader {
 namespace {
 
-enum class ObjectType { sphere, plane, mesh, group };
-constexpr auto object_types = std::to_array<std::string_view>({"sphere", "plane", "mesh", "group"});
+enum class ObjectType { sphere, plane, mesh, group, rectangle };
+constexpr auto object_types = std::to_array<std::string_view>({"sphere", "plane", "mesh", "group", "rectangle"});
 
 Sphere read_sphere(Section& section, const Object& object) {
     Sphere sphere{object};
@@ -56,6 +59,7 @@ struct Surroundings {
     int depth = 0;
     /// Stands for `transform` where that flattens space, since all of a scene's own have an inverse.
     std::optional<glm::dmat4> flattening;
+    bool is_hidden = false;
 };
 
 class ObjectReader {
@@ -84,7 +88,10 @@ private:
         const std::optional<Value> name = section.find("name");
         const std::string_view name_text = name ? name->text().value_or("") : "";
         const std::optional<std::size_t> type = type_name ? type_name->choice(object_types) : std::nullopt;
-        const bool may_flatten = type && (object_types[*type] == "mesh" || object_types[*type] == "group");
+        const bool may_flatten = type && object_types[*type] != "sphere" && object_types[*type] != "plane";
+        bool is_visible = true;
+        section.boolean("visible", is_visible);
+        around.is_hidden |= !is_visible;
         if (transform) enter(read_transform(*transform, matrix_of(around), may_flatten), around);
         if (!type) return;
         if (around.flattening && !may_flatten && !transform)
@@ -94,7 +101,9 @@ private:
         section.reject_other_keys(object_types, *type, [this](std::size_t other, Section& probe) {
             Scene unused_scene;
             MaterialReader unused_materials(models_.budget());
-            ObjectReader(unused_scene, unused_materials, models_).read_type(other, probe, {}, "");
+            ObjectReader reader(unused_scene, unused_materials, models_);
+            reader.is_probe_ = true;
+            reader.read_type(other, probe, {}, "");
         });
     }
 
@@ -119,10 +128,34 @@ private:
             return scene_.planes.push_back(read_plane(section, new_object(around, name)));
         case ObjectType::mesh:
             return read_mesh(section, new_object(around, name), around);
+        case ObjectType::rectangle:
+            return read_rectangle(section, new_object(around, name), around);
         case ObjectType::group:
             if (const std::optional<Value> members = section.require("objects", "a group is a list of objects")) {
-                read_list(*members, {around.transform, around.material, around.depth + 1, around.flattening});
+                read_list(*members,
+                          {around.transform, around.material, around.depth + 1, around.flattening, around.is_hidden});
             }
+        }
+    }
+
+    void read_rectangle(Section& section, Object object, Surroundings around) {
+        glm::dvec3 size(1);
+        const std::optional<Value> sides = section.find("size");
+        if (sides && (sides->node().kind != Kind::list || sides->size() != 2)) {
+            sides->fail_as_not("two numbers: the width and the height");
+        } else if (sides) {
+            size = {(*sides)[0].number(length_range).value_or(1), (*sides)[1].number(length_range).value_or(1), 1};
+        }
+        if (is_probe_) return;
+        size.z = std::sqrt(size.x * size.y);  // so that a tiny one does not pass for a singular transform
+        enter(glm::scale(matrix_of(around), size), around);
+        object.transform = around.transform;
+        Material material = around.material.value_or(Material());
+        if (emits(material)) material.set("emits_forwards", 1);
+        try {
+            models_.place(models_.rectangle(), object, around.flattening, {material}, materials_, around.is_hidden);
+        } catch (const InputError& error) {
+            section.value().fail(error.what());
         }
     }
 
@@ -149,7 +182,7 @@ private:
             for (const Model::NamedMaterial& own : model.materials)
                 replacements.push_back(around.material ? around.material : materials_.named(own.name));
             if (edits) apply_edits(*edits, model, materials_, replacements);
-            models_.place(entry, object, around.flattening, replacements, materials_);
+            models_.place(entry, object, around.flattening, replacements, materials_, around.is_hidden);
             if (lights > 0) models_.place_lights(model, matrix_of(around), lights);
         } catch (const InputError& error) {
             (arrays ? section.value() : *name).fail(error.what());
@@ -178,15 +211,17 @@ private:
     Object new_object(const Surroundings& around, std::string_view name) {
         ++last_id_;
         if (!name.empty()) scene_.names.push_back({last_id_, std::string(name)});
-        return {.id = last_id_,
-                .material = materials_.intern(around.material.value_or(Material())),
-                .transform = around.transform};
+        return {
+            .id = last_id_,
+            .material = materials_.intern(around.material.value_or(Material()).set("hidden", around.is_hidden ? 1 : 0)),
+            .transform = around.transform};
     }
 
     Scene& scene_;
     MaterialReader& materials_;
     ModelCache& models_;
     bool takes_arrays_ = false;  ///< a scene file has none to name
+    bool is_probe_ = false;      ///< it only finds out which keys a type has
     std::uint32_t last_id_ = 0;
     std::string type_advice_ = "it may be " + alternatives(object_types);
 };

@@ -113,9 +113,10 @@ private:
     void edit_section(Node& map, std::string_view path) {
         const std::string key = lower_case(first_step(path));
         const std::string_view rest = after(key, path);
-        if (&map == tree_.find(document_.root(), "environment")) {
-            if (key == "file") tree_.remove_member(map, "color");
-            if (key == "color") tree_.remove_member(map, "file");
+        if (&map == tree_.find(document_.root(), "environment")) forget_rivals(map, key, {"file", "color", "preset"});
+        if (rest.empty() && lower_case(path_).starts_with("environment.panels.")) {
+            forget_rivals(map, key, {"direction", "highlight"});
+            forget_rivals(map, key, {"color", "temperature"});
         }
         if (&map == tree_.find(document_.root(), "camera") && rest.empty()) forget_other_placements(map, key);
         Node* member = tree_.find(map, key);
@@ -133,6 +134,14 @@ private:
         }
         if (key == "material" && member->kind == Kind::text && !rest.empty()) copy_named_material(*member);
         edit(*member, rest);
+    }
+
+    /// Of keys that exclude each other, the last wins.
+    void forget_rivals(Node& map, std::string_view key, std::initializer_list<std::string_view> rivals) {
+        if (std::ranges::count(rivals, key) == 0) return;
+        for (const std::string_view other : rivals) {
+            if (other != key) tree_.remove_member(map, other);
+        }
     }
 
     /// Of the three ways to place a camera, the last wins.

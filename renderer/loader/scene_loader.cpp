@@ -5,10 +5,12 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "loader/contacts.hpp"
+#include "loader/environment_reader.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/framing.hpp"
 #include "loader/inside_out.hpp"
 #include "loader/light_reader.hpp"
+#include "loader/looks.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
 #include "loader/scene_printer.hpp"
@@ -32,21 +34,44 @@ void check_version(const Value& value) {
     value.document().throw_if_failed();
 }
 
-void read_scene(const Value& root, Scene& scene, ModelCache& models, Aim& aim, Floor& floor) {
+/// What a scene leaves open until its objects are known.
+struct Pending {
+    Aim aim;
+    Floor floor = Floor::none;
+    std::vector<Highlight> highlights;
+    bool chooses_curve = false;
+};
+
+Pending read_scene(const Value& root, Scene& scene, ModelCache& models) {
+    Pending pending;
     Section section(root);
     if (const auto version = section.find("version")) check_version(*version);
-    if (const auto camera = section.find("camera")) scene.camera = read_camera(*camera, aim);
-    if (const auto film = section.find("film")) scene.film = read_film(*film);
+    if (const auto camera = section.find("camera")) scene.camera = read_camera(*camera, pending.aim);
+    if (const auto film = section.find("film")) scene.film = read_film(*film, pending.chooses_curve);
     if (const auto render = section.find("render")) scene.render = read_render_settings(*render);
-    if (const auto environment = section.require("environment", R"(give it a map's "file" or a constant "color")")) {
-        scene.environment = read_environment(*environment);
+    if (const auto environment =
+            section.require("environment", R"(give it a map's "file", a "preset" or a constant "color")")) {
+        scene.environment = read_environment(*environment, pending.highlights);
     }
     const std::optional<Value> materials = section.find("materials");
     read_objects(section.find("objects"), materials, scene, models);
     if (const auto lights = section.find("lights")) read_lights(*lights, scene.lights);
-    section.choice("ground", floor, floor_names);
+    section.choice("ground", pending.floor, floor_names);
     for (const std::string_view remark : {"name", "description", "$schema"}) section.find(remark);
     section.reject_other_keys();
+    return pending;
+}
+
+/// The neutral curve takes off the sheen that `pbr` has, and would darken other materials.
+Tonemap truest_curve(const Scene& scene) {
+    return std::ranges::count(scene.materials, MaterialType::pbr, &Material::type) > 0 ? Tonemap::neutral
+                                                                                       : Tonemap::matte;
+}
+
+bool chooses_a_map(const Override& change) {
+    const std::string path = lower_case(change.path);
+    return path == "look" || path == "environment" || path == "environment.file" || path == "environment.preset" ||
+           path == "environment.color" || path.starts_with("environment.panels");
 }
 
 /// The one that a model in place of a scene will be given.
@@ -64,7 +89,7 @@ std::string variant_in(const std::vector<Override>& overrides) {
 Value overridden_root(Document& document, const std::vector<Override>& overrides) {
     const Value root(document, document.root());
     if (!root.expect(Kind::map)) document.throw_if_failed();
-    for (const Override& change : overrides) apply_override(document, change);
+    for (const Override& change : with_look_spelt_out(overrides)) apply_override(document, change);
     return root;
 }
 
@@ -96,10 +121,11 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
             to_utf8(file)));
     }
     if (printed != nullptr) document.keep_notes();
-    Aim aim;
-    Floor floor = Floor::none;
-    read_scene(overridden_root(document, overrides), scene, models, aim, floor);
+    const auto [aim, floor, highlights, chooses_curve] =
+        read_scene(overridden_root(document, overrides), scene, models);
     document.throw_if_failed();
+    scene.environment.is_implied = is_model && std::ranges::none_of(overrides, chooses_a_map);
+    if (chooses_curve) scene.film.tonemap = truest_curve(scene);
     if (scene.film.background) scene.environment.visible = false;
     Subject subject(scene, file, warn);
     stage_objects(scene, subject, aim, floor);
@@ -113,6 +139,7 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     } else if (chooses_camera) {
         frame_meshes(scene, subject, overrides);
     }
+    if (!highlights.empty()) aim_panels(highlights, subject.objects(), scene, document);
     join_masks_to_colors(scene);
     mend_twin_faces(scene);
     turn_volumes_outwards(scene);
@@ -167,7 +194,8 @@ std::filesystem::path peek_map_file(const std::filesystem::path& file, const std
     loader::Document document(std::move(source.text), file, Observer().warn);
     loader::Section section(loader::overridden_root(document, source.overrides));
     const std::optional<loader::Value> environment = section.find("environment");
-    return environment ? loader::read_environment(*environment).file : std::filesystem::path();
+    std::vector<loader::Highlight> unused;
+    return environment ? loader::read_environment(*environment, unused).file : std::filesystem::path();
 } catch (const InputError&) {
     return {};
 }

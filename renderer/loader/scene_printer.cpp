@@ -31,6 +31,8 @@ Printed printed(Document& document, const Node& node) {
     for (const Node& child : tree.children(node)) {
         if (node.kind == Kind::list) {
             all.push_back(printed(document, child));
+        } else if (const auto found = notes.directions.find(&child); found != notes.directions.end()) {
+            all["direction"] = {printed_number(found->second.x), printed_number(found->second.y)};
         } else if (!notes.passed_over.contains(&child)) {
             all[tree.key(child).spelling] = printed(document, child);
         }

@@ -1,10 +1,12 @@
 #include "loader/settings_reader.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
 #include <fmt/format.h>
 
+#include "image/temperature.hpp"
 #include "loader/section.hpp"
 
 namespace ibl::loader {
@@ -12,28 +14,18 @@ namespace {
 
 constexpr auto filters = std::to_array<std::string_view>({"blackman_harris", "box"});
 constexpr auto integrators = std::to_array<std::string_view>({"path", "raycast"});
-constexpr auto layout_names = std::to_array<std::string_view>({"auto", "blender", "threejs", "mitsuba", "cross"});
-constexpr std::array layouts{
-    std::pair{MapShape::automatic, MapLayout::blender}, std::pair{MapShape::latitude_longitude, MapLayout::blender},
-    std::pair{MapShape::latitude_longitude, MapLayout::blender},
-    std::pair{MapShape::latitude_longitude, MapLayout::mitsuba}, std::pair{MapShape::cross, MapLayout::blender}};
 
 constexpr Range exposure_range{-limits::stops, limits::stops};
 
-Dome read_dome(const Value& value) {
-    Section section(value);
-    Dome dome;
-    section.number("height", dome.height, length_range);
-    section.number("radius", dome.radius, length_range);
-    if (section.is_sound() && dome.radius <= dome.height)
-        section.fail_together({"height", "radius"}, "the radius must be above the height, or the map has no ground");
-    section.reject_other_keys();
-    return dome;
-}
+constexpr auto curves_or_auto = [] {
+    std::array<std::string_view, tonemap_names.size() + 1> names{};
+    *std::ranges::copy(tonemap_names, names.begin()).out = "auto";
+    return names;
+}();
 
 }  // namespace
 
-Film read_film(const Value& value) {
+Film read_film(const Value& value, bool& chooses_curve) {
     Section section(value);
     Film film;
     section.number("width", film.width, {1, limits::film_side});
@@ -45,8 +37,14 @@ Film read_film(const Value& value) {
     }
     section.choice("filter", film.filter, filters);
     if (const auto exposure = section.find("exposure")) film.exposure = exposure->number_or("auto", exposure_range);
-    section.choice("tonemap", film.tonemap, tonemap_names);
+    std::size_t curve = 0;
+    section.choice("tonemap", curve, curves_or_auto);
+    chooses_curve = curve == tonemap_names.size();
+    if (!chooses_curve) film.tonemap = static_cast<Tonemap>(curve);
+    if (const auto balance = section.find("white_balance"))
+        film.white_balance = WhiteBalance{balance->number_or("auto", {lowest_kelvin, highest_kelvin})};
     if (const auto background = section.find("background")) film.background = background->color(unit_range);
+    section.number("background_angle", film.background_angle, {0, 180});
     section.choice("color_space", film.color_space, color_space_names);
     section.reject_other_keys();
     return film;
@@ -68,32 +66,6 @@ RenderSettings read_render_settings(const Value& value) {
     if (section.find("caustics")) section.choice("caustics", render.caustics.emplace(), estimator_names);
     section.reject_other_keys();
     return render;
-}
-
-Environment read_environment(const Value& value) {
-    Section section(value);
-    Environment environment;
-    const std::optional<Value> file = section.find("file");
-    if (file && file->array()) {
-        environment.array = file->image_array();
-    } else if (file) {
-        environment.file = file->file().value_or("");
-    }
-    if (file.has_value() == section.find("color").has_value()) {
-        section.fail_together({"file", "color"}, file ? R"(give either "file" or "color", not both)"
-                                                      : R"(needs a map's "file" or a constant "color")");
-    }
-    section.color("color", environment.color, radiance_range);
-    section.number("intensity", environment.intensity, radiance_range);
-    section.number("rotation", environment.rotation, angle_range);
-    std::size_t layout = 0;
-    section.choice("layout", layout, layout_names);
-    environment.shape = layouts[layout].first;
-    environment.layout = layouts[layout].second;
-    section.boolean("visible", environment.visible);
-    if (const auto ground = section.find("ground")) environment.ground = read_dome(*ground);
-    section.reject_other_keys();
-    return environment;
 }
 
 }  // namespace ibl::loader

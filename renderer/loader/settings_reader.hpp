@@ -6,8 +6,8 @@
 /// The sections that a scene has one of.
 namespace ibl::loader {
 
-Film read_film(const Value& value);
+/// `chooses_curve`: the tone curve is left to the materials.
+Film read_film(const Value& value, bool& chooses_curve);
 RenderSettings read_render_settings(const Value& value);
-Environment read_environment(const Value& value);
 
 }  // namespace ibl::loader

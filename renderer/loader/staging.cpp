@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include <glm/gtc/matrix_transform.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "loader/outline.hpp"
+#include "scene/camera_matrices.hpp"
 
 namespace ibl::loader {
 namespace {
-
-/// Right, up and backwards.
-glm::dmat3 axes_of_orbit(const glm::dvec2& degrees) {
-    const glm::dmat4 turned = glm::rotate(glm::dmat4(1), glm::radians(std::fmod(degrees.x, 360)), {0, 1, 0});
-    return glm::rotate(turned, glm::radians(-degrees.y), {1, 0, 0});
-}
 
 /// From the outline's centre.
 double reach_of(const Outline& outline, const glm::dvec3& direction, bool as_it_turns) {

@@ -9,7 +9,7 @@ namespace ibl::loader {
 namespace {
 
 constexpr std::string_view model_scene = R"({
-  "environment": {"color": 1},
+  "environment": {"preset": "studio"},
   "objects": [{"type": "mesh", "name": "model"}]
 })";
 

@@ -41,13 +41,14 @@ void Subject::leave_out_clear_parts() {
     std::map<std::pair<std::uint32_t, std::uint32_t>, bool> known;
     const auto is_clear_part = [&](const MeshInstance& use) {
         const Material& material = scene_.materials[use.material];
+        if (is_hidden(material)) return true;
         if (material.is_initial("alpha_mode")) return false;
         const auto [entry, is_new] = known.try_emplace({use.material, use.mesh});
         if (is_new) entry->second = shows_nowhere(material, scene_.meshes[use.mesh].get());
         return entry->second;
     };
     const auto is_clear_sphere = [&](const Sphere& one) {
-        return shows_nowhere(scene_.materials[one.material], nullptr);
+        return is_hidden(scene_.materials[one.material]) || shows_nowhere(scene_.materials[one.material], nullptr);
     };
     const auto clear =
         std::ranges::count_if(scene_.instances, is_clear_part) + std::ranges::count_if(scene_.spheres, is_clear_sphere);

@@ -5,8 +5,9 @@
 
 namespace ibl::loader {
 
-/// What the camera and the ground are placed by: a scene's objects, without the parts that show nowhere and without
-/// stray specks. Those are looked for, and warned of, only once somebody asks. All that it is given must outlive it.
+/// What the camera and the ground are placed by: a scene's objects, without those that are hidden or show nowhere, and
+/// without stray specks. Those are looked for, and warned of, only once somebody asks. All that it is given must
+/// outlive it.
 class Subject {
 public:
     Subject(const Scene& scene, const std::filesystem::path& file, const WarningSink& warn)

@@ -104,6 +104,8 @@ std::optional<Color> Value::color(Range range) const {
         return grey ? std::optional(Color(static_cast<float>(*grey))) : std::nullopt;
     }
     const std::string_view code = trimmed(as_text());
+    if (const std::string word = lower_case(code); word == "white" || word == "black")
+        return Color(word == "white" ? 1 : 0);
     if (const std::optional<Color> decoded = code.starts_with('#') ? parse_hex_color(code) : std::nullopt)
         return decoded;
     return fail_as_not("a colour: a number, three numbers or \"#rrggbb\"");
@@ -115,6 +117,19 @@ std::optional<std::size_t> Value::choice(std::span<const std::string_view> names
     if (found != names.end()) return found - names.begin();
     const std::string advice = document_->would_list(node_->place) ? suggestion(as_text(), names) : "";
     fail(fmt::format("unknown {} {}{}", lower_case(key()), description(), advice));
+    return {};
+}
+
+std::optional<Preset> Value::preset() const {
+    return preset_called(path_from_utf8(std::string(as_text())), as_path().parent_path());
+}
+
+std::optional<std::filesystem::path> Value::map_file() const {
+    const std::string_view name = as_text();
+    const bool is_word =
+        !name.empty() && std::ranges::all_of(name, [](unsigned char letter) { return std::isalpha(letter) != 0; });
+    if (std::error_code missing; !is_word || std::filesystem::exists(as_path(), missing)) return file();
+    fail(fmt::format("{}: there is no such file or preset{}", name, suggestion(name, preset_names, true)));
     return {};
 }
 

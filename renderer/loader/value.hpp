@@ -12,6 +12,7 @@
 #include "core/color.hpp"
 #include "core/limits.hpp"
 #include "loader/document.hpp"
+#include "loader/file_kinds.hpp"
 
 namespace ibl::loader {
 
@@ -54,6 +55,10 @@ public:
     std::optional<std::filesystem::path> file() const;
     /// The same for a folder.
     std::optional<std::filesystem::path> folder() const;
+    /// As `file`, for one in whose place a preset may be named.
+    std::optional<std::filesystem::path> map_file() const;
+    /// The preset that this names in place of a file. Notes no fault.
+    std::optional<Preset> preset() const;
     /// The path that this names, if it stands for tiles and no file has that very name. Notes no fault.
     std::optional<std::filesystem::path> tile_pattern() const;
     /// The array that this names, or else null. Notes no fault.

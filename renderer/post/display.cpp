@@ -11,7 +11,9 @@
 #include "ibl/error.hpp"
 #include "image/cropping.hpp"
 #include "image/overshoot.hpp"
+#include "image/primaries.hpp"
 #include "image/provenance.hpp"
+#include "image/stored_image.hpp"
 #include "post/backplate.hpp"
 #include "render/programs.hpp"
 #include "shared/tone_curves.h"
@@ -21,6 +23,7 @@ namespace {
 
 int curve_of(Tonemap tonemap) {
     if (tonemap == Tonemap::neutral) return kernel::TONEMAP_NEUTRAL;
+    if (tonemap == Tonemap::matte) return kernel::TONEMAP_MATTE;
     if (tonemap == Tonemap::agx) return kernel::TONEMAP_AGX;
     return tonemap == Tonemap::aces ? kernel::TONEMAP_ACES : kernel::TONEMAP_CLIP;
 }
@@ -85,7 +88,10 @@ void check_exposure(double stops) {
 
 Color tone_mapped(const Color& radiance, Tonemap tonemap) { return kernel::tonemap(curve_of(tonemap), radiance); }
 
-DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings) {
+DisplayImage to_display(Device& device, const Image& given, const DisplaySettings& settings) {
+    const std::optional<Image> balanced =
+        settings.white ? std::optional(converted(given, white_balancing(*settings.white))) : std::nullopt;
+    const Image& image = balanced ? *balanced : given;
     const Kernel kernel = device.kernel(small_program(), "to_display");
     const auto gain = static_cast<float>(std::exp2(std::clamp(settings.stops, -126.0, 127.0)));
     const bool has_view = settings.view != nullptr;

@@ -16,6 +16,7 @@ struct DisplaySettings {
     const OcioView* view = nullptr;    ///< in place of the curve
     ColorSpace working_space = ColorSpace::rec709;
     int bits = 8;
+    std::optional<Color> white;  ///< the colour of light that is to look white
 };
 
 /// These throw an InputError that names the option.
@@ -26,6 +27,6 @@ void check_exposure(double stops);
 Color tone_mapped(const Color& radiance, Tonemap tonemap);
 
 /// Exposes, tone-maps and encodes an image for a screen, on the device.
-DisplayImage to_display(Device& device, const Image& image, const DisplaySettings& settings);
+DisplayImage to_display(Device& device, const Image& given, const DisplaySettings& settings);
 
 }  // namespace ibl

@@ -15,12 +15,15 @@ bool may_have_caustics(const Scene& scene, std::span<const std::uint32_t> shape_
                                [&](std::uint32_t material) { return casts_caustics(scene.materials[material]); });
 }
 
+double reach_of_area_lights(const Camera& camera) {
+    return 1 / (4 * std::pow(glm::distance(camera.position, camera.target), 2));
+}
+
 std::optional<kernel::Caustics> weigh_sources(const Scene& scene, const kernel::Environment& environment,
                                               const BrightPart& map, const PreparedAreaLights& area_lights,
                                               const PreparedPunctualLights& punctual) {
-    // Area lights are taken to be as far away as the camera.
-    const double per_area = 1 / (4 * std::pow(glm::distance(scene.camera.position, scene.camera.target), 2));
-    const double intensity = scene.environment.intensity;
+    const double per_area = reach_of_area_lights(scene.camera);
+    const double intensity = environment.intensity;
     const double all_light = map.all_light * intensity + area_lights.power * per_area + punctual.light;
     if (!(all_light > 0)) return std::nullopt;
     // A light's share of all the light, squared, over the solid angle that it fills: the noise of finding it by chance.

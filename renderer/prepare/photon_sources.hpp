@@ -20,4 +20,7 @@ std::optional<kernel::Caustics> weigh_sources(const Scene& scene, const kernel::
                                               const BrightPart& map, const PreparedAreaLights& area_lights,
                                               const PreparedPunctualLights& punctual);
 
+/// Roughly the irradiance for a unit of their power. They are taken to be as far away as the camera.
+double reach_of_area_lights(const Camera& camera);
+
 }  // namespace ibl

@@ -78,8 +78,12 @@ glm::vec3 way_to(const Caster& caster, const glm::vec3& point) {
 
 /// A catcher shows only the caustics of glass.
 double strength_of_caustic(const Material& material, bool for_catcher) {
-    if (is_clear(material)) return 1;
     const bool is_plastic = material.type() == MaterialType::pbr && material.number("metallic") == 0;
+    // Shadow rays pass a clear wall, which leaves the photons its reflection alone.
+    if (is_plastic && needs(material, Feature::CLEAR_WALLS) && material.texture("roughness") == nullptr &&
+        material.number("glossiness") == 0)
+        return std::max({0.3 * material.number("specular"), 0.3 * material.number("clearcoat"), 0.01});
+    if (is_clear(material)) return 1;
     return for_catcher ? 0.05 : is_plastic ? 0.3 : 1;
 }
 

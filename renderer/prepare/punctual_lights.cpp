@@ -43,7 +43,9 @@ PreparedPunctualLights prepare_punctual_lights(const Scene& scene, const Geometr
                                  .photon = {0, 0, 1 / (index * index), 0}});
         prepared.is_any_in_glass = prepared.is_any_in_glass || index != 1;
         amounts.push_back(amount);
+        prepared.names.push_back(light.name);
         prepared.light += amount;
+        prepared.color += light.color * static_cast<float>(amount / luminance(light.color));
     }
     // A dim light may still be the only one near some glass, so a quarter of the photons are shared evenly.
     double before = 0;

@@ -49,10 +49,12 @@ void place_surroundings(const Scene& scene, const glm::dvec3& origin, double mea
         settings.dome = {glm::dvec3(0, ground->height, 0) - origin, ground->radius};
         settings.floor_level = static_cast<float>(-origin.y);
     }
+    const double angle = scene.film.background_angle;
+    settings.backdrop_cosine = angle < 180 ? static_cast<float>(std::cos(glm::radians(angle))) : -2;
     if (!backdrop_gives_light(scene)) return;
     // An automatic exposure is not known yet. It will be near the one that shows the map's mean as white.
     const double white =
-        scene.film.exposure ? std::exp2(-*scene.film.exposure) : mean_of_map * scene.environment.intensity;
+        scene.film.exposure ? std::exp2(-*scene.film.exposure) : mean_of_map * settings.environment.intensity;
     settings.backdrop = {scene.film.background.value_or(Color(1)) * static_cast<float>(white),
                          glass_shows_background(scene) ? 1 : 0};
 }

@@ -23,17 +23,21 @@ CausticTracer::CausticTracer(const Stage& stage, const PixelRegion& region)
     const bool is_cpu = device.info().type == DeviceType::cpu;
     const std::size_t room = std::min<std::size_t>(device.info().memory_bytes / 16, is_cpu ? 1 << 24 : 1 << 29);
     sets_at_once_ = static_cast<unsigned>(std::clamp<std::size_t>(room / photon_bytes, 1, is_cpu ? sample_groups : 32));
-    photons_ = device.allocate_for_random_reads(photon_bytes * sets_at_once_);
+    const std::size_t slots = photon_bytes * sets_at_once_ / sizeof(kernel::Photon);
+    layout_.origins_at = static_cast<unsigned>(slots * sizeof(kernel::Photon) / sizeof(int));
+    photons_ = device.allocate_for_random_reads(
+        slots * (sizeof(kernel::Photon) + (stage.light_groups() > 0 ? sizeof(int) : 0)));
     cells_ = device.allocate((sizeof(int) * sets_at_once_) << (layout_.column_bits + layout_.row_bits));
     crowds_ = device.allocate(cells_.bytes());
-    homes_ = device.allocate(photons_.bytes() / sizeof(kernel::Photon) * sizeof(int));
+    homes_ = device.allocate(slots * sizeof(int));
     // Some drivers finish a build only at the first launch, and build again for a much larger one.
     device.launch(link_, homes_.bytes() / sizeof(int), plain_group_size(link_),
                   {0U, photons_, homes_, crowds_, cells_});
     scene().run_task(tracing_.kernel, {}, {});
 }
 
-unsigned CausticTracer::sets_at_hand(unsigned pixels) const {
+unsigned CausticTracer::sets_at_hand(const FilmBand& film) const {
+    const std::size_t rows = std::size_t{film.band().pixels} * (1 + film.light_groups());
     // More of them allow longer passes, which matter most to a GPU.
     const DeviceInfo& device = scene().device().info();
     const std::size_t room = device.type == DeviceType::cpu
@@ -41,7 +45,7 @@ unsigned CausticTracer::sets_at_hand(unsigned pixels) const {
                                  : std::min<std::size_t>(device.memory_bytes / 16, device.largest_buffer_bytes);
     const std::size_t most = device.type == DeviceType::cpu ? 16 : 64;
     return static_cast<unsigned>(
-        std::bit_floor(std::clamp<std::size_t>(room / sizeof(glm::vec4) / pixels, sample_groups, most)));
+        std::bit_floor(std::clamp<std::size_t>(room / sizeof(glm::vec4) / rows, sample_groups, most)));
 }
 
 bool CausticTracer::light(FilmBand& film, SampleRange samples, const Observer& observer) {
@@ -49,7 +53,7 @@ bool CausticTracer::light(FilmBand& film, SampleRange samples, const Observer& o
     const unsigned last = samples.end - 1;
     const unsigned end =
         1 + (last % kernel::SAMPLES_IN_ROUND < sample_groups ? set_of(last) : set_of(last) | (sample_groups - 1));
-    CausticPlanes& planes = film.caustics(std::max(sets_at_hand(film.band().pixels), std::bit_ceil(end - first)));
+    CausticPlanes& planes = film.caustics(std::max(sets_at_hand(film), std::bit_ceil(end - first)));
     const unsigned first_lacking = std::max(planes.end_set, first);
     for (unsigned set = first_lacking; set < end; set += sets_at_once_) {
         if (!light_by(film, set, std::min(sets_at_once_, end - set), observer)) return false;
@@ -67,9 +71,10 @@ bool CausticTracer::light_by(FilmBand& film, unsigned first_set, unsigned sets, 
     scene().device().fill(cells_, -1);
     scene().device().fill(crowds_, 0);
     const auto trace = [&](unsigned first, unsigned end) {
-        scene().run_task(tracing_.kernel,
-                         {.kind = kernel::TASK_PHOTONS, .first_item = first, .end_item = end, .sets = layout},
-                         {photons_, homes_, crowds_});
+        scene().run_task(
+            tracing_.kernel,
+            {.kind = kernel::TASK_PHOTONS, .first_item = first, .end_item = end, .sets = layout, .pixels = pixels},
+            {photons_, homes_, crowds_});
     };
     const auto gather = [&](unsigned first, unsigned end) {
         scene().run_task(

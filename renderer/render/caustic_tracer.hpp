@@ -18,8 +18,8 @@ public:
     /// The stage's scene, with all that the camera's paths need to know of the photons.
     const DeviceScene& scene() const { return aimed_.scene; }
 
-    /// How many sets' light a film of so many pixels should hold: a power of two.
-    unsigned sets_at_hand(unsigned pixels) const;
+    /// How many sets' light a film should hold: a power of two.
+    unsigned sets_at_hand(const FilmBand& film) const;
 
     /// Gives the film the light of the sets that `samples` need and that it lacks. False if it was interrupted.
     bool light(FilmBand& film, SampleRange samples, const Observer& observer);

@@ -6,17 +6,29 @@
 #include "prepare/map_sampling.hpp"
 
 namespace ibl {
+namespace {
+
+std::span<const float> padded_texels(const Image& map) {
+    return {map.rgb.data(), map.rgb.size() + bulk_padding / sizeof(float)};
+}
+
+}  // namespace
 
 DeviceMap::DeviceMap(Device& device, Image map, MapTexture storage)
-    : map_(std::move(map)), irradiance_(device.allocate(0)) {
+    : map_(std::move(map)), irradiance_(device.allocate(0)), plain_texels_(irradiance_) {
     store_as(device, storage);
+}
+
+void DeviceMap::note_panels(Device& device, std::vector<kernel::Panel> panels, const Image& plain, float intensity) {
+    panels_ = std::move(panels);
+    plain_ = {plain.width, plain.height, intensity, static_cast<int>(panels_.size())};
+    plain_texels_ = device.borrow(padded_texels(plain));
 }
 
 void DeviceMap::store_as(Device& device, MapTexture storage) {
     texels_ = {};  // first, so that two are never held
-    const std::span<const float> padded(map_.rgb.data(), map_.rgb.size() + bulk_padding / sizeof(float));
-    texels_ =
-        storage == MapTexture::image ? device.upload_image(map_.rgb, map_.width, map_.height) : device.borrow(padded);
+    texels_ = storage == MapTexture::image ? device.upload_image(map_.rgb, map_.width, map_.height)
+                                           : device.borrow(padded_texels(map_));
 }
 
 const DeviceMap::Sampling& DeviceMap::sampling(Device& device, bool upper_half_only, bool fine) {
@@ -57,6 +69,7 @@ kernel::Environment DeviceMap::describe(kernel::Environment environment, const S
     environment.texel_height = 1 / static_cast<float>(map_.height);
     environment.texel_solid_angle =
         static_cast<float>(2 * std::numbers::pi * std::numbers::pi / static_cast<double>(map_.pixel_count()));
+    if (!panels_.empty()) environment.intensity = 1;
     environment.sampled_rows = sampling.rows;
     environment.importance_floor = sampling.importance_floor;
     return environment;

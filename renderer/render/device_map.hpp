@@ -2,12 +2,14 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "device/device.hpp"
 #include "image/image.hpp"
 #include "prepare/bright_part.hpp"
 #include "render/kernel_form.hpp"
 #include "shared/environment.h"
+#include "shared/panel.h"
 
 namespace ibl {
 
@@ -16,6 +18,10 @@ class DeviceMap {
 public:
     /// The texels must be finite and not negative.
     DeviceMap(Device& device, Image map, MapTexture storage);
+
+    /// For a map into which panels were painted, and its intensity with them. `plain` is the one from before, which
+    /// must outlive it.
+    void note_panels(Device& device, std::vector<kernel::Panel> panels, const Image& plain, float intensity);
 
     void store_as(Device& device, MapTexture storage);
 
@@ -42,11 +48,17 @@ public:
     const Image& image() const { return map_; }
     const Memory& texels() const { return texels_; }
     const Memory& irradiance() const { return irradiance_; }
+    const std::vector<kernel::Panel>& panels() const { return panels_; }
+    const kernel::PlainMap& plain() const { return plain_; }
+    const Memory& plain_texels() const { return plain_texels_; }
 
 private:
     Image map_;  ///< a CPU device reads this very memory
     Memory texels_;
     Memory irradiance_;
+    std::vector<kernel::Panel> panels_;
+    kernel::PlainMap plain_{};
+    Memory plain_texels_;
     std::array<std::optional<Sampling>, 4>
         samplings_;  ///< of the whole map and of its upper half, coarse and then fine
     std::array<std::optional<BrightPart>, 2> bright_parts_;

@@ -28,13 +28,15 @@ public:
     /// Fewer, where the device works in the host's memory and little of that is left.
     static unsigned most_pixels_now(const DeviceInfo& device);
 
-    FilmBand(Device& device, const kernel::Band& band);
+    FilmBand(Device& device, const kernel::Band& band, unsigned light_groups = 0);
 
     /// Rendering does not need it, but a file should not receive whatever the memory held before.
     void clear();
 
     const kernel::Band& band() const { return band_; }
     const Memory& tallies() const { return tallies_; }
+    unsigned light_groups() const { return light_groups_; }
+    const Memory& light_sums() const { return light_sums_; }
     const Memory& sample_counts() const { return sample_counts_; }
 
     /// From now on, launches count places in this list of pixels instead of the pixels themselves.
@@ -51,16 +53,19 @@ public:
     std::vector<unsigned> read_sample_counts() const;
 
     /// All that a checkpoint must keep.
-    std::array<Memory, 2> state() const { return {sample_counts_, tallies_}; }
+    std::array<Memory, 3> state() const { return {sample_counts_, tallies_, light_sums_}; }
 
-    /// Writes the band's pixels of `image`, and of the variance layers that it has.
+    /// Writes the band's pixels of `image`, and of the layers of variance and of light that it has.
     void develop(Image& image) const;
 
 private:
     void develop_variance(Image& image) const;
+    void develop_light_groups(Image& image) const;
 
     Device& device_;
     kernel::Band band_;
+    unsigned light_groups_;
+    Memory light_sums_;
     Memory tallies_;
     Memory sample_counts_;
     Memory unfinished_;

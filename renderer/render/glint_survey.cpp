@@ -83,9 +83,9 @@ private:
 
     /// Each with the four beside it that are `among`, since a few paths may miss a glint that the next pixel's come
     /// near.
-    GlintCells with_neighbours(const GlintCells& pixels, const GlintCells& among) const {
+    GlintCells with_neighbours(const GlintCells& cells, const GlintCells& among) const {
         std::vector<bool> is_near(std::size_t{width_} * height_);
-        for (const kernel::GlintCell& middle : pixels) {
+        for (const kernel::GlintCell& middle : cells) {
             const unsigned x = middle.pixel % width_;
             for (const unsigned step : {0U, x + 1 < width_ ? 1U : 0U, x > 0 ? -1U : 0U, width_, -width_}) {
                 if (middle.pixel + step < is_near.size()) is_near[middle.pixel + step] = true;

@@ -34,7 +34,7 @@ unsigned PathTracer::longest_pass(const FilmBand& film, unsigned first_sample) c
     const unsigned longest = std::bit_floor(static_cast<unsigned>(std::clamp<double>(
         scene().launch_limits().samples_of_pixel, sample_groups, scene().has(Feature::TREE) ? 256 : 1024)));
     if (!caustics_) return longest;
-    const unsigned lit = caustics_->sets_at_hand(film.band().pixels) << kernel::SET_SAMPLE_BITS;
+    const unsigned lit = caustics_->sets_at_hand(film) << kernel::SET_SAMPLE_BITS;
     return std::min(longest, lit - first_sample % kernel::SAMPLES_IN_ROUND);
 }
 
@@ -60,7 +60,9 @@ void PathTracer::trace(const DeviceScene& scene, const FilmBand& film, unsigned 
     launch.group_bits = group_bits;
     launch.tasks_per_lane = static_cast<unsigned>(tasks_per_lane);
     const std::size_t items = std::max<std::size_t>((lane_tasks + tasks_per_lane - 1) / tasks_per_lane, 1);
-    scene.run(trace_, items, {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light});
+    scene.run(
+        trace_, items,
+        {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light, film.light_sums()});
 }
 
 double PathTracer::seconds_for_one_sample(unsigned first_pixel, unsigned pixels) {

@@ -17,6 +17,7 @@ public:
     PathTracer(const Stage& stage, const PixelRegion& region);
 
     const DeviceScene& scene() const { return caustics_ ? caustics_->scene() : stage_.scene(); }
+    unsigned light_groups() const { return stage_.light_groups(); }
     Device& device() const { return scene().device(); }
 
     /// For a pass from `first_sample` on. A work-item traces a quarter of it in turn, and that alone must not make a

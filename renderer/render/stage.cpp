@@ -7,6 +7,7 @@
 
 #include "core/hash.hpp"
 #include "prepare/charts.hpp"
+#include "prepare/light_groups.hpp"
 #include "prepare/photon_sources.hpp"
 #include "prepare/pixel_filter.hpp"
 #include "prepare/solid_faces.hpp"
@@ -28,7 +29,8 @@ void Stage::update(std::string_view name, Part<Made>& part, std::uint64_t inputs
     remade_.push_back(name);
 }
 
-void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator) {
+void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator,
+                std::span<const std::string> light_groups) {
     remade_.clear();
     scene_.reset();  // its buffers would keep the old parts alive
     casters_.clear();
@@ -41,6 +43,7 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     set_solid_faces(scene);
     set_volumes(scene);
     set_lights(scene);
+    set_light_groups(scene, map, light_groups);
     kernel::Settings settings = set_view(scene, viewpoint, map);
     buffers_.bright_slots = buffers_.photon_targets = buffers_.photon_densities = device_.allocate(0);
     if (estimator == Estimator::automatic) settings.caustics = set_photon_sources(scene, map, settings.environment);
@@ -141,8 +144,28 @@ void Stage::set_lights(const Scene& scene) {
                                  : device_.allocate(0);
     punctual_ = integrator_ == Integrator::path ? prepare_punctual_lights(scene, geometry(), trees_.made)
                                                 : PreparedPunctualLights();
-    buffers_.punctual_lights = device_.upload(punctual_.list);
     features_.add(Feature::PUNCTUAL_LIGHTS, !punctual_.list.empty());
+}
+
+void Stage::set_light_groups(const Scene& scene, const DeviceMap& map, std::span<const std::string> groups) {
+    light_groups_ = static_cast<unsigned>(groups.size());
+    features_.add(Feature::LIGHT_GROUPS, !groups.empty()).add(Feature::PANELS, !map.panels().empty());
+    std::vector<kernel::Panel> panels = map.panels();
+    for (std::size_t i = 0; i < panels.size(); ++i)
+        panels[i].light_group = light_group_called(scene.environment.panels.at(i).name, groups);
+    for (std::size_t i = 0; i < punctual_.list.size(); ++i)
+        punctual_.list[i].photon.w = static_cast<float>(light_group_called(punctual_.names[i], groups));
+    buffers_.panels = device_.upload(panels);
+    buffers_.punctual_lights = device_.upload(punctual_.list);
+    buffers_.shape_light_groups =
+        groups.empty() ? device_.allocate(0) : device_.upload(light_groups_of_shapes(scene, geometry(), groups));
+}
+
+Color Stage::local_light(const Scene& scene) const {
+    Color glow(0);
+    for (const Material& material : scene.materials) glow += material.color("emission");
+    const double of_areas = area_lights_.made.power * reach_of_area_lights(scene.camera);
+    return punctual_.color + (of_areas > 0 ? glow * static_cast<float>(of_areas / luminance(glow)) : Color(0));
 }
 
 kernel::Settings Stage::set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map) {
@@ -160,6 +183,7 @@ kernel::Settings Stage::set_view(const Scene& scene, const Viewpoint& viewpoint,
     kernel::Settings settings{.camera = prepare_camera(scene.camera, scene.film, viewpoint.origin),
                               .environment = map.describe(prepare_environment(scene.environment), sampling),
                               .shape_index = geometry().index,
+                              .plain_map = map.plain(),
                               .max_bounces = scene.render.most_bounces(),
                               .seed = scene.render.seed,
                               .multiscatter = scene.render.multiscatter ? 1 : 0,
@@ -177,6 +201,7 @@ kernel::Settings Stage::set_view(const Scene& scene, const Viewpoint& viewpoint,
     buffers_.map_tables = sampling.tables;
     buffers_.irradiance = map.irradiance();
     buffers_.map = map.texels();
+    buffers_.plain_map = map.plain_texels();
     return settings;
 }
 

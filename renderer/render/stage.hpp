@@ -23,7 +23,8 @@ public:
     explicit Stage(Device& device);
 
     /// `map` must outlive the launches that follow. The scene need not.
-    void set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator = Estimator::paths);
+    void set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator = Estimator::paths,
+             std::span<const std::string> light_groups = {});
 
     /// Which kernels trace the scene that was set last. At first they are the special ones.
     void use(Build build) { scene_ = scene().built_as(build); }
@@ -35,9 +36,13 @@ public:
     const TexelLayout& texels() const { return texels_.made; }
     std::span<const Caster> casters() const { return casters_; }  ///< none unless it `traces_photons`
     std::size_t shape_count() const { return shape_materials_.made.size(); }
+    unsigned light_groups() const { return light_groups_; }
     bool traces_photons() const { return !casters_.empty(); }
     bool has_light_in_glass() const { return punctual_.is_any_in_glass; }
     bool has_open_faces() const { return solid_faces_.made.has_others; }
+
+    /// Roughly, the irradiance that the lights which are not the map give the middle of the view.
+    Color local_light(const Scene& scene) const;
 
     /// The parts that the last `set` had to make.
     const std::vector<std::string_view>& remade() const { return remade_; }
@@ -59,12 +64,14 @@ private:
     void set_solid_faces(const Scene& scene);
     void set_volumes(const Scene& scene);
     void set_lights(const Scene& scene);
+    void set_light_groups(const Scene& scene, const DeviceMap& map, std::span<const std::string> groups);
     kernel::Settings set_view(const Scene& scene, const Viewpoint& viewpoint, DeviceMap& map);
     kernel::Caustics set_photon_sources(const Scene& scene, DeviceMap& map, const kernel::Environment& environment);
 
     Device& device_;
     Integrator integrator_ = Integrator::path;
     Features features_;
+    unsigned light_groups_ = 0;
     Part<MeshTrees> trees_;
     Part<Geometry> geometry_;
     Part<SolidFaces> solid_faces_;

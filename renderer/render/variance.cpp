@@ -68,7 +68,7 @@ void add_variance_layers(Image& image, VarianceLayers layers) {
 
 void remove_variance_layers(Image& image) {
     std::erase_if(image.layers, [](const Layer& layer) {
-        return layer.name.ends_with("variance") || layer.name.starts_with("group");
+        return layer.name == "variance" || layer.name == "alpha_variance" || layer.name.starts_with("group");
     });
 }
 

@@ -22,6 +22,11 @@ glm::dmat4 camera_to_world(const Camera& camera) {
             glm::dvec4(camera.position, 1)};
 }
 
+glm::dmat3 axes_of_orbit(const glm::dvec2& degrees) {
+    const glm::dmat4 turned = glm::rotate(glm::dmat4(1), glm::radians(std::fmod(degrees.x, 360)), {0, 1, 0});
+    return glm::rotate(turned, glm::radians(-degrees.y), {1, 0, 0});
+}
+
 CameraFacts describe_camera(const Camera& camera, const Film& film) {
     CameraFacts facts{.projection = std::string(projection_names[static_cast<std::size_t>(camera.type)])};
     const glm::dmat4 to_world = camera_to_world(camera);

@@ -87,14 +87,16 @@ void add_later_settings(Hasher& hasher, const Scene& scene) {
     [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
                                   meshes, models, model_files, names, pose, lights, lookups, parted_meshes] = scene;
     [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
-    [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space] = film;
+    [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space, white_balance,
+                                  background_angle] = film;
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;
-    // What `shape` and `array` change is in the map's own hash.
-    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground, array] =
-        environment;
+    // What `shape`, `array`, `preset` and `panels` change is in the map's own hash.
+    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground, array, preset,
+                                  panels, is_implied] = environment;
     if (ground) hasher.add("ground").add_each(ground->height, ground->radius);
     if (glass_shows_background(scene))
         hasher.add("background").add_each(*background, exposure.value_or(0), exposure.has_value());
+    if (glass_shows_background(scene) && background_angle < 180) hasher.add_value(background_angle);
     for (const PunctualLight& light : lights) add_light(hasher, light);
 }
 

@@ -82,6 +82,8 @@ bool needs(const Material& material, Feature feature) {
            });
 }
 
+bool is_hidden(const Material& material) { return !material.is_initial("hidden"); }
+
 bool emits(const Material& material) { return !material.is_initial("emission"); }
 
 bool catches_shadows(const Material& material) { return material.type() == MaterialType::shadow_catcher; }

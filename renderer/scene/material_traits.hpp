@@ -13,6 +13,7 @@ int kind_of(const Material& material);
 /// Whether kernels without the feature would get it wrong.
 bool needs(const Material& material, Feature feature);
 
+bool is_hidden(const Material& material);  ///< from the camera
 bool emits(const Material& material);
 bool catches_shadows(const Material& material);
 

@@ -150,6 +150,8 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
     {.key = "fade", .place = 42, .types = types::catcher, .low = limits::smallest_length, .high = limits::largest_length,
      .feature = Feature::SHADOW_FADE, .description = "The distance from the objects at which the shadow has faded to nothing."},
     {.key = "fades_at_edge", .kind = ParameterKind::flag, .place = 43, .types = types::none, .feature = Feature::SHADOW_FADE},
+    {.key = "hidden", .kind = ParameterKind::flag, .place = 44, .types = types::none, .feature = Feature::HIDDEN_OBJECTS},
+    {.key = "emits_forwards", .kind = ParameterKind::flag, .place = 45, .types = types::none, .feature = Feature::FRONT_EMISSION},
 });
 // clang-format on
 

@@ -16,6 +16,7 @@
 #include "ibl/array.hpp"
 #include "image/color_space.hpp"
 #include "scene/model.hpp"
+#include "scene/panel.hpp"
 
 /// A scene as plain data, with the defaults of the file format. Lengths are doubles until the scene is prepared.
 namespace ibl {
@@ -35,8 +36,13 @@ struct Camera {
 };
 
 enum class PixelFilter { blackman_harris, box };
-enum class Tonemap { neutral, agx, aces, clip };
-constexpr auto tonemap_names = std::to_array<std::string_view>({"neutral", "agx", "aces", "clip"});
+enum class Tonemap { neutral, agx, aces, clip, matte };
+constexpr auto tonemap_names = std::to_array<std::string_view>({"neutral", "agx", "aces", "clip", "matte"});
+
+/// The light that a PNG or a JPEG shows as white.
+struct WhiteBalance {
+    std::optional<double> kelvin;  ///< nothing: the scene's own
+};
 
 struct Film {
     int width = 1280;
@@ -46,6 +52,8 @@ struct Film {
     Tonemap tonemap = Tonemap::neutral;
     std::optional<Color> background;  ///< as a screen's linear light; with it, the map is never `visible`
     ColorSpace color_space = ColorSpace::rec709;
+    std::optional<WhiteBalance> white_balance;
+    double background_angle = 180;  ///< glass that turns a ray further from the view shows the map, in degrees
 };
 
 enum class Integrator { path, raycast };
@@ -71,7 +79,12 @@ struct RenderSettings {
 enum class MapLayout { blender, mitsuba };
 
 /// How a map's file holds the sphere.
-enum class MapShape { automatic, latitude_longitude, cross };
+enum class MapShape { automatic, latitude_longitude, cross, mirror_ball, angular };
+
+/// The maps that are made by code. `uniform` is the constant colour 1.
+enum class Preset { uniform, studio, packshot, dark, overcast, sunny };
+constexpr auto preset_names =
+    std::to_array<std::string_view>({"uniform", "studio", "packshot", "dark", "overcast", "sunny"});
 
 /// The map was taken from `height` above the origin, and its ground reaches `radius` from there.
 struct Dome {
@@ -89,6 +102,9 @@ struct Environment {
     MapShape shape = MapShape::automatic;
     std::optional<Dome> ground;
     std::shared_ptr<const Array::Content> array;  ///< in place of `file`
+    Preset preset = Preset::uniform;              ///< likewise, unless it is `uniform`
+    std::vector<Panel> panels;
+    bool is_implied = false;  ///< nobody chose it: it is the one that a model gets in place of a scene
 };
 
 /// What every kind of object has.

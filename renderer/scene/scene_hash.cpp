@@ -71,20 +71,22 @@ void add_settings(Hasher& hasher, const Scene& scene) {
     hasher.add_each(type, position, target, up, fov, view_height, aperture);
     add_optional(hasher, focus_distance);
 
-    [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space] = scene.film;
+    [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space, white_balance,
+                                  background_angle] = scene.film;
     hasher.add_each(width, height, filter);
     if (backdrop_gives_light(scene)) {
         add_optional(hasher, background);
         add_optional(hasher, exposure);
+        if (background_angle < 180) hasher.add("background_angle").add_value(background_angle);
     }
 
     [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = scene.render;
     hasher.add_each(integrator, scene.render.most_bounces(), multiscatter);
     add_optional(hasher, clamp);
 
-    // What `file`, `shape` and `array` change is in the map's own hash.
-    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground, array] =
-        scene.environment;
+    // What `file`, `shape`, `array`, `preset` and `panels` change is in the map's own hash.
+    [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground, array, preset,
+                                  panels, is_implied] = scene.environment;
     hasher.add_each(color, intensity, rotation, layout, visible);
     add_optional(hasher, ground);
 }
@@ -133,6 +135,12 @@ std::string complete_hash(const Scene& scene) {
     add_lights(hasher, lights);
     if (!lights.empty()) add_optional(hasher, pose);
     return hasher.hex();
+}
+
+void add_names(const Scene& scene, Hasher& hasher) {
+    for (const Panel& panel : scene.environment.panels) hasher.add(panel.name);
+    for (const PunctualLight& light : scene.lights) hasher.add(light.name);
+    for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
 }
 
 SceneHashes SceneHashes::of(const Scene& scene) { return {fingerprint(scene), complete_hash(scene)}; }

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/hash.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -17,5 +18,8 @@ struct SceneHashes {
 
     static SceneHashes of(const Scene& scene);
 };
+
+/// The names of objects, lights and panels, which those leave out since they change only layers.
+void add_names(const Scene& scene, Hasher& hasher);
 
 }  // namespace ibl

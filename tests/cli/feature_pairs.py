@@ -50,8 +50,9 @@ GROUNDS = ("none", "floor", "giant", "dome", "catcher", "background")
 SCALES = {"plain": (1, 0), "tiny": (1e-3, 0), "huge": (1e3, 0), "far": (1, 1e4)}
 
 TO_LIGHT = towards(35, 200)
+PANEL_DIRECTION = [np.degrees(np.arctan2(TO_LIGHT[0], TO_LIGHT[2])), 35]
 LIGHT_PLACE = np.array([0, 1, 0]) + 4 * TO_LIGHT
-SIZED_LIGHTS = ("sun", "lamp", "glowing mesh")
+SIZED_LIGHTS = ("sun", "panel", "lamp", "glowing mesh", "hidden rectangle")
 LOCAL_LIGHTS = ("lamp", "glowing mesh", "point", "spot")
 LIGHTS = (*SIZED_LIGHTS, "point", "spot", "directional")
 
@@ -82,7 +83,11 @@ def covering(seed, **axes):
 
 
 def placed(shape, material, place):
-    return {"type": "group", "transform": {"translate": list(place)}, "objects": [SHAPES[shape] | {"material": material}]}
+    return {
+        "type": "group",
+        "transform": {"translate": list(place)},
+        "objects": [SHAPES[shape] | {"material": material}],
+    }
 
 
 class Draft:
@@ -119,6 +124,13 @@ class Draft:
             self.others.append(placed("sphere", glow, LIGHT_PLACE))
         elif kind == "glowing mesh":
             self.others.append(placed("mesh", glow | {"emission": {"file": "noise.png", "factor": 200}}, LIGHT_PLACE))
+        elif kind == "panel":
+            self.environment["panels"] = [
+                {"name": "key", "direction": PANEL_DIRECTION, "size": [25, 15], "intensity": 30}
+            ]
+        elif kind == "hidden rectangle":
+            transform = {"translate": list(LIGHT_PLACE), "rotate": [90, 0, 0]}
+            self.others.append({"type": "rectangle", "visible": False, "transform": transform, "material": glow})
         elif kind == "directional":
             self.lights.append({"type": kind, "direction": list(-TO_LIGHT), "intensity": 3})
         elif kind != "sun":

@@ -29,9 +29,9 @@ class CatcherTest(LightTest):
         sun = {"type": "directional", "direction": [1, -1, 0], "intensity": 2**0.5}
         point = {"type": "point", "position": [0, 10, 0], "intensity": 100}
         lamp = ball((0, 10, 0), 0.1, color=0, emission=1e4 / np.pi)
-        for lights, objects in ([point], []), ([], [lamp]), ([{"type": "directional"}], []):
+        for lights, lamps in ([point], []), ([], [lamp]), ([{"type": "directional"}], []):
             with self.subTest(lights=lights):
-                objects = CATCHER, ball((0, 2, 0), 0.5), *objects
+                objects = CATCHER, ball((0, 2, 0), 0.5), *lamps
                 self.stage(*objects, camera=looking_down(0.1), environment=HIDDEN, lights=[sun, *lights])
                 self.assert_close(self.render()[..., 3].mean(), 0.5, 0.01)
 

@@ -30,7 +30,7 @@ class Measured:
 
     def __init__(self, pixels, names):
         channels = dict(zip(names, np.moveaxis(pixels.astype(float), -1, 0), strict=True))
-        self.pixels = pixels
+        self.pixels, self.channels = pixels, channels
         self.mean = (channels["G"] + 1 - channels["A"]).mean()
         deviation = np.sqrt(channels["variance.G"]) + np.sqrt(channels.get("alpha_variance", 0))
         self.error = np.sqrt((deviation**2).sum()) / deviation.size
@@ -77,6 +77,18 @@ class FeaturePairsTest(ProgramTest):
         for case, with_photons, without in zip(cases, self.measure(drafts), by_paths, strict=True):
             with self.subTest(**case):
                 self.assert_agree(with_photons, without, 0.01)
+
+    def test_the_light_groups_add_up_to_the_picture(self):
+        cases = self.cases(light=pairs.LIGHTS, ground=pairs.GROUNDS)
+        pictures = self.measure([Draft(case) for case in cases], "--samples", "16", "--layers", "variance,lights")
+        for case, seen in zip(cases, pictures, strict=True):
+            with self.subTest(**case):
+                groups = [
+                    values
+                    for name, values in seen.channels.items()
+                    if name.startswith("light.") and name.endswith(".G")
+                ]
+                np.testing.assert_allclose(sum(groups), seen.channels["G"], rtol=1e-3, atol=1e-4)
 
     def assert_no_change(self, cases, extra):
         plain, changed = ([Draft(case) for case in cases] for _ in range(2))

@@ -315,7 +315,9 @@ class HashTest(ProgramTest):
                 self.assert_pinned(f"turning-{turn}", "turned.json", "--turntable", "3", "--turn", turn)
 
     def test_models_and_maps_in_place_of_a_scene(self):
-        self.assert_pinned("shorthands", "instances.gltf", "cards.obj", "coloured.ply", "acescg.exr", *AS_RAYCAST)
+        self.run_program("batch", "acescg.exr", "-o", "shorthands", *FAST, *AS_RAYCAST)
+        light = "--environment", "uniform"  # the default of 1.0.0
+        self.assert_pinned("shorthands", "instances.gltf", "cards.obj", "coloured.ply", *light, *AS_RAYCAST)
 
     def test_a_model_that_turns_under_each_map(self):
         maps = ("--environments", "sky.exr", "--environments", "acescg.exr")

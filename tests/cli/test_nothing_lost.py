@@ -83,7 +83,7 @@ class NothingLostTest(ProgramTest):
             (good[:-100], (), "damaged"),
             (good[:5000] + bytes([good[5000] ^ 1]) + good[5001:], (), "damaged"),
             (good[:40] + b"\xff" + good[41:], (), "damaged"),
-            (good[:8] + b"\x02" + good[9:], (), "newer program"),
+            (good[:8] + b"\x03" + good[9:], (), "newer program"),
             (b"", (), "not a checkpoint"),
         ):
             (self.folder / "state").write_bytes(content)

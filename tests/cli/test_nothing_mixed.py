@@ -30,6 +30,8 @@ OTHER_WORD = {
     "shadow": "floor",
     "spot": "point",
     "one": "two",
+    "dark": "overcast",
+    "disc": "rectangle",
 }
 
 
@@ -123,9 +125,25 @@ SCENES = [
         "ground": "shadow",
         "objects": [{"type": "mesh", "file": "m.gltf", "lights": 2.0, "variant": "one", "edit": {"m": {"ior": 1.4}}}],
     },
+    TINY
+    | {
+        "film": {"width": 2, "height": 2, "background": 1.0, "background_angle": 40.0},
+        "environment": {
+            "preset": "dark",
+            "panels": [
+                {"direction": [10.0, 20.0], "size": [30.0, 20.0], "roll": 9.0, "softness": 0.5, "color": triple(0.5)},
+                {"highlight": [1.1, 0.9], "shape": "disc", "size": 20.0, "temperature": 3000.0, "intensity": 2.0},
+            ],
+        },
+        "objects": [
+            {"type": "sphere", "material": {"type": "glass"}},
+            {"type": "rectangle", "size": [2.0, 3.0], "visible": False},
+        ],
+    },
 ]
 # They change neither the converged picture nor its layers, or are spelled out into keys that are changed here.
-NOT_TRIED = {"$schema", "name", "description", "version", "samples", "seed", "caustics", "tonemap", "matrix"}
+NOT_TRIED = {"$schema", "name", "description", "version", "samples", "seed", "caustics", "matrix"}
+NOT_TRIED |= {"tonemap", "white_balance"}
 
 
 def looked_up(index):

@@ -226,7 +226,7 @@ TEST_CASE("a written EXR keeps its pixels, layers and attributes") {
 TEST_CASE("tinyexr reads a written EXR, whether its blocks shrink or not") {
     Image image = counting_image(64, 37);
     std::mt19937 bits;
-    for (std::size_t i = 0; i < 3 * 64 * 16; ++i)
+    for (std::size_t i = 0; i < std::size_t{3} * 64 * 16; ++i)
         image.rgb[i] = std::bit_cast<float>(std::uint32_t(bits()) & ~(1U << 23));
     const ScratchFolder folder;
     write_image(folder / "a.exr", image, Precision::full, ignore_warning);

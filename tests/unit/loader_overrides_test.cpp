@@ -43,7 +43,7 @@ TEST_CASE("a star's key must fit at least one object") {
     CHECK(faults_of(balls, {"objects.*.radus=2"}) ==
           "s.json: --set objects.*.radus=2: objects.0.radus: unknown key; did you mean \"radius\"?\n"
           "s.json: --set objects.*.radus=2: objects.2.radus: unknown key; expected type, material, transform, name, "
-          "point or "
+          "visible, point or "
           "normal");
 }
 

@@ -83,8 +83,9 @@ void find_places(const Json& rule, Json scene, const Pointer& pointer, std::vect
     }
 }
 
-/// The words of a message that ends `expected a, b or c`.
+/// The words of a message whose first fault ends `expected a, b or c`.
 Words expected_in(std::string message) {
+    message.resize(std::min(message.find('\n'), message.size()));
     std::erase(message, ',');
     std::istringstream list(message.substr(std::min(message.find("; expected "), message.size())));
     Words words(std::istream_iterator<std::string>(list), {});
@@ -128,7 +129,7 @@ void check_values(const Place& place, const std::string& key, const Json& rule) 
 
 void check_default(const Place& place, const std::string& key, const Json& rule) {
     if (!rule.contains("default")) {
-        CHECK_FALSE(rule.contains("enum"));
+        CHECK((!rule.contains("enum") || mentions(rule.value("description", ""), "in place of")));
         const bool is_plain = Words{"number", "integer", "boolean"}.contains(rule.value("type", ""));
         CHECK((!is_plain || mentions(rule.value("description", ""), "Without it:")));
         return;

@@ -20,9 +20,9 @@ cxxopts::Options make_parser(const std::vector<Option>& options, const std::stri
     cxxopts::Options parser("ibl-render", summary);
     for (const Option& option : options) {
         if (option.value.empty()) {
-            parser.add_options()(option.name, option.help);
+            parser.add_options(option.group)(option.name, option.help);
         } else {
-            parser.add_options()(option.name, option.help, cxxopts::value<std::string>(), option.value);
+            parser.add_options(option.group)(option.name, option.help, cxxopts::value<std::string>(), option.value);
         }
     }
     return parser;
@@ -116,7 +116,11 @@ std::vector<std::filesystem::path> Arguments::files(std::size_t fewest, std::siz
 }
 
 std::string help_text(const std::string& usage, const std::string& summary, const std::vector<Option>& options) {
-    return make_parser(options, summary).custom_help(usage).set_width(110).help();
+    std::vector<std::string> groups;
+    for (const Option& option : options) {
+        if (std::ranges::count(groups, option.group) == 0) groups.push_back(option.group);
+    }
+    return make_parser(options, summary).custom_help(usage).set_width(110).help(groups);
 }
 
 std::optional<double> parse_number(std::string_view text) {

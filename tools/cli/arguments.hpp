@@ -14,6 +14,7 @@ struct Option {
     std::string value;  ///< what the help calls its value; empty for a switch
     std::string help;
     std::vector<std::string> suggestions;  ///< values for a shell to offer
+    std::string group;                     ///< its heading in the help
 
     std::string long_name() const { return name.substr(name.find(',') + 1); }
     bool has_letter() const { return name.find(',') != std::string::npos; }

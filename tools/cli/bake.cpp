@@ -25,8 +25,8 @@ OptionTable<BakeOptions> bake_table() {
          [](const Use& use, BakeOptions& to) { to.rotation = use.number(-1e9, 1e9); }},
         {{"layout",
           "NAME",
-          "auto (default), blender, threejs, mitsuba or cross",
-          {"auto", "blender", "threejs", "mitsuba", "cross"}},
+          "auto (default), blender, threejs, mitsuba, cross, mirror_ball or angular",
+          {"auto", "blender", "threejs", "mitsuba", "cross", "mirror_ball", "angular"}},
          [](const Use& use, BakeOptions& to) { to.layout = use.choice(); }},
         {{"engine",
           "NAME",
@@ -56,7 +56,8 @@ ExitStatus run_bake_command(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command bake_command() {
-    return {"bake", "MAP... -o DIR [OPTION]...", "Prefilter maps for a real-time engine",
+    return {"bake", "MAP... -o DIR [OPTION]...",
+            "Prefilter maps, presets or the light of scenes for a real-time engine",
             options_of({device_option()}, bake_table()), run_bake_command};
 }
 

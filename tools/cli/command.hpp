@@ -24,6 +24,7 @@ Command compare_command();
 Command inspect_command();
 Command bake_command();
 Command merge_command();
+Command relight_command();
 Command devices_command();
 Command selftest_command();
 Command warm_command();

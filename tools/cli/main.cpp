@@ -18,8 +18,8 @@ namespace {
 
 /// The first needs no command word.
 std::vector<Command> all_commands() {
-    return {render_command(),  batch_command(),   compare_command(),  merge_command(), bake_command(),
-            inspect_command(), devices_command(), selftest_command(), warm_command()};
+    return {render_command(), batch_command(),   compare_command(), merge_command(),    relight_command(),
+            bake_command(),   inspect_command(), devices_command(), selftest_command(), warm_command()};
 }
 
 std::vector<Option> common_options() {
@@ -31,11 +31,20 @@ std::vector<Option> common_options() {
         {"h,help", "", "Print this help"}};
 }
 
+constexpr const char* introduction = R"(Lights spheres and models with an HDR environment map.
+
+Examples:
+  ibl-render chair.glb --look packshot -o chair.png
+  ibl-render chair.glb --environment sunset.hdr --ground shadow --denoise -o chair.jpg
+  ibl-render batch models --look packshot --format jpg -o catalogue
+
+SCENE is a scene (.json), a model (.gltf, .glb, .obj, .ply), or a map (.exr, .hdr, .pfm, .tif, .png, .jpg).
+)";
+
 std::string help_for(const Command& command, const std::vector<Command>& commands) {
     if (command.name != commands.front().name)
         return help_text(command.name + " " + command.usage, command.summary, command.options);
-    std::string help =
-        help_text(command.usage, "Lights spheres and other objects with an HDR environment map.", command.options);
+    std::string help = help_text(command.usage, introduction, command.options);
     help += "\nCommands, each with its own --help:\n";
     for (const Command& other : commands) help += fmt::format("  {:10}{}\n", other.name, other.summary);
     return help;

@@ -5,29 +5,11 @@
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
-#include "core/limits.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
 
 namespace ibl::cli {
 namespace {
-
-void set_exposure(const Use& use, SaveOptions& to) {
-    to.auto_exposure = lower_case(use.text()) == "auto";
-    if (!to.auto_exposure) to.exposure = use.number(-limits::stops, limits::stops);
-}
-
-OptionTable<SaveOptions> merge_table() {
-    OptionTable<SaveOptions> table{
-        {{"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS, or auto", {"auto"}}, set_exposure},
-        {tonemap_option(), [](const Use& use, SaveOptions& to) { to.tonemap = use.choice(); }},
-        {color_space_option(), [](const Use& use, SaveOptions& to) { to.color_space = use.choice(); }},
-        {{"backplate", "FILE", "For PNG and JPEG: lay the picture over this photograph"},
-         [](const Use& use, SaveOptions& to) { to.backplate = use.path(); }},
-    };
-    std::ranges::copy(encoding_table(), std::back_inserter(table));
-    return table;
-}
 
 MergeReport save_checkpoint(const Arguments& arguments, const std::vector<std::filesystem::path>& outputs,
                             const WarningSink& warn) {
@@ -37,8 +19,8 @@ MergeReport save_checkpoint(const Arguments& arguments, const std::vector<std::f
     const std::optional<int> height = parse_whole_text<int>(size.substr(std::min(times + 1, size.size())));
     if (!width || !height) throw InputError(fmt::format("--size {}: expected WIDTHxHEIGHT, such as 1920x1080", size));
     return renderer_for(arguments).checkpoint_to_files(arguments.files(1, 1, "one checkpoint with --size").front(),
-                                                       *width, *height, outputs, read_options(merge_table(), arguments),
-                                                       warn);
+                                                       *width, *height, outputs,
+                                                       read_options(saving_table(), arguments), warn);
 }
 
 ExitStatus run_merge(const Arguments& arguments, Console& console) {
@@ -48,7 +30,7 @@ ExitStatus run_merge(const Arguments& arguments, Console& console) {
     const MergeReport whole =
         arguments.has("size") ? save_checkpoint(arguments, outputs, console.observer().warn)
                               : renderer_for(arguments).merge_to_files(
-                                    parts, outputs, read_options(merge_table(), arguments), console.observer().warn);
+                                    parts, outputs, read_options(saving_table(), arguments), console.observer().warn);
 
     console.say(fmt::format("{}: {} samples ({}) from {} parts", to_utf8(outputs.front()), whole.samples,
                             whole.sample_ranges, parts.size()));
@@ -66,7 +48,7 @@ Command merge_command() {
             options_of({{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write"},
                         {"size", "WxH", "Save the picture in a checkpoint, which has this size"},
                         device_option()},
-                       merge_table()),
+                       saving_table()),
             run_merge};
 }
 

@@ -34,6 +34,16 @@ struct OptionRow {
 template <class Target>
 using OptionTable = std::vector<OptionRow<Target>>;
 
+/// Joins tables, each under its heading in the help.
+template <class Target>
+OptionTable<Target> grouped(std::initializer_list<std::pair<const char*, OptionTable<Target>>> groups) {
+    OptionTable<Target> all;
+    for (const auto& [heading, rows] : groups) {
+        for (const OptionRow<Target>& row : rows) all.emplace_back(row).option.group = heading;
+    }
+    return all;
+}
+
 /// `first`, and then the options of the tables.
 template <class... Target>
 std::vector<Option> options_of(std::vector<Option> first, const OptionTable<Target>&... tables) {

@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/render_options.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace ibl::cli {
@@ -96,6 +97,16 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
         console.print_json(printed_scene(scene, options, console.observer().warn));
         return ExitStatus::done;
     }
+    if (const auto map = arguments.path("save-map")) {
+        if (std::ranges::count(arguments.paths("output"), resolved(*map), resolved) > 0)
+            throw InputError(fmt::format("{}: this is both an output and the map to save", to_utf8(*map)));
+        save_map(scene, *map, options, console.observer().warn);
+        console.say(fmt::format("{}: the scene's map", to_utf8(*map)));
+        if (!arguments.has("output") && !arguments.has("watch")) {
+            console.report({{"outputs", {to_utf8(*map)}}});
+            return ExitStatus::done;
+        }
+    }
     if (arguments.has("watch")) {
         console.say("Watching; Ctrl-C ends it.");
         renderer_for(arguments).watch(scene, arguments.paths("output"), options, console.observer(),
@@ -116,6 +127,7 @@ Command render_command() {
                 {{"o,output", "FILE", "An .exr, .hdr, .pfm, .png or .jpg to write (default: SCENE's name with .exr)"},
                  {"watch", "", "Render again whenever the scene or one of its files changes"},
                  {"print-scene", "", "Print the scene with all overrides applied, and do not render"},
+                 {"save-map", "FILE", "Write the map with its panels and rotation; without -o, do not render"},
                  device_option()},
                 job_table()),
             run_render};

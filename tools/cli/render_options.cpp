@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "core/layer_table.hpp"
+#include "core/limits.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
 
@@ -34,6 +35,11 @@ void set_any_key(const Use& use, JobOptions& job) {
     const std::size_t equals = use.value.find('=');
     if (equals == std::string::npos) throw InputError(as_typed(use) + ": expected PATH=VALUE, such as camera.fov=30");
     job.overrides.push_back({use.value.substr(0, equals), use.value.substr(equals + 1), as_typed(use)});
+}
+
+void set_exposure(const Use& use, SaveOptions& to) {
+    to.auto_exposure = lower_case(use.text()) == "auto";
+    if (!to.auto_exposure) to.exposure = use.number(-limits::stops, limits::stops);
 }
 
 std::vector<std::string> layer_names() {
@@ -88,6 +94,91 @@ SampleRange read_range(std::string_view text) {
     throw InputError(fmt::format("--sample-range {}: expected A:B with A below B, such as 0:32", text));
 }
 
+OptionTable<JobOptions> picture_table() {
+    return {
+        {{"look", "NAME", "packshot: a catalogue's picture on white, which other options change", {"packshot"}},
+         sets_key("look", true)},
+        {{"size", "WxH", "The picture's size in pixels"}, set_size},
+        {{"samples", "N", "Samples for each pixel"}, sets_key("render.samples")},
+        {{"denoise", "", "Denoise with Intel Open Image Denoise"},
+         [](const Use&, JobOptions& job) { job.render.denoise = true; }},
+        {{"no-denoise", "", "Let --look take more samples instead"},
+         [](const Use&, JobOptions& job) { job.keeps_noise = true; }},
+        {{"noise", "T", "Stop each pixel at this relative error; --samples is then the most"},
+         [](const Use& use, JobOptions& job) { job.render.noise = use.number(1e-6, 1); }},
+        {{"seed", "N", "Another seed gives other noise"}, sets_key("render.seed")},
+        {{"region", "X,Y,W,H", "Only these pixels of the picture"}, set_region},
+    };
+}
+
+OptionTable<JobOptions> scene_table() {
+    return {
+        {{"environment", "MAP",
+          "Light the scene with this file, or with studio, packshot, dark, overcast, sunny or uniform"},
+         sets_key("environment.file", true)},
+        {{"rotation", "DEGREES", "Turn the map about +Y"}, sets_key("environment.rotation")},
+        {{"view", "AZIMUTH,ELEVATION", "Frame the objects from there: 0,0 is from +Z, and 90,0 from +X"}, set_view},
+        {{"ground", "KIND", "Under the objects: none, shadow or floor", {"none", "shadow", "floor"}},
+         sets_key("ground", true)},
+        {{"background", "COLOR",
+          "For PNG and JPEG: exactly this colour behind the objects, such as white or '#e8e8f0'"},
+         sets_key("film.background")},
+        {{"variant", "NAME", "Show this material variant of the model"}, sets_key("objects.*.variant", true)},
+        {{"camera", "NAME|INDEX", "Look through this camera of the model"}, sets_key("objects.*.camera", true)},
+        {{"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"}, set_any_key},
+        {allow_files_option(),
+         [](const Use& use, JobOptions& job) { job.allowed_folders = use.arguments.paths(use.name); }},
+    };
+}
+
+OptionTable<JobOptions> output_table() {
+    OptionTable<JobOptions> table{
+        {{"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
+         sets_key("film.exposure")},
+        {white_balance_option(), sets_key("film.white_balance")},
+        {tonemap_option(), sets_key("film.tonemap")},
+        {{"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
+         [](const Use& use, JobOptions& job) { job.save.backplate = use.path(); }},
+        {{"layers", "LIST", fmt::format("Extra EXR layers, with commas: {}", fmt::join(layer_names(), ", ")),
+          layer_names()},
+         [](const Use& use, JobOptions& job) { read_layers(use.text(), job.render); }},
+        {color_space_option(), sets_key("film.color_space", true)},
+    };
+    for (const auto& row : encoding_table())
+        table.push_back({row.option, [apply = row.apply](const Use& use, JobOptions& job) { apply(use, job.save); }});
+    return table;
+}
+
+OptionTable<JobOptions> long_render_table() {
+    return {
+        {{"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
+         [](const Use& use, JobOptions& job) { job.render.time_limit = use.number(0.001, 1e9); }},
+        {{"checkpoint", "FILE", "Save progress there, and resume from it"},
+         [](const Use& use, JobOptions& job) { job.render.checkpoint = use.path(); }},
+        {{"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
+         [](const Use& use, JobOptions& job) { job.render.range = read_range(use.text()); }},
+    };
+}
+
+OptionTable<JobOptions> device_table() {
+    return {
+        {{"kernels",
+          "KIND",
+          "The general build, or the scene's special one (default: by the job's size)",
+          {"auto", "general", "special"}},
+         [](const Use& use, JobOptions& job) {
+             if (use.choice() != "auto")
+                 job.render.kernels = use.choice() == "general" ? Kernels::general : Kernels::special;
+         }},
+        {{"lanes", "N", "Force 1, 8 or 16 paths for each work-item", {"1", "8", "16"}},
+         [](const Use& use, JobOptions& job) { job.render.lanes = std::stoi(use.choice()); }},
+        {{"texture", "KIND", "Force the map into an image or a buffer", {"image", "buffer"}},
+         [](const Use& use, JobOptions& job) {
+             job.render.texture = use.choice() == "image" ? MapTexture::image : MapTexture::buffer;
+         }},
+    };
+}
+
 }  // namespace
 
 Option device_option() {
@@ -95,7 +186,17 @@ Option device_option() {
 }
 
 Option tonemap_option() {
-    return {"tonemap", "CURVE", "For PNG and JPEG: neutral, agx, aces or clip", {"neutral", "agx", "aces", "clip"}};
+    return {"tonemap",
+            "CURVE",
+            "For PNG and JPEG: neutral, matte, agx, aces or clip",
+            {"neutral", "matte", "agx", "aces", "clip"}};
+}
+
+Option white_balance_option() {
+    return {"white-balance",
+            "KELVIN|auto",
+            "For PNG and JPEG: show light of this temperature, or the scene's, as white",
+            {"auto"}};
 }
 
 Option allow_files_option() {
@@ -125,60 +226,25 @@ OptionTable<SaveOptions> encoding_table() {
     };
 }
 
-OptionTable<JobOptions> job_table() {
-    OptionTable<JobOptions> table{
-        {{"samples", "N", "Samples for each pixel"}, sets_key("render.samples")},
-        {{"size", "WxH", "The picture's size in pixels"}, set_size},
-        {{"seed", "N", "Another seed gives other noise"}, sets_key("render.seed")},
-        {{"environment", "FILE", "Light the scene with this map"}, sets_key("environment.file", true)},
-        {{"variant", "NAME", "Show this material variant of the model"}, sets_key("objects.*.variant", true)},
-        {{"camera", "NAME|INDEX", "Look through this camera of the model"}, sets_key("objects.*.camera", true)},
-        {allow_files_option(),
-         [](const Use& use, JobOptions& job) { job.allowed_folders = use.arguments.paths(use.name); }},
-        {{"view", "AZIMUTH,ELEVATION", "Frame the objects from there: 0,0 is from +Z, and 90,0 from +X"}, set_view},
-        {{"ground", "KIND", "Under the objects: none, shadow or floor", {"none", "shadow", "floor"}},
-         sets_key("ground", true)},
-        {{"background", "COLOR", "For PNG and JPEG: exactly this colour behind the objects, such as '#ffffff'"},
-         sets_key("film.background")},
-        {{"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"}, set_any_key},
-        {{"exposure", "auto|STOPS", "For PNG and JPEG: meter the picture, or multiply by 2^STOPS", {"auto"}},
-         sets_key("film.exposure")},
-        {tonemap_option(), sets_key("film.tonemap")},
-        {color_space_option(), sets_key("film.color_space", true)},
-        {{"backplate", "FILE", "For PNG and JPEG: hide the map and lay the render over this photograph"},
-         [](const Use& use, JobOptions& job) { job.save.backplate = use.path(); }},
-        {{"layers", "LIST", fmt::format("Extra EXR layers, with commas: {}", fmt::join(layer_names(), ", ")),
-          layer_names()},
-         [](const Use& use, JobOptions& job) { read_layers(use.text(), job.render); }},
-        {{"region", "X,Y,W,H", "Only these pixels of the picture"}, set_region},
-        {{"sample-range", "A:B", "Only samples A to B-1, for `merge`"},
-         [](const Use& use, JobOptions& job) { job.render.range = read_range(use.text()); }},
-        {{"time-limit", "SECONDS", "Stop rendering by then, with fewer samples"},
-         [](const Use& use, JobOptions& job) { job.render.time_limit = use.number(0.001, 1e9); }},
-        {{"noise", "T", "Stop each pixel at this relative error; --samples is then the most"},
-         [](const Use& use, JobOptions& job) { job.render.noise = use.number(1e-6, 1); }},
-        {{"denoise", "", "Denoise with Intel Open Image Denoise"},
-         [](const Use&, JobOptions& job) { job.render.denoise = true; }},
-        {{"checkpoint", "FILE", "Save progress there, and resume from it"},
-         [](const Use& use, JobOptions& job) { job.render.checkpoint = use.path(); }},
-        {{"kernels",
-          "KIND",
-          "The general build, or the scene's special one (default: by the job's size)",
-          {"auto", "general", "special"}},
-         [](const Use& use, JobOptions& job) {
-             if (use.choice() != "auto")
-                 job.render.kernels = use.choice() == "general" ? Kernels::general : Kernels::special;
-         }},
-        {{"lanes", "N", "Force 1, 8 or 16 paths for each work-item", {"1", "8", "16"}},
-         [](const Use& use, JobOptions& job) { job.render.lanes = std::stoi(use.choice()); }},
-        {{"texture", "KIND", "Force the map into an image or a buffer", {"image", "buffer"}},
-         [](const Use& use, JobOptions& job) {
-             job.render.texture = use.choice() == "image" ? MapTexture::image : MapTexture::buffer;
-         }},
+OptionTable<SaveOptions> saving_table() {
+    OptionTable<SaveOptions> table{
+        {{"exposure", "STOPS", "For PNG and JPEG: multiply by 2^STOPS, or auto", {"auto"}}, set_exposure},
+        {tonemap_option(), [](const Use& use, SaveOptions& to) { to.tonemap = use.choice(); }},
+        {white_balance_option(), [](const Use& use, SaveOptions& to) { to.white_balance = use.text(); }},
+        {color_space_option(), [](const Use& use, SaveOptions& to) { to.color_space = use.choice(); }},
+        {{"backplate", "FILE", "For PNG and JPEG: lay the picture over this photograph"},
+         [](const Use& use, SaveOptions& to) { to.backplate = use.path(); }},
     };
-    for (const auto& row : encoding_table())
-        table.push_back({row.option, [apply = row.apply](const Use& use, JobOptions& job) { apply(use, job.save); }});
+    std::ranges::copy(encoding_table(), std::back_inserter(table));
     return table;
+}
+
+OptionTable<JobOptions> job_table() {
+    return grouped<JobOptions>({{"Picture", picture_table()},
+                                {"Scene", scene_table()},
+                                {"Output", output_table()},
+                                {"Long render", long_render_table()},
+                                {"Device", device_table()}});
 }
 
 }  // namespace ibl::cli

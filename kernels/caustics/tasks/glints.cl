@@ -16,7 +16,8 @@ INLINE Float gap_to_bright_part(const Scene* scene, MapTexels map, Vec3 directio
     return sqrt(least);
 }
 
-/// An item is LANES paths. Each gives its glint's light, and in a survey also by how far it missed one.
+/// An item is LANES paths. Each gives its glint's light, and in a survey also by how far it missed one. A row for
+/// each light group follows that.
 KERNEL_BODY void search_glints(const Scene* scene, MapTexels map, GlintSearch search, uint item, bool is_survey,
                                global const GlintCell* cells, global float4* found) {
     const UInt number = item * LANES + bits_as_uint(lane_numbers());
@@ -48,7 +49,7 @@ KERNEL_BODY void search_glints(const Scene* scene, MapTexels map, GlintSearch se
     Vec3 light = grey(0.0f);
     Float gap = has_scattered ? (Float)GAP_IF_SMOOTH : (Float)GAP_IF_ROUGH;
     if (any_lane(escaped)) {
-        const Vec3 radiance = environment_radiance(&scene->settings->environment, map, walker.direction);
+        const Vec3 radiance = sharp_radiance(scene, map, walker.direction);
         const Vec3 seen = clamped_sample(scene, multiply(walker.throughput, radiance));
         light = choose(escaped & is_bright(scene, radiance), scale(seen, walker.weight), light);
         if (is_survey) {
@@ -58,5 +59,9 @@ KERNEL_BODY void search_glints(const Scene* scene, MapTexels map, GlintSearch se
             gap = escaped & (has_scattered | (missed_by < 0.05f)) ? missed_by : gap;
         }
     }
-    FOR_EACH_LANE(lane, wanted) found[item * LANES + lane] = (float4)(lane_of(light, lane), LANE(float, gap, lane));
+    const Int row = bits_as_int(number) * (1 + scene->light_groups);
+    FOR_EACH_LANE(lane, wanted) found[LANE(uint, row, lane)] = (float4)(lane_of(light, lane), LANE(float, gap, lane));
+    if (!sorts_light(scene)) return;
+    clear_light_sums(scene, row + 1, wanted);
+    sort_light(scene, row + 1, (LightSource){(Int)GROUP_OF_MAP, ALL_LANES, walker.direction}, light, wanted & escaped);
 }

@@ -27,6 +27,10 @@ KERNEL_BODY void trace_photons(const Scene* scene, MapTexels map, PhotonSets set
     const UInt stream = sampler_stream(~scene->settings->seed, sets.first_set + set, 0);
     const Deposits kept = trace_photon_path(scene, map, sampler_at(stream, first_path + bits_as_uint(lane_numbers())));
     const uint first_index = PHOTONS_OF_PATH * set * sets.paths + first_path;
+    if (sorts_light(scene)) {
+        global int* origins = (global int*)photons + sets.origins_at + first_index;
+        *(global Int*)origins = *(global Int*)(origins + sets.paths) = kept.origin;
+    }
     store_photons(scene, sets, set, kept.best, first_index, photons, homes, crowds);
     store_photons(scene, sets, set, kept.other, first_index + sets.paths, photons, homes, crowds);
 }

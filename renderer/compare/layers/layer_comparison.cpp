@@ -4,11 +4,12 @@
 
 #include "compare/threshold_comparison.hpp"
 #include "core/text.hpp"
+#include "image/light_layers.hpp"
 
 namespace ibl {
 namespace {
 
-enum class LayerKind { noise, depth, label, normal, albedo, other };
+enum class LayerKind { noise, depth, label, normal, albedo, light, other };
 
 LayerKind kind_of(const Layer& layer) {
     using enum LayerKind;
@@ -17,6 +18,7 @@ LayerKind kind_of(const Layer& layer) {
         {"group2", noise},   {"group3", noise},         {"z", depth},      {"depth", depth},
         {"id", label},       {"material", label},       {"part", label},   {"normal", normal},
         {"n", normal},       {"albedo", albedo}};
+    if (!light_group_of(layer).empty()) return light;
     // Blender's depth is `ViewLayer.Depth`.
     const auto found = known.find(lower_case(layer.name.substr(layer.name.rfind('.') + 1)));
     return found != known.end() ? found->second : other;
@@ -26,7 +28,8 @@ LayerKind kind_of(const Layer& layer) {
 std::string name_for_users(const Layer& layer) { return layer.name == "Z" ? "depth" : layer.name; }
 
 bool is_ignored(const Layer& layer, const CompareOptions& options) {
-    const std::array<std::string, 3> names{"all", lower_case(layer.name), lower_case(name_for_users(layer))};
+    const std::array<std::string, 4> names{"all", kind_of(layer) == LayerKind::light ? "lights" : "all",
+                                           lower_case(layer.name), lower_case(name_for_users(layer))};
     return std::ranges::any_of(options.ignored_layers, [&](const std::string& name) {
         return std::ranges::count(names, lower_case(name)) > 0;
     });
@@ -76,7 +79,7 @@ void mark_channel(ChannelPair values, LayerKind kind, const CompareOptions& opti
         mark_changed_nearness(values, origins, marks);
     } else if (kind == LayerKind::label) {
         mark_changed_labels(values, origins, marks);
-    } else if (kind != LayerKind::other) {
+    } else if (kind == LayerKind::normal || kind == LayerKind::albedo) {
         mark_changed_means(values, kind == LayerKind::normal ? 2 : 1, origins, marks);
     } else if (values.pair.mode_for(options) == CompareMode::threshold) {
         mark_over_thresholds(values, options, marks);
@@ -106,6 +109,8 @@ LayerVerdicts compare_layers(const ImagePair& pair, const CompareOptions& option
     for (const Layer& found : pair.image.layers) {
         const Layer* wanted = pair.golden.find_layer(found.name);
         if (wanted == nullptr || kind_of(found) == LayerKind::noise || is_ignored(found, options)) continue;
+        // Light groups have no variance of their own. Their sum is the picture, which has.
+        if (kind_of(found) == LayerKind::light && pair.mode_for(options) != CompareMode::threshold) continue;
         const ChangeMarks marks = mark_layer(pair, found, *wanted, options);
         if (marks.empty()) continue;
         verdicts.marks.resize(marks.size());

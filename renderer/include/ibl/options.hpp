@@ -69,21 +69,22 @@ struct SaveOptions {
     std::optional<std::filesystem::path> ocio_config;
     std::optional<std::string> ocio_display;
     std::optional<std::string> ocio_view;
-    std::optional<std::string> color_space;  ///< of linear files, in place of the scene's
+    std::optional<std::string> color_space;    ///< of linear files, in place of the scene's
+    std::optional<std::string> white_balance;  ///< kelvins or `auto`, in place of the scene's
 
     /// As RenderOptions::fields.
     auto fields() const {
-        const auto& [a, b, c, d, e, f, g, h, i, j] = *this;
-        return std::tie(a, b, c, d, e, f, g, h, i, j);
+        const auto& [a, b, c, d, e, f, g, h, i, j, k] = *this;
+        return std::tie(a, b, c, d, e, f, g, h, i, j, k);
     }
 };
 
 /// What `--set PATH=VALUE` gives: {"render.samples", "256"}.
 struct Override {
-    std::string path;                ///< `objects.0.radius`; a step may be an object's name, or `*`
-    std::string value;               ///< JSON, or else a string; a file's name in it is relative to the current folder
-    std::string origin{};            ///< what errors call it, such as `--samples 0`; by default `PATH=VALUE`
-    bool value_is_text = false;      ///< never read as JSON: a map may be called `1`
+    std::string path;            ///< `objects.0.radius`; a step may be an object's name, or `*`. `look` names a look
+    std::string value;           ///< JSON, or else a string; a file's name in it is relative to the current folder
+    std::string origin{};        ///< what errors call it, such as `--samples 0`; by default `PATH=VALUE`
+    bool value_is_text = false;  ///< never read as JSON: a map may be called `1`
     std::filesystem::path folder{};  ///< takes the current folder's place
 };
 using Setting = Override;
@@ -94,6 +95,13 @@ struct JobOptions {
     RenderOptions render;
     SaveOptions save;
     std::vector<std::filesystem::path> allowed_folders{};  ///< whose files models may name, besides those in their own
+    bool keeps_noise = false;  ///< the override `look` takes more samples, and does not denoise
+};
+
+/// What `--gain NAME=VALUE` gives.
+struct LightGain {
+    std::string group;
+    std::string value;  ///< a factor or a colour, as a scene would write it
 };
 
 }  // namespace ibl

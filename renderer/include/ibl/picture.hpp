@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "ibl/export.hpp"
 #include "ibl/observer.hpp"
@@ -26,6 +28,7 @@ struct LayerChoice {
     bool normal = false;
     bool depth = false;
     bool id = false;
+    bool lights = false;  ///< `light.NAME` for each light group
 };
 
 /// Linear pixels in reading order, the top left one first. Copies share them, and they never change.
@@ -49,6 +52,9 @@ public:
     /// Three values a pixel for `variance`, `albedo` and `normal`; one for `Z`, `id`, `material` and `part`. Empty if
     /// there is none.
     std::span<const float> layer(std::string_view name) const;
+
+    /// The names of its light groups. Each has the layer `light.NAME`, with three values a pixel.
+    std::vector<std::string> light_groups() const;
 
     /// Whether its render was stopped early. Pixels then have fewer samples, or none.
     bool was_cancelled() const;

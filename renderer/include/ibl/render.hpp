@@ -34,6 +34,10 @@ IBL_API std::string_view library_version();
 /// not belong together, and warns of missing samples. Needs no device.
 IBL_API Picture merge(const std::vector<std::filesystem::path>& parts, const WarningSink& warn = {});
 
+/// Writes a scene's map with its panels, rotation and intensity, by latitude and longitude. Needs no device.
+IBL_API void save_map(const std::filesystem::path& scene, const std::filesystem::path& output,
+                      const JobOptions& options = {}, const WarningSink& warn = {});
+
 /// One OpenCL device, with the kernels built for it and the last map, for one thread at a time. If the device fails, a
 /// call throws DeviceError. Bad input throws InputError.
 class IBL_API Renderer {
@@ -91,6 +95,11 @@ public:
     MergeReport merge_to_files(const std::vector<std::filesystem::path>& parts,
                                const std::vector<std::filesystem::path>& outputs, const SaveOptions& options = {},
                                const WarningSink& warn = {});
+
+    /// Mixes the light groups of a render anew, and returns their names. Only PNG and JPEG need the device.
+    std::vector<std::string> relight(const std::filesystem::path& render, const std::vector<LightGain>& gains,
+                                     const std::vector<std::filesystem::path>& outputs, const SaveOptions& options = {},
+                                     const WarningSink& warn = {});
 
     /// Saves the picture in a checkpoint of a film of this size, even one that can no longer be resumed.
     MergeReport checkpoint_to_files(const std::filesystem::path& checkpoint, int width, int height,

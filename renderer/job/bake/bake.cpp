@@ -16,6 +16,7 @@
 #include "job/bake/leftovers.hpp"
 #include "job/bake/preview.hpp"
 #include "job/output/outputs.hpp"
+#include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
 
 namespace ibl {
@@ -72,7 +73,12 @@ std::vector<BakedFile> files_of_bake(BakeFormat format, std::size_t levels, cons
 
 /// The loader checks these as it checks a scene's.
 Environment environment_of(const std::filesystem::path& map, const BakeOptions& options, const WarningSink& warn) {
-    readable_size(map);
+    if (!preset_called(map)) readable_size(map);
+    if (kind_of_file(map) == FileKind::scene) {
+        Environment of_scene = load_scene(map, {}, warn).environment;
+        of_scene.rotation += options.rotation;
+        return of_scene;
+    }
     const std::string rotation = fmt::format("{}", options.rotation);
     return parse_scene("{}", "bake",
                        {{"environment.file", to_utf8(map), "the map", true},

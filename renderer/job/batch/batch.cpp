@@ -63,13 +63,13 @@ std::future<JobResult> failure(std::string message) {
 }
 
 /// Checked, and with what one option implies for the others.
-BatchOptions settled(BatchOptions options, const WarningSink& warn) {
+BatchOptions settled(BatchOptions options, Engine& engine, const WarningSink& warn) {
     const ImageFormat format = output_format(path_from_utf8(fmt::format("--format {}", options.extension)));
     if (const auto [index, count] = options.shard; index >= count)
         throw InputError(fmt::format("--shard {}/{}: expected I/N with I from 0 to N-1, such as 0/4", index, count));
     if (options.turntable_frames < 0) throw InputError("--turntable: expected a number of frames");
     if (options.update_golden && !options.golden_folder) throw InputError("--update-golden needs --golden DIR");
-    options.job = with_backplate_settled(options.job, !is_linear(format), warn);
+    options.job = with_backplate_settled(with_look_finished(options.job, engine), !is_linear(format), warn);
     warn_of_lost_layers(options.job.render, format == ImageFormat::exr || options.golden_folder, warn);
     if (options.compare.mask) read_mask(*options.compare.mask);  // so that a bad one costs no render
     if (options.golden_folder) options.job.render.layers.variance = true;
@@ -89,7 +89,7 @@ std::optional<Sheet> sheet_for(const std::vector<PlannedJob>& jobs, const BatchO
 
 BatchReport run_batch(Engine& engine, const BatchOptions& given, const Observer& observer, const JobSink& on_result) {
     const Stopwatch total;
-    const BatchOptions options = settled(given, observer.warn);
+    const BatchOptions options = settled(given, engine, observer.warn);
     engine.check(options.job.render);
     const ImageWriter writer(engine, options.job.save, observer.warn);
     std::vector<std::filesystem::path> also_read = writer.inputs();

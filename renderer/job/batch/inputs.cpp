@@ -89,7 +89,16 @@ std::vector<BatchInput> find_scenes(const BatchOptions& options, const WarningSi
 
 std::vector<BatchInput> find_maps(const BatchOptions& options) {
     const auto choose = [](const fs::path& /*folder*/, const auto& all) { return of_kind(all, FileKind::map); };
-    return find_files(options.environments, choose, "maps", options);
+    std::vector<BatchInput> maps;
+    for (const fs::path& map : options.environments) {
+        std::error_code missing;
+        if (preset_called(map) && !fs::exists(map, missing)) {
+            maps.push_back(found_as(map, map));
+        } else {
+            std::ranges::copy(find_files({map}, choose, "maps", options), std::back_inserter(maps));
+        }
+    }
+    return maps;
 }
 
 }  // namespace ibl

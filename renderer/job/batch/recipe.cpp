@@ -63,7 +63,8 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
     add_option(hasher, scene.film.exposure);
     if (scene.film.background) hasher.add_value(*scene.film.background);
     hasher.add_value(scene.film.color_space);
-    for (const ObjectName& object : scene.names) hasher.add_value(object.id).add(object.name);
+    if (scene.film.white_balance) add_option(hasher, scene.film.white_balance->kelvin);
+    add_names(scene, hasher);
     for (const auto& model : scene.models) {
         for (const Model::NamedMaterial& material : model->materials) hasher.add(material.name);
     }

@@ -13,6 +13,7 @@
 #include "job/output/outputs.hpp"
 #include "job/shot/estimator.hpp"
 #include "job/shot/resuming.hpp"
+#include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
 #include "post/exposure.hpp"
 #include "scene/turntable.hpp"
@@ -62,7 +63,7 @@ void BatchRenderer::read_ahead(std::size_t index) {
     if (has_new_map || job.scene_file != jobs_[index - 1].scene_file || job.scene_name != jobs_[index - 1].scene_name)
         next_still_ = std::async(std::launch::deferred, [this, &job] { return read_scene(job); });
     next_files_ = std::async(thread_if_possible, [this, &job, still = next_still_] { return read_files(job, still); });
-    if (has_new_map && !job.map_file.empty())
+    if (has_new_map && !job.map_file.empty() && !preset_called(job.map_file))
         next_map_ = engine_.start_reading_map({.file = job.map_file}, options_.job.render, warn_);
 }
 
@@ -132,7 +133,7 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
 
     Files files = reading.get();
     const Scene& scene = files.scene();
-    if (map_fault_ && !job.map_file.empty()) std::rethrow_exception(map_fault_);
+    if (map_fault_ && !job.map_file.empty() && !preset_called(job.map_file)) std::rethrow_exception(map_fault_);
     // The one that was read ahead, unless the scene's layout asks for another reading of it.
     map_ = &engine_.map_for(scene.environment, options_.job.render, warn_);
     Observer of_scene = observer;
@@ -142,7 +143,8 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     };
     Shot asked(scene, *map_, false);
     if (files.golden) asked.golden = read_provenance(*files.golden);
-    const std::optional<Scene> earlier = with_earlier_bounces(asked, {}, of_scene.warn);
+    const std::optional<Scene> earlier = with_earlier_defaults(asked, {}, of_scene.warn);
+    if (earlier) map_ = &engine_.map_for(earlier->environment, options_.job.render, warn_);
     Shot shot(earlier ? *earlier : scene, *map_);
     shot.golden = asked.golden;
     shot.reports_light_cut = false;

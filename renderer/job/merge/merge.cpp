@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
+#include "image/light_layers.hpp"
 #include "image/overshoot.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
@@ -39,7 +40,8 @@ Part read_part(const std::filesystem::path& path, const WarningSink& warn) {
     if (!made) throw refuse("it is not an EXR that ibl-render wrote");
     if (made->denoised) throw refuse("it is denoised, and only raw samples can be averaged");
     if (made->sample_ranges.empty())
-        throw refuse("it was interrupted or made with --noise, so its pixels have different samples");
+        throw refuse(
+            "it was interrupted, made with --noise or relit, so its pixels are not plain means of the same samples");
     part.made = *made;
     return part;
 }
@@ -70,6 +72,7 @@ public:
         const double share = static_cast<double>(part.made.samples) / (whole_.made.samples + part.made.samples);
         blend(whole_.image.rgb, part.image.rgb, share);
         blend(whole_.image.alpha, part.image.alpha, share);
+        merge_light_groups(part, share);
         merge_variance(part, counts_before);
         whole_.image.attributes.erase(recipe_attribute);
         if (whole_.made.complete_scene_hash.empty()) whole_.made.complete_scene_hash = part.made.complete_scene_hash;
@@ -94,6 +97,7 @@ public:
         if (next < whole_.made.scene_samples) gaps.push_back({next, whole_.made.scene_samples});
         if (gaps.empty()) {
             cut_overshoot(whole_.image);
+            fit_light_layers(whole_.image);
         } else {
             warn_(fmt::format("a gap: samples {} are missing, so the picture has {} of the scene's {}", to_string(gaps),
                               whole_.made.samples, whole_.made.scene_samples));
@@ -133,7 +137,10 @@ private:
                             "of them anew",
                             printable_ascii(mended)));
         require(part.made.map_hash == own.map_hash,
-                "they come from different scenes: their maps differ" + unless_misread("the map differently"));
+                "they come from different scenes: their maps differ" + unless_misread("the map differently") +
+                    (own.max_bounces && part.made.max_bounces
+                         ? ""
+                         : ". Before 1.2.0, a model without a scene had --environment uniform"));
         require(part.made.seed == whole_.made.seed,
                 "they have different seeds; give parts one seed and different --sample-range");
     }
@@ -157,6 +164,15 @@ private:
             joined.back().end = range.end;
         }
         return joined;
+    }
+
+    void merge_light_groups(const Part& part, double share) {
+        if (light_groups_of(part.image) != light_groups_of(whole_.image)) {
+            warn_(fmt::format("{}: the light groups are left out, as not every part has the same", part.name));
+            remove_light_layers(whole_.image);
+        }
+        for (Layer* layer : light_layers_of(whole_.image))
+            blend(layer->values, part.image.find_layer(layer->name)->values, share);
     }
 
     /// Parts of one Sobol sequence fill each other's holes, so their variances do not simply add. Their groups do.

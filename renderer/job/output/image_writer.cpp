@@ -6,7 +6,9 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
+#include "loader/looks.hpp"
 #include "post/exposure.hpp"
+#include "post/white_balance.hpp"
 
 namespace ibl {
 namespace {
@@ -23,6 +25,7 @@ ImageWriter::ImageWriter(Engine& engine, const SaveOptions& options, const Warni
     : engine_(engine), options_(options), warn_(warn) {
     check_exposure(options.exposure.value_or(0));
     if (options.tonemap) tonemap_ = tonemap_called(*options.tonemap);
+    if (options.white_balance) white_balance_ = white_balance_called(*options.white_balance);
     if (options.backplate) backplate_ = read_image(*options.backplate, ImageContent::color, warn);
     if (options.bits != 8 && options.bits != 16)
         throw InputError(fmt::format("--bits {}: expected 8 or 16", options.bits));
@@ -45,12 +48,14 @@ DisplaySettings ImageWriter::settings_for(const Image& image, const Film& film, 
     std::optional<double> stops = options_.exposure ? options_.exposure : film.exposure;
     if (!stops || options_.auto_exposure)
         stops = meter ? meter() : measure_exposure(engine_.device(), image).auto_stops;
+    const std::optional<WhiteBalance>& balance = white_balance_ ? white_balance_ : film.white_balance;
     return {.stops = *stops,
             .tonemap = tonemap_.value_or(film.tonemap),
             .backplate = backplate_ ? &*backplate_ : nullptr,
             .background = film.background,
             .view = view_ ? &*view_ : nullptr,
-            .working_space = color_space_.value_or(film.color_space)};
+            .working_space = color_space_.value_or(film.color_space),
+            .white = balance ? std::optional(white_of(*balance, image)) : std::nullopt};
 }
 
 DevelopedOutput ImageWriter::develop(const std::filesystem::path& file, const Image& image, const Film& film,
@@ -79,6 +84,14 @@ JobOptions with_backplate_settled(JobOptions options, bool writes_for_screens, c
         warn("--backplate has no effect, as no output is a PNG or a JPEG");
         options.save.backplate.reset();
     }
+    return options;
+}
+
+JobOptions with_look_finished(JobOptions options, Engine& engine) {
+    if (!has_look(options.overrides)) return options;
+    options.render.denoise |= !options.keeps_noise && !options.render.range && engine.has_denoiser();
+    if (!options.render.denoise)
+        options.overrides.insert(options.overrides.begin(), {"render.samples", "512", "--look"});
     return options;
 }
 

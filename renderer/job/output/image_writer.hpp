@@ -53,6 +53,7 @@ private:
     SaveOptions options_;
     WarningSink warn_;
     std::optional<Tonemap> tonemap_;
+    std::optional<WhiteBalance> white_balance_;
     std::optional<Image> backplate_;
     std::optional<OcioView> view_;
     std::optional<ColorSpace> color_space_;
@@ -60,5 +61,8 @@ private:
 
 /// A job's backplate hides its map. Where no output is for screens, it is dropped with a warning.
 JobOptions with_backplate_settled(JobOptions options, bool writes_for_screens, const WarningSink& warn);
+
+/// A look's clean finish: the denoiser where that can serve, and otherwise more samples.
+JobOptions with_look_finished(JobOptions options, Engine& engine);
 
 }  // namespace ibl

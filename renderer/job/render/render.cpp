@@ -26,7 +26,8 @@ RenderJob::RenderJob(Engine& engine, std::filesystem::path scene, std::vector<st
     : scene_file(std::move(scene)), outputs(std::move(files)) {
     if (outputs.empty()) outputs.push_back(default_output(scene_file));
     if (given.save.backplate) check_outputs(outputs, {*given.save.backplate});
-    options = with_backplate_settled(given, !std::ranges::all_of(outputs, is_linear, output_format), warn);
+    options = with_backplate_settled(with_look_finished(given, engine),
+                                     !std::ranges::all_of(outputs, is_linear, output_format), warn);
     engine.check(options.render);
     warn_of_lost_layers(options.render, std::ranges::count(outputs, ImageFormat::exr, output_format) > 0, warn);
 }

@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "image/light_layers.hpp"
 #include "image/overshoot.hpp"
 #include "job/output/image_writer.hpp"
 #include "job/output/outputs.hpp"
@@ -36,10 +37,13 @@ MergeReport salvage_checkpoint(Engine& engine, const std::filesystem::path& chec
     Image image{.width = width, .height = height};
     image.rgb.resize(3 * image.pixel_count(), 0);
     image.alpha.resize(image.pixel_count(), 0);
-    add_variance_layers(image, layers_filling(label->floats_in_finished_pixel));
+    const std::size_t of_lights = std::size_t{3} * label->light_groups;
+    add_variance_layers(image,
+                        layers_filling(std::max<std::size_t>(label->floats_in_finished_pixel, of_lights) - of_lights));
+    add_light_layers(std::vector<std::string>(label->light_groups, "unknown"), image);
     const Checkpoint::Restored restored =
         Checkpoint(checkpoint, {label->identity}, label->samples).restore(engine.device(), image, false).value();
-    remove_variance_layers(image);
+    image.layers.clear();
     restored.film.develop(image);
     cut_overshoot(image);
     const kernel::Band& band = restored.progress.band;

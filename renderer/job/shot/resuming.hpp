@@ -12,8 +12,8 @@ std::optional<Estimator> estimator_of_checkpoint(const Shot& shot, const RenderO
 /// For `options` that name one. Throws InputError if the file holds samples of another picture.
 Checkpoint checkpoint_for(const Shot& shot, const RenderOptions& options, const Provenance& made);
 
-/// The shot's scene with the bounces that were once the default, if it has no limit of its own and its golden or its
-/// checkpoint was made with those.
-std::optional<Scene> with_earlier_bounces(const Shot& shot, const RenderOptions& options, const WarningSink& warn);
+/// The shot's scene with the bounces and the light that were once the defaults, where it has none of its own and its
+/// golden or its checkpoint was made with those.
+std::optional<Scene> with_earlier_defaults(const Shot& shot, const RenderOptions& options, const WarningSink& warn);
 
 }  // namespace ibl

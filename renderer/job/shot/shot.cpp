@@ -1,5 +1,7 @@
 #include "job/shot/shot.hpp"
 
+#include <numbers>
+
 #include <fmt/format.h>
 
 #include "core/memory.hpp"
@@ -8,6 +10,7 @@
 #include "core/version.hpp"
 #include "ibl/error.hpp"
 #include "image/cropping.hpp"
+#include "image/light_layers.hpp"
 #include "image/overshoot.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
@@ -16,6 +19,9 @@
 #include "job/shot/mended_faults.hpp"
 #include "job/shot/resuming.hpp"
 #include "job/shot/surface_layers.hpp"
+#include "post/white_balance.hpp"
+#include "prepare/light_groups.hpp"
+#include "prepare/map.hpp"
 #include "render/bulk_geometry.hpp"
 #include "render/first_surfaces.hpp"
 #include "render/passes.hpp"
@@ -45,9 +51,9 @@ void check_region(const PixelRegion& region, const Film& film) {
                     width, height, film.width, film.height));
 }
 
-Image blank_image(const Scene& scene, const RenderOptions& options) {
+Image blank_image(const Scene& scene, const RenderOptions& options, std::span<const std::string> light_groups) {
     Image image{.width = scene.film.width, .height = scene.film.height};
-    require_memory(4 * sizeof(float) * image.pixel_count(),
+    require_memory((4 + 3 * light_groups.size()) * sizeof(float) * image.pixel_count(),
                    fmt::format("a picture of {} x {}", image.width, image.height));
     image.rgb.resize(3 * image.pixel_count());
     image.alpha.resize(image.pixel_count());
@@ -55,6 +61,7 @@ Image blank_image(const Scene& scene, const RenderOptions& options) {
         add_variance_layers(image,
                             {.color = true, .alpha = !scene.environment.visible, .groups = options.range.has_value()});
     }
+    add_light_layers(light_groups, image);
     return image;
 }
 
@@ -63,14 +70,30 @@ std::optional<PixelRegion> traced_region(const RenderOptions& options) {
     return options.noise || options.denoise ? std::nullopt : options.region;
 }
 
-PassPlan plan_passes(const DeviceInfo& device, const Shot& shot, const Provenance& made, const RenderOptions& options) {
+PassPlan plan_passes(const PathTracer& tracer, const Shot& shot, const Provenance& made, const RenderOptions& options) {
     PassPlan plan{.samples = made.sample_ranges.front(),
                   .time_limit = options.time_limit,
                   .noise = options.noise,
                   .region = traced_region(options),
-                  .band_pixels = FilmBand::most_pixels_now(device)};
+                  .band_pixels = FilmBand::most_pixels_now(tracer.device().info()) / (1 + tracer.light_groups())};
     if (options.checkpoint) plan.checkpoint = checkpoint_for(shot, options, made);
     return plan;
+}
+
+void denoise(const Denoiser& denoiser, const Scene& scene, const FirstSurfaces& guides, Image& image) {
+    denoiser.denoise(image, guides.albedo, guides.normal);
+    for (Layer* layer : light_layers_of(image)) {
+        if (std::ranges::all_of(layer->values, [](float value) { return value == 0; })) continue;
+        Image alone{.width = image.width, .height = image.height, .rgb = layer->values, .alpha = image.alpha};
+        denoiser.denoise(alone, guides.albedo, guides.normal);
+        layer->values = std::move(alone.rgb);
+    }
+    if (has_noisy_alpha(scene)) denoiser.denoise_alpha(image, guides.albedo, guides.normal);
+}
+
+Color light_on_subject(const Scene& scene, const Stage& stage, const DeviceMap& map) {
+    const float intensity = stage.scene().settings().environment.intensity;
+    return mean_of_map(map.image()) * (4 * std::numbers::pi_v<float> * intensity) + stage.local_light(scene);
 }
 
 /// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
@@ -90,8 +113,7 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
         const FirstSurfaces guides = trace_first_surfaces(stage, samples, SurfaceUse::denoiser_guides, whole, observer);
         if (observer.cancelled()) return false;
         try {
-            engine.denoiser().denoise(image, guides.albedo, guides.normal);
-            if (has_noisy_alpha(scene)) engine.denoiser().denoise_alpha(image, guides.albedo, guides.normal);
+            denoise(engine.denoiser(), scene, guides, image);
         } catch (const DeviceError& error) {
             rendered.denoiser_fault = error.what();
         }
@@ -121,8 +143,10 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
     Device& device = engine.device();
     Stopwatch watch;
     Stage& stage = engine.stage();
-    stage.set(scene, shot.map.on_device, shot.map.form, estimator);
-    Rendered rendered{blank_image(scene, options),
+    const std::vector<std::string> light_groups =
+        options.layers.lights ? find_light_groups(scene) : std::vector<std::string>();
+    stage.set(scene, shot.map.on_device, shot.map.form, estimator, light_groups);
+    Rendered rendered{blank_image(scene, options, light_groups),
                       facts_before_tracing(device.info(), shot, scene_bounds(device, stage.geometry()))};
     RenderFacts& facts = rendered.facts;
     facts.seconds.load = watch.lap();
@@ -151,6 +175,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         facts.seconds.build = watch.lap();
         facts.mean_samples = 1;
         rendered.interrupted = !raycaster.render(rendered.image, observer);
+        if (!light_groups.empty()) light_layers_of(rendered.image).front()->values = rendered.image.rgb;
     } else {
         facts.seconds.build = watch.lap();
         PathTracer tracer(stage,
@@ -158,7 +183,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         if (!shot.hashes.complete.empty() && !shot.is_draft)
             made.mended = mended_faults(scene, stage, tracer, observer);
         const PassOutcome outcome =
-            render_passes(tracer, plan_passes(device.info(), shot, made, options), rendered.image, observer);
+            render_passes(tracer, plan_passes(tracer, shot, made, options), rendered.image, observer);
         rendered.interrupted = outcome.interrupted;
         rendered.checkpoint_fault = outcome.checkpoint_fault;
         facts.mean_samples = outcome.mean_samples;
@@ -169,10 +194,16 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         if (backdrop_gives_light(scene)) record_backdrop(Color(stage.scene().settings().backdrop), rendered.image);
     }
     const bool has_catcher = !raycast && std::ranges::any_of(scene.materials, catches_shadows);
-    if ((has_catcher || glass_shows_background(scene)) && !options.range) cut_overshoot(rendered.image);
+    const bool overshoots = (has_catcher || glass_shows_background(scene)) && !options.range;
+    // Until it is cut, the denoiser can tell a deep shadow's alpha from an object's.
+    if (overshoots && options.denoise) lift_undershoot(rendered.image);
     if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
     if (!rendered.interrupted)
         rendered.interrupted = !add_layers_and_denoise(engine, stage, scene, options, rendered, observer);
+    if (overshoots) cut_overshoot(rendered.image);
+    fit_light_layers(rendered.image);
+    if (options.layers.lights || (scene.film.white_balance && !scene.film.white_balance->kelvin))
+        record_light_color(light_on_subject(scene, stage, shot.map.on_device), rendered.image);
     facts.denoised = made.denoised = options.denoise && !rendered.interrupted && rendered.denoiser_fault.empty();
     facts.samples = made.samples;
     facts.seconds.render = watch.lap();
@@ -193,8 +224,12 @@ Shot::Shot(const Scene& of, LoadedMap& under, bool is_hashed)
     : scene(of), map(under), hashes(is_hashed ? SceneHashes::of(of) : SceneHashes()) {}
 
 Rendered render_shot(Engine& engine, const Shot& asked, const RenderOptions& options, const Observer& observer) {
-    const std::optional<Scene> earlier = with_earlier_bounces(asked, options, observer.warn);
-    const Shot shot = earlier ? Shot(*earlier, asked.map) : asked;
+    const std::optional<Scene> earlier = with_earlier_defaults(asked, options, observer.warn);
+    std::optional<LoadedMap> earlier_map;
+    if (earlier && asked.scene.environment.is_implied)
+        earlier_map.emplace(
+            load_map(engine.device(), read_map(earlier->environment, observer.warn), asked.map.request, observer.warn));
+    const Shot shot = earlier ? Shot(*earlier, earlier_map ? *earlier_map : asked.map) : asked;
     const Estimator estimator = choose_estimator(shot, options, observer.warn);
     Rendered rendered;
     shot.map.in_form_that_builds(engine.device(), observer.warn,

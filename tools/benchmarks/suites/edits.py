@@ -61,7 +61,10 @@ def watch(context: Context, scene: Path, table: Table) -> None:
 def sweep(context: Context, scene: Path, table: Table) -> None:
     save_with(scene, {"type": "pbr", "roughness": 0.75})
     size = ("--size", "64x64")
-    one = median(context.product.render(Job(scene, 16), context.output, *size, "--kernels", "general").render_seconds for _ in range(5))
+    one = median(
+        context.product.render(Job(scene, 16), context.output, *size, "--kernels", "general").render_seconds
+        for _ in range(5)
+    )
     batch = context.product.run(
         "batch", scene, "-o", scene.with_name("swept"), *size, "--samples", "16", "--vary", SWEEP
     )

@@ -32,7 +32,9 @@ def typical_scenes(pair: Pair) -> list[Path]:
 def data_set(pair: Pair) -> Table:
     def cpu_seconds(product: Product) -> float:
         folder, layers = pair.context.scratch / "set", "albedo,normal,depth,id"
-        return product.run("batch", *models(pair), "-o", folder, *TINY, "--samples", "4", "--layers", layers).usage.cpu_seconds
+        return product.run(
+            "batch", *models(pair), "-o", folder, *TINY, "--samples", "4", "--layers", layers
+        ).usage.cpu_seconds
 
     def building(product: Product) -> float:
         with tempfile.TemporaryDirectory(dir=pair.context.scratch) as empty:
@@ -52,7 +54,8 @@ def after_warm(pair: Pair) -> Table:
         warming = product.run("warm").usage.wall_seconds
         scenes = [*pair.optional_scenes("khronos/scenes/*.json"), *pair.optional_scenes("sun/*.json")]
         runs = [
-            (product.render(Job(scene, 4), pair.context.output, *TINY).usage.wall_seconds, scene.stem) for scene in scenes
+            (product.render(Job(scene, 4), pair.context.output, *TINY).usage.wall_seconds, scene.stem)
+            for scene in scenes
         ]
     caption = f"Seconds from start to file for {len(runs)} scenes, at 32 × 32 and four samples."
     table = Table("After `warm`", caption, ["`warm` itself", "median", "most", "which is"])

@@ -145,6 +145,7 @@ void bind_pictures(py::module_& module) {
                  return PictureValues{picture, picture.layer(name)};
              })
         .def("has_layer", [](const Picture& picture, const std::string& name) { return !picture.layer(name).empty(); })
+        .def("light_groups", &Picture::light_groups)
         .def("has_alpha", [](const Picture& picture) { return !picture.alpha().empty(); });
 }
 
@@ -181,6 +182,7 @@ void bind_other_options(py::module_& module) {
         .def_readwrite("exposure", &SaveOptions::exposure)
         .def_readwrite("auto_exposure", &SaveOptions::auto_exposure)
         .def_readwrite("tonemap", &SaveOptions::tonemap)
+        .def_readwrite("white_balance", &SaveOptions::white_balance)
         .def_readwrite("backplate", &SaveOptions::backplate)
         .def_readwrite("bits", &SaveOptions::bits)
         .def_readwrite("ocio_config", &SaveOptions::ocio_config)

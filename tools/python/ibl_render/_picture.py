@@ -87,10 +87,9 @@ class Picture:
 
     @cached_property
     def layers(self) -> dict[str, Pixels]:
-        """(height, width, 3) for `variance`, `albedo` and `normal`; (height, width) for the others."""
-        return {
-            name: self._view(self._own.layer(own)) for name, own in _core.LAYERS.items() if self._own.has_layer(own)
-        }
+        """(height, width, 3) for `variance`, `albedo`, `normal` and each `light.NAME`; else (height, width)."""
+        names = _core.LAYERS | {f"light.{group}": f"light.{group}" for group in self._own.light_groups()}
+        return {name: self._view(self._own.layer(own)) for name, own in names.items() if self._own.has_layer(own)}
 
     @cached_property
     def camera(self) -> Camera:
@@ -109,6 +108,7 @@ class Picture:
         half: bool = False,
         exposure: float | Literal["auto"] | None = None,
         tonemap: str | None = None,
+        white_balance: float | Literal["auto"] | None = None,
         backplate: PathLike | None = None,
         bits: int = 8,
         color_space: str | None = None,
@@ -123,6 +123,7 @@ class Picture:
         given = {
             "precision": "half" if half else "full",
             "tonemap": tonemap,
+            "white_balance": None if white_balance is None else str(white_balance),
             "backplate": backplate,
             "bits": bits,
             "color_space": color_space,

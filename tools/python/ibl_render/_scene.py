@@ -162,7 +162,11 @@ class Scene:
         is_quick = self._seconds < 0.05 and not any('"' in edit[1].text for edit in edits if edit not in self._edits)
         start = time.monotonic()
         try:
-            loaded = load(_core.Watcher(heard.append, None, heard.append)) if is_quick else call(load, on_warning=heard.append)
+            loaded = (
+                load(_core.Watcher(heard.append, None, heard.append))
+                if is_quick
+                else call(load, on_warning=heard.append)
+            )
         except InputError as error:
             raise InputError(self._reworded(str(error))) from None
         self._seconds = time.monotonic() - start
