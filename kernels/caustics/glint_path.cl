@@ -32,7 +32,7 @@ INLINE BsdfSample glint_on_vertex(const Scene* scene, MapTexels map, GlintWalker
     return sample_vertex(path, vertex, favouring_reflection(lobe_choice(path), glass, &walker->weight));
 }
 
-INLINE Mask glint_goes_on(GlintWalker* walker, Path* path, Mask lanes) {
+INLINE Mask glint_goes_on(const Scene* scene, GlintWalker* walker, Path* path, Mask lanes) {
     lanes &= scattering_width(path->pdf) == WIDTH_NARROW;
     walker->has_scattered |= lanes;
     return lanes;

@@ -5,6 +5,7 @@
 #include "caustics/emission.cl"
 #include "caustics/grid.cl"
 #include "integrator/step.cl"
+#include "light/panes.cl"
 #include "material/adjoint.cl"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     Mask met_only_glass;
     Mask is_sharp;   ///< it has scattered only narrowly since that surface, so gloss gathers it
     Float survival;  ///< over its brightness
+    Int crossings;   ///< of panes, if that is all that it has met since the map
     Deposits kept;
 } PhotonWalker;
 
@@ -77,9 +79,15 @@ INLINE BsdfSample photon_on_vertex(const Scene* scene, MapTexels map, PhotonWalk
     const Vec3 to_light = negate(path->ray.direction);
     const Mask passes = passes_straight(&next.onwards), is_first = !walker->has_scattered & !passes;
     if (any_lane(lanes & is_first)) land(scene, walker, path, vertex, next.camera_pdf, is_first);
-    const Float of_camera =
-        camera_weight(walker->rate * merge_area(scene, surface), walker->light_pdf, walker->bsdf_pdf);
     const Mask rough = bsdf_is_rough(&vertex->bsdf), on_catcher = vertex->bsdf.kind == MATERIAL_CATCHER;
+    const Mask is_behind_panes = crosses_panes(scene) ? lanes & rough & (walker->crossings > 0) : NO_LANES;
+    const Float rate = any_lane(is_behind_panes) ? walker->rate * (is_behind_panes ? rate_through_panes(scene, map, to_light) : 1.0f) : walker->rate;
+    // No shadow ray leaves a narrow scattering.
+    const Mask has_new_rate = is_behind_panes & (scattering_width(next.camera_pdf) != WIDTH_NARROW);
+    walker->rate = has_new_rate ? rate : walker->rate;
+    if (crosses_panes(scene))
+        walker->crossings = count_crossing(scene, walker->crossings, surface->shape, &next.onwards, next.camera_pdf);
+    const Float of_camera = camera_weight(rate * merge_area(scene, surface), walker->light_pdf, walker->bsdf_pdf);
     const Mask stays =
         walker->has_scattered & (rough | (USES(scene, CAUGHT_GLASS) ? on_catcher & walker->met_only_glass : NO_LANES));
     if (any_lane(stays)) {
@@ -102,7 +110,10 @@ INLINE BsdfSample photon_on_vertex(const Scene* scene, MapTexels map, PhotonWalk
     const Mask is_wall = USES(scene, CLEAR_WALLS)
                              ? is_clear_wall(vertex->material) & (scattering_width(next.camera_pdf) == WIDTH_NARROW)
                              : NO_LANES;
-    walker->survival = rough & !is_wall ? (is_first ? 4.0f * (1.0f - of_camera) + 0.02f : 1.0f) : INFINITY;
+    walker->survival =
+        rough & !is_wall
+            ? (is_first | has_new_rate ? 4.0f * (1.0f - of_camera) + 0.02f : 1.0f)
+            : INFINITY;
 
     BsdfSample sample = next.onwards;
     sample.pdf = next.camera_pdf;  // so that it changes its wavelength where a path from the camera would
@@ -112,9 +123,9 @@ INLINE BsdfSample photon_on_vertex(const Scene* scene, MapTexels map, PhotonWalk
 }
 
 /// Roulette keeps photons about equally bright.
-INLINE Mask photon_goes_on(PhotonWalker* walker, Path* path, Mask lanes) {
+INLINE Mask photon_goes_on(const Scene* scene, PhotonWalker* walker, Path* path, Mask lanes) {
     return lanes & survives(path, lesser(largest(path->throughput) / walker->first_flux * walker->survival, 1.0f),
-                            bits_for(path, DIMENSION_ROULETTE));
+                            unit_float(bits_for(path, DIMENSION_ROULETTE)));
 }
 
 DEFINE_WALK(photon, PhotonWalker)
@@ -126,6 +137,7 @@ INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sam
         .met_only_glass = ALL_LANES};
     const Mask lit = launch_photons(scene, map, &path, walker.aim, &walker.emission);
     walker.is_sharp = has_dome(scene) ? walker.emission.kind != LIGHT_MAP : ALL_LANES;  // see `merge_rate_for`
+    walker.crossings = walker.emission.kind == LIGHT_MAP ? (Int)0 : (Int)NOT_ONLY_CROSSED;
     walker.first_flux = largest(path.throughput);
     if (uses_volumes(scene)) path.medium.stack = stack_around(scene, path.ray, lit & !walker.emission.distant);
     photon_walk(scene, map, &walker, &path, lit, scene->settings->max_bounces);

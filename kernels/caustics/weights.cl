@@ -9,6 +9,7 @@
 #pragma once
 #include "environment/dome.cl"
 #include "integrator/backdrop.cl"
+#include "light/map.cl"
 #include "material/width.cl"
 
 /// The size of a pixel at a point. It does not know of mirrors and lenses between, so that a photon can know it too.
@@ -73,11 +74,24 @@ INLINE Float weight_against_photons(const Scene* scene, const Path* path, int ki
                          bsdf_pdf);
 }
 
+/// A factor on the rate of a path that ends by crossing panes, which it entered along `direction`. Where the map is
+/// bright that way, shadow rays find the path too.
+REUSED Float rate_through_panes(const Scene* scene, MapTexels map, Vec3 direction) {
+    constant Environment* environment = &scene->settings->environment;
+    const Float level = luminance(environment_radiance(environment, map, direction)) / environment->intensity;
+    return 1.0f / (1.0f + 2.0f * PI * bright_pdf(scene, (MapLight){.excess = level - environment->importance_floor}));
+}
+
 /// A photon carries its weight for a wide scattering, which leaves the camera `of_camera`. This corrects it for one of
 /// medium width.
 INLINE Float narrow_correction(Float of_camera, Float pdf) {
     const Float narrowed = square(relative_width(pdf));
     return narrowed / (of_camera + (1.0f - of_camera) * narrowed);
+}
+
+/// The end at x for a path that goes on from `surface` with `pdf`, and not to the backdrop.
+INLINE Float merge_area_after(const Scene* scene, const Path* path, const Surface* surface, Float pdf) {
+    return path->is_spread ? path->merge_area : merge_area(scene, surface) * relative_width(pdf);
 }
 
 /// Notes the two ends for a path from the camera that scatters with `sample`.
@@ -89,7 +103,7 @@ INLINE void note_merge_ends(const Scene* scene, Path* path, const Vertex* vertex
     const Int width = scattering_width(sample->pdf);
     path->merges_map = path->is_spread;
     const Float area =
-        looks_through(scene, path, vertex, sample) ? 0.0f : merge_area(scene, surface) * relative_width(sample->pdf);
+        looks_through(scene, path, vertex, sample) ? 0.0f : merge_area_after(scene, path, surface, sample->pdf);
     path->merge_area = path->is_spread | (width == WIDTH_NARROW) ? path->merge_area : area;
     path->leaves_glints &= width == WIDTH_NARROW;
 }

@@ -7,7 +7,8 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
     constant Settings* settings = scene.settings;
     Worklist work = first_tasks(film, launch, settings, work_item);
     Path path = {.bounces = 0};
-    PathWalker walker = {0};
+    Branches branches = {.count = 0};
+    PathWalker walker = {.trial.cell = NO_TRIAL, .branches = &branches};
     Hit hit = no_hit();
 
     // A lane is idle, or in flight with a ray to trace, or landed with a hit to shade, or ended with a sample to
@@ -34,8 +35,15 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             landed |= arrived;
             ended |= in_flight & !arrived;
         }
-        if (any_lane(ended))
+        if (USES(&scene, GUIDING) && any_lane(ended)) {
+            const Mask resumed = resume_branches(&branches, &path, &hit, ended);
+            landed |= resumed;
+            ended &= !resumed;
+        }
+        if (any_lane(ended)) {
+            if (is_learning(&scene)) end_trials(&scene, &walker.trial, luminance(path.radiance), NO_LANES, ended);
             record_samples(&work, film, launch, settings, ended, clamped_sample(&scene, path.radiance), path.alpha);
+        }
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
             in_flight = path_scatter(&scene, map, &walker, &path, hit, landed, settings->max_bounces);
@@ -47,9 +55,12 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
 
 /// Adds a launch's samples to the film.
 kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, global uint* sample_counts,
-                        global const uint* unfinished, global const float4* caustics, global float4* light_sums) {
+                        global const uint* unfinished, global const float4* caustics, global float4* light_sums,
+                        global uint* notes, global CellTally* cell_tallies) {
     Scene scene = SCENE_FROM_PARAMETERS;
     scene.light_sums = light_sums;
     scene.light_groups = launch.light_groups;
+    scene.notes = notes;
+    scene.cell_tallies = cell_tallies;
     trace_tasks(scene, map, (Film){tallies, sample_counts, unfinished, caustics}, launch, get_global_id(0));
 }

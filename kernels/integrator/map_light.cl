@@ -1,16 +1,7 @@
-// Next-event estimation for the map: asks it for a direction, and looks whether the surface sees it.
+// Next-event estimation for the map: picks the directions of a vertex's shadow rays, with a guide or without.
 #pragma once
-#include "catcher/shadow.cl"
-#include "caustics/weights.cl"
-#include "integrator/media.cl"
-#include "light/map.cl"
-#include "sampling/mis.cl"
-
-/// Through a tree a shadow ray costs far more than a look at the map, so it is spent on the best of several directions
-/// (Talbot et al., "Importance Resampling for Global Illumination", 2005).
-#define MOST_CANDIDATES (HAS_TREE ? 4 : 1)
-
-INLINE int map_candidates(const Scene* scene) { return USES(scene, TREE) ? MOST_CANDIDATES : 1; }
+#include "guiding/learning.cl"
+#include "integrator/map_ray.cl"
 
 typedef struct {
     Facing facing;
@@ -29,37 +20,6 @@ INLINE void choose_map_slots(const Scene* scene, const Path* path, const Vertex*
         choice->slots[i] = pick_slot(scene->map_tables, map_slots(scene), choice->facing,
                                      map_candidates(scene) == 1 ? u : place, choice->bits[i]);
     }
-}
-
-/// That of the BSDF's own sample.
-INLINE Float map_mis_weight(const Scene* scene, Float bsdf_pdf, Float map_pdf) {
-    return balance_heuristic(bsdf_pdf, map_candidates(scene) * map_pdf);
-}
-
-/// Light that arrives unless something is in the way.
-typedef struct {
-    Vec3 direction;
-    Vec3 light;
-    Float against_photons;  ///< a further weight, where it does not come through a shadow catcher
-    TexelAddress texel;
-} Candidate;
-
-REUSED Candidate map_candidate(const Scene* scene, MapTexels map, const Path* path, const Vertex* vertex, Facing facing,
-                               MapSample sample) {
-    constant Environment* environment = &scene->settings->environment;
-    const Vec3 to_light = to_frame(vertex->frame, sample.direction);
-    const BsdfEval eval = bsdf_evaluate(&vertex->bsdf, to_light);
-    const LightSample light = map_sample_from(scene, map, receiver_at(vertex), facing, sample, 0);
-    const Float against_photons = weight_against_photons(scene, path, LIGHT_MAP, light.photon_pdf, eval.pdf);
-    const Float weight = (1.0f - map_mis_weight(scene, eval.pdf, light.pdf)) *
-                         (USES(scene, CATCHER) ? (Float)1.0f : against_photons) *
-                         lit_fraction(scene, path, vertex, to_light, eval);
-    const Vec3 scattered = multiply(eval.value, scale(light.radiance, weight * sample.solid_angle));
-    // The BSDF's own sample alone finds a sharp image of the map, and the floor of a dome.
-    Mask counts = (eval.pdf > 0.0f) & !is_sharp(environment, eval.pdf);
-    if (has_dome(scene))
-        counts &= path->is_spread | (scattering_width(eval.pdf) == WIDTH_WIDE) | (sample.direction.y >= 0.0f);
-    return (Candidate){sample.direction, choose(counts, scattered, grey(0.0f)), against_photons, sample.texel};
 }
 
 /// Keeps about `rays` candidates, the brighter the likelier, and scales them to stand for the mean of all. Returns a
@@ -107,31 +67,32 @@ INLINE void add_map_light(const Scene* scene, MapTexels map, Path* path, const V
     }
     Candidate candidates[MOST_CANDIDATES];
     for (int i = 0; i < map_candidates(scene); ++i)
-        candidates[i] = map_candidate(scene, map, path, vertex, choice->facing, samples[i]);
+        candidates[i] = map_candidate(scene, map, path, vertex, choice->facing, 0, samples[i]);
     // Most of a mesh's noise is in the direct light on the first rough surface, so that traces all but the faintest.
     const Float rays = path->is_spread ? 1.0f : (Float)(USES(scene, MESHES) ? 5.0f : 1.0f);
     const bool is_single = map_candidates(scene) == 1;
     Int kept = is_single ? (largest(candidates[0].light) > 0.0f ? (Int)1 : 0) : thin_out(candidates, rays, u);
     for (; any_lane(kept != 0); kept &= kept - 1) {
         const Candidate next = is_single ? candidates[0] : first_of_kept(candidates, kept);
-        LightSample sample = {
-            leave_towards(&vertex->surface, next.direction, alpha_seed_for(path, DIMENSION_SHADOW_ALPHA)), next.light,
-            .most_walls = bounces_left(scene, path)};
-        pass_outranked(vertex, &sample.ray);
-        Mask seen = map_is_seen(scene, &sample, kept != 0);
-        if (USES(scene, CATCHER)) {
-            // A catcher shows the map, darkened by its shadow.
-            const Mask caught = (kept != 0) & !seen & is_catcher(scene, sample.hit);
-            Vec3 left = grey(next.against_photons);
-            if (any_lane(caught)) {
-                const Shadow shadow =
-                    shadow_at(scene, map, path->sampler, path->bounces + 1, sample.ray, sample.hit, NO_LANES, caught);
-                left = choose(caught, subtract(grey(1.0f), shadow.share), left);
-            }
-            sample.radiance = multiply(sample.radiance, left);
-            seen |= caught;
-        }
-        add_light(scene, path, seen, source_in_texel(next.texel), carried(path, sample.radiance));
+        add_if_seen(scene, map, path, vertex, &next, kept != 0);
         if (is_single) break;
+    }
+}
+
+/// In place of that: as many rays as the guide asks for, evenly spaced among its tickets.
+INLINE void add_guided_map_light(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex,
+                                 const Guidance* guidance) {
+    Float u = pair_for(path, DIMENSION_JITTER).x;
+    UInt bits = bits_for(path, DIMENSION_JITTER);
+    const Mask rough = bsdf_is_rough(&vertex->bsdf);
+    for (Mask lanes; lanes = rough & (u < guidance->shadow_rays), any_lane(lanes); u += 1.0f) {
+        Int bin;
+        const MapSample sample = guided_map_sample(scene, guidance, u / guidance->shadow_rays, bits, &bin);
+        const Candidate candidate = map_candidate(scene, map, path, vertex, (Facing){0}, guidance, sample);
+        const Mask is_lit = lanes & (largest(candidate.light) > 0.0f);
+        const Float seen = any_lane(is_lit) ? add_if_seen(scene, map, path, vertex, &candidate, is_lit) : 0.0f;
+        if (is_learning(scene))
+            tally_sight(scene, guidance->place, bin, seen * dot3(sample.direction, vertex->frame.normal), lanes);
+        bits = hash(bits);
     }
 }

@@ -1,19 +1,26 @@
 // The walker that lights the picture. entry/path.cl takes its steps in a loop that keeps the lanes busy.
 #pragma once
 #include "catcher/catcher.cl"
-#include "caustics/glint.cl"
 #include "integrator/direct_light.cl"
+#include "integrator/escape.cl"
 #include "integrator/map_light.cl"
 #include "integrator/step.cl"
 
 /// Earlier or brighter paths carry too much of the picture, its caustics above all, to be gambled with.
 #define BOUNCES_BEFORE_ROULETTE 2
 #define ROULETTE_BRIGHTNESS 0.25f
+/// A path that has been guided may be dim because it is on its way to something bright.
+#define GUIDED_ROULETTE_BRIGHTNESS (1.0f / 64)
 
-/// What a bounced ray needs if it escapes.
 typedef struct {
-    Vec4 facing_weight;  ///< with which the map was sampled where the ray left
-    TexelAddress texel;  ///< that it reads, unless it is sharp
+    Departure left;
+
+    // With a guide:
+    Float pixel_light;
+    Float survival;  ///< at the latest vertex; 0 where the guide cannot tell
+    Float roulette;  ///< a stratified number for that
+    Trial trial;
+    Branches* branches;
 } PathWalker;
 
 /// Gives new paths what was found apart from them.
@@ -26,39 +33,6 @@ INLINE void begin_with_caustics(const Scene* scene, Path* path, Mask lanes, Vec2
     const Int bits = bits_as_int(caustics.w);
     path->leaves_glints |= lanes & ((bits >> glint_cell(in_pixel) & 1) != 0);
     if (USES(scene, CAUGHT_GLASS)) path->alpha -= lanes ? bits_as_float(bits & ~GLINT_CELL_BITS) : 0.0f;
-}
-
-/// What a ray finds in the map, with its MIS weight. No photon comes through a catcher, and no glint is looked for
-/// there, so only a ray that has `escaped` leaves any light to those.
-REUSED Vec3 light_of_map(const Scene* scene, MapTexels map, const PathWalker* walker, const Path* path, Mask lanes,
-                         bool escaped, LightSource* source) {
-    constant Environment* environment = &scene->settings->environment;
-    const bool shares = USES(scene, CAUSTICS) && escaped;
-    // Photons are weighed texel by texel, so a ray that they bear on must read a single one.
-    const Mask narrow = is_sharp(environment, path->pdf);
-    const Mask on_floor = has_dome(scene) ? !path->is_spread & (path->ray.direction.y < 0.0f) : NO_LANES;
-    const Mask sharp =
-                   lanes & (narrow | on_floor) & (shares ? merge_rate_for(scene, path, LIGHT_MAP) == 0.0f : ALL_LANES),
-               blurred = lanes & !sharp;
-    *source = (LightSource){(Int)GROUP_OF_MAP, sharp, grey(1.0f), walker->texel};
-    Vec3 found = grey(0.0f);
-    if (any_lane(sharp)) {
-        // The other lanes all look one way, lest they wait for texels that nobody wants.
-        source->direction = choose(sharp, direction_in_map(scene, path->ray, !path->is_spread), grey(1.0f));
-        const Vec3 radiance = sharp_radiance(scene, map, source->direction);
-        const Mask is_glint = shares ? path->leaves_glints & narrow & is_bright(scene, radiance) : NO_LANES;
-        found = choose(is_glint, found, radiance);
-    }
-    if (any_lane(blurred)) {
-        const Arrival arrival = {path->ray, .facing_weight = walker->facing_weight, .texel = walker->texel};
-        const MapLight light = texel_light(environment, map, walker->texel);
-        Float weight = map_mis_weight(scene, path->pdf, map_pdf(scene, map, arrival));
-        if (shares)
-            weight = (narrow ? 1.0f : weight) *
-                     weight_against_photons(scene, path, LIGHT_MAP, bright_pdf(scene, light), path->pdf);
-        found = choose(blurred, scale(light.radiance, weight), found);
-    }
-    return found;
 }
 
 INLINE void add_emission(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex, Mask lanes) {
@@ -86,7 +60,7 @@ INLINE Mask catch_shadow(const Scene* scene, MapTexels map, const PathWalker* wa
     const Mask hidden = lanes & map_is_hidden(scene, path), shown = lanes & !hidden;
     end_in_backdrop(scene, path, hidden, shadow.share);
     LightSource source;
-    const Vec3 behind = light_of_map(scene, map, walker, path, shown, false, &source);
+    const Vec3 behind = light_of_map(scene, map, &walker->left, path, shown, false, &source);
     add_light(scene, path, shown, source, carried(path, multiply(behind, subtract(grey(1.0f), shadow.share))));
     const Mask onwards = lanes & follows_glass(scene, path) & shadow.meets_glass;
     if (any_lane(onwards)) begin_at_catcher(scene, map, path, &shadow, onwards);
@@ -98,8 +72,9 @@ INLINE Mask path_on_hit(const Scene* scene, MapTexels map, PathWalker* walker, P
                shown = escaped & !hidden;
     end_in_backdrop(scene, path, escaped & hidden, grey(0.0f));
     LightSource source;
-    const Vec3 light = light_of_map(scene, map, walker, path, shown, true, &source);
+    const Vec3 light = light_of_map(scene, map, &walker->left, path, shown, true, &source);
     add_light(scene, path, shown, source, carried(path, light));
+    if (is_learning(scene)) end_trials(scene, &walker->trial, luminance(path->radiance), ALL_LANES, escaped);
     return lanes & !escaped;
 }
 
@@ -113,6 +88,8 @@ INLINE void resume_past_wall(Path* path, const Path* before, Mask lanes) {
 
 INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* walker, Path* path,
                                  const Vertex* vertex, Mask lanes) {
+    Guidance guidance;
+    if (USES(scene, GUIDING)) guidance = guidance_at(scene, path, vertex, &walker->pixel_light, walker->branches);
     const Int kind = material_kind(vertex->material);
     if (USES(scene, UNLIT))
         add_light(scene, path, lanes & is_unlit(kind), source_in_group(GROUP_OF_OTHERS),
@@ -124,28 +101,36 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
 
     const Vec2 choices = pair_for(path, DIMENSION_LIGHT_AND_LOBE);
     MapChoice map_choice;
-    choose_map_slots(scene, path, vertex, choices.x, &map_choice);
-    BsdfSample sample = sample_vertex(path, vertex, choices.y);
+    BsdfSample sample;
+    if (USES(scene, GUIDING)) {
+        walker->roulette = choices.x;
+        walker->survival = guidance.is_wide ? guidance.survival : 0.0f;
+        sample = guided_sample(scene, path, vertex, &guidance, choices.y);
+    } else {
+        choose_map_slots(scene, path, vertex, choices.x, &map_choice);
+        sample = sample_vertex(path, vertex, choices.y);
+    }
+    const Float light_so_far = is_learning(scene) ? take_light(path, guidance.is_wide) : 0.0f;
+
     const Path before = *path;
     const bool any_rough = any_lane(bsdf_is_rough(&vertex->bsdf));
     if (USES(scene, CAUGHT_GLASS)) meet_glass(path, vertex);
     if (USES(scene, CAUSTICS)) note_merge_ends(scene, path, vertex, &sample);
-    if (any_rough || (USES(scene, CAUSTICS) && any_lane(path->merge_rate > 0.0f))) {
-        // Most bounced rays escape, so their texels are sent for now and arrive while the lights are sampled.
-        walker->texel = random_texel(&scene->settings->environment, from_frame(vertex->frame, sample.light),
-                                     bits_for(path, DIMENSION_BLUR));
-        send_for_texel(map, walker->texel);
-    }
+    if (crosses_panes(scene))
+        path->crossings = count_crossing(scene, path->crossings, vertex->hit.shape, &sample, sample.pdf);
+    if (any_rough || (USES(scene, CAUSTICS) && any_lane(path->merge_rate > 0.0f)) ||
+        (crosses_panes(scene) && any_lane(path->crossings > 0)))
+        choose_texel(scene, map, &walker->left, path, vertex, &sample);
     if (any_rough) {
-        const Mask passes = passes_straight(&sample);
-        const Vec4 kept = walker->facing_weight, own = map_choice.facing.weight;
-        if (scene->settings->environment.sampled_rows != 0)
-            walker->facing_weight = (Vec4){passes ? kept.x : own.x, passes ? kept.y : own.y, passes ? kept.z : own.z,
-                                           passes ? kept.w : own.w};
-        add_map_light(scene, map, path, vertex, &map_choice, choices.y);
+        if (USES(scene, GUIDING))
+            add_guided_map_light(scene, map, path, vertex, &guidance);
+        else
+            add_map_light(scene, map, path, vertex, &map_choice, choices.y);
         add_local_lights(scene, map, path, vertex);
-        resume_past_wall(path, &before, passes);
+        resume_past_wall(path, &before, passes_straight(&sample));
+        note_departure(scene, map, &walker->left, path, vertex, &sample, &map_choice.facing, &guidance);
     }
+    if (is_learning(scene)) learn_at_vertex(scene, &walker->trial, path, vertex, &guidance, &sample, light_so_far);
     if (USES(scene, CAUGHT_GLASS)) {
         sample.weight = choose(leaves_catcher, grey(1.0f), sample.weight);
         path->catching = leaves_catcher ? STRAIGHT_FROM_CATCHER : path->catching;
@@ -154,12 +139,18 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
     return sample;
 }
 
-INLINE Mask path_goes_on(PathWalker* walker, Path* path, Mask lanes) {
-    const Float brightness = largest(path->throughput);
-    const Mask at_risk = (path->bounces >= BOUNCES_BEFORE_ROULETTE) & (brightness < ROULETTE_BRIGHTNESS);
-    if (!any_lane(at_risk)) return lanes;
-    return lanes & survives(path, at_risk ? brightness * (1.0f / ROULETTE_BRIGHTNESS) : 1.0f,
-                            bits_for(path, DIMENSION_ROULETTE));
+INLINE Mask path_goes_on(const Scene* scene, PathWalker* walker, Path* path, Mask lanes) {
+    const Mask was_guided = USES(scene, GUIDING) ? path->is_spread : NO_LANES;
+    const Float brightness = largest(path->throughput) * (was_guided ? (Float)(1.0f / GUIDED_ROULETTE_BRIGHTNESS) : 1.0f / ROULETTE_BRIGHTNESS);
+    Float probability = path->bounces >= BOUNCES_BEFORE_ROULETTE ? lesser(brightness, 1.0f) : 1.0f;
+    if (crosses_panes(scene)) probability = path->crossings > 0 ? 1.0f : probability;  // it is all but in the map
+    const Mask is_judged = USES(scene, GUIDING) ? walker->survival > 0.0f : NO_LANES;
+    probability = is_judged ? walker->survival : probability;
+    if (!any_lane(probability < 1.0f)) return lanes;
+    const Mask survivors = survives(path, probability, USES(scene, GUIDING) ? walker->roulette : unit_float(bits_for(path, DIMENSION_ROULETTE)));
+    // A bounce that is not made says nothing of its direction.
+    if (is_learning(scene)) walker->trial.cell = is_judged & lanes & !survivors ? NO_TRIAL : walker->trial.cell;
+    return lanes & survivors;
 }
 
 DEFINE_WALK(path, PathWalker)

@@ -32,6 +32,8 @@ enum { NOT_CAUGHT, STRAIGHT_FROM_CATCHER, THROUGH_GLASS };
     MEMBER(Mask, merges_map, HAS_CAUSTICS&& HAS_DOME, NO_LANES)                                                  \
     /* Glints are searched for apart in its part of the pixel, and it has only scattered narrowly. */            \
     MEMBER(Mask, leaves_glints, HAS_CAUSTICS, NO_LANES)                                                          \
+    /* Of panes, since a scattering that was not narrow; -1 if it has done anything else since. */               \
+    MEMBER(Int, crossings, HAS_PANES, -1)                                                                        \
     MEMBER(Int, catching, HAS_CAUGHT_GLASS, NOT_CAUGHT)                                                          \
     /* What the light that it brings to its catcher is multiplied by, and whether that uncovers the backdrop. */ \
     MEMBER(Vec3, caught_worth, HAS_CAUGHT_GLASS, grey(1.0f))                                                     \
@@ -60,8 +62,10 @@ INLINE void restart_Medium(Medium* member, Mask lanes, Medium start) {
     restart_Float(&member->wavelength, lanes, start.wavelength);
 }
 
-/// Gives `lanes` a new path along a ray from the camera. The other lanes' sampler must be what it was.
+/// Gives `lanes` a new path along a ray from the camera. The other lanes' sampler must be what it was, unless
+/// paths are split.
 INLINE void restart_path(const Scene* scene, Path* path, Mask lanes, Sampler sampler, Ray ray) {
+    if (HAS_GUIDING) sampler.stream = lanes ? sampler.stream : path->sampler.stream;
     path->sampler = sampler;
     restart_Vec3(&path->ray.origin, lanes, ray.origin);
     restart_Vec3(&path->ray.direction, lanes, ray.direction);

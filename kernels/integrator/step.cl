@@ -8,7 +8,7 @@
 //       The rays of `lanes` have ended, on a surface or in the map. Returns the lanes that are to meet their surface.
 //   BsdfSample name_on_vertex(scene, map, walker, path, vertex, lanes)
 //       Does the walker's work at a surface, and returns the way on.
-//   Mask name_goes_on(walker, path, lanes)
+//   Mask name_goes_on(scene, walker, path, lanes)
 //       Which of `lanes` are worth following, now that they have departed.
 //
 //   integrator/path.cl            lights the picture
@@ -56,9 +56,9 @@ REUSED void depart(const Scene* scene, Path* path, const Vertex* vertex, const B
 }
 
 /// Russian roulette: ends paths at random, and brightens the survivors to make up for them.
-INLINE Mask survives(Path* path, Float probability, UInt bits) {
+INLINE Mask survives(Path* path, Float probability, Float chance) {
     path->throughput = scale(path->throughput, 1.0f / probability);
-    return unit_float(bits) < probability;
+    return chance < probability;
 }
 
 /// A path that loses no light, as in a white room, must end too. Beyond a length that few reach, its chance to get
@@ -67,7 +67,7 @@ INLINE Mask outlasts(Path* path, Mask lanes) {
     const Mask is_long = path->bounces >= (path->is_spread ? (Int)32 : (Int)128);
     if (!any_lane(lanes & is_long)) return lanes;
     const Float bounces = to_float(path->bounces), probability = is_long ? square(bounces / (bounces + 1.0f)) : 1.0f;
-    return lanes & survives(path, probability, hash(bits_for(path, DIMENSION_ROULETTE)));
+    return lanes & survives(path, probability, unit_float(hash(bits_for(path, DIMENSION_ROULETTE))));
 }
 
 /// `name_travel` is the first half of a step, and returns the lanes that have a `hit` for the second. `name_scatter`
@@ -86,7 +86,7 @@ INLINE Mask outlasts(Path* path, Mask lanes) {
         meet(scene, path, hit, lanes, max_bounces, &material, &vertex);                                              \
         const BsdfSample sample = name##_on_vertex(scene, map, walker, path, &vertex, lanes);                        \
         depart(scene, path, &vertex, &sample);                                                                       \
-        lanes = outlasts(path, name##_goes_on(walker, path, vertex.scatters & (largest(path->throughput) > 0.0f)));  \
+        lanes = outlasts(path, name##_goes_on(scene, walker, path, vertex.scatters & (largest(path->throughput) > 0.0f)));  \
         path->bounces += 1;                                                                                          \
         return lanes;                                                                                                \
     }                                                                                                                \

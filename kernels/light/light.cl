@@ -45,6 +45,7 @@ typedef struct {
     Hit hit;               ///< the first that is no clear wall
     Vec3 passed;           ///< by those before it
     Float first_distance;  ///< of any surface
+    Int walls;             ///< that it passed
 } Sight;
 
 /// A ray at its end.

@@ -38,7 +38,8 @@ INLINE LightSample map_sample(const Scene* scene, MapTexels map, Receiver receiv
 }
 
 INLINE Mask map_is_seen(const Scene* scene, LightSample* sample, Mask lanes) {
-    if (!USES(scene, CLEAR_WALLS) && !USES(scene, CATCHER)) return lanes & !is_blocked(scene, sample->ray, lanes);
+    if (!USES(scene, CLEAR_WALLS) && !USES(scene, CATCHER) && !crosses_panes(scene))
+        return lanes & !is_blocked(scene, sample->ray, lanes);
     return lanes & (trace_sample(scene, sample, FAR_AWAY, lanes).shape == NO_SHAPE);
 }
 

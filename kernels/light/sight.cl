@@ -2,6 +2,9 @@
 #pragma once
 #include "integrator/vertex.cl"
 
+/// Whether shadow rays for the map go on through glass (light/panes.cl).
+INLINE bool crosses_panes(const Scene* scene) { return USES(scene, PANES) && scene->settings->crosses_panes; }
+
 /// By its constants alone. Its textures may still say otherwise.
 INLINE Mask may_be_clear_wall(const Scene* scene, Hit hit) {
     if (!USES(scene, CLEAR_WALLS)) return NO_LANES;
@@ -28,6 +31,7 @@ KERNEL_BODY Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most
         find_vertex(scene, ray, &air, hit, lanes, lanes, &material, &wall);
         lanes &= largest(wall.bsdf.pbr.clear_wall.passed) > 0.0f;
         sight.passed = choose(lanes, multiply(sight.passed, wall.bsdf.pbr.clear_wall.passed), sight.passed);
+        sight.walls += lanes ? (Int)1 : (Int)0;
         const Int holder = ray.holder;
         ray = leave_surface(&wall.surface, ray.direction, ALL_LANES, ray.alpha_seed);
         ray.holder = holder;
@@ -45,5 +49,6 @@ INLINE Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most_wall
 INLINE Hit trace_sample(const Scene* scene, LightSample* sample, Float limit, Mask lanes) {
     const Sight sight = sight_along(scene, sample->ray, limit, sample->most_walls, lanes);
     sample->radiance = multiply(sample->radiance, sight.passed);
+    sample->most_walls -= sight.walls;
     return sample->hit = sight.hit;
 }

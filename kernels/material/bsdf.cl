@@ -66,6 +66,29 @@ INLINE Mask bsdf_is_clear(const Bsdf* bsdf) {
            ((bsdf->kind == MATERIAL_PBR) & pbr_layers_with(&bsdf->pbr, ASKED, LOBE_TRANSMITS));
 }
 
+/// Roughly, what becomes of light.
+typedef struct {
+    Vec3 albedo;
+    Float wide_share;  ///< of the samples: those of lobes that show no image. 0 if anything can be seen through it
+} Scattering;
+
+INLINE Scattering bsdf_scattering(const Bsdf* bsdf) {
+    const Mask is_diffuse = bsdf->kind == MATERIAL_DIFFUSE, is_pbr = bsdf->kind == MATERIAL_PBR;
+    const Scattering single = {choose(is_diffuse, bsdf->diffuse.color, grey(1.0f)), is_diffuse ? (Float)1.0f : 0.0f};
+    if (!is_needed(HAS_PBR, is_pbr)) return single;
+    const Pbr* pbr = &bsdf->pbr;
+    Scattering layers = {grey(0.0f), (Float)0.0f};
+#define ADD_SCATTERING(name, Lobe, feature) \
+    if (HAS_LAYER(pbr, feature)) { \
+        const LobeTraits traits = name##_traits(pbr->name); \
+        const Float wide = traits.flags & LOBE_DIFFUSE ? (Float)1.0f : clamped(2.0f * traits.alpha - 0.2f, 0.0f, 1.0f); \
+        layers = (Scattering){add(layers.albedo, traits.albedo), layers.wide_share + wide * pbr->name##_probability}; \
+    }
+    PBR_LOBES(ADD_SCATTERING)
+    return (Scattering){choose(is_pbr, layers.albedo, single.albedo),
+                        is_pbr & !bsdf_is_clear(bsdf) ? layers.wide_share : single.wide_share};
+}
+
 REUSED BsdfEval bsdf_evaluate(const Bsdf* bsdf, Vec3 light) {
     BsdfEval eval = zero_eval();
 #define EVALUATE_SINGLE(name, Lobe, built, lobe_kind)                                                  \

@@ -4,6 +4,7 @@
 #include "math/lanes.cl"
 
 #define PI 3.14159265359f
+#define BELOW_ONE 0x1.fffffep-1f
 
 /// Both give `b` if `a` is NaN.
 INLINE Float lesser(Float a, Float b) { return a < b ? a : b; }

@@ -39,6 +39,12 @@ INLINE Float luminance(Vec3 rgb) { return 0.2126f * rgb.x + 0.7152f * rgb.y + 0.
 /// `mask ? a : b`
 INLINE Vec3 choose(Mask mask, Vec3 a, Vec3 b) { return vec3(mask ? a.x : b.x, mask ? a.y : b.y, mask ? a.z : b.z); }
 
+/// a / b, or `fallback` in the components where b is 0.
+INLINE Vec3 divided_or(Vec3 a, Vec3 b, Vec3 fallback) {
+    return vec3(b.x > 0.0f ? a.x / b.x : fallback.x, b.y > 0.0f ? a.y / b.y : fallback.y,
+                b.z > 0.0f ? a.z / b.z : fallback.z);
+}
+
 /// Both `direction` and the result point away from the surface.
 INLINE Vec3 reflect(Vec3 direction, Vec3 normal) {
     return add_scaled(negate(direction), normal, 2.0f * dot3(direction, normal));

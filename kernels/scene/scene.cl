@@ -23,6 +23,8 @@ typedef struct {
     FeatureSet features;
     global float4* light_sums;  ///< where this launch sorts light into its groups (light/groups.cl)
     int light_groups;
+    global uint* notes;  ///< and where it learns (guiding/learning.cl)
+    global CellTally* cell_tallies;
 } Scene;
 
 #define SCENE_PARAMETERS KERNEL_BUFFERS(AS_PARAMETER) constant Settings *settings, MapTexels map

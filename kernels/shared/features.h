@@ -62,4 +62,6 @@
     FEATURE(LIGHT_GROUPS, lighting)         \
     FEATURE(AREA_LIGHTS, lighting)          \
     FEATURE(PUNCTUAL_LIGHTS, lighting)      \
+    FEATURE(PANES, lighting)                \
+    FEATURE(GUIDING, lighting)              \
     FEATURE(CAUSTICS, lighting)

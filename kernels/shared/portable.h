@@ -12,6 +12,7 @@
     using uint = unsigned int;   \
     using ulong = std::uint64_t; \
     using uchar = unsigned char; \
+    using ushort = unsigned short; \
     using std::sqrt;
 #define SHARED_END }
 #define SHARED_FUNCTION inline

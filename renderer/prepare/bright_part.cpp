@@ -42,7 +42,8 @@ BrightPart find_bright_part(const Image& map, int rows) {
 
 std::vector<glm::vec4> slots_of(const BrightPart& part, const Image& map, int rows) {
     std::vector<glm::vec4> texels(kernel::BRIGHT_SLOTS);
-    std::ranges::transform(cut_into_slots(MapImportance(map, rows, part.floor), texels.size()), texels.begin(),
+    const MapImportance importance(map, rows, part.floor);
+    std::ranges::transform(cut_into_slots(importance, importance.all_cells(), texels.size()), texels.begin(),
                            &MapSlot::texels);
     return texels;
 }

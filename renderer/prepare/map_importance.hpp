@@ -26,6 +26,7 @@ public:
 
     float floor() const { return floor_; }
     glm::ivec2 texels() const { return {map_.width, map_.height}; }
+    glm::ivec2 texels_per_cell() const { return texels_per_cell_; }
     bool cells_are_texels() const { return cells_ == texels(); }
     CellRange all_cells() const { return {{0, 0}, cells_}; }
 

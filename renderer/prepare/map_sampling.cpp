@@ -84,7 +84,7 @@ MapSampling build_map_sampling(const Image& map, bool upper_half_only, std::size
     if (importance.moments(importance.all_cells()).x == 0) return sampling;
     sampling.sampled_rows = rows;
 
-    const std::vector<MapSlot> slots = cut_into_slots(importance, slot_count);
+    const std::vector<MapSlot> slots = cut_into_slots(importance, importance.all_cells(), slot_count);
     std::vector<glm::vec4> cones(slots.size());
     kernel::MapTables& tables = *sampling.tables;
     for (std::size_t i = 0; i < slots.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "prepare/irradiance.hpp"
+#include "prepare/map_bins.hpp"
 #include "prepare/map_sampling.hpp"
 
 namespace ibl {
@@ -55,6 +56,12 @@ const Memory& DeviceMap::bright_slots(Device& device, bool upper_half_only) {
     return kept ? *kept
                 : kept.emplace(device.upload(
                       slots_of(bright_part(upper_half_only), map_, rows_in_sight(map_, upper_half_only))));
+}
+
+const DeviceMap::Bins& DeviceMap::bins(Device& device) {
+    if (bins_) return *bins_;
+    const BinnedMap binned = cut_into_bins(map_);
+    return bins_.emplace(Bins{device.upload(std::span(binned.bins.get(), 1)), binned.texel_to_bin});
 }
 
 void DeviceMap::prepare_irradiance(Device& device) {

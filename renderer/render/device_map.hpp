@@ -39,6 +39,13 @@ public:
     const BrightPart& bright_part(bool upper_half_only);
     const Memory& bright_slots(Device& device, bool upper_half_only);
 
+    /// Likewise what only a guide needs.
+    struct Bins {
+        Memory tables;
+        glm::vec4 texel_to_bin{0};
+    };
+    const Bins& bins(Device& device);
+
     /// Likewise its irradiance, which only a shadow catcher needs.
     void prepare_irradiance(Device& device);
 
@@ -61,6 +68,7 @@ private:
     Memory plain_texels_;
     std::array<std::optional<Sampling>, 4>
         samplings_;  ///< of the whole map and of its upper half, coarse and then fine
+    std::optional<Bins> bins_;
     std::array<std::optional<BrightPart>, 2> bright_parts_;
     std::array<std::optional<Memory>, 2> bright_slots_;
 };

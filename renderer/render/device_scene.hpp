@@ -21,6 +21,13 @@ public:
         return {*device_, form_, features_, settings, std::move(buffers), limits_};
     }
 
+    DeviceScene with(Feature feature) const {
+        const Features features = Features(features_).add(feature);
+        kernel::Settings settings = settings_;
+        settings.features |= Features().add(feature).bits();
+        return {*device_, form_, features, settings, buffers_, limits_};
+    }
+
     DeviceScene built_as(Build build) const {
         DeviceScene copy = *this;
         copy.features_ = features_.built_as(build);

@@ -18,51 +18,30 @@ std::vector<Program> PathTracer::programs(const DeviceScene& scene) {
     return all;
 }
 
-PathTracer::PathTracer(const Stage& stage, const PixelRegion& region) : stage_(stage) {
-    if (stage.traces_photons()) caustics_.emplace(stage, region);
-    const Program program = path_program(scene().form(), scene().features());
-    trace_ = device().kernel(program, "trace_paths");
-    if (!device().note_use(program)) return;
-    // Some drivers finish a build only at the first launch.
-    const FilmBand one_pixel(device(), {.pixels = 1});
-    trace(one_pixel, 0, 0, {0, 1});
-    Image ignored{.width = 1, .height = 1, .rgb = {0, 0, 0}, .alpha = {0}};
-    one_pixel.develop(ignored);
-}
+PathTracer::PathTracer(const Stage& stage, const PixelRegion& region)
+    : stage_(stage),
+      caustics_(stage.traces_photons() ? std::optional<CausticTracer>(std::in_place, stage, region) : std::nullopt),
+      kernel_(scene()),
+      learner_(scene(), kernel_, stage) {}
 
 unsigned PathTracer::longest_pass(const FilmBand& film, unsigned first_sample) const {
-    const unsigned longest = std::bit_floor(static_cast<unsigned>(std::clamp<double>(
-        scene().launch_limits().samples_of_pixel, sample_groups, scene().has(Feature::TREE) ? 256 : 1024)));
+    const unsigned longest = std::min(
+        std::bit_floor(static_cast<unsigned>(std::clamp<double>(scene().launch_limits().samples_of_pixel, sample_groups,
+                                                                scene().has(Feature::TREE) ? 256 : 1024))),
+        learner_.samples_with_same_guide(first_sample));
     if (!caustics_) return longest;
     const unsigned lit = caustics_->sets_at_hand(film) << kernel::SET_SAMPLE_BITS;
     return std::min(longest, lit - first_sample % kernel::SAMPLES_IN_ROUND);
 }
 
 bool PathTracer::prepare_pass(FilmBand& film, SampleRange samples, const Observer& observer) {
-    return !caustics_ || caustics_->light(film, samples, observer);
+    return learner_.learn_for(samples.first, observer) && (!caustics_ || caustics_->light(film, samples, observer));
 }
 
-void PathTracer::trace(const DeviceScene& scene, const FilmBand& film, unsigned first_pixel, unsigned end_pixel,
-                       SampleRange samples) const {
-    const DeviceInfo& device = scene.device().info();
-    const auto group_bits = static_cast<unsigned>(std::bit_width(std::min(samples.count(), sample_groups)) - 1);
-    const std::size_t lanes = scene.lanes();
-    const std::size_t lane_tasks = (((std::size_t{end_pixel} - first_pixel) << group_bits) + lanes - 1) / lanes;
-    // The more tasks a lane has, the less of its time it waits for the others at the end. But every core needs work.
-    const bool takes_several = device.type == DeviceType::cpu && scene.launch_limits().samples_of_pixel > 1;
-    const std::size_t tasks_per_lane =
-        takes_several ? std::clamp<std::size_t>(lane_tasks / device.compute_units / 32, 1, 64) : 1;
-    kernel::Launch launch = film.launch_over_unfinished();
-    launch.first_pixel = first_pixel;
-    launch.end_pixel = end_pixel;
-    launch.first_sample = samples.first;
-    launch.end_sample = samples.end;
-    launch.group_bits = group_bits;
-    launch.tasks_per_lane = static_cast<unsigned>(tasks_per_lane);
-    const std::size_t items = std::max<std::size_t>((lane_tasks + tasks_per_lane - 1) / tasks_per_lane, 1);
-    scene.run(
-        trace_, items,
-        {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light, film.light_sums()});
+void PathTracer::trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const {
+    if (const Guide* guide = learner_.guide())
+        return guide->kernel().trace(guide->scene(), film, first_pixel, end_pixel, samples);
+    kernel_.trace(scene(), film, first_pixel, end_pixel, samples);
 }
 
 double PathTracer::seconds_for_one_sample(unsigned first_pixel, unsigned pixels) {

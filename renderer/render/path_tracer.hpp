@@ -3,6 +3,7 @@
 #include "image/sample_range.hpp"
 #include "render/caustic_tracer.hpp"
 #include "render/film_band.hpp"
+#include "render/learner.hpp"
 #include "render/stage.hpp"
 
 namespace ibl {
@@ -17,24 +18,19 @@ public:
     PathTracer(const Stage& stage, const PixelRegion& region);
 
     const DeviceScene& scene() const { return caustics_ ? caustics_->scene() : stage_.scene(); }
+    const PathKernel& kernel() const { return kernel_; }
     unsigned light_groups() const { return stage_.light_groups(); }
     Device& device() const { return scene().device(); }
 
     /// For a pass from `first_sample` on. A work-item traces a quarter of it in turn, and that alone must not make a
-    /// launch too long; nor may it need more photons than the film has room for.
+    /// launch too long; nor may it need more photons than the film has room for, or two guides.
     unsigned longest_pass(const FilmBand& film, unsigned first_sample) const;
 
     /// To be called before the launches of a pass. False if it was interrupted.
     bool prepare_pass(FilmBand& film, SampleRange samples, const Observer& observer);
 
-    /// One launch: adds `samples`, of which there are 1, 2, or 4 and more, to pixels [first_pixel, end_pixel).
-    void trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const {
-        trace(scene(), film, first_pixel, end_pixel, samples);
-    }
-
-    /// The same, for a copy of the scene with other settings.
-    void trace(const DeviceScene& scene, const FilmBand& film, unsigned first_pixel, unsigned end_pixel,
-               SampleRange samples) const;
+    /// One launch of that pass, as PathKernel's.
+    void trace(const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples) const;
 
     /// An estimate for a run of pixels, from timing spots all over it.
     double seconds_for_one_sample(unsigned first_pixel, unsigned pixels);
@@ -42,7 +38,8 @@ public:
 private:
     const Stage& stage_;
     std::optional<CausticTracer> caustics_;
-    Kernel trace_;
+    PathKernel kernel_;
+    Learner learner_;
 };
 
 }  // namespace ibl

@@ -70,8 +70,10 @@ kernel::PhotonSets photon_layout(const DeviceScene& scene) {
     const double enlarged = std::max(1.0, double{fewest_rows} / std::max(camera.height, camera.width / 4));
     const double width = camera.width * enlarged;
     const double height = camera.height * enlarged;
-    // A catcher shows a caustic on white, where its noise has nothing to hide in.
-    const double paths_for_each_pixel = scene.has(Feature::CAUGHT_GLASS) ? 1.2 : 0.4;
+    // A catcher shows a caustic on white, where its noise has nothing to hide in. Behind panes most photons end at
+    // once, since shadow rays find their light.
+    const bool crosses_panes = scene.has(Feature::PANES) && scene.settings().crosses_panes != 0;
+    const double paths_for_each_pixel = scene.has(Feature::CAUGHT_GLASS) || crosses_panes ? 1.2 : 0.4;
     const double paths = std::clamp<double>(width * height * paths_for_each_pixel, 1 << 12, most_paths_in_set);
     const auto bits_for = [](double pixels) {
         return static_cast<unsigned>(std::clamp(std::ceil(std::log2(pixels / 1.5)), 3.0, 11.0));

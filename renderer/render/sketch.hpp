@@ -1,16 +1,31 @@
 #pragma once
 
-#include "render/path_tracer.hpp"
+#include "ibl/observer.hpp"
+#include "render/path_kernel.hpp"
 
-/// What a setting does to a picture, told from two sketches of a few thousand paths. They have the same random numbers,
-/// so their difference has little noise.
+/// What can be told of a picture from sketches of a few thousand paths. Two of them have the same random numbers, so
+/// their difference has little noise.
 namespace ibl {
+
+/// The same view, with about so many pixels.
+kernel::Camera with_pixels(kernel::Camera camera, double pixels);
+
+struct Grain {
+    double light = 0;  ///< the luminance of a typical pixel
+    double noise = 0;  ///< the mean of a sample's relative variance. Each pixel counts for at most 4
+};
+
+Grain measure_grain(const DeviceScene& scene, const PathKernel& paths, const Observer& observer);
 
 /// The share of the light that the scene's limit on bounces cuts. It is the more exact, the more `samples` the picture
 /// has.
-double light_cut_by_bounces(const PathTracer& tracer, unsigned samples, const Observer& observer);
+double light_cut_by_bounces(const DeviceScene& scene, const PathKernel& paths, unsigned samples,
+                            const Observer& observer);
+
+/// Whether shadow rays find enough behind the scene's glass to repay crossing it. A small picture is not worth asking.
+bool gains_by_panes(const DeviceScene& scene, const Observer& observer);
 
 /// Whether lighting what is seen through one-sided faces as a cutaway changes the picture.
-bool shows_cutaway(const PathTracer& tracer, const Observer& observer);
+bool shows_cutaway(const DeviceScene& scene, const PathKernel& paths, const Observer& observer);
 
 }  // namespace ibl

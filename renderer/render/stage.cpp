@@ -15,10 +15,26 @@
 #include "render/bulk_geometry.hpp"
 #include "render/energy_tables.hpp"
 #include "scene/background.hpp"
+#include "scene/material_traits.hpp"
 
 namespace ibl {
+namespace {
 
-Stage::Stage(Device& device) : device_(device) { buffers_.energy = device.upload(embedded_energy_tables()); }
+/// A ball turns every ray aside, so shadow rays gain nothing by crossing it.
+bool may_have_panes(const Scene& scene) {
+    return std::ranges::any_of(scene.instances, [&](const MeshInstance& use) {
+        const Material& material = scene.materials[use.material];
+        return is_clear(material) && bounds_a_volume(material) && material.number("roughness") < 0.02F;
+    });
+}
+
+}  // namespace
+
+Stage::Stage(Device& device) : device_(device) {
+    buffers_.energy = device.upload(embedded_energy_tables());
+    buffers_.map_bins = buffers_.cell_of_place = buffers_.cell_lights = buffers_.guide_tables = buffers_.lesson =
+        device.allocate(0);
+}
 
 template <class Made, class Make>
 void Stage::update(std::string_view name, Part<Made>& part, std::uint64_t inputs, const Make& make) {
@@ -34,10 +50,13 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     remade_.clear();
     scene_.reset();  // its buffers would keep the old parts alive
     casters_.clear();
+    map_ = &map;
+    guided_build_ = Build::special;
     integrator_ = scene.render.integrator;
     const Viewpoint viewpoint = viewpoint_of(scene);
     set_geometry(scene, viewpoint);
     features_ = Features().add(scene.materials).add(geometry());
+    features_.add(Feature::PANES, may_have_panes(scene));
     set_textures(scene, map);
     set_materials(scene);
     set_solid_faces(scene);
@@ -50,6 +69,12 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     settings.features = features_.add(Feature::CAUSTICS, traces_photons()).bits();
     scene_.emplace(device_, form, features_, settings, buffers_,
                    launch_limits(device_.info(), geometry().steps_of_dearest_ray, settings.max_bounces));
+}
+
+void Stage::stop_at_panes() {
+    kernel::Settings settings = scene().settings();
+    settings.crosses_panes = 0;
+    scene_ = scene().with(settings, scene().buffers());
 }
 
 void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
@@ -190,6 +215,7 @@ kernel::Settings Stage::set_view(const Scene& scene, const Viewpoint& viewpoint,
                               .clamp = static_cast<float>(scene.render.clamp.value_or(0)),
                               .has_cutaways = 1,
                               .material_rows = features_.material_rows()};
+    settings.crosses_panes = 1;
     settings.light_counts[kernel::LIGHT_AREA] = static_cast<int>(area_lights_.made.list.size());
     settings.light_counts[kernel::LIGHT_PUNCTUAL] = static_cast<int>(punctual_.list.size());
     std::ranges::copy(ranks_around_camera(scene, geometry(), trees_.made, volumes_), settings.camera_ranks);

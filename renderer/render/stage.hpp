@@ -27,10 +27,18 @@ public:
              std::span<const std::string> light_groups = {});
 
     /// Which kernels trace the scene that was set last. At first they are the special ones.
-    void use(Build build) { scene_ = scene().built_as(build); }
+    void use(Build build, Build if_guided) {
+        scene_ = scene().built_as(build);
+        guided_build_ = if_guided;
+    }
+
+    /// For a scene in which shadow rays find little behind its glass.
+    void stop_at_panes();
 
     /// All of these are about the scene that was set last.
     const DeviceScene& scene() const { return scene_.value(); }
+    DeviceMap& map() const { return *map_; }
+    Build guided_build() const { return guided_build_; }
     Integrator integrator() const { return integrator_; }
     const Geometry& geometry() const { return geometry_.made; }
     const TexelLayout& texels() const { return texels_.made; }
@@ -69,8 +77,10 @@ private:
     kernel::Caustics set_photon_sources(const Scene& scene, DeviceMap& map, const kernel::Environment& environment);
 
     Device& device_;
+    DeviceMap* map_ = nullptr;
     Integrator integrator_ = Integrator::path;
     Features features_;
+    Build guided_build_ = Build::special;
     unsigned light_groups_ = 0;
     Part<MeshTrees> trees_;
     Part<Geometry> geometry_;

@@ -34,6 +34,14 @@ GLASSES = {
 }
 MATERIALS = OPAQUE | GLASSES | {"leaf": PBR | {"diffuse_transmission": 0.5}}
 
+# A box with a hatch in its lid, which the lights shine through.
+ROOM = (
+    "".join(f"v {x} {y} {z}\n" for x in (-6, 6) for y in (-0.5, 3) for z in (-6, 6))
+    + "".join(f"v {x} 3 {z}\n" for x in (-2.5, -0.3) for z in (-1.5, 0.7))
+    + "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 1 3 7 5\nf 2 6 8 4\nf 3 4 10 9\nf 4 8 12 10\nf 8 7 11 12\nf 7 3 9 11\n"
+)
+HATCHES = {"open": None, "pane": GLASSES["glass"], "solid": GLASSES["solid"], "thin": CLEAR, "frosted": GLASSES["rough wall"]}
+
 SHAPES = {
     "sphere": {"type": "sphere", "radius": 0.5},
     "ellipsoid": {"type": "sphere", "radius": 0.5, "transform": {"scale": [1, 0.6, 0.9], "rotate": [20, 0, 30]}},
@@ -59,6 +67,7 @@ LIGHTS = (*SIZED_LIGHTS, "point", "spot", "directional")
 
 def write_files(folder):
     (folder / "cube.obj").write_text(CUBE)
+    (folder / "room.obj").write_text(ROOM)
     write_image(folder / "noise.png", pattern(8, 8, 3, 1))
     # Wide enough for `paths` to find its caustics, and bright enough to be given photons.
     nearness = texel_directions(128, 64)[0] @ TO_LIGHT
@@ -147,6 +156,12 @@ class Draft:
             self.environment["ground"] = {"height": 1.7 * self.scale, "radius": 1e5 * self.scale}
         if kind == "background":
             self.film["background"] = 1
+
+    def enclose(self, hatch):
+        self.others.append({"type": "mesh", "file": "room.obj", "material": {"color": 0.6}})
+        if hatch:
+            transform = {"scale": [2.4, 0.02, 2.4], "translate": [-1.4, 3.02, -0.4]}
+            self.others.append({"type": "mesh", "file": "cube.obj", "material": hatch, "transform": transform})
 
     def scene(self):
         transform = {"scale": self.scale, "translate": [self.shift, 0, 0]}

@@ -78,6 +78,18 @@ class FeaturePairsTest(ProgramTest):
             with self.subTest(**case):
                 self.assert_agree(with_photons, without, 0.01)
 
+    def test_a_room_is_as_bright_with_a_guide_as_without(self):
+        """The small picture has too few samples to learn from."""
+        cases = self.cases(light=pairs.LIGHTS, ground=pairs.GROUNDS, hatch=pairs.HATCHES)
+        cases = cases[: max(len(cases) // 2, 1)]
+        drafts = [Draft(case) for case in cases]
+        for case, draft in zip(cases, drafts, strict=True):
+            draft.enclose(pairs.HATCHES[case["hatch"]])
+        guided = self.measure(drafts, "--size", "208x208", "--samples", "4")
+        for case, one, other in zip(cases, guided, self.measure(drafts), strict=True):
+            with self.subTest(**case):
+                self.assert_agree(one, other, 0.01)
+
     def test_the_light_groups_add_up_to_the_picture(self):
         cases = self.cases(light=pairs.LIGHTS, ground=pairs.GROUNDS)
         pictures = self.measure([Draft(case) for case in cases], "--samples", "16", "--layers", "variance,lights")

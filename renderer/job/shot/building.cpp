@@ -14,14 +14,17 @@
 namespace ibl {
 namespace {
 
+double all_samples(const Scene& scene) {
+    return static_cast<double>(scene.film.width) * scene.film.height * scene.render.samples;
+}
+
 /// What the job alone says: its whole picture, not the region or the range that is rendered now, and not the number of
 /// threads. PoCL's builds all give the same bits, so there the cache may have a say too.
 std::optional<Build> build_for_job(const DeviceInfo& device, const Scene& scene, const RenderOptions& options) {
     if (options.kernels) return options.kernels == Kernels::general ? Build::general : Build::special;
     // From about so many samples on, what special kernels save pays for their build (docs/kernels.md).
     const double enough = device.type == DeviceType::cpu ? 0x1p27 : 0x1p31;
-    const double samples = static_cast<double>(scene.film.width) * scene.film.height * scene.render.samples;
-    if (scene.render.integrator == Integrator::path && samples > enough) return Build::special;
+    if (scene.render.integrator == Integrator::path && all_samples(scene) > enough) return Build::special;
     return is_pocl(device) && device.type == DeviceType::cpu ? std::nullopt : std::optional(Build::general);
 }
 
@@ -82,7 +85,10 @@ Kernels build_kernels(Stage& stage, const Scene& scene, const RenderOptions& opt
     const bool with_surfaces = options.denoise || wants_surfaces(options);
     const std::optional<Build> of_job = build_for_job(device.info(), scene, options);
     const Build build = of_job ? *of_job : is_alone ? build_for_cache(stage, with_surfaces) : Build::general;
-    stage.use(build);
+    // A room's samples take a GPU over ten times as long as others, so its own kernel pays that much sooner.
+    const bool repays_in_room =
+        !options.kernels && device.info().type != DeviceType::cpu && all_samples(scene) > 0x1p26;
+    stage.use(build, repays_in_room ? Build::special : build);
     const std::vector<Program> programs = programs_of(stage, build, with_surfaces);
     if (!device.is_building(programs.front()) && !has_all(device, programs)) announce(device, build, observer);
     device.build(programs);

@@ -178,6 +178,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         if (!light_groups.empty()) light_layers_of(rendered.image).front()->values = rendered.image.rgb;
     } else {
         facts.seconds.build = watch.lap();
+        if (stage.scene().has(Feature::PANES) && !gains_by_panes(stage.scene(), observer)) stage.stop_at_panes();
         PathTracer tracer(stage,
                           traced_region(options).value_or(PixelRegion{0, 0, scene.film.width, scene.film.height}));
         if (!shot.hashes.complete.empty() && !shot.is_draft)
@@ -190,7 +191,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};
         if (scene.render.max_bounces && shot.reports_light_cut && !shot.is_draft && !outcome.interrupted)
-            facts.light_cut = light_cut_by_bounces(tracer, outcome.samples, observer);
+            facts.light_cut = light_cut_by_bounces(tracer.scene(), tracer.kernel(), outcome.samples, observer);
         if (backdrop_gives_light(scene)) record_backdrop(Color(stage.scene().settings().backdrop), rendered.image);
     }
     const bool has_catcher = !raycast && std::ranges::any_of(scene.materials, catches_shadows);

@@ -51,9 +51,12 @@ def sphere_mesh() -> Any:
 
 @cache
 def obj_mesh(file: Path, with_materials: bool) -> Any:
-    if file.suffix.lower() != ".obj":
-        raise ValueError(f"{file}: only glTF and OBJ models can be given to Cycles")
-    bpy.ops.wm.obj_import(filepath=str(file))
+    if file.suffix.lower() == ".ply":
+        bpy.ops.import_mesh.ply(filepath=str(file))
+    elif file.suffix.lower() == ".obj":
+        bpy.ops.wm.obj_import(filepath=str(file))
+    else:
+        raise ValueError(f"{file}: only glTF, OBJ and PLY models can be given to Cycles")
     bpy.context.view_layer.objects.active = bpy.context.selected_objects[0]
     if len(bpy.context.selected_objects) > 1:
         bpy.ops.object.join()
@@ -129,6 +132,15 @@ def add_group(group: Section, materials: Section, folder: Path, parent: Any = No
             link(obj_mesh(folder / member["file"], with_materials=True), matrix)
         else:
             add_shape(member, matrix, material or {"type": "diffuse"}, folder)
+
+
+def add_portal(center: list[float], inwards: list[float], width: float, height: float) -> None:
+    """An upright opening, through which Cycles then samples the map."""
+    data = bpy.data.lights.new("portal", "AREA")
+    data.shape, data.size, data.size_y = "RECTANGLE", width, height
+    data.cycles.is_portal = True
+    outwards, up = -Vector(inwards), Vector((0, 1, 0))
+    link(data, Matrix.LocRotScale(center, Matrix([up.cross(outwards), up, outwards]).transposed(), None))
 
 
 def add_camera(camera: Section) -> Any:

@@ -14,7 +14,7 @@ import bpy
 sys.path.insert(0, str(Path(__file__).resolve().parents[3]))
 
 from benchmarks.peers.blender.nodes import Section, make_world
-from benchmarks.peers.blender.objects import add_camera, add_group
+from benchmarks.peers.blender.objects import add_camera, add_group, add_portal
 
 
 def set_film(render: Any, film: Section) -> None:
@@ -57,6 +57,8 @@ def build_scene(file: Path, samples: int) -> Any:
     scene.render.film_transparent = not environment.get("visible", True)
     scene.camera = add_camera(description.get("camera", {}))
     add_group(description, description.get("materials", {}), file.parent)
+    for portal in description.get("portals", []):
+        add_portal(*portal)
     set_film(scene.render, film)
     scene.cycles.pixel_filter_type = film.get("filter", "blackman_harris").upper()
     set_integrator(scene.cycles, description.get("render", {}), samples)
