@@ -28,7 +28,7 @@ list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/kernels/ OUTPUT_VARIABLE e
 set(embed_script ${PROJECT_SOURCE_DIR}/tools/cmake/Embed.cmake)
 add_custom_command(OUTPUT embedded_files.cpp
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
-            -P ${embed_script}
+            -DHEADER=device/kernel_source.hpp -DFUNCTION=ibl::embedded_files -P ${embed_script}
     DEPENDS ${embedded_paths} ${embed_script} COMMENT "Embedding the kernels" VERBATIM)
 target_sources(ibl_engine PRIVATE embedded_files.cpp)
 

@@ -2,7 +2,19 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ibl-render ${cli_sources})
 compile_by_folder(ibl-render)
 target_include_directories(ibl-render PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ibl-render PRIVATE ibl_api ibl_warnings cxxopts::cxxopts)
+target_link_libraries(ibl-render PRIVATE ibl_api ibl_warnings cxxopts::cxxopts httplib::httplib)
+
+# The viewer's page is compiled into the program.
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/viewer)
+set(embed_script ${CMAKE_CURRENT_SOURCE_DIR}/cmake/Embed.cmake)
+file(GLOB page_files CONFIGURE_DEPENDS RELATIVE ${page} ${page}/*.html ${page}/*.css ${page}/*.js ${page}/*.svg)
+list(TRANSFORM page_files PREPEND ${page}/ OUTPUT_VARIABLE page_paths)
+add_custom_command(OUTPUT page_files.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${page} "-DFILES=${page_files}" -DOUTPUT=page_files.cpp
+            -DHEADER=cli/view_server.hpp -DFUNCTION=ibl::cli::page_files -P ${embed_script}
+    DEPENDS ${page_paths} ${embed_script} COMMENT "Embedding the viewer's page" VERBATIM)
+target_sources(ibl-render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
+
 # On Windows those objects give the program an import library, which must not take the name of the real one.
 set_target_properties(ibl-render PROPERTIES ARCHIVE_OUTPUT_NAME ibl-render-program)
 

@@ -50,6 +50,8 @@ INLINE BsdfSample gather_on_vertex(const Scene* scene, MapTexels map, GatherWalk
     return sample;
 }
 
-INLINE Mask gather_goes_on(const Scene* scene, GatherWalker* walker, Path* path, Mask lanes) { return lanes & !path->is_spread; }
+INLINE Mask gather_goes_on(const Scene* scene, GatherWalker* walker, Path* path, Mask lanes) {
+    return lanes & !path->is_spread;
+}
 
 DEFINE_WALK(gather, GatherWalker)

@@ -81,7 +81,9 @@ INLINE BsdfSample photon_on_vertex(const Scene* scene, MapTexels map, PhotonWalk
     if (any_lane(lanes & is_first)) land(scene, walker, path, vertex, next.camera_pdf, is_first);
     const Mask rough = bsdf_is_rough(&vertex->bsdf), on_catcher = vertex->bsdf.kind == MATERIAL_CATCHER;
     const Mask is_behind_panes = crosses_panes(scene) ? lanes & rough & (walker->crossings > 0) : NO_LANES;
-    const Float rate = any_lane(is_behind_panes) ? walker->rate * (is_behind_panes ? rate_through_panes(scene, map, to_light) : 1.0f) : walker->rate;
+    const Float rate = any_lane(is_behind_panes)
+                           ? walker->rate * (is_behind_panes ? rate_through_panes(scene, map, to_light) : 1.0f)
+                           : walker->rate;
     // No shadow ray leaves a narrow scattering.
     const Mask has_new_rate = is_behind_panes & (scattering_width(next.camera_pdf) != WIDTH_NARROW);
     walker->rate = has_new_rate ? rate : walker->rate;
@@ -111,9 +113,7 @@ INLINE BsdfSample photon_on_vertex(const Scene* scene, MapTexels map, PhotonWalk
                              ? is_clear_wall(vertex->material) & (scattering_width(next.camera_pdf) == WIDTH_NARROW)
                              : NO_LANES;
     walker->survival =
-        rough & !is_wall
-            ? (is_first | has_new_rate ? 4.0f * (1.0f - of_camera) + 0.02f : 1.0f)
-            : INFINITY;
+        rough & !is_wall ? (is_first | has_new_rate ? 4.0f * (1.0f - of_camera) + 0.02f : 1.0f) : INFINITY;
 
     BsdfSample sample = next.onwards;
     sample.pdf = next.camera_pdf;  // so that it changes its wavelength where a path from the camera would

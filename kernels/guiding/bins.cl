@@ -39,8 +39,8 @@ INLINE Int bin_of_texel(constant Guiding* guiding, constant Environment* environ
 }
 
 /// A direction of a bin, the brighter the likelier. Its solid angle is for a bin that is certain to be chosen.
-INLINE MapSample sample_in_bin(constant Guiding* guiding, constant Environment* environment,
-                               global const MapBins* bins, Int bin, Float u, UInt bits) {
+INLINE MapSample sample_in_bin(constant Guiding* guiding, constant Environment* environment, global const MapBins* bins,
+                               Int bin, Float u, UInt bits) {
     if (has_fine_texels(guiding)) {
         const Vec4 slot = gather_row(bins->slots[0], bin * SLOTS_OF_BIN + to_int(u * (float)SLOTS_OF_BIN));
         return sample_in_slot(environment, slot, SLOTS_OF_BIN, bits);

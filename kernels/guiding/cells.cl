@@ -1,4 +1,5 @@
-// Finds the cell of a point. The grid is finest in the middle of what the camera's paths visit, and reaches to infinity.
+// Finds the cell of a point. The grid is finest in the middle of what the camera's paths visit, and reaches to
+// infinity.
 #pragma once
 #include "light/light.cl"
 

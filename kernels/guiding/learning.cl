@@ -1,7 +1,8 @@
 // Tallies what paths find, for guiding/fit.cl. These paths are no part of the picture, so their radiance is used up.
 //
 // A bounce is not followed to the path's end. At the next wide vertex it is given what shadow rays find there, and the
-// cell's light for the rest, which is nearly free of noise (Dahm and Keller, "Learning Light Transport the Reinforced Way", 2017).
+// cell's light for the rest, which is nearly free of noise (Dahm and Keller, "Learning Light Transport the Reinforced
+// Way", 2017).
 #pragma once
 #include "guiding/guidance.cl"
 #include "light/sight.cl"
@@ -85,10 +86,12 @@ COLD void learn_at_vertex(const Scene* scene, Trial* trial, Path* path, const Ve
     const Float direct = take_light(path, wide), throughput = luminance(carried(path, sample->weight));
     end_trials(scene, trial, light_so_far + direct + guidance->bounced, NO_LANES, wide);
     tally_vertices(scene, cell, direct / guidance->reflectance, wide);
-    note_vertices(scene, vertex->surface.position, guidance->place, bits_for(path, DIMENSION_LIGHT_AND_LOBE), bsdf_is_rough(&vertex->bsdf));
+    note_vertices(scene, vertex->surface.position, guidance->place, bits_for(path, DIMENSION_LIGHT_AND_LOBE),
+                  bsdf_is_rough(&vertex->bsdf));
 
     const Mask goes_straight = passes_straight(sample) | (crosses_panes(scene) ? path->crossings > 0 : NO_LANES);
-    *trial = (Trial){wide ? cell : trial->cell, wide ? guidance->bin : trial->bin, wide ? magnitude(sample->light.z) : trial->cosine,
+    *trial = (Trial){wide ? cell : trial->cell, wide ? guidance->bin : trial->bin,
+                     wide ? magnitude(sample->light.z) : trial->cosine,
                      wide ? (throughput > 0.0f ? guidance->survival / throughput : 0.0f) : trial->per_throughput,
                      wide | (trial->is_straight & goes_straight)};
 }

@@ -1,5 +1,5 @@
-// Draws bounces and shadow rays from a cell's tables. Each is divided by its probability, so a poor guide adds noise but
-// no bias.
+// Draws bounces and shadow rays from a cell's tables. Each is divided by its probability, so a poor guide adds noise
+// but no bias.
 #pragma once
 #include "guiding/bins.cl"
 #include "guiding/guidance.cl"
@@ -17,7 +17,8 @@ INLINE Float bounce_pdf(const Guidance* guidance, Int tickets, Vec3 direction, F
 }
 
 /// Draws from the guide or the material. The sample keeps the material's pdf, by which its width is told.
-REUSED BsdfSample guided_sample(const Scene* scene, const Path* path, const Vertex* vertex, Guidance* guidance, Float choice) {
+REUSED BsdfSample guided_sample(const Scene* scene, const Path* path, const Vertex* vertex, Guidance* guidance,
+                                Float choice) {
     constant Environment* environment = &scene->settings->environment;
     const Vec2 u = pair_for(path, DIMENSION_DIRECTION);
     const Mask is_guided = u.x < guidance->guided;

@@ -17,13 +17,15 @@ typedef struct {
 /// Most bounced rays escape, so their texels are sent for early, and arrive while the lights are sampled.
 INLINE void choose_texel(const Scene* scene, MapTexels map, Departure* left, const Path* path, const Vertex* vertex,
                          const BsdfSample* sample) {
-    const TexelAddress texel = random_texel(&scene->settings->environment, from_frame(vertex->frame, sample->light), bits_for(path, DIMENSION_BLUR));
+    const TexelAddress texel = random_texel(&scene->settings->environment, from_frame(vertex->frame, sample->light),
+                                            bits_for(path, DIMENSION_BLUR));
     left->texel = passes_straight(sample) ? left->texel : texel;
     send_for_texel(map, left->texel);
 }
 
 /// The MIS weight of a bounce that was drawn with `pdf`.
-INLINE Float weight_against_shadow_rays(const Scene* scene, const Departure* left, Vec3 direction, Float pdf, MapLight light) {
+INLINE Float weight_against_shadow_rays(const Scene* scene, const Departure* left, Vec3 direction, Float pdf,
+                                        MapLight light) {
     if (USES(scene, GUIDING)) return guided_mis_weight(scene, left->shadow_odds, light.radiance);
     return map_mis_weight(scene, pdf, environment_importance(left->facing_weight, direction, light));
 }
@@ -38,7 +40,8 @@ INLINE void note_departure(const Scene* scene, MapTexels map, Departure* left, P
         left->shadow_odds = passes ? left->shadow_odds : odds;
     } else if (scene->settings->environment.sampled_rows != 0) {
         const Vec4 kept = left->facing_weight, own = facing->weight;
-        left->facing_weight = (Vec4){passes ? kept.x : own.x, passes ? kept.y : own.y, passes ? kept.z : own.z, passes ? kept.w : own.w};
+        left->facing_weight =
+            (Vec4){passes ? kept.x : own.x, passes ? kept.y : own.y, passes ? kept.z : own.z, passes ? kept.w : own.w};
     }
     if (!crosses_panes(scene)) return;
 
@@ -81,8 +84,7 @@ REUSED Vec3 light_of_map(const Scene* scene, MapTexels map, const Departure* lef
     }
     if (any_lane(blurred)) {
         const MapLight light = texel_light(environment, map, texel);
-        Float weight =
-            narrow ? 1.0f : weight_against_shadow_rays(scene, left, path->ray.direction, path->pdf, light);
+        Float weight = narrow ? 1.0f : weight_against_shadow_rays(scene, left, path->ray.direction, path->pdf, light);
         if (crosses_panes(scene)) weight = has_crossed ? left->crossing_weight : weight;
         if (shares) {
             Float rate = merge_rate_for(scene, path, LIGHT_MAP) * scene->settings->caustics.probabilities[LIGHT_MAP];

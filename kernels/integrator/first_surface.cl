@@ -42,6 +42,8 @@ INLINE BsdfSample surface_on_vertex(const Scene* scene, MapTexels map, SurfaceWa
                               bsdf_sample(&vertex->bsdf, vec2(0.0f, 0.0f), choice));
 }
 
-INLINE Mask surface_goes_on(const Scene* scene, SurfaceWalker* walker, Path* path, Mask lanes) { return lanes & walker->looks_on; }
+INLINE Mask surface_goes_on(const Scene* scene, SurfaceWalker* walker, Path* path, Mask lanes) {
+    return lanes & walker->looks_on;
+}
 
 DEFINE_WALK(surface, SurfaceWalker)

@@ -141,13 +141,15 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
 
 INLINE Mask path_goes_on(const Scene* scene, PathWalker* walker, Path* path, Mask lanes) {
     const Mask was_guided = USES(scene, GUIDING) ? path->is_spread : NO_LANES;
-    const Float brightness = largest(path->throughput) * (was_guided ? (Float)(1.0f / GUIDED_ROULETTE_BRIGHTNESS) : 1.0f / ROULETTE_BRIGHTNESS);
+    const Float brightness = largest(path->throughput) *
+                             (was_guided ? (Float)(1.0f / GUIDED_ROULETTE_BRIGHTNESS) : 1.0f / ROULETTE_BRIGHTNESS);
     Float probability = path->bounces >= BOUNCES_BEFORE_ROULETTE ? lesser(brightness, 1.0f) : 1.0f;
     if (crosses_panes(scene)) probability = path->crossings > 0 ? 1.0f : probability;  // it is all but in the map
     const Mask is_judged = USES(scene, GUIDING) ? walker->survival > 0.0f : NO_LANES;
     probability = is_judged ? walker->survival : probability;
     if (!any_lane(probability < 1.0f)) return lanes;
-    const Mask survivors = survives(path, probability, USES(scene, GUIDING) ? walker->roulette : unit_float(bits_for(path, DIMENSION_ROULETTE)));
+    const Mask survivors = survives(
+        path, probability, USES(scene, GUIDING) ? walker->roulette : unit_float(bits_for(path, DIMENSION_ROULETTE)));
     // A bounce that is not made says nothing of its direction.
     if (is_learning(scene)) walker->trial.cell = is_judged & lanes & !survivors ? NO_TRIAL : walker->trial.cell;
     return lanes & survivors;

@@ -73,29 +73,30 @@ INLINE Mask outlasts(Path* path, Mask lanes) {
 /// `name_travel` is the first half of a step, and returns the lanes that have a `hit` for the second. `name_scatter`
 /// returns the lanes that go on; the others keep their radiance and alpha, and nothing else. `name_walk` follows the
 /// paths of `lanes` to their ends, all in step.
-#define DEFINE_WALK(name, Walker)                                                                                    \
-    INLINE Mask name##_travel(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit* hit, Mask lanes) { \
-        *hit = travel(scene, path, lanes);                                                                           \
-        return name##_on_hit(scene, map, walker, path, *hit, lanes);                                                 \
-    }                                                                                                                \
-                                                                                                                     \
-    INLINE Mask name##_scatter(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes,   \
-                               int max_bounces) {                                                                    \
-        Material material;                                                                                           \
-        Vertex vertex;                                                                                               \
-        meet(scene, path, hit, lanes, max_bounces, &material, &vertex);                                              \
-        const BsdfSample sample = name##_on_vertex(scene, map, walker, path, &vertex, lanes);                        \
-        depart(scene, path, &vertex, &sample);                                                                       \
-        lanes = outlasts(path, name##_goes_on(scene, walker, path, vertex.scatters & (largest(path->throughput) > 0.0f)));  \
-        path->bounces += 1;                                                                                          \
-        return lanes;                                                                                                \
-    }                                                                                                                \
-                                                                                                                     \
-    INLINE void name##_walk(const Scene* scene, MapTexels map, Walker* walker, Path* path, Mask lanes,               \
-                            int max_bounces) {                                                                       \
-        while (any_lane(lanes)) {                                                                                    \
-            Hit hit;                                                                                                 \
-            lanes = name##_travel(scene, map, walker, path, &hit, lanes);                                            \
-            if (any_lane(lanes)) lanes = name##_scatter(scene, map, walker, path, hit, lanes, max_bounces);          \
-        }                                                                                                            \
+#define DEFINE_WALK(name, Walker)                                                                                      \
+    INLINE Mask name##_travel(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit* hit, Mask lanes) {   \
+        *hit = travel(scene, path, lanes);                                                                             \
+        return name##_on_hit(scene, map, walker, path, *hit, lanes);                                                   \
+    }                                                                                                                  \
+                                                                                                                       \
+    INLINE Mask name##_scatter(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes,     \
+                               int max_bounces) {                                                                      \
+        Material material;                                                                                             \
+        Vertex vertex;                                                                                                 \
+        meet(scene, path, hit, lanes, max_bounces, &material, &vertex);                                                \
+        const BsdfSample sample = name##_on_vertex(scene, map, walker, path, &vertex, lanes);                          \
+        depart(scene, path, &vertex, &sample);                                                                         \
+        lanes =                                                                                                        \
+            outlasts(path, name##_goes_on(scene, walker, path, vertex.scatters & (largest(path->throughput) > 0.0f))); \
+        path->bounces += 1;                                                                                            \
+        return lanes;                                                                                                  \
+    }                                                                                                                  \
+                                                                                                                       \
+    INLINE void name##_walk(const Scene* scene, MapTexels map, Walker* walker, Path* path, Mask lanes,                 \
+                            int max_bounces) {                                                                         \
+        while (any_lane(lanes)) {                                                                                      \
+            Hit hit;                                                                                                   \
+            lanes = name##_travel(scene, map, walker, path, &hit, lanes);                                              \
+            if (any_lane(lanes)) lanes = name##_scatter(scene, map, walker, path, hit, lanes, max_bounces);            \
+        }                                                                                                              \
     }

@@ -78,10 +78,11 @@ INLINE Scattering bsdf_scattering(const Bsdf* bsdf) {
     if (!is_needed(HAS_PBR, is_pbr)) return single;
     const Pbr* pbr = &bsdf->pbr;
     Scattering layers = {grey(0.0f), (Float)0.0f};
-#define ADD_SCATTERING(name, Lobe, feature) \
-    if (HAS_LAYER(pbr, feature)) { \
-        const LobeTraits traits = name##_traits(pbr->name); \
-        const Float wide = traits.flags & LOBE_DIFFUSE ? (Float)1.0f : clamped(2.0f * traits.alpha - 0.2f, 0.0f, 1.0f); \
+#define ADD_SCATTERING(name, Lobe, feature)                                                                           \
+    if (HAS_LAYER(pbr, feature)) {                                                                                    \
+        const LobeTraits traits = name##_traits(pbr->name);                                                           \
+        const Float wide =                                                                                            \
+            traits.flags & LOBE_DIFFUSE ? (Float)1.0f : clamped(2.0f * traits.alpha - 0.2f, 0.0f, 1.0f);              \
         layers = (Scattering){add(layers.albedo, traits.albedo), layers.wide_share + wide * pbr->name##_probability}; \
     }
     PBR_LOBES(ADD_SCATTERING)

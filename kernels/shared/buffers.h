@@ -41,11 +41,11 @@
     BUFFER(float4, bright_slots)           \
     BUFFER(PhotonTarget, photon_targets)   \
     BUFFER(float, photon_densities)        \
-    BUFFER(MapBins, map_bins) \
-    BUFFER(ushort, cell_of_place) \
-    BUFFER(CellLight, cell_lights) \
-    BUFFER(GuideTables, guide_tables) \
-    BUFFER(Lesson, lesson) \
+    BUFFER(MapBins, map_bins)              \
+    BUFFER(ushort, cell_of_place)          \
+    BUFFER(CellLight, cell_lights)         \
+    BUFFER(GuideTables, guide_tables)      \
+    BUFFER(Lesson, lesson)                 \
     BUFFER(float, filter)
 
 /// They follow in kernels that are built with HAS_TEXEL_PAGES, where `texels` is the first page.

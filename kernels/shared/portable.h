@@ -6,12 +6,12 @@
 #include <cmath>
 #include <cstdint>
 #include <glm/vec4.hpp>
-#define SHARED_BEGIN             \
-    namespace ibl::kernel {      \
-    using float4 = glm::vec4;    \
-    using uint = unsigned int;   \
-    using ulong = std::uint64_t; \
-    using uchar = unsigned char; \
+#define SHARED_BEGIN               \
+    namespace ibl::kernel {        \
+    using float4 = glm::vec4;      \
+    using uint = unsigned int;     \
+    using ulong = std::uint64_t;   \
+    using uchar = unsigned char;   \
     using ushort = unsigned short; \
     using std::sqrt;
 #define SHARED_END }

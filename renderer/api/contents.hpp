@@ -6,6 +6,7 @@
 #include "ibl/render.hpp"
 #include "image/image.hpp"
 #include "job/engine.hpp"
+#include "job/progressive/progressive.hpp"
 #include "scene/scene.hpp"
 
 namespace ibl {
@@ -30,6 +31,7 @@ struct Renderer::State {
     explicit State(std::string_view device) : engine(device) {}
     Engine engine;
     LateHashes late_hashes;
+    std::optional<ProgressiveRender> refined;
 };
 
 /// A caller may leave a function empty.

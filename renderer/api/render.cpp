@@ -90,6 +90,23 @@ Picture Renderer::render_with(const LoadedScene& scene, const RenderOptions& opt
     return Picture(content);
 }
 
+Picture Renderer::refine(const LoadedScene& scene, unsigned samples, const RenderOptions& options,
+                         const Observer& observer) {
+    state_->engine.check(options);
+    if (samples == 0 || options.checkpoint || options.range)
+        throw InputError("refine needs at least one sample, and takes neither a checkpoint nor a range");
+    const Scene& loaded = scene.content().scene;
+    std::optional<ProgressiveRender>& render = state_->refined;
+    if (!render || &render->scene() != &loaded)
+        render.emplace(state_->engine, std::shared_ptr<const Scene>(std::make_shared<LoadedScene>(scene), &loaded),
+                       true);
+    const Observer whole = with_defaults(observer);
+    Rendered rendered = render->refine(samples, options, whole);
+    if (!rendered.denoiser_fault.empty()) whole.warn(rendered.denoiser_fault + "; the picture is left noisy");
+    return Picture(std::make_shared<Picture::Content>(
+        Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)}));
+}
+
 void Renderer::save(const Picture& picture, const std::filesystem::path& file, const WarningSink& warn) {
     save_with(picture, file, {}, warn);
 }

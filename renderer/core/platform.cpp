@@ -20,11 +20,13 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <spawn.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #endif
 #ifdef __APPLE__
+#include <crt_externs.h>
 #include <mach-o/dyld.h>
 #endif
 
@@ -141,6 +143,10 @@ void reserve_standard_streams() {
     if (number >= 0) _close(number);
 }
 
+void open_in_browser(const std::string& address) {
+    ShellExecuteA(nullptr, "open", address.c_str(), nullptr, nullptr, SW_SHOWNORMAL);
+}
+
 long process_number() { return static_cast<long>(GetCurrentProcessId()); }
 void call_before_fork(void (* /*prepare*/)()) {}
 
@@ -217,6 +223,27 @@ void reserve_standard_streams() {
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
     }
+}
+
+void open_in_browser(const std::string& address) {
+#ifdef __APPLE__
+    std::string opener = "open";
+    char** const variables = *_NSGetEnviron();
+#else
+    // Without a desktop, it would start a browser in this very terminal.
+    if (!environment_variable("DISPLAY") && !environment_variable("WAYLAND_DISPLAY")) return;
+    std::string opener = "xdg-open";
+    char** const variables = environ;
+#endif
+    std::string argument = address;
+    const std::array<char*, 3> words{opener.data(), argument.data(), nullptr};
+    posix_spawn_file_actions_t silence;
+    posix_spawn_file_actions_init(&silence);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        posix_spawn_file_actions_addopen(&silence, stream, "/dev/null", O_RDWR, 0);
+    pid_t process = 0;
+    posix_spawnp(&process, opener.c_str(), &silence, nullptr, words.data(), variables);
+    posix_spawn_file_actions_destroy(&silence);
 }
 
 long process_number() { return getpid(); }

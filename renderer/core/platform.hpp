@@ -54,6 +54,9 @@ bool remove_unless_locked(const std::filesystem::path& path);
 /// Whether a file can be renamed while it is open, and so locked.
 bool locks_last_through_renaming();
 
+/// Asks the desktop to show an address, if there is a desktop, and does not wait.
+void open_in_browser(const std::string& address);
+
 /// Its name on the network.
 std::string machine_name();
 

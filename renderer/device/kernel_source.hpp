@@ -4,14 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "core/embedded_file.hpp"
+
 namespace ibl {
 
-/// A file of `kernels/`, compiled into the program.
-struct EmbeddedFile {
-    std::string_view name;
-    std::string_view content;
-};
-
+/// Those of `kernels/`.
 std::span<const EmbeddedFile> embedded_files();
 
 std::string_view embedded_file(std::string_view name);

@@ -42,6 +42,10 @@ Device& Engine::device() {
 
 Stage& Engine::stage() { return stage_ ? *stage_ : stage_.emplace(device()); }
 
+KeptRender& Engine::kept_render(std::uint64_t serial) {
+    return kept_ && serial != 0 && kept_->serial == serial ? *kept_ : kept_.emplace();
+}
+
 const Denoiser& Engine::denoiser() { return denoiser_ ? *denoiser_ : denoiser_.emplace(); }
 
 bool Engine::has_denoiser() try {
@@ -83,6 +87,7 @@ MapReading Engine::start_reading_map(const Environment& environment, const Rende
 LoadedMap& Engine::take_map(MapReading reading, const WarningSink& warn) {
     Device& started = device();  // before the wait: starting a driver takes about as long as decoding a map
     if (!holds(reading.key)) {
+        kept_.reset();
         map_with_panels_.reset();
         map_.reset();
         map_key_ = reading.key;
@@ -92,6 +97,7 @@ LoadedMap& Engine::take_map(MapReading reading, const WarningSink& warn) {
     if (reading.environment.panels.empty()) return plain;
     if (map_with_panels_ && map_with_panels_->hash == hash_with_panels(plain, reading.environment))
         return *map_with_panels_;
+    kept_.reset();
     map_with_panels_.reset();
     return map_with_panels_.emplace(with_panels(started, plain, reading.environment, warn));
 }

@@ -10,6 +10,7 @@
 #include "ibl/options.hpp"
 #include "job/map_loading.hpp"
 #include "post/denoiser.hpp"
+#include "render/passes.hpp"
 #include "render/stage.hpp"
 
 namespace ibl {
@@ -36,6 +37,14 @@ struct MapReading {
     Environment environment;
 };
 
+/// The last render, which the next may go on with.
+struct KeptRender {
+    std::uint64_t serial = 0;  ///< see Shot
+    std::optional<PathTracer> tracer;
+    KeptFilm film;
+    std::string mended;
+};
+
 /// One device and what stays on it between jobs, for one thread at a time.
 class Engine {
 public:
@@ -47,6 +56,10 @@ public:
     Stage& stage();
     const Denoiser& denoiser();
     bool has_denoiser();
+
+    /// An empty one, unless the last had this serial, which is not 0. Only then may the stage be left as it is.
+    KeptRender& kept_render(std::uint64_t serial);
+    void drop_kept_render() { kept_.reset(); }
 
     /// Throws InputError for options that no render could have, before any work is spent on them.
     void check(const RenderOptions& options);
@@ -69,6 +82,7 @@ private:
     std::optional<LoadedMap> map_;
     std::optional<LoadedMap> map_with_panels_;
     std::optional<Stage> stage_;
+    std::optional<KeptRender> kept_;  ///< it refers to all of those
 };
 
 }  // namespace ibl

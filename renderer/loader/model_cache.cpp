@@ -89,8 +89,8 @@ void ModelCache::place(const Entry& entry, const Object& object, const std::opti
     for (const Model::Part& part : entry.model->parts) {
         const Material& own = entry.model->materials[part.material].material;
         const std::optional<Material>& replacement = replacements[part.material];
-        MeshInstance instance{object, entry.first_mesh + part.mesh,
-                              replacement ? 0 : entry.first_material + part.material};
+        const std::uint32_t number = entry.first_material + part.material;
+        MeshInstance instance{object, entry.first_mesh + part.mesh, replacement ? 0 : number, number};
         Material material = replacement ? *replacement : without_idle_volume(own);
         instance.material = materials.intern(material.set("hidden", is_hidden ? 1 : 0));
         warn_of_missing_tiles(entry, instance.mesh, replacement ? *replacement : own);

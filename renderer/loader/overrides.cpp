@@ -153,14 +153,16 @@ private:
         }
     }
 
-    /// In a mesh's `edit`, `*` is a name like any other, and a new name runs up to the first key of a material.
+    /// In a mesh's `edit`, `*` is a name like any other, and a new name runs up to the key of a material: the
+    /// last step if that is one, since a name may hold such a word too, and otherwise the first.
     void edit_model_material(Node& map, std::string_view path) {
         std::string_view rest = after(first_step(path), path);
         while (!rest.empty() && !is_material_key(lower_case(first_step(rest)))) rest = after(first_step(rest), rest);
-        // A single value is that of a key, even of a mistyped one.
-        if (const std::size_t dot = path.rfind('.');
-            rest.empty() && value_.kind != Kind::map && dot != std::string_view::npos)
-            rest = path.substr(dot + 1);
+        if (const std::size_t dot = path.rfind('.'); dot != std::string_view::npos) {
+            const std::string_view last = path.substr(dot + 1);
+            // A single value is that of a key, even of a mistyped one.
+            if (is_material_key(lower_case(last)) || (rest.empty() && value_.kind != Kind::map)) rest = last;
+        }
         const std::string_view name = rest.empty() ? path : path.substr(0, path.size() - rest.size() - 1);
         for (std::uint32_t index = 0; index < map.extent.size; ++index) {
             if (Node& child = tree_.child(map, index); name_of(map, child) == name) return edit(child, rest);

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include <thread>
+
 #include <fmt/format.h>
 
 #include "core/platform.hpp"
@@ -126,6 +128,8 @@ struct Denoiser::Library {
                       std::size_t row_stride) = find("oidnSetSharedFilterImage");
     void (*set_bool)(Handle, const char* name, bool) = find("oidnSetFilterBool");
     void (*set_int)(Handle, const char* name, int) = find("oidnSetFilterInt");
+    void (*set_monitor)(Handle, bool (*goes_on)(const void* own, double share),
+                        const void* own) = find("oidnSetFilterProgressMonitorFunction");
     void (*commit_filter)(Handle) = find("oidnCommitFilter");
     void (*execute_filter)(Handle) = find("oidnExecuteFilter");
     void (*release_filter)(Handle) = find("oidnReleaseFilter");
@@ -160,8 +164,7 @@ Denoiser::Denoiser() {
 
 Denoiser::~Denoiser() = default;
 
-void Denoiser::filter(BulkVector<float>& rgb, bool is_radiance, const Image& size, const BulkVector<float>& albedo,
-                      const BulkVector<float>& normal) const {
+void Denoiser::filter(BulkVector<float>& rgb, bool is_radiance, const Image& size, const Guides& guides) const {
     const Library& oidn = *library_;
     const Library::Owner filter(oidn.new_filter(oidn.device.get(), "RT"), oidn.release_filter);
     oidn.check();
@@ -174,22 +177,33 @@ void Denoiser::filter(BulkVector<float>& rgb, bool is_radiance, const Image& siz
                        static_cast<std::size_t>(size.height), 0, 0, 0);
     };
     attach("color", rgb);
-    attach("albedo", albedo);
-    attach("normal", normal);
+    attach("albedo", guides.albedo);
+    attach("normal", guides.normal);
     attach("output", rgb);
     oidn.set_bool(filter.get(), "hdr", is_radiance);
     oidn.set_int(filter.get(), "maxMemoryMB", oidn_memory_megabytes);
+    // The filter reports from all of its threads, and only this one may ask the caller.
+    struct Monitor {
+        const Guides& guides;
+        std::thread::id caller = std::this_thread::get_id();
+    } const monitor{guides};
+    const auto goes_on = [](const void* own, double /*share*/) {
+        const auto& [asked, caller] = *static_cast<const Monitor*>(own);
+        return std::this_thread::get_id() != caller || !asked.cancelled();
+    };
+    oidn.set_monitor(filter.get(), goes_on, &monitor);
     oidn.commit_filter(filter.get());
     oidn.execute_filter(filter.get());
+    if (guides.cancelled()) oidn.take_error(oidn.device.get(), nullptr);
     oidn.check();
 }
 
-void Denoiser::denoise_alpha(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
+void Denoiser::denoise_alpha(Image& image, const Guides& guides) const {
     // The filter is given the light that is left, since it was trained on pictures.
     BulkVector<float> light(3 * image.pixel_count());
     for (std::size_t i = 0; i < light.size(); ++i)
         light[i] = std::clamp(1 - image.alpha[i / 3], 0.0F, 1.0F) * shadow_scale;
-    filter(light, false, image, albedo, normal);
+    filter(light, false, image, guides);
     const std::vector<float> most = alpha_of_neighbours(image);
     for (std::size_t pixel = 0; pixel < image.pixel_count(); ++pixel) {
         const float filtered =
@@ -200,9 +214,9 @@ void Denoiser::denoise_alpha(Image& image, const BulkVector<float>& albedo, cons
     }
 }
 
-void Denoiser::denoise(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const {
+void Denoiser::denoise(Image& image, const Guides& guides) const {
     const std::vector<bool> is_empty = find_empty_pixels(image);
-    filter(image.rgb, true, image, albedo, normal);
+    filter(image.rgb, true, image, guides);
     for (std::size_t pixel = 0; pixel < is_empty.size(); ++pixel) {
         if (is_empty[pixel]) std::ranges::fill(std::span(image.rgb).subspan(3 * pixel, 3), 0);
     }

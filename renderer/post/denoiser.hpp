@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "core/bulk_vector.hpp"
@@ -17,16 +18,20 @@ public:
     Denoiser(const Denoiser&) = delete;
     Denoiser& operator=(const Denoiser&) = delete;
 
-    /// Filters the colour in place, and leaves alpha and empty pixels as they are. The guides have three values a
-    /// pixel and may be a little noisy. Throws DeviceError.
-    void denoise(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const;
+    struct Guides {
+        const BulkVector<float>& albedo;  ///< both have three values a pixel, and may be a little noisy
+        const BulkVector<float>& normal;
+        std::function<bool()> cancelled = [] { return false; };  ///< once it is true, the picture is left half done
+    };
+
+    /// Filters the colour in place, and leaves alpha and empty pixels as they are. Throws DeviceError.
+    void denoise(Image& image, const Guides& guides) const;
 
     /// The same for the alpha. What is wholly clear or wholly covered stays so.
-    void denoise_alpha(Image& image, const BulkVector<float>& albedo, const BulkVector<float>& normal) const;
+    void denoise_alpha(Image& image, const Guides& guides) const;
 
 private:
-    void filter(BulkVector<float>& rgb, bool is_radiance, const Image& size, const BulkVector<float>& albedo,
-                const BulkVector<float>& normal) const;
+    void filter(BulkVector<float>& rgb, bool is_radiance, const Image& size, const Guides& guides) const;
 
     struct Library;
     std::unique_ptr<const Library> library_;

@@ -17,8 +17,10 @@ struct GuideCell {
 
 /// Halves the `size` places from `box` on, in which `places` lie. The cell begins at `first`, since a half with too few
 /// to learn from stays with the other.
-void cut(std::span<const unsigned> places, unsigned first, unsigned box, unsigned size, std::size_t most, std::vector<GuideCell>& cells) {
-    if (places.size() <= most || size == 1) return cells.push_back({first, places.empty() ? box : places[places.size() / 2]});
+void cut(std::span<const unsigned> places, unsigned first, unsigned box, unsigned size, std::size_t most,
+         std::vector<GuideCell>& cells) {
+    if (places.size() <= most || size == 1)
+        return cells.push_back({first, places.empty() ? box : places[places.size() / 2]});
     const unsigned half = size / 2;
     const auto lower = static_cast<std::size_t>(std::ranges::lower_bound(places, box + half) - places.begin());
     const bool has_lower = lower > most / 16;
@@ -62,7 +64,8 @@ unsigned cut_into_cells(std::span<const unsigned> notes, unsigned wanted, kernel
     for (; cells.empty() || cells.size() > kernel::MOST_GUIDE_CELLS; most += most / 4) {
         cells.clear();
         for (unsigned box = 0; box < kernel::GRID_PLACES; box += boxes)
-            cut({std::ranges::lower_bound(places, box), std::ranges::lower_bound(places, box + boxes)}, box, box, boxes, most, cells);
+            cut({std::ranges::lower_bound(places, box), std::ranges::lower_bound(places, box + boxes)}, box, box, boxes,
+                most, cells);
     }
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
         lesson.parents[cell] = lesson.cell_of_place[cells[cell].typical_place];
@@ -70,7 +73,8 @@ unsigned cut_into_cells(std::span<const unsigned> notes, unsigned wanted, kernel
     }
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
         const unsigned end = cell + 1 < cells.size() ? cells[cell + 1].first_place : unsigned{kernel::GRID_PLACES};
-        std::fill(lesson.cell_of_place + cells[cell].first_place, lesson.cell_of_place + end, static_cast<unsigned short>(cell));
+        std::fill(lesson.cell_of_place + cells[cell].first_place, lesson.cell_of_place + end,
+                  static_cast<unsigned short>(cell));
     }
     return static_cast<unsigned>(cells.size());
 }

@@ -4,7 +4,8 @@
 
 #include "shared/guiding.h"
 
-/// Lays out a guide's grid and cells by where the paths of the last round went, so neither depends on the scene's units.
+/// Lays out a guide's grid and cells by where the paths of the last round went, so neither depends on the scene's
+/// units.
 namespace ibl {
 
 /// For kernel::Guiding, from the notes of a round that had none.

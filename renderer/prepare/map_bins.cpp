@@ -32,7 +32,8 @@ void guess_powers(const Image& map, std::span<float> powers) {
             const glm::dvec2 within = (glm::dvec2(glm::ivec2(point % side, point / side)) + 0.5) / double{side};
             const glm::dvec2 uv = (glm::dvec2(place_of_bin(bin)) + within) / glm::dvec2(bins_across);
             const glm::ivec2 texel = uv * glm::dvec2(map.width, map.height);
-            sum += luminance(map.color(static_cast<std::size_t>(texel.y) * map.width + texel.x)) * std::sin(std::numbers::pi * uv.y);
+            sum += luminance(map.color(static_cast<std::size_t>(texel.y) * map.width + texel.x)) *
+                   std::sin(std::numbers::pi * uv.y);
         }
         powers[bin] = static_cast<float>(sum * steradians_of_uv / (side * side * kernel::BINS));
     }
@@ -51,12 +52,14 @@ BinnedMap cut_into_bins(const Image& map) {
         const glm::vec2 bins_a_cell = glm::vec2(bins_across) / glm::vec2(cells);
         binned.texel_to_bin = {1.0F / glm::vec2(importance.texels_per_cell()), bins_a_cell};
         const auto corner = [&](glm::ivec2 bin) {
-            return glm::ivec2(first_cell_of_bin(bin.x, cells.x, bins_a_cell.x), first_cell_of_bin(bin.y, cells.y, bins_a_cell.y));
+            return glm::ivec2(first_cell_of_bin(bin.x, cells.x, bins_a_cell.x),
+                              first_cell_of_bin(bin.y, cells.y, bins_a_cell.y));
         };
         parallel_for(kernel::BINS, 1, [&](std::size_t bin, std::size_t /*end*/) {
             const CellRange range{corner(place_of_bin(bin)), corner(place_of_bin(bin) + 1)};
             bins.power[bin] = static_cast<float>(importance.moments(range).x * steradians_of_uv);
-            std::ranges::transform(cut_into_slots(importance, range, kernel::SLOTS_OF_BIN), bins.slots[bin], &MapSlot::texels);
+            std::ranges::transform(cut_into_slots(importance, range, kernel::SLOTS_OF_BIN), bins.slots[bin],
+                                   &MapSlot::texels);
         });
     }
     // The kernels divide by it.

@@ -103,9 +103,8 @@ void fill_slots(const MapImportance& importance, const Rectangle& area, bool det
 }  // namespace
 
 std::vector<MapSlot> cut_into_slots(const MapImportance& importance, const CellRange& cells, std::size_t count) {
-    const std::vector<Region> regions =
-        cut_into_even_regions(make_region(importance, cells), count,
-                              [&](const Region& region) { return best_halves(importance, region); });
+    const std::vector<Region> regions = cut_into_even_regions(
+        make_region(importance, cells), count, [&](const Region& region) { return best_halves(importance, region); });
     const std::vector<std::size_t> counts = share_out_slots(regions, count);
     std::vector<MapSlot> slots;
     slots.reserve(count);

@@ -14,8 +14,8 @@ struct MapSlot {
     double integral = 0;  ///< of the importance over uv
 };
 
-/// Cuts those `cells` of the map into `count` rectangles of about equal importance: tiny on a sun, wide where it is dark. They
-/// are the leaves of a k-d tree, so neighbours in the list tend to be neighbours on the map.
+/// Cuts those `cells` of the map into `count` rectangles of about equal importance: tiny on a sun, wide where it is
+/// dark. They are the leaves of a k-d tree, so neighbours in the list tend to be neighbours on the map.
 std::vector<MapSlot> cut_into_slots(const MapImportance& importance, const CellRange& cells, std::size_t count);
 
 }  // namespace ibl

@@ -45,8 +45,7 @@ bool Learner::learn_for(unsigned sample, const Observer& observer) {
     const unsigned rounds = rounds_before(sample);
     if (guide_ && guide_->rounds() > rounds) guide_.reset();  // the next band of the film begins
     if (rounds == 0) return true;
-    if (!grain_) grain_ = measure_grain(scene_, paths_, observer);
-    if (observer.cancelled()) return false;
+    if (!grain_) grain_ = measure_grain(scene_, paths_, Observer());  // too short to be worth interrupting
     if (gains_nothing()) return true;
     if (!guide_) {
         const DeviceScene guided = scene_.with(Feature::GUIDING).built_as(stage_.guided_build());

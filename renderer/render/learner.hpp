@@ -16,6 +16,8 @@ public:
     Learner(const DeviceScene& scene, const PathKernel& paths, const Stage& stage)
         : scene_(scene), paths_(paths), stage_(stage) {}
 
+    void give_up() { grain_ = Grain(); }
+
     /// From `sample` on.
     unsigned samples_with_same_guide(unsigned sample) const;
 

@@ -71,6 +71,8 @@ private:
     }
 
     void start_or_resume() {
+        if (film_ && at_.band.pixels == pixels() && at_.done + at_.pass_length <= plan_.samples.count())
+            return list_region();
         auto restored = plan_.checkpoint
                             ? plan_.checkpoint->restore(tracer_.device(), image_, plan_.time_limit.has_value())
                             : std::nullopt;
@@ -182,8 +184,9 @@ private:
     const Observer& observer_;
     unsigned first_pixel_ = 0;
     unsigned end_pixel_;
-    Progress at_;
-    std::optional<FilmBand> film_;
+    KeptFilm own_film_;
+    Progress& at_ = (plan_.kept != nullptr ? *plan_.kept : own_film_).at;
+    std::optional<FilmBand>& film_ = (plan_.kept != nullptr ? *plan_.kept : own_film_).band;
     std::vector<unsigned> listed_;
     double all_samples_ = 0;
     unsigned most_samples_ = 0;

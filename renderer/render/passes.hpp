@@ -10,13 +10,20 @@
 
 namespace ibl {
 
+/// A film, and how far it has come.
+struct KeptFilm {
+    Progress at;
+    std::optional<FilmBand> band;
+};
+
 struct PassPlan {
     SampleRange samples;
     std::optional<double> time_limit;  ///< seconds, after which every pixel has the same, smaller number of samples
     std::optional<double> noise;       ///< the relative error at which a pixel stops; needs a variance layer
     std::optional<Checkpoint> checkpoint;
     std::optional<PixelRegion> region;  ///< the other pixels get no samples; not with `noise`
-    unsigned band_pixels = 0;           ///< a larger picture is rendered a band at a time
+    KeptFilm* kept = nullptr;  ///< the passes go on with it, if it holds the whole picture, and leave theirs in it
+    unsigned band_pixels = 0;  ///< a larger picture is rendered a band at a time
 };
 
 struct PassOutcome {

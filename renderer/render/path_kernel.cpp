@@ -35,9 +35,10 @@ void PathKernel::trace(const DeviceScene& scene, const FilmBand& film, unsigned 
     launch.tasks_per_lane = static_cast<unsigned>(tasks_per_lane);
     const std::size_t items = std::max<std::size_t>((lane_tasks + tasks_per_lane - 1) / tasks_per_lane, 1);
     const Memory& unused = film.light_sums();
-    scene.run(kernel_, items,
-              {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light, film.light_sums(),
-               findings != nullptr ? findings->notes : unused, findings != nullptr ? findings->tallies : unused});
+    scene.run(
+        kernel_, items,
+        {launch, film.tallies(), film.sample_counts(), film.unfinished(), film.caustics().light, film.light_sums(),
+         findings != nullptr ? findings->notes : unused, findings != nullptr ? findings->tallies : unused});
 }
 
 }  // namespace ibl

@@ -19,8 +19,8 @@ public:
     explicit PathKernel(const DeviceScene& scene);
 
     /// One launch: adds `samples`, of which there are 1, 2, or 4 and more, to pixels [first_pixel, end_pixel).
-    void trace(const DeviceScene& scene, const FilmBand& film, unsigned first_pixel, unsigned end_pixel, SampleRange samples,
-               const Findings* findings = nullptr) const;
+    void trace(const DeviceScene& scene, const FilmBand& film, unsigned first_pixel, unsigned end_pixel,
+               SampleRange samples, const Findings* findings = nullptr) const;
 
 private:
     Kernel kernel_;

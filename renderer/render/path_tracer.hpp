@@ -22,6 +22,9 @@ public:
     unsigned light_groups() const { return stage_.light_groups(); }
     Device& device() const { return scene().device(); }
 
+    /// For a draft, which must not wait for a guide.
+    void learn_nothing() { learner_.give_up(); }
+
     /// For a pass from `first_sample` on. A work-item traces a quarter of it in turn, and that alone must not make a
     /// launch too long; nor may it need more photons than the film has room for, or two guides.
     unsigned longest_pass(const FilmBand& film, unsigned first_sample) const;

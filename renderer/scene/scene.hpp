@@ -130,6 +130,7 @@ struct MeshInstance : Object {
     /// From 1, among the materials of all Scene::models in turn: the one that it keeps. 0 if the scene gives it
     /// another.
     std::uint32_t own_material = 0;
+    std::uint32_t model_material = 0;  ///< likewise, but even if the scene gives it another
 };
 
 struct ObjectName {

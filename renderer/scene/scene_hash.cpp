@@ -105,7 +105,7 @@ void add_objects(Hasher& hasher, const Scene& scene) {
         return hasher.add_value(std::array<std::uint64_t, 3>{id, materials[material], transforms[transform]});
     };
     // A struct with a base cannot be taken apart.
-    static_assert(sizeof(Sphere) == 48 && sizeof(Plane) == 64 && sizeof(MeshInstance) == 20);
+    static_assert(sizeof(Sphere) == 48 && sizeof(Plane) == 64 && sizeof(MeshInstance) == 24);
     hasher.add("spheres");
     for (const Sphere& sphere : scene.spheres) add_object(sphere).add_value(glm::dvec4(sphere.center, sphere.radius));
     hasher.add("planes");

@@ -40,7 +40,13 @@ ROOM = (
     + "".join(f"v {x} 3 {z}\n" for x in (-2.5, -0.3) for z in (-1.5, 0.7))
     + "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 1 3 7 5\nf 2 6 8 4\nf 3 4 10 9\nf 4 8 12 10\nf 8 7 11 12\nf 7 3 9 11\n"
 )
-HATCHES = {"open": None, "pane": GLASSES["glass"], "solid": GLASSES["solid"], "thin": CLEAR, "frosted": GLASSES["rough wall"]}
+HATCHES = {
+    "open": None,
+    "pane": GLASSES["glass"],
+    "solid": GLASSES["solid"],
+    "thin": CLEAR,
+    "frosted": GLASSES["rough wall"],
+}
 
 SHAPES = {
     "sphere": {"type": "sphere", "radius": 0.5},

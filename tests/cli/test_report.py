@@ -2,7 +2,6 @@
 
 import importlib.util
 import os
-import platform
 import shutil
 import sys
 import unittest
@@ -12,6 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import OpenImageIO
 
+from browser import start_browser
 from program import ProgramTest
 
 ODD_NAME = 'x <b>&amp; "it\'s"'
@@ -57,23 +57,6 @@ class JUnitTest(ReportTest):
         self.write_scene(os.fsdecode(b"scenes/a\x01\xff\tb.json"))
         self.assertEqual(self.run_json(*BATCH, "--quiet")["jobs"][0]["name"], "a\x01\ufffd\tb")
         self.assertEqual(self.outcomes(), {"a\ufffd\ufffd\tb": []})
-
-
-def start_browser() -> Any:
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver and importlib.util.find_spec("selenium")):
-        reason = "this test needs Debian's chromium, chromium-driver and python3-selenium"
-        if os.environ.get("CI") == "true" and platform.freedesktop_os_release()["ID"] == "debian":
-            raise AssertionError(reason)
-        raise unittest.SkipTest(reason)
-
-    webdriver = importlib.import_module("selenium.webdriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    # Chromium's sandbox cannot start in most containers. No name resolves, so the browser stays off the network.
-    for flag in ("headless", "no-sandbox", "disable-dev-shm-usage", "host-resolver-rules=MAP * ~NOTFOUND"):
-        options.add_argument(f"--{flag}")
-    return webdriver.Chrome(service=webdriver.chrome.service.Service(driver), options=options)
 
 
 class BrowserTest(ReportTest):

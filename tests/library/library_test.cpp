@@ -26,6 +26,29 @@ TEST_CASE("a built scene renders, with progress and layers") {
     CHECK(shares.back() == 1);
 }
 
+TEST_CASE("a refined render traces only what it lacks, and ends with the bits of one render") {
+    const ibl::LoadedScene scene = ibl::SceneBuilder()
+                                       .add_sphere({0, 0, 0}, 1, R"({"type": "glass"})")
+                                       .add_plane({0, -1, 0}, {0, 1, 0})
+                                       .set("environment.preset", "sunny")
+                                       .set("film", R"({"width": 16, "height": 12})")
+                                       .set("render.samples", "96")
+                                       .build();
+    ibl::Renderer renderer;
+    const ibl::Picture whole = renderer.render(scene);
+    CHECK(renderer.refine(scene, 50).render_facts()->samples == 50);
+    CHECK(renderer.refine(scene, 80, {}, {.cancelled = [] { return true; }}).was_cancelled());
+    double least_share = 1;
+    const ibl::Observer observer{.progress = [&](double share) { least_share = std::min(least_share, share); }};
+    CHECK(std::ranges::equal(renderer.refine(scene, 96, {}, observer).rgb(), whole.rgb()));
+    CHECK(least_share > 0.5);
+
+    // After anything else it begins anew.
+    renderer.refine(scene, 8);
+    renderer.render(close_ball().build());
+    CHECK(std::ranges::equal(renderer.refine(scene, 1000).rgb(), whole.rgb()));
+}
+
 TEST_CASE("named materials, planes, meshes and maps are built too, whatever their files are called") {
     const Folder folder;
     const fs::path map = folder / u8"himmel \u00fc '1'.exr";

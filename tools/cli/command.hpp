@@ -19,6 +19,7 @@ struct Command {
 };
 
 Command render_command();
+Command view_command();
 Command batch_command();
 Command compare_command();
 Command inspect_command();

@@ -45,6 +45,13 @@ link_package(libdeflate libdeflate
     $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
 link_package(WebP libwebpdemux WebP::webpdemux)
 
+# Only the program links it. Debian 12 leaves out its CMake package too.
+find_package(httplib CONFIG QUIET)
+if(NOT httplib_FOUND)
+    pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+    add_library(httplib::httplib ALIAS PkgConfig::Httplib)
+endif()
+
 # Debian and Ubuntu put its package where CMake does not look, so there pkg-config serves unless a newer one is named.
 find_package(OpenColorIO CONFIG QUIET)
 if(NOT OpenColorIO_FOUND)

@@ -1,4 +1,4 @@
-# Writes OUTPUT, which defines ibl::embedded_files() to hold FILES, named relative to ROOT.
+# Writes OUTPUT, which defines the function FUNCTION of HEADER to give FILES, named relative to ROOT.
 set(arrays "")
 set(entries "")
 foreach(name IN LISTS FILES)
@@ -8,10 +8,10 @@ foreach(name IN LISTS FILES)
     string(APPEND arrays "const unsigned char ${array}[] = {${bytes}};\n")
     string(APPEND entries "    {\"${name}\", {reinterpret_cast<const char*>(${array}), sizeof(${array})}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"device/kernel_source.hpp\"
+file(WRITE ${OUTPUT} "#include \"${HEADER}\"
 namespace {
 ${arrays}}
-std::span<const ibl::EmbeddedFile> ibl::embedded_files() {
+std::span<const ibl::EmbeddedFile> ${FUNCTION}() {
     static const EmbeddedFile files[] = {
 ${entries}    };
     return files;

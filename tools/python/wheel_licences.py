@@ -10,7 +10,7 @@ from pathlib import Path
 #: Shared libraries by licence, with the one that we take where there is a choice. A package's copyright file cannot
 #: tell, because it also covers tools and tests, which are often under the GPL.
 LIBRARIES = {
-    "Apache-2.0": "draco Lerc",
+    "Apache-2.0": "crypto draco Lerc ssl",
     "BSD-2-Clause": "openjph",
     "BSD-3-Clause": "Iex IlmThread Imath OpenColorIO OpenEXR OpenEXRCore pystring sharpyuv webp webpdemux zstd",
     "BSD-3-Clause WITH PCRE2-exception": "pcre2",
@@ -25,7 +25,7 @@ LIBRARIES = {
     "LicenseRef-public-domain-or-0BSD": "lzma",  # 0BSD from 5.6 on
     "libselinux-1.0": "selinux",
     "libtiff": "tiff",
-    "MIT": "brotlicommon brotlidec deflate expat ffi fmt lcms2 meshoptimizer tinyobjloader yaml",
+    "MIT": "brotlicommon brotlidec brotlienc cpp-httplib deflate expat ffi fmt lcms2 meshoptimizer tinyobjloader yaml",
     "MIT-Modern-Variant": "harfbuzz",
     "Zlib": "minizip",
 }

@@ -7,14 +7,14 @@ build_packages=(
     ocl-icd-opencl-dev opencl-clhpp-headers
     libopenexr-dev libtinygltf-dev libstb-dev zlib1g-dev libdeflate-dev libtinyobjloader-dev libwebp-dev
     libdraco-dev libmeshoptimizer-dev libtiff-dev libexif-dev libpng-dev libopencolorio-dev liblcms2-dev libjpeg-dev
-    libexpat1-dev pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
+    libcpp-httplib-dev libexpat1-dev pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev libfast-float-dev libutfcpp-dev
 )
 packaging_packages=(dpkg-dev file)
 test_packages=(doctest-dev libtinyexr-dev python3-numpy python3-openimageio python3-jsonschema openimageio-tools)
 test_packages+=(python3-dev pybind11-dev python3-pytest python3-distributed) # for the Python package
 test_packages+=("${packaging_packages[@]}" groff-base zsh) # for what is installed
-# For the test of the HTML report. Ubuntu has Chromium only as a snap, so there that test is skipped.
+# For the tests of the HTML report and the viewer. Ubuntu has Chromium only as a snap, so there they are skipped.
 if grep -qsx 'ID=debian' /etc/os-release; then
     test_packages+=(chromium chromium-driver python3-selenium)
 fi
@@ -26,7 +26,7 @@ if grep -qsxE 'VERSION_CODENAME=(bookworm|noble)' /etc/os-release; then
     test_packages+=(oclgrind)
 fi
 clang_tidy=${CLANG_TIDY:-clang-tidy-$llvm}
-lint_packages=(git clang-format "$clang_tidy" shellcheck python3-venv libclblast-dev)
+lint_packages=(git clang-format "$clang_tidy" shellcheck eslint node-typescript python3-venv libclblast-dev)
 port_packages=(g++-mingw-w64-x86-64-posix wine wine64 doctest-dev "clang-$llvm" "libc++-$llvm-dev" "libc++abi-$llvm-dev")
 fuzz_packages=("clang-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm" openimageio-tools)
 

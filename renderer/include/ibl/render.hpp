@@ -61,6 +61,11 @@ public:
     /// The same with every option.
     Picture render_with(const LoadedScene& scene, const RenderOptions& options, const Observer& observer = {});
 
+    /// The picture with the first `samples` of the scene's. If this renderer's last render was such a call for the same
+    /// scene, even a cancelled one, only the samples that it lacked are traced. The bits are those of one render.
+    Picture refine(const LoadedScene& scene, unsigned samples, const RenderOptions& options = {},
+                   const Observer& observer = {});
+
     /// Whole or not at all, in the format of the extension. PNG and JPEG get the exposure and the tone curve of the
     /// picture's scene, or else the defaults. Throws InputError.
     void save(const Picture& picture, const std::filesystem::path& file, const WarningSink& warn = {});
@@ -124,6 +129,7 @@ public:
                      std::span<const float> c = {});
 
 private:
+    friend class Viewport;
     struct State;
     Renderer(std::string_view device, bool starts_now);
     std::unique_ptr<State> state_;

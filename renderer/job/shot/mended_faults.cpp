@@ -41,7 +41,8 @@ std::string mended_faults(const Scene& scene, const Stage& stage, const PathTrac
     if (has_punctual && (stage.traces_photons() ? scene.environment.ground || any_material(Feature::DISPERSION)
                                                 : any_material(Feature::CLEAR_WALLS)))
         faults.emplace_back("its punctual lights behind glass");
-    if (stage.has_open_faces() && shows_cutaway(tracer.scene(), tracer.kernel(), observer)) faults.emplace_back("its cutaway");
+    if (stage.has_open_faces() && shows_cutaway(tracer.scene(), tracer.kernel(), observer))
+        faults.emplace_back("its cutaway");
     return fmt::format("{}", fmt::join(faults, " and "));
 }
 

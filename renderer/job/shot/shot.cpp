@@ -80,15 +80,17 @@ PassPlan plan_passes(const PathTracer& tracer, const Shot& shot, const Provenanc
     return plan;
 }
 
-void denoise(const Denoiser& denoiser, const Scene& scene, const FirstSurfaces& guides, Image& image) {
-    denoiser.denoise(image, guides.albedo, guides.normal);
+void denoise(const Denoiser& denoiser, const Scene& scene, const FirstSurfaces& surfaces, Image& image,
+             const Observer& observer) {
+    const Denoiser::Guides guides{surfaces.albedo, surfaces.normal, observer.cancelled};
+    denoiser.denoise(image, guides);
     for (Layer* layer : light_layers_of(image)) {
         if (std::ranges::all_of(layer->values, [](float value) { return value == 0; })) continue;
         Image alone{.width = image.width, .height = image.height, .rgb = layer->values, .alpha = image.alpha};
-        denoiser.denoise(alone, guides.albedo, guides.normal);
+        denoiser.denoise(alone, guides);
         layer->values = std::move(alone.rgb);
     }
-    if (has_noisy_alpha(scene)) denoiser.denoise_alpha(image, guides.albedo, guides.normal);
+    if (has_noisy_alpha(scene)) denoiser.denoise_alpha(image, guides);
 }
 
 Color light_on_subject(const Scene& scene, const Stage& stage, const DeviceMap& map) {
@@ -96,9 +98,10 @@ Color light_on_subject(const Scene& scene, const Stage& stage, const DeviceMap& 
     return mean_of_map(map.image()) * (4 * std::numbers::pi_v<float> * intensity) + stage.local_light(scene);
 }
 
-/// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted.
+/// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted. That
+/// spoils a picture that is being denoised, so only one that `is_expendable` heeds it then.
 bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene, const RenderOptions& options,
-                            Rendered& rendered, const Observer& observer) {
+                            bool is_expendable, Rendered& rendered, const Observer& observer) {
     Image& image = rendered.image;
     const auto samples = static_cast<unsigned>(scene.render.samples);
     const LayerChoice& wanted = options.layers;
@@ -113,7 +116,8 @@ bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& sce
         const FirstSurfaces guides = trace_first_surfaces(stage, samples, SurfaceUse::denoiser_guides, whole, observer);
         if (observer.cancelled()) return false;
         try {
-            denoise(engine.denoiser(), scene, guides, image);
+            denoise(engine.denoiser(), scene, guides, image, is_expendable ? observer : Observer());
+            if (is_expendable && observer.cancelled()) return false;
         } catch (const DeviceError& error) {
             rendered.denoiser_fault = error.what();
         }
@@ -135,17 +139,32 @@ RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, con
     return facts;
 }
 
+void begin_tracing(Stage& stage, const Shot& shot, const RenderOptions& options, KeptRender& kept,
+                   const Observer& observer) {
+    // Sketches take a few milliseconds, and what one that is cut short says must not be kept.
+    const Observer patient{.warn = observer.warn};
+    if (!shot.is_draft && stage.scene().has(Feature::PANES) && !gains_by_panes(stage.scene(), patient))
+        stage.stop_at_panes();
+    const Film& film = shot.scene.film;
+    PathTracer& tracer =
+        kept.tracer.emplace(stage, traced_region(options).value_or(PixelRegion{0, 0, film.width, film.height}));
+    if (shot.is_draft) return tracer.learn_nothing();
+    if (!shot.hashes.complete.empty()) kept.mended = mended_faults(shot.scene, stage, tracer, patient);
+}
+
 Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, const RenderOptions& options,
                         const Observer& observer) {
     const Scene& scene = shot.scene;
-    const SampleRange range = samples_to_render(scene, options);
+    const SampleRange range = shot.samples ? SampleRange{0, *shot.samples} : samples_to_render(scene, options);
     if (options.region) check_region(*options.region, scene.film);
     Device& device = engine.device();
     Stopwatch watch;
     Stage& stage = engine.stage();
     const std::vector<std::string> light_groups =
         options.layers.lights ? find_light_groups(scene) : std::vector<std::string>();
-    stage.set(scene, shot.map.on_device, shot.map.form, estimator, light_groups);
+    KeptRender& kept = engine.kept_render(shot.serial);
+    kept.serial = 0;  // until it is sound again
+    if (!kept.tracer) stage.set(scene, shot.map.on_device, shot.map.form, estimator, light_groups);
     Rendered rendered{blank_image(scene, options, light_groups),
                       facts_before_tracing(device.info(), shot, scene_bounds(device, stage.geometry()))};
     RenderFacts& facts = rendered.facts;
@@ -178,29 +197,31 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         if (!light_groups.empty()) light_layers_of(rendered.image).front()->values = rendered.image.rgb;
     } else {
         facts.seconds.build = watch.lap();
-        if (stage.scene().has(Feature::PANES) && !gains_by_panes(stage.scene(), observer)) stage.stop_at_panes();
-        PathTracer tracer(stage,
-                          traced_region(options).value_or(PixelRegion{0, 0, scene.film.width, scene.film.height}));
-        if (!shot.hashes.complete.empty() && !shot.is_draft)
-            made.mended = mended_faults(scene, stage, tracer, observer);
-        const PassOutcome outcome =
-            render_passes(tracer, plan_passes(tracer, shot, made, options), rendered.image, observer);
+        if (!kept.tracer) begin_tracing(stage, shot, options, kept, observer);
+        PathTracer& tracer = kept.tracer.value();
+        made.mended = kept.mended;
+        PassPlan plan = plan_passes(tracer, shot, made, options);
+        plan.kept = &kept.film;
+        const PassOutcome outcome = render_passes(tracer, std::move(plan), rendered.image, observer);
         rendered.interrupted = outcome.interrupted;
         rendered.checkpoint_fault = outcome.checkpoint_fault;
         facts.mean_samples = outcome.mean_samples;
         made.samples = outcome.samples;
         made.sample_ranges = {{range.first, range.first + outcome.samples}};
-        if (scene.render.max_bounces && shot.reports_light_cut && !shot.is_draft && !outcome.interrupted)
+        if (scene.render.max_bounces && shot.reports_light_cut && !shot.samples && !outcome.interrupted)
             facts.light_cut = light_cut_by_bounces(tracer.scene(), tracer.kernel(), outcome.samples, observer);
         if (backdrop_gives_light(scene)) record_backdrop(Color(stage.scene().settings().backdrop), rendered.image);
     }
+    kept.serial = shot.serial;
+    if (shot.serial == 0) engine.drop_kept_render();
     const bool has_catcher = !raycast && std::ranges::any_of(scene.materials, catches_shadows);
     const bool overshoots = (has_catcher || glass_shows_background(scene)) && !options.range;
     // Until it is cut, the denoiser can tell a deep shadow's alpha from an object's.
     if (overshoots && options.denoise) lift_undershoot(rendered.image);
     if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
     if (!rendered.interrupted)
-        rendered.interrupted = !add_layers_and_denoise(engine, stage, scene, options, rendered, observer);
+        rendered.interrupted =
+            !add_layers_and_denoise(engine, stage, scene, options, shot.serial != 0, rendered, observer);
     if (overshoots) cut_overshoot(rendered.image);
     fit_light_layers(rendered.image);
     if (options.layers.lights || (scene.film.white_balance && !scene.film.white_balance->kelvin))

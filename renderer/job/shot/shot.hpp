@@ -20,7 +20,9 @@ struct Shot {
     std::optional<Provenance> golden;  ///< how the picture that it will be compared with was made
     bool is_draft = false;             ///< a better picture will replace it at once
     bool is_alone = false;             ///< no other scene will follow it
-    bool reports_light_cut = true;     ///< see RenderFacts
+    std::optional<unsigned> samples;   ///< in place of all of the scene's, for a picture on the way to those
+    std::uint64_t serial = 0;       ///< unless it is 0, it goes on with the film of the last shot, if that had the same
+    bool reports_light_cut = true;  ///< see RenderFacts
 };
 
 struct Rendered {

@@ -38,6 +38,12 @@ void build_all_kernels(Device& device, const KernelForm& form, const Observer& o
     observer.progress(1);
 }
 
+void warm_for(Engine& engine, const Scene& scene, const RenderOptions& options, const Observer& observer) {
+    LoadedMap& map = engine.map_for(scene.environment, options, observer.warn);
+    map.in_form_that_builds(engine.device(), observer.warn,
+                            [&] { build_all_kernels(engine.device(), map.form, observer); });
+}
+
 void run_warm(Engine& engine, const Observer& observer) {
     Device& device = engine.device();
     device.forms().use_first_that_builds(usual_kernel_form(device, {}), {}, observer.warn,

@@ -10,4 +10,7 @@ void build_all_kernels(Device& device, const KernelForm& form, const Observer& o
 /// The same, in the form that renders will take.
 void run_warm(Engine& engine, const Observer& observer);
 
+/// The same for the form in which `scene` is rendered, which its map has a say in.
+void warm_for(Engine& engine, const Scene& scene, const RenderOptions& options, const Observer& observer);
+
 }  // namespace ibl

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/output/outputs.hpp"
+#include "job/progressive/progressive.hpp"
 #include "job/warm/warm.hpp"
 #include "job/watch/watched_files.hpp"
 
@@ -86,42 +87,36 @@ private:
                                  if (warnings_.insert(warning).second) observer_.warn(warning);
                              },
                              observer_.progress, [&] { return should_stop(); }, observer_.building};
-        scene_ = job_.load(quiet.warn);  // the last one has kept its models and textures in memory
-        files_.set_lookups(scene_.lookups);
-        for (const auto& file : scene_.model_files) files_.add(file);
-        files_.add(scene_.environment.file);
+        // Until it is replaced, the last one keeps its models and textures in memory.
+        const Scene& scene = render_.emplace(engine_, std::make_shared<Scene>(job_.load(quiet.warn)), true).scene();
+        files_.add_those_of(scene);
         const ImageWriter writer(engine_, job_.options.save, quiet.warn);
         if (const auto& view = writer.view()) {
             for (const auto& file : view->files()) files_.add(file);
         }
-        Shot shot(scene_, engine_.map_for(scene_.environment, job_.options.render, quiet.warn));
-
         // Before the first picture, so that no later step and no edit waits for a compiler.
         if (!has_kernels_ && job_.options.render.kernels == Kernels::general) {
-            const Observer of_build{.building = observer_.building};
-            shot.map.in_form_that_builds(engine_.device(), quiet.warn,
-                                         [&] { build_all_kernels(engine_.device(), shot.map.form, of_build); });
+            warm_for(engine_, scene, job_.options.render, {.warn = quiet.warn, .building = observer_.building});
             has_kernels_ = true;
         }
 
         constexpr unsigned samples_at_first = 1 << 20;
         constexpr unsigned growth = 8;
-        const auto all =
-            static_cast<unsigned>(scene_.render.integrator == Integrator::path ? scene_.render.samples : 1);
+        const auto all = static_cast<unsigned>(scene.render.integrator == Integrator::path ? scene.render.samples : 1);
         const unsigned first = std::bit_floor(
-            std::max(samples_at_first / static_cast<unsigned>(scene_.film.width * scene_.film.height), 1U));
+            std::max(samples_at_first / static_cast<unsigned>(scene.film.width * scene.film.height), 1U));
         for (unsigned samples = std::min(first, std::max(all / 4, 1U));;
              samples = 2 * growth * samples > all ? all : growth * samples) {
             const bool is_final = samples == all;
-            shot.is_draft = !is_final && samples <= first;
             Observer of_step = quiet;
             if (!is_final) of_step.warn = Observer().warn;
-            Rendered rendered =
-                render_shot(engine_, shot, is_final ? job_.options.render : coarse_options(samples), of_step);
+            const RenderOptions options = is_final ? job_.options.render : for_unfinished_picture(job_.options.render);
+            Rendered rendered = !is_final && samples <= first ? render_->draft(1, samples, options, of_step)
+                                                              : render_->refine(samples, options, of_step);
             if (rendered.interrupted) return;
             require_finished(rendered, job_.outputs.front(), of_step.warn);
             if (!is_final) rendered.image.attributes["ibl:unfinished"] = fmt::format("{} of {} samples", samples, all);
-            RenderReport report = job_.save(engine_, writer, rendered, scene_.film);
+            RenderReport report = job_.save(engine_, writer, rendered, scene.film);
             written_ = {samples, all, is_final};
             is_outdated_ = false;
             report.seconds.total = since_edit.seconds();
@@ -130,22 +125,12 @@ private:
         }
     }
 
-    RenderOptions coarse_options(unsigned samples) const {
-        const RenderOptions& given = job_.options.render;
-        return {.range = SampleRange{0, samples},
-                .time_limit = given.time_limit,
-                .lanes = given.lanes,
-                .texture = given.texture,
-                .region = given.region,
-                .kernels = given.kernels};
-    }
-
     Engine& engine_;
     RenderJob job_;
     const Observer& observer_;
     const WatchEvents& events_;
     WatchedFiles files_;
-    Scene scene_;
+    std::optional<ProgressiveRender> render_;
     bool has_kernels_ = false;
     std::optional<Written> written_;  ///< what the outputs hold
     bool is_outdated_ = false;        ///< whether a file has changed since

@@ -11,6 +11,12 @@ void WatchedFiles::add(const std::filesystem::path& file) {
     stamps_.push_back(stamps_of({file}).front());
 }
 
+void WatchedFiles::add_those_of(const Scene& scene) {
+    set_lookups(scene.lookups);
+    for (const auto& file : scene.model_files) add(file);
+    add(scene.environment.file);
+}
+
 void WatchedFiles::set_lookups(std::vector<FileLookup> lookups) {
     const std::scoped_lock lock(mutex_);
     lookups_ = std::move(lookups);

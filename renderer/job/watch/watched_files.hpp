@@ -7,6 +7,7 @@
 #include "core/file_lookup.hpp"
 #include "core/stopwatch.hpp"
 #include "ibl/observer.hpp"
+#include "scene/scene.hpp"
 
 namespace ibl {
 
@@ -15,8 +16,8 @@ class WatchedFiles {
 public:
     /// To be called before the file is read, where it is known by then.
     void add(const std::filesystem::path& file);
-    /// In place of the earlier ones.
-    void set_lookups(std::vector<FileLookup> lookups);
+    /// Its searches for files take the place of the earlier ones.
+    void add_those_of(const Scene& scene);
 
     bool have_changed() const { return stamps_of(files_) != stamps_ || is_any_lookup_outdated(); }
 
@@ -26,6 +27,7 @@ public:
     static void pause();
 
 private:
+    void set_lookups(std::vector<FileLookup> lookups);
     bool is_any_lookup_outdated() const;
 
     std::vector<std::filesystem::path> files_;
