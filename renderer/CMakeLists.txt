@@ -30,7 +30,11 @@ add_custom_command(OUTPUT embedded_files.cpp
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
             -DHEADER=device/kernel_source.hpp -DFUNCTION=ibl::embedded_files -P ${embed_script}
     DEPENDS ${embedded_paths} ${embed_script} COMMENT "Embedding the kernels" VERBATIM)
-target_sources(ibl_engine PRIVATE embedded_files.cpp)
+add_custom_command(OUTPUT embedded_assets.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/assets -DFILES=materials.json -DOUTPUT=embedded_assets.cpp
+            -DHEADER=scene/material_library.hpp -DFUNCTION=ibl::embedded_assets -P ${embed_script}
+    DEPENDS ${PROJECT_SOURCE_DIR}/assets/materials.json ${embed_script} COMMENT "Embedding the materials" VERBATIM)
+target_sources(ibl_engine PRIVATE embedded_files.cpp embedded_assets.cpp)
 
 # The public interface. The program links these very objects, and so needs no library of ours beside it.
 add_library(ibl_api OBJECT ${api_sources})

@@ -89,6 +89,9 @@ foreach(lanes texture IN ZIP_LISTS lane_counts map_storages)
 endforeach()
 add_shared_check(materials cases --cases ${PROJECT_SOURCE_DIR}/../shared/materials)
 add_shared_check(studio cases --cases ${PROJECT_SOURCE_DIR}/../shared/looks --groups studio)
+foreach(lanes IN LISTS lane_counts)
+    add_shared_check(scatter.${lanes} cases --cases ${PROJECT_SOURCE_DIR}/../shared/looks --groups scatter --lanes ${lanes})
+endforeach()
 add_shared_check(scenes scenes)
 add_shared_check(map-files map-files)
 add_shared_check(sun sun)
@@ -113,7 +116,7 @@ add_custom_target(update-goldens COMMAND ${golden_batch} --update-golden)
 # For `tools/test --all`: repeats at other widths, tests through other programs, and those that build many kernels.
 set(long_tests caustics_promises compare_caustics farm punctual real_time_guide report volume_caustics watch)
 list(TRANSFORM long_tests PREPEND cli.)
-set_tests_properties(shared.cases.1.image shared.cases.8.buffer shared.khronos shared.faults oclgrind ${long_tests} PROPERTIES LABELS long)
+set_tests_properties(shared.cases.1.image shared.cases.8.buffer shared.scatter.1 shared.scatter.8 shared.khronos shared.faults oclgrind ${long_tests} PROPERTIES LABELS long)
 
 # For `tools/test --sanitize-host`: the tests that spend their time in host code, and the programs that they run.
 set(host_tests batch compare compare_flip compare_folders gltf_forms hashes inspect map_files maps

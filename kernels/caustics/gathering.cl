@@ -54,4 +54,4 @@ INLINE Mask gather_goes_on(const Scene* scene, GatherWalker* walker, Path* path,
     return lanes & !path->is_spread;
 }
 
-DEFINE_WALK(gather, GatherWalker)
+DEFINE_WALK(gather, GatherWalker, false)

@@ -38,4 +38,4 @@ INLINE Mask glint_goes_on(const Scene* scene, GlintWalker* walker, Path* path, M
     return lanes;
 }
 
-DEFINE_WALK(glint, GlintWalker)
+DEFINE_WALK(glint, GlintWalker, false)

@@ -128,7 +128,7 @@ INLINE Mask photon_goes_on(const Scene* scene, PhotonWalker* walker, Path* path,
                             unit_float(bits_for(path, DIMENSION_ROULETTE)));
 }
 
-DEFINE_WALK(photon, PhotonWalker)
+DEFINE_WALK(photon, PhotonWalker, false)
 
 INLINE Deposits trace_photon_path(const Scene* scene, MapTexels map, Sampler sampler) {
     Path path = {sampler};

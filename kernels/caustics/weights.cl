@@ -61,9 +61,8 @@ INLINE Float camera_weight(Float rate, Float light_pdf, Float bsdf_pdf) {
     return rate > 0.0f ? 1.0f / (1.0f + ratio * ratio) : 1.0f;
 }
 
-/// Up to its first wide scattering a path sees the map on a dome, of which photons know nothing.
 INLINE Float merge_rate_for(const Scene* scene, const Path* path, int kind) {
-    if (kind != LIGHT_MAP || !has_dome(scene)) return path->merge_rate;
+    if (kind != LIGHT_MAP || !(has_dome(scene) || uses_bodies(scene))) return path->merge_rate;
     return path->merges_map ? path->merge_rate : 0.0f;
 }
 
@@ -101,7 +100,8 @@ INLINE void note_merge_ends(const Scene* scene, Path* path, const Vertex* vertex
     path->merge_rate =
         any_lane(has_gathered) ? path->merge_area * photon_density(scene, surface->shape, surface->position) : 0.0f;
     const Int width = scattering_width(sample->pdf);
-    path->merges_map = path->is_spread;
+    // Up to its first wide scattering a path sees the map on a dome, of which photons know nothing.
+    path->merges_map = has_dome(scene) ? path->is_spread : ALL_LANES;
     const Float area =
         looks_through(scene, path, vertex, sample) ? 0.0f : merge_area_after(scene, path, surface, sample->pdf);
     path->merge_area = path->is_spread | (width == WIDTH_NARROW) ? path->merge_area : area;

@@ -12,28 +12,31 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
     Hit hit = no_hit();
 
     // A lane is idle, or in flight with a ray to trace, or landed with a hit to shade, or ended with a sample to
-    // record.
-    Mask in_flight = NO_LANES, landed = NO_LANES, ended = NO_LANES;
+    // record, or paused on its way through a body.
+    Mask in_flight = NO_LANES, landed = NO_LANES, ended = NO_LANES, paused = NO_LANES;
 
     // Shading is the dear step, and most bounced rays escape. So each round traces twice, first the bounced rays and
     // then camera rays for the lanes that this freed, and nearly every lane has a hit to shade.
     for (bool camera_turn = true; any_lane(has_work(&work)); camera_turn = !camera_turn) {
         if (camera_turn) {
-            in_flight = has_work(&work) & !landed;
+            in_flight = has_work(&work) & !landed & !paused;
             if (any_lane(in_flight)) {
                 const Vec2 in_pixel = start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
+                if (USES(&scene, GUIDING)) walker.pixel_light = in_flight ? -1.0f : walker.pixel_light;
                 if (sorts_light(&scene)) path.sums_row = current_light_sums(&work, launch);
                 if (USES(&scene, CAUSTICS))
                     begin_with_caustics(&scene, &path, in_flight, in_pixel, film.caustics,
                                         current_caustics(&work, launch, in_flight));
             }
         }
+        in_flight |= paused;
         if (any_lane(in_flight)) {
             Hit found;
-            const Mask arrived = path_travel(&scene, map, &walker, &path, &found, in_flight);
+            const Mask arrived = path_travel(&scene, map, &walker, &path, &found, in_flight,
+                                             HAS_BODIES && !is_learning(&scene) ? &paused : 0);
             hit = choose_hit(in_flight, found, hit);
             landed |= arrived;
-            ended |= in_flight & !arrived;
+            ended |= in_flight & !arrived & !paused;
         }
         if (USES(&scene, GUIDING) && any_lane(ended)) {
             const Mask resumed = resume_branches(&branches, &path, &hit, ended);
@@ -46,7 +49,10 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
         }
         in_flight = ended = NO_LANES;
         if (camera_turn && any_lane(landed)) {
+            Path waiting;
+            if (any_lane(paused)) waiting = path;
             in_flight = path_scatter(&scene, map, &walker, &path, hit, landed, settings->max_bounces);
+            if (any_lane(paused)) copy_path(&path, &waiting, paused);
             ended = landed & !in_flight;
             landed = NO_LANES;
         }

@@ -25,9 +25,10 @@ INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_wil
     *hit = unless_passed(scene, ray, shape, before, *hit);
 }
 
-/// With `any_will_do`, only whether the hit has a shape counts.
-REUSED Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
+/// With `any_will_do`, only whether the hit has a shape counts. A ray that meets nothing ends at `reach`.
+REUSED Hit find_hit(const Scene* scene, Ray ray, Float reach, Mask lanes, bool any_will_do) {
     Hit hit = no_hit();
+    hit.distance = reach;
     const Sieve sieve = sieve_for(ray, lanes);
     FOR_EACH_BIT(index, entered_clusters(scene->clusters, scene->index.clusters, ray, lanes)) {
         global const Cluster* cluster = scene->clusters + index;
@@ -59,11 +60,11 @@ REUSED Hit find_hit(const Scene* scene, Ray ray, Mask lanes, bool any_will_do) {
     return hit;
 }
 
-INLINE Hit nearest_hit(const Scene* scene, Ray ray, Mask lanes) { return find_hit(scene, ray, lanes, false); }
+INLINE Hit nearest_hit(const Scene* scene, Ray ray, Mask lanes) { return find_hit(scene, ray, FAR_AWAY, lanes, false); }
 
 /// Whether anything lies between the ray's origin and the map.
 INLINE Mask is_blocked(const Scene* scene, Ray ray, Mask lanes) {
-    return find_hit(scene, ray, lanes, true).shape != NO_SHAPE;
+    return find_hit(scene, ray, FAR_AWAY, lanes, true).shape != NO_SHAPE;
 }
 
 /// Lanes on a mesh are left to `set_mesh_surface`.

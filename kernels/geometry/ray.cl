@@ -3,6 +3,7 @@
 
 #define NO_SHAPE (-1)
 #define FROM_CAMERA (-2)  ///< for a ray's `from_shape`
+#define IN_MEDIUM (-3)    ///< for a hit's `shape`: the ray has scattered on its way
 
 /// Beyond any scene, yet its square is a float.
 #define FAR_AWAY 1e18f

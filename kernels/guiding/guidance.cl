@@ -28,7 +28,8 @@ typedef struct {
 
 INLINE bool is_learning(const Scene* scene) { return USES(scene, GUIDING) && scene->settings->guiding.is_learning; }
 
-/// It may split the path. `pixel_light` is what the path's pixel is likely to show, and is set where it first spreads.
+/// It may split the path. `pixel_light` is what the path's pixel is likely to show, and is negative until a surface
+/// has set it.
 REUSED Guidance guidance_at(const Scene* scene, Path* path, const Vertex* vertex, Float* pixel_light,
                             Branches* branches) {
     Guidance guidance = {place_of(&scene->settings->guiding, receiver_at(vertex))};
@@ -41,7 +42,7 @@ REUSED Guidance guidance_at(const Scene* scene, Path* path, const Vertex* vertex
     guidance.bounced = luminance(carried(path, scattering.albedo)) * bounced;
     guidance.guided = guidance.is_wide ? guided * scattering.wide_share : 0.0f;
 
-    *pixel_light = path->is_spread ? *pixel_light : guidance.reflectance * (bounced + steady);
+    *pixel_light = path->is_spread & (*pixel_light >= 0.0f) ? *pixel_light : guidance.reflectance * (bounced + steady);
     Float worth = guidance.reflectance / greater(*pixel_light, 1e-30f);
     const Float bounces = BOUNCES_FOR_PIXEL * worth * bounced;
     Mask splits = guidance.is_wide & path->is_spread & (bounces > 1.5f) & can_split(branches);

@@ -23,14 +23,7 @@ typedef struct {
 INLINE void copy_branch(Path* to, Hit* to_hit, const Path* from, Hit hit, Mask lanes) {
     const Vec3 radiance = to->radiance;
     const Float alpha = to->alpha;
-    to->sampler.stream = lanes ? from->sampler.stream : to->sampler.stream;
-    restart_Vec3(&to->ray.origin, lanes, from->ray.origin);
-    restart_Vec3(&to->ray.direction, lanes, from->ray.direction);
-    restart_Int(&to->ray.from_shape, lanes, from->ray.from_shape);
-    restart_Mask(&to->ray.in_cutaway, lanes, from->ray.in_cutaway);
-#define COPY_MEMBER(Type, name, built, start) \
-    if (built) restart_##Type(&to->name, lanes, from->name);
-    PATH_STATE(COPY_MEMBER)
+    copy_path(to, from, lanes);
     to->radiance = radiance;
     to->alpha = alpha;
     *to_hit = choose_hit(lanes, hit, *to_hit);

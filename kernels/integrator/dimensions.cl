@@ -17,6 +17,11 @@ enum {
     BOUNCE_DIMENSIONS
 };
 
+/// A step inside a body is no bounce. It takes another stream, and so can use the same dimensions again.
+INLINE void take_next_stream(Path* path, Mask lanes) {
+    path->sampler.stream = lanes ? hash(path->sampler.stream + 0x68e31da4u) : path->sampler.stream;
+}
+
 INLINE Int bounce_dimension(const Path* path, int purpose) {
     return path->bounces * BOUNCE_DIMENSIONS + (CAMERA_DIMENSIONS + purpose);
 }

@@ -25,7 +25,7 @@ INLINE void add_local_lights(const Scene* scene, MapTexels map, Path* path, cons
         const Mask faces = rough & (eval.pdf > 0.0f);                                                          \
         if (any_lane(faces)) {                                                                                 \
             sample.most_walls = bounces_left(scene, path);                                                     \
-            pass_outranked(vertex, &sample.ray);                                                               \
+            start_in_volumes(vertex, &sample);                                                                 \
             add_light_sample(scene, path, vertex, kind, &sample, eval, name##_is_seen(scene, &sample, faces)); \
         }                                                                                                      \
     }

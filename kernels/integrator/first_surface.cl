@@ -15,6 +15,13 @@ typedef struct {
     Mask looks_on;
 } SurfaceWalker;
 
+/// Whether little can be seen through a volume, for all that it scatters.
+INLINE Mask is_milky(const Scene* scene, const Material* material) {
+    if (!USES(scene, SCATTERING)) return NO_LANES;
+    return (smallest(extinction_of_volume(material)) * material_constant(material, PARAMETER_BODY_SIZE) > 6.0f) &
+           (largest(material_color(material, PARAMETER_SCATTER_COLOR)) > 0.0f);
+}
+
 INLINE Mask surface_on_hit(const Scene* scene, MapTexels map, SurfaceWalker* walker, Path* path, Hit hit, Mask lanes) {
     if (!walker->is_guide) return lanes & (hit.shape != NO_SHAPE);
     const Mask escaped = lanes & ((hit.shape == NO_SHAPE) | is_catcher(scene, hit));
@@ -32,9 +39,13 @@ INLINE BsdfSample surface_on_vertex(const Scene* scene, MapTexels map, SurfaceWa
                                     const Vertex* vertex, Mask lanes) {
     const Material* material = vertex->material;
     const Mask polished = vertex->scatters & is_polished(material);
-    walker->looks_on = bsdf_is_smooth(&vertex->bsdf) | polished;
+    const Mask milky = is_milky(scene, material);
+    walker->looks_on = (bsdf_is_smooth(&vertex->bsdf) | polished) & !milky;
+    Vec3 color = material_color(material, PARAMETER_COLOR);
+    if (USES(scene, SCATTERING))
+        color = choose(milky, multiply(color, material_color(material, PARAMETER_SCATTER_COLOR)), color);
     const Mask found = lanes & !walker->looks_on;
-    walker->albedo = choose(found, carried(path, material_color(material, PARAMETER_COLOR)), walker->albedo);
+    walker->albedo = choose(found, carried(path, color), walker->albedo);
     walker->normal = choose(found, vertex->surface.normal, walker->normal);
     const Float choice = lobe_choice(path);
     return choose_bsdf_sample(polished,
@@ -46,4 +57,4 @@ INLINE Mask surface_goes_on(const Scene* scene, SurfaceWalker* walker, Path* pat
     return lanes & walker->looks_on;
 }
 
-DEFINE_WALK(surface, SurfaceWalker)
+DEFINE_WALK(surface, SurfaceWalker, false)

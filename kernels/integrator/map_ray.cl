@@ -112,7 +112,7 @@ REUSED Float add_if_seen(const Scene* scene, MapTexels map, Path* path, const Ve
     LightSample sample = {
         leave_towards(&vertex->surface, candidate->direction, alpha_seed_for(path, DIMENSION_SHADOW_ALPHA)),
         candidate->light, .most_walls = bounces_left(scene, path)};
-    pass_outranked(vertex, &sample.ray);
+    start_in_volumes(vertex, &sample);
     Mask seen = map_is_seen(scene, &sample, lanes);
     TexelAddress texel = candidate->texel;
     if (USES(scene, CATCHER) || crosses_panes(scene))

@@ -13,11 +13,11 @@ INLINE Surface surface_at(const Scene* scene, Ray ray, Hit hit, Mask lanes) {
 }
 
 /// The first surface that is not outranked. Those before it only change the stack.
-REUSED Hit nearest_true_hit(const Scene* scene, Ray ray, VolumeStack* stack, Mask lanes) {
+REUSED Hit nearest_true_hit(const Scene* scene, Ray ray, Float reach, VolumeStack* stack, Mask lanes) {
     Hit result = no_hit();
     for (int passed = 0;; ++passed) {
-        const Hit hit = nearest_hit(scene, ray, lanes);
         const Float before = passed == 0 ? (Float)0.0f : result.distance;
+        const Hit hit = find_hit(scene, ray, reach - before, lanes, false);
         result = choose_hit(lanes, hit, result);
         result.distance += lanes ? before : 0.0f;
         const Int rank = lanes ? rank_of(scene, hit.shape) : 0, holder = holder_of(*stack);
@@ -42,9 +42,12 @@ INLINE void split_by_wavelength(const Scene* scene, Path* path, Hit hit, Mask la
     path->throughput = choose(lanes, light, path->throughput);
 }
 
-INLINE void absorb_on_the_way(const Scene* scene, Path* path, const Vertex* vertex, Mask lanes) {
+/// A path that `walks` has had its chance to be stopped in a volume that scatters.
+INLINE void absorb_on_the_way(const Scene* scene, Path* path, const Vertex* vertex, bool walks, Mask lanes) {
     // A ray that meets a volume from inside was in it, whether it knew or not. But the camera knows where it is.
-    const Int rank = is_first_ray(path) ? path->medium.stack.ranks[0] : vertex->boundary.sides.near.ranks[0];
+    const Int rank =
+        unless_it_has(is_first_ray(path) ? path->medium.stack.ranks[0] : vertex->boundary.sides.near.ranks[0],
+                      walks ? RANK_SCATTERS : 0);
     path->throughput = carried(
         path, transmittance(scene, lanes ? rank : 0, path->medium.start, vertex->boundary.end, vertex->hit.distance));
 }
@@ -61,16 +64,18 @@ INLINE VolumeStack stack_of_shadow_ray(const Vertex* vertex, Ray ray) {
     return stack_beyond(&vertex->boundary, dot3(ray.direction, vertex->surface.normal) < 0.0f);
 }
 
-/// An outranked surface casts no shadow.
-INLINE void pass_outranked(const Vertex* vertex, Ray* shadow_ray) {
-    if (USES(vertex->material, NESTING)) shadow_ray->holder = holder_of(stack_of_shadow_ray(vertex, *shadow_ray));
+/// Tells a shadow ray which volumes it starts in. An outranked surface casts no shadow.
+INLINE void start_in_volumes(const Vertex* vertex, LightSample* sample) {
+    if (USES(vertex->material, NESTING)) sample->ray.holder = holder_of(stack_of_shadow_ray(vertex, sample->ray));
+    if (USES(vertex->material, SCATTERING)) sample->stack = stack_of_shadow_ray(vertex, sample->ray);
 }
 
 /// What is left of the light of a sample that was seen.
 INLINE Vec3 arriving_radiance(const Scene* scene, const Vertex* vertex, const LightSample* sample, Mask lanes) {
     if (!USES(scene, ATTENUATION)) return sample->radiance;
     const Int rank = lanes & (sample->distance < FAR_AWAY) ? stack_of_shadow_ray(vertex, sample->ray).ranks[0] : 0;
-    return multiply(sample->radiance, transmittance(scene, rank, vertex->boundary.end, (RayEnd){0}, sample->distance));
+    return multiply(sample->radiance, transmittance(scene, unless_it_has(rank, RANK_BARE), vertex->boundary.end,
+                                                    (RayEnd){0}, sample->distance));
 }
 
 /// The volumes around the origin of a light's ray: those that the way to the camera leaves or ends in, without having

@@ -1,6 +1,7 @@
 // The walker that lights the picture. entry/path.cl takes its steps in a loop that keeps the lanes busy.
 #pragma once
 #include "catcher/catcher.cl"
+#include "caustics/blurred.cl"
 #include "integrator/direct_light.cl"
 #include "integrator/escape.cl"
 #include "integrator/map_light.cl"
@@ -90,6 +91,7 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
                                  const Vertex* vertex, Mask lanes) {
     Guidance guidance;
     if (USES(scene, GUIDING)) guidance = guidance_at(scene, path, vertex, &walker->pixel_light, walker->branches);
+    if (HAS_BODIES) lanes &= !vertex->is_inner;
     const Int kind = material_kind(vertex->material);
     if (USES(scene, UNLIT))
         add_light(scene, path, lanes & is_unlit(kind), source_in_group(GROUP_OF_OTHERS),
@@ -116,6 +118,7 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
     const bool any_rough = any_lane(bsdf_is_rough(&vertex->bsdf));
     if (USES(scene, CAUGHT_GLASS)) meet_glass(path, vertex);
     if (USES(scene, CAUSTICS)) note_merge_ends(scene, path, vertex, &sample);
+    if (USES(scene, CAUSTICS) && uses_bodies(scene)) merge_after_walk(scene, map, path, vertex);
     if (crosses_panes(scene))
         path->crossings = count_crossing(scene, path->crossings, vertex->hit.shape, &sample, sample.pdf);
     if (any_rough || (USES(scene, CAUSTICS) && any_lane(path->merge_rate > 0.0f)) ||
@@ -155,4 +158,4 @@ INLINE Mask path_goes_on(const Scene* scene, PathWalker* walker, Path* path, Mas
     return lanes & survivors;
 }
 
-DEFINE_WALK(path, PathWalker)
+DEFINE_WALK(path, PathWalker, true)

@@ -29,7 +29,7 @@ enum { NOT_CAUGHT, STRAIGHT_FROM_CATCHER, THROUGH_GLASS };
     MEMBER(Float, merge_area, HAS_CAUSTICS, 0.0f)                                                                \
     MEMBER(Float, merge_rate, HAS_CAUSTICS, 0.0f)                                                                \
     /* That rate holds for the map's photons too. */                                                             \
-    MEMBER(Mask, merges_map, HAS_CAUSTICS&& HAS_DOME, NO_LANES)                                                  \
+    MEMBER(Mask, merges_map, HAS_CAUSTICS && (HAS_DOME || HAS_BODIES), NO_LANES)                                 \
     /* Glints are searched for apart in its part of the pixel, and it has only scattered narrowly. */            \
     MEMBER(Mask, leaves_glints, HAS_CAUSTICS, NO_LANES)                                                          \
     /* Of panes, since a scattering that was not narrow; -1 if it has done anything else since. */               \
@@ -42,6 +42,19 @@ enum { NOT_CAUGHT, STRAIGHT_FROM_CATCHER, THROUGH_GLASS };
     MEMBER(Float, fade_room, HAS_CAUGHT_GLASS, FAR_AWAY)                                                         \
     /* Its first row of the sums of the light groups. */                                                         \
     MEMBER(Int, sums_row, HAS_LIGHT_GROUPS, 0)                                                                   \
+    /* Inside bodies, all told; and the share of its light that those have left it. */                           \
+    MEMBER(Int, steps, HAS_BODIES, 0)                                                                            \
+    MEMBER(Float, unabsorbed, HAS_BODIES, 1.0f)                                                                  \
+    /* Under a surface: how many more it has entered than left, signed by the side of the first; and that one's  \
+     * material. */                                                                                              \
+    MEMBER(Int, body_depth, HAS_SUBSURFACE, 0)                                                                   \
+    MEMBER(Int, body_row, HAS_SUBSURFACE, 0)                                                                     \
+    /* Where it last left a surface, and the colour that it found for the body there. */                         \
+    MEMBER(Vec3, walk_start, HAS_BODIES, ray.origin)                                                             \
+    MEMBER(Vec3, body_tint, HAS_BODIES, grey(1.0f))                                                              \
+    /* The way since it last scattered widely, and the sum of the squares of those before. */                    \
+    MEMBER(Float, flown, HAS_BODIES&& HAS_CAUSTICS, 0.0f)                                                        \
+    MEMBER(Float, wandered, HAS_BODIES&& HAS_CAUSTICS, 0.0f)                                                     \
     MEMBER(Medium, medium, HAS_VOLUMES, (Medium){stack_of_camera(scene)})
 
 #define AS_PATH_MEMBER(Type, name, built, start) Type name;
@@ -63,9 +76,9 @@ INLINE void restart_Medium(Medium* member, Mask lanes, Medium start) {
 }
 
 /// Gives `lanes` a new path along a ray from the camera. The other lanes' sampler must be what it was, unless
-/// paths are split.
+/// paths change their streams.
 INLINE void restart_path(const Scene* scene, Path* path, Mask lanes, Sampler sampler, Ray ray) {
-    if (HAS_GUIDING) sampler.stream = lanes ? sampler.stream : path->sampler.stream;
+    if (HAS_GUIDING || HAS_BODIES) sampler.stream = lanes ? sampler.stream : path->sampler.stream;
     path->sampler = sampler;
     restart_Vec3(&path->ray.origin, lanes, ray.origin);
     restart_Vec3(&path->ray.direction, lanes, ray.direction);
@@ -74,6 +87,18 @@ INLINE void restart_path(const Scene* scene, Path* path, Mask lanes, Sampler sam
 #define RESTART_MEMBER(Type, name, built, start) \
     if (built) restart_##Type(&path->name, lanes, start);
     PATH_STATE(RESTART_MEMBER)
+}
+
+/// For two states of the same samples.
+REUSED void copy_path(Path* to, const Path* from, Mask lanes) {
+    to->sampler.stream = lanes ? from->sampler.stream : to->sampler.stream;
+    restart_Vec3(&to->ray.origin, lanes, from->ray.origin);
+    restart_Vec3(&to->ray.direction, lanes, from->ray.direction);
+    restart_Int(&to->ray.from_shape, lanes, from->ray.from_shape);
+    restart_Mask(&to->ray.in_cutaway, lanes, from->ray.in_cutaway);
+#define COPY_MEMBER(Type, name, built, start) \
+    if (built) restart_##Type(&to->name, lanes, from->name);
+    PATH_STATE(COPY_MEMBER)
 }
 
 INLINE Mask is_first_ray(const Path* path) { return path->first_scattering == SCATTER_NONE; }

@@ -16,43 +16,14 @@
 //   caustics/photon_path.cl       leaves photons
 //   caustics/gathering.cl         gathers them
 //   caustics/glint_path.cl        looks for the sun in smooth surfaces
+//
+// Only the first `walks` inside bodies (volume/walk.cl). For the others a body takes all the light that it scatters.
 #pragma once
-#include "integrator/backdrop.cl"
-#include "integrator/media.cl"
+#include "volume/walk.cl"
 
 /// The way on that most walkers take.
 INLINE BsdfSample sample_vertex(const Path* path, const Vertex* vertex, Float choice) {
     return bsdf_sample(&vertex->bsdf, pair_for(path, DIMENSION_DIRECTION), choice);
-}
-
-/// Lanes that are not asked for keep their medium.
-INLINE Hit travel(const Scene* scene, Path* path, Mask lanes) {
-    path->ray.alpha_seed = alpha_seed_for(path, DIMENSION_ALPHA);
-    return USES(scene, NESTING) ? nearest_true_hit(scene, path->ray, &path->medium.stack, lanes)
-                                : nearest_hit(scene, path->ray, lanes);
-}
-
-/// Finds the surface and its material, and takes from the path what the way there absorbed.
-REUSED void meet(const Scene* scene, Path* path, Hit hit, Mask lanes, int max_bounces, Material* material,
-                 Vertex* vertex) {
-    const Mask scatters = lanes & (path->bounces < max_bounces);
-    if (USES(scene, DISPERSION)) split_by_wavelength(scene, path, hit, scatters);
-    find_vertex(scene, path->ray, &path->medium, hit, lanes, scatters, material, vertex);
-    if (USES(scene, ATTENUATION)) absorb_on_the_way(scene, path, vertex, lanes);
-    if (USES(scene, CAUGHT_GLASS)) {
-        vertex->scatters &= (path->catching == NOT_CAUGHT) | bsdf_is_clear(&vertex->bsdf);
-        vertex->bsdf.kind = vertex->scatters ? vertex->bsdf.kind : MATERIAL_NONE;
-    }
-}
-
-REUSED void depart(const Scene* scene, Path* path, const Vertex* vertex, const BsdfSample* sample) {
-    path->ray = scattered_ray(vertex, sample->light);
-    path->throughput = multiply(path->throughput, sample->weight);
-    path->pdf = passes_straight(sample) ? path->pdf : sample->pdf;
-    path->passed_distance = passes_straight(sample) ? whole_distance(path, vertex->hit) : 0.0f;
-    path->sees_backdrop = looks_through(scene, path, vertex, sample);
-    path->first_scattering = is_first_ray(path) ? sample->flags : path->first_scattering;
-    if (uses_volumes(scene)) enter_next_medium(path, vertex, sample);
 }
 
 /// Russian roulette: ends paths at random, and brightens the survivors to make up for them.
@@ -70,33 +41,40 @@ INLINE Mask outlasts(Path* path, Mask lanes) {
     return lanes & survives(path, probability, unit_float(hash(bits_for(path, DIMENSION_ROULETTE))));
 }
 
-/// `name_travel` is the first half of a step, and returns the lanes that have a `hit` for the second. `name_scatter`
-/// returns the lanes that go on; the others keep their radiance and alpha, and nothing else. `name_walk` follows the
-/// paths of `lanes` to their ends, all in step.
-#define DEFINE_WALK(name, Walker)                                                                                      \
-    INLINE Mask name##_travel(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit* hit, Mask lanes) {   \
-        *hit = travel(scene, path, lanes);                                                                             \
-        return name##_on_hit(scene, map, walker, path, *hit, lanes);                                                   \
-    }                                                                                                                  \
-                                                                                                                       \
-    INLINE Mask name##_scatter(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes,     \
-                               int max_bounces) {                                                                      \
-        Material material;                                                                                             \
-        Vertex vertex;                                                                                                 \
-        meet(scene, path, hit, lanes, max_bounces, &material, &vertex);                                                \
-        const BsdfSample sample = name##_on_vertex(scene, map, walker, path, &vertex, lanes);                          \
-        depart(scene, path, &vertex, &sample);                                                                         \
-        lanes =                                                                                                        \
-            outlasts(path, name##_goes_on(scene, walker, path, vertex.scatters & (largest(path->throughput) > 0.0f))); \
-        path->bounces += 1;                                                                                            \
-        return lanes;                                                                                                  \
-    }                                                                                                                  \
-                                                                                                                       \
-    INLINE void name##_walk(const Scene* scene, MapTexels map, Walker* walker, Path* path, Mask lanes,                 \
-                            int max_bounces) {                                                                         \
-        while (any_lane(lanes)) {                                                                                      \
-            Hit hit;                                                                                                   \
-            lanes = name##_travel(scene, map, walker, path, &hit, lanes);                                              \
-            if (any_lane(lanes)) lanes = name##_scatter(scene, map, walker, path, hit, lanes, max_bounces);            \
-        }                                                                                                              \
+/// `name_travel` is the first half of a step, and returns the lanes that have a `hit` for the second. It may leave some
+/// `paused` on their way, unless that is null. `name_scatter` returns the lanes that go on; the others keep their
+/// radiance and alpha, and nothing else. `name_walk` follows the paths of `lanes` to their ends, all in step.
+#define DEFINE_WALK(name, Walker, walks)                                                                             \
+    INLINE Mask name##_travel(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit* hit, Mask lanes,   \
+                              Mask* paused) {                                                                        \
+        *hit =                                                                                                       \
+            walks && uses_bodies(scene) ? wander(scene, path, lanes, paused) : travel(scene, path, FAR_AWAY, lanes); \
+        return name##_on_hit(scene, map, walker, path, *hit, paused ? lanes & !*paused : lanes);                     \
+    }                                                                                                                \
+                                                                                                                     \
+    INLINE Mask name##_scatter(const Scene* scene, MapTexels map, Walker* walker, Path* path, Hit hit, Mask lanes,   \
+                               int max_bounces) {                                                                    \
+        Material material;                                                                                           \
+        Vertex vertex;                                                                                               \
+        if (walks && uses_bodies(scene))                                                                             \
+            meet_in_bodies(scene, path, hit, lanes, max_bounces, &material, &vertex);                                \
+        else                                                                                                         \
+            meet(scene, path, hit, lanes, max_bounces, false, &material, &vertex);                                   \
+        const BsdfSample sample = name##_on_vertex(scene, map, walker, path, &vertex, lanes);                        \
+        depart(scene, path, &vertex, &sample);                                                                       \
+        const Mask has_stepped =                                                                                     \
+            walks && uses_bodies(scene) ? depart_into_bodies(scene, path, &vertex, &sample) : NO_LANES;              \
+        lanes = vertex.scatters & (largest(path->throughput) > 0.0f) & (walks ? ALL_LANES : !enters_body(&sample));  \
+        lanes = outlasts(path, name##_goes_on(scene, walker, path, lanes));                                          \
+        path->bounces += has_stepped ? (Int)0 : (Int)1;                                                              \
+        return lanes;                                                                                                \
+    }                                                                                                                \
+                                                                                                                     \
+    INLINE void name##_walk(const Scene* scene, MapTexels map, Walker* walker, Path* path, Mask lanes,               \
+                            int max_bounces) {                                                                       \
+        while (any_lane(lanes)) {                                                                                    \
+            Hit hit;                                                                                                 \
+            lanes = name##_travel(scene, map, walker, path, &hit, lanes, 0);                                         \
+            if (any_lane(lanes)) lanes = name##_scatter(scene, map, walker, path, hit, lanes, max_bounces);          \
+        }                                                                                                            \
     }

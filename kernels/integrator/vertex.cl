@@ -9,6 +9,7 @@
 typedef struct {
     Hit hit;
     Mask scatters;  ///< only these lanes have a BSDF
+    Mask is_inner;  ///< a point in a medium, or the way out of a body. `material` says nothing of it
     Surface surface;
     Frame frame;
     const Material* material;
@@ -25,6 +26,7 @@ REUSED void find_vertex(const Scene* scene, Ray ray, const Medium* medium, Hit h
                         Material* material, Vertex* vertex) {
     vertex->hit = hit;
     vertex->scatters = scatters;
+    vertex->is_inner = NO_LANES;
     vertex->surface = shading_point(scene, ray, hit, lanes, material);
     vertex->frame = frame_around(vertex->surface.normal);
     vertex->material = material;

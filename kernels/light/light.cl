@@ -9,6 +9,7 @@
 // The map needs no `land`, since it is alike from everywhere.
 #pragma once
 #include "geometry/queries.cl"
+#include "volume/stack.cl"
 
 /// The point that wants light.
 typedef struct {
@@ -38,7 +39,8 @@ typedef struct {
     Vec3 face_normal;
     Float density;  ///< see AreaLight
 
-    Int index;  ///< of a punctual light
+    Int index;          ///< of a punctual light
+    VolumeStack stack;  ///< at its ray's origin, if any volume scatters
 } LightSample;
 
 typedef struct {

@@ -64,14 +64,15 @@ KERNEL_BODY Crossing cross_panes(const Scene* scene, Ray ray, Hit hit, Medium me
 
         Vec3 passed = multiply(crossing.passed, sample.weight);
         if (USES(scene, ATTENUATION))
-            passed = multiply(passed, transmittance(scene, lanes ? pane.boundary.sides.near.ranks[0] : 0, medium.start,
-                                                    pane.boundary.end, hit.distance));
+            passed = multiply(
+                passed, transmittance(scene, lanes ? unless_it_has(pane.boundary.sides.near.ranks[0], RANK_BARE) : 0,
+                                      medium.start, pane.boundary.end, hit.distance));
         if (uses_volumes(scene))
             medium = (Medium){stack_beyond(&pane.boundary, ALL_LANES), (Float)0.0f, pane.boundary.end};
         const UInt alpha_seed = ray.alpha_seed;
         ray = scattered_ray(&pane, sample.light);
         ray.alpha_seed = alpha_seed;
-        const Sight sight = sight_along(scene, ray, FAR_AWAY, bounces - 1, lanes);
+        const Sight sight = sight_from(scene, ray, medium.stack, FAR_AWAY, bounces - 1, lanes);
         const Mask escapes = lanes & (sight.hit.shape == NO_SHAPE);
         crossing = (Crossing){crossing.escaped | escapes,
                               choose(lanes, ray.direction, crossing.direction),

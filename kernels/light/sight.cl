@@ -13,12 +13,22 @@ INLINE Mask may_be_clear_wall(const Scene* scene, Hit hit) {
 }
 
 #if HAS_CLEAR_WALLS
-KERNEL_BODY Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most_walls, Mask lanes) {
+/// What a volume without a surface lets pass. Any other is left to whoever crosses its surface.
+INLINE Vec3 through_bare_volume(const Scene* scene, VolumeStack stack, Float distance, Mask lanes) {
+    const Int rank = lanes & ((stack.ranks[0] & RANK_BARE) != 0) ? stack.ranks[0] : 0;
+    return transmittance(scene, rank, (RayEnd){0}, (RayEnd){0}, distance);
+}
+
+/// The ray starts in the volumes of `stack`.
+KERNEL_BODY Sight sight_from(const Scene* scene, Ray ray, VolumeStack stack, Float limit, Int most_walls, Mask lanes) {
     Sight sight = {no_hit(), grey(1.0f)};
-    const Medium air = {0};
+    Medium medium = {stack};
     Float before = 0.0f;
     for (int walls = 0; any_lane(lanes); ++walls) {
         const Hit hit = nearest_hit(scene, ray, lanes);
+        if (USES(scene, SCATTERING))
+            sight.passed = multiply(
+                sight.passed, through_bare_volume(scene, medium.stack, lesser(hit.distance, limit - before), lanes));
         sight.hit = choose_hit(lanes, hit, sight.hit);
         sight.hit.distance += lanes ? before : 0.0f;
         before = sight.hit.distance;
@@ -28,7 +38,8 @@ KERNEL_BODY Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most
 
         Material material;
         Vertex wall;
-        find_vertex(scene, ray, &air, hit, lanes, lanes, &material, &wall);
+        find_vertex(scene, ray, &medium, hit, lanes, lanes, &material, &wall);
+        if (USES(scene, SCATTERING)) medium.stack = wall.boundary.sides.far;
         lanes &= largest(wall.bsdf.pbr.clear_wall.passed) > 0.0f;
         sight.passed = choose(lanes, multiply(sight.passed, wall.bsdf.pbr.clear_wall.passed), sight.passed);
         sight.walls += lanes ? (Int)1 : (Int)0;
@@ -39,15 +50,20 @@ KERNEL_BODY Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most
     return sight;
 }
 #else
-INLINE Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most_walls, Mask lanes) {
+INLINE Sight sight_from(const Scene* scene, Ray ray, VolumeStack stack, Float limit, Int most_walls, Mask lanes) {
     const Hit hit = nearest_hit(scene, ray, lanes);
     return (Sight){hit, grey(1.0f), hit.distance};
 }
 #endif
 
+/// From the open air.
+INLINE Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most_walls, Mask lanes) {
+    return sight_from(scene, ray, (VolumeStack){0}, limit, most_walls, lanes);
+}
+
 /// Traces a sample's ray as far as `limit`, and leaves in its radiance what the walls let pass.
 INLINE Hit trace_sample(const Scene* scene, LightSample* sample, Float limit, Mask lanes) {
-    const Sight sight = sight_along(scene, sample->ray, limit, sample->most_walls, lanes);
+    const Sight sight = sight_from(scene, sample->ray, sample->stack, limit, sample->most_walls, lanes);
     sample->radiance = multiply(sample->radiance, sight.passed);
     sample->most_walls -= sight.walls;
     return sample->hit = sight.hit;

@@ -69,7 +69,7 @@ INLINE Mask bsdf_is_clear(const Bsdf* bsdf) {
 /// Roughly, what becomes of light.
 typedef struct {
     Vec3 albedo;
-    Float wide_share;  ///< of the samples: those of lobes that show no image. 0 if anything can be seen through it
+    Float wide_share;  ///< of the samples: those of lobes that show no image. 0 if light can get inside
 } Scattering;
 
 INLINE Scattering bsdf_scattering(const Bsdf* bsdf) {
@@ -86,6 +86,7 @@ INLINE Scattering bsdf_scattering(const Bsdf* bsdf) {
         layers = (Scattering){add(layers.albedo, traits.albedo), layers.wide_share + wide * pbr->name##_probability}; \
     }
     PBR_LOBES(ADD_SCATTERING)
+    if (HAS_LAYER(pbr, SUBSURFACE)) layers.wide_share = pbr->subsurface_probability > 0.0f ? 0.0f : layers.wide_share;
     return (Scattering){choose(is_pbr, layers.albedo, single.albedo),
                         is_pbr & !bsdf_is_clear(bsdf) ? layers.wide_share : single.wide_share};
 }
@@ -117,6 +118,10 @@ INLINE BsdfSample sample_of_single(int lobe, LobeTraits traits, LobeSample drawn
     return sample;
 }
 
+INLINE Mask enters_body(const BsdfSample* sample) {
+    return HAS_SUBSURFACE ? sample->lobe == LAYER_subsurface : NO_LANES;
+}
+
 /// `choice` picks a lobe and `square` a direction in it.
 REUSED BsdfSample bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
     const Polar point = polar_from_square(square);
@@ -137,6 +142,7 @@ REUSED BsdfSample bsdf_sample(const Bsdf* bsdf, Vec2 square, Float choice) {
     const Mask pbr = bsdf->kind == MATERIAL_PBR;
     if (is_needed(HAS_PBR, pbr)) result = choose_bsdf_sample(pbr, pbr_sample(&bsdf->pbr, view, point, choice), result);
     result.flags |= side_of_scattering(result.light);
+    result.flags = enters_body(&result) ? SCATTER_DIFFUSE | SCATTER_REFLECT : result.flags;  // as it will have been
     if (HAS_UNLIT) result.weight = choose(is_unlit(bsdf->kind), grey(0.0f), result.weight);
     return result;
 }

@@ -6,11 +6,13 @@
 #include "material/lobes/diffuse_transmission.cl"
 #include "material/lobes/iridescence.cl"
 #include "material/lobes/mirror.cl"
+#include "material/lobes/phase.cl"
 #include "material/lobes/rough_glass.cl"
 #include "material/lobes/sheen.cl"
 #include "material/lobes/smooth_glass.cl"
 #include "material/lobes/solid.cl"
 #include "material/lobes/specular.cl"
+#include "material/lobes/subsurface.cl"
 #include "material/lobes/thin_wall.cl"
 #include "material/lobes/unlit.cl"
 
@@ -22,7 +24,8 @@
     LOBE(diffuse, Diffuse, ALWAYS, MATERIAL_DIFFUSE)                         \
     LOBE(mirror, Mirror, ALWAYS, MATERIAL_MIRROR)                            \
     LOBE(smooth_glass, SmoothGlass, HAS_SMOOTH_GLASS, MATERIAL_SMOOTH_GLASS) \
-    LOBE(rough_glass, RoughGlass, HAS_ROUGH_GLASS, MATERIAL_ROUGH_GLASS)
+    LOBE(rough_glass, RoughGlass, HAS_ROUGH_GLASS, MATERIAL_ROUGH_GLASS)     \
+    LOBE(phase, Phase, HAS_SCATTERING, MATERIAL_PHASE)
 
 /// The layers of `pbr`, from the top down. docs/materials.md has the formulas.
 #define PBR_LOBES(LOBE)                                                   \
@@ -34,4 +37,5 @@
     LOBE(thin_wall, ThinWall, TRANSMISSION)                               \
     LOBE(solid, Solid, SOLID)                                             \
     LOBE(diffuse_transmission, DiffuseTransmission, DIFFUSE_TRANSMISSION) \
+    LOBE(subsurface, Subsurface, SUBSURFACE)                              \
     LOBE(diffuse, Diffuse, PBR)

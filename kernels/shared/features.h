@@ -56,6 +56,8 @@
     FEATURE(ATTENUATION, guides)            \
     FEATURE(NESTING, guides)                \
     FEATURE(DISPERSION, lighting)           \
+    FEATURE(SCATTERING, surfaces)           \
+    FEATURE(SUBSURFACE, lighting)           \
     /* lights */                            \
     FEATURE(EMISSION, lighting)             \
     FEATURE(FRONT_EMISSION, lighting)       \

@@ -10,7 +10,8 @@ enum {
     MATERIAL_SMOOTH_GLASS,
     MATERIAL_ROUGH_GLASS,
     MATERIAL_PBR,
-    MATERIAL_UNLIT
+    MATERIAL_UNLIT,
+    MATERIAL_PHASE  ///< of a point inside a medium
 };
 
 /// A material is a few rows of four floats, laid out by the host's table (scene/parameters.hpp). Two places that the

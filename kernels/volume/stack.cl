@@ -9,6 +9,11 @@ INLINE bool uses_volumes(const Scene* scene) {
     return USES(scene, NESTING) || USES(scene, ATTENUATION) || USES(scene, DISPERSION);
 }
 
+/// Bodies are what a path may walk inside: volumes that scatter, and things with `subsurface`.
+#define HAS_BODIES (HAS_SCATTERING || HAS_SUBSURFACE)
+
+INLINE bool uses_bodies(const Scene* scene) { return USES(scene, SCATTERING) || USES(scene, SUBSURFACE); }
+
 /// Their ranks (shared/volume.h), from the highest down, and then zeros.
 typedef struct {
     Int ranks[VOLUME_STACK_DEPTH];
@@ -27,6 +32,9 @@ INLINE Int rank_of(const Scene* scene, Int shape) {
 }
 
 INLINE Mask has_priority(Int rank) { return (rank > 0) & (rank < RANK_NO_PRIORITY); }
+
+/// `rank` if it has none of those `bits`, and else that of air.
+INLINE Int unless_it_has(Int rank, int bits) { return (rank & bits) != 0 ? 0 : rank; }
 
 INLINE Int volume_member(global const int* member, Int rank) {
     return gather_int(member, (rank & (RANK_NO_PRIORITY - 1)) / RANK_STEP * (int)(sizeof(Volume) / sizeof(int)));

@@ -13,6 +13,7 @@
 #include "image/image_file.hpp"
 #include "job/bake/bake.hpp"
 #include "job/batch/batch.hpp"
+#include "job/library/material_sheet.hpp"
 #include "job/merge/merge.hpp"
 #include "job/output/image_writer.hpp"
 #include "job/output/outputs.hpp"
@@ -24,6 +25,7 @@
 #include "job/shot/shot.hpp"
 #include "job/warm/warm.hpp"
 #include "job/watch/watch.hpp"
+#include "scene/material_library.hpp"
 
 namespace ibl {
 
@@ -135,6 +137,17 @@ BatchReport Renderer::batch(const BatchOptions& options, const Observer& observe
     return run_batch(state_->engine, options, with_defaults(observer), [&](const JobResult& result) {
         if (on_result) on_result(result);
     });
+}
+
+std::vector<MaterialPreset> material_presets() {
+    std::vector<MaterialPreset> presets;
+    for (const LibraryMaterial& entry : library_materials())
+        presets.push_back({entry.name, entry.family, entry.source});
+    return presets;
+}
+
+void Renderer::material_sheet(const std::filesystem::path& file, const Observer& observer) {
+    write_material_sheet(state_->engine, file, with_defaults(observer));
 }
 
 BakeReport Renderer::bake(const BakeOptions& options, const Observer& observer) {

@@ -17,6 +17,8 @@ constexpr std::int64_t objects = 16'000'000;
 constexpr std::int64_t lights = 1'000;  ///< punctual ones, which every shaded point weighs
 /// Stored ones: a mesh counts once, however often it is used.
 constexpr std::int64_t triangles = 100'000'000;
+/// Those that subdivision makes of one model, and that displacement makes in one scene.
+constexpr std::int64_t made_triangles = 30'000'000;
 constexpr std::int64_t texture_texels = 2'000'000'000;
 /// What the Draco and meshopt streams of one file decode to.
 constexpr std::size_t unpacked_bytes = 4'000'000'000;

@@ -14,27 +14,9 @@ constexpr auto companions = std::to_array<std::pair<std::string_view, std::strin
     {"roughness", "glossiness"},
 });
 
-bool fits_type(const ParameterRow& row, MaterialType type) {
-    return row.types == types::none || (row.types & types::of(type)) != 0;
-}
-
 MaterialType type_in(Section& section, MaterialType type) {
     section.choice("type", type, material_type_names);
     return type;
-}
-
-Material as_type(const Material& material, MaterialType type) {
-    Material changed(type);
-    for (const ParameterRow& row : parameter_table) {
-        if (!fits_type(row, type) || !fits_type(row, material.type())) continue;
-        if (row.kind == ParameterKind::color) {
-            changed.set(row, material.color(row));
-        } else if (material.number(row) >= for_type(row, type).low) {
-            changed.set(row, material.number(row));
-        }
-        if (const Texture* texture = material.texture(row)) changed.set_texture(row, *texture);
-    }
-    return changed;
 }
 
 void drop_companions(Section& section, Material& material) {
@@ -54,7 +36,8 @@ void check_edit(const Value& keys, MaterialType usual_type, MaterialReader& read
         reader.read_keys(section, unused);
     };
     Section section(keys);
-    const auto type = static_cast<std::size_t>(type_in(section, usual_type));
+    const std::optional<Material> preset = preset_in(section);
+    const auto type = static_cast<std::size_t>(type_in(section, preset ? preset->type() : usual_type));
     if (!section.is_sound()) return;
     read_as(type, section);
     section.reject_other_keys(material_type_names, type, read_as);
@@ -62,8 +45,8 @@ void check_edit(const Value& keys, MaterialType usual_type, MaterialReader& read
 
 Material edited(const Material& material, const Value& keys, MaterialReader& reader) {
     Section section(keys);
-    const MaterialType type = type_in(section, material.type());
-    Material result = type == material.type() ? material : as_type(material, type);
+    const Material base = preset_in(section).value_or(material);
+    Material result = as_type(base, type_in(section, base.type()));
     reader.read_keys(section, result);
     drop_companions(section, result);
     return result;

@@ -62,13 +62,15 @@ std::string schema_of(MaterialType type) {
     std::vector<std::string> keys{fmt::format(R"("type": {{"const": "{}", {}"description": "{}"}})",
                                               material_type_names[index], is_default ? R"("default": "diffuse", )" : "",
                                               type_descriptions[index])};
+    keys.emplace_back(R"("preset": {"$ref": "#/$defs/preset"})");
     for (const ParameterRow& row : parameter_table) {
         if ((row.types & types::of(type)) != 0) keys.push_back(key_schema(for_type(row, type)));
     }
     if ((Parameter("alpha")->types & types::of(type)) != 0) keys.emplace_back(keys_beside_the_table);
     return fmt::format(
         "      {{\"type\": \"object\", \"additionalProperties\": false, {}\"properties\": {{\n        {}\n      }}}}",
-        is_default ? "" : R"("required": ["type"], )", fmt::join(keys, ",\n        "));
+        is_default ? "" : R"("anyOf": [{"required": ["type"]}, {"required": ["preset"]}], )",
+        fmt::join(keys, ",\n        "));
 }
 
 }  // namespace

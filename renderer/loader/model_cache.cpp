@@ -9,16 +9,17 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "model/rectangle.hpp"
+#include "model/subdivision.hpp"
 #include "scene/tiles.hpp"
 
 namespace ibl::loader {
 
-const ModelCache::Entry& ModelCache::load(const std::filesystem::path& file, const std::string& variant) {
-    const auto [place, is_new] = by_file_.try_emplace({resolved(file), variant});
+const ModelCache::Entry& ModelCache::load(const std::filesystem::path& file, const Form& form) {
+    const auto [place, is_new] = by_file_.try_emplace({resolved(file), form});
     Entry& entry = place->second;
     try {
         if (is_new) {
-            entry.model = budget_.model(file, variant, warn_);
+            entry.model = subdivided(budget_.model(file, form.variant, warn_), form.subdivisions, to_utf8(file));
             add_to_scene(entry, to_utf8(file));
             scene_.model_files.push_back(file);
             std::ranges::copy(entry.model->files, std::back_inserter(scene_.model_files));
@@ -31,10 +32,10 @@ const ModelCache::Entry& ModelCache::load(const std::filesystem::path& file, con
     return entry;
 }
 
-const ModelCache::Entry& ModelCache::load(const MeshArrays& arrays) {
-    Entry& entry = by_arrays_[arrays];
+const ModelCache::Entry& ModelCache::load(const MeshArrays& arrays, int subdivisions) {
+    Entry& entry = by_arrays_[{arrays, subdivisions}];
     if (entry.model) return entry;
-    entry.model = model_of_arrays(arrays);
+    entry.model = subdivided(model_of_arrays(arrays), subdivisions, "triangles");
     add_to_scene(entry, "triangles");
     return entry;
 }

@@ -13,7 +13,7 @@
 
 namespace ibl::loader {
 
-/// Adds models to a scene. A file is read and stored once for each variant in use, however often it is placed.
+/// Adds models to a scene. A file is read and stored once for each form in use, however often it is placed.
 class ModelCache {
 public:
     struct Entry {
@@ -29,11 +29,19 @@ public:
 
     TextureBudget& budget() { return budget_; }
 
+    /// Which of the forms that one file can take.
+    struct Form {
+        std::string variant;
+        int subdivisions = 0;
+
+        auto operator<=>(const Form&) const = default;
+    };
+
     /// Throws InputError.
-    const Entry& load(const std::filesystem::path& file, const std::string& variant = {});
+    const Entry& load(const std::filesystem::path& file, const Form& form);
 
     /// Likewise.
-    const Entry& load(const MeshArrays& arrays);
+    const Entry& load(const MeshArrays& arrays, int subdivisions);
 
     const Entry& rectangle();
 
@@ -55,9 +63,9 @@ private:
     Scene& scene_;
     TextureBudget& budget_;
     const WarningSink& warn_;
-    std::map<std::pair<std::filesystem::path, std::string>, Entry> by_file_;  ///< and by variant
-    std::map<std::uint32_t, std::optional<MeshPlane>> planes_;                ///< of the meshes that were flattened
-    std::map<MeshArrays, Entry> by_arrays_;
+    std::map<std::pair<std::filesystem::path, Form>, Entry> by_file_;
+    std::map<std::uint32_t, std::optional<MeshPlane>> planes_;  ///< of the meshes that were flattened
+    std::map<std::pair<MeshArrays, int>, Entry> by_arrays_;
     Entry rectangle_;
     std::optional<Model::Camera> camera_;
     std::uint32_t materials_ = 0;

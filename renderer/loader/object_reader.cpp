@@ -167,6 +167,8 @@ private:
         const std::optional<std::filesystem::path> file = name && !positions ? name->file() : std::nullopt;
         double lights = 1;
         section.number("lights", lights, radiance_range);
+        int subdivisions = 0;
+        section.number("subdivide", subdivisions, {0, 10});
         const std::optional<Value> variant = section.find("variant");
         const std::optional<Value> edits = section.find("edit");
         const std::optional<Value> camera = section.find("camera");
@@ -174,7 +176,8 @@ private:
         const std::string variant_name(variant ? variant->text().value_or("") : "");
         if (models_.budget().is_listing()) return list_textures(file, variant_name, edits);
         try {
-            const auto& entry = arrays ? models_.load(*arrays) : models_.load(*file, variant_name);
+            const auto& entry =
+                arrays ? models_.load(*arrays, subdivisions) : models_.load(*file, {variant_name, subdivisions});
             const Model& model = *entry.model;
             if (variant) check_variant(*variant, model);
             if (camera) take_camera(*camera, model, matrix_of(around));

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "loader/json_parser.hpp"
+#include "scene/material_library.hpp"
 
 namespace ibl::loader {
 namespace {
@@ -25,7 +26,8 @@ bool starts_with_name(std::string_view path, std::string_view name) {
 }
 
 bool is_material_key(std::string_view key) {
-    return key == "type" || key == "textures" || std::ranges::count(parameter_table, key, &ParameterRow::key) > 0;
+    return key == "type" || key == "textures" || key == "preset" ||
+           std::ranges::count(parameter_table, key, &ParameterRow::key) > 0;
 }
 
 Node parse_value(JsonTree& tree, const Override& change, std::uint32_t place) {
@@ -103,6 +105,7 @@ private:
     }
 
     void edit_materials(Node& map, std::string_view path) {
+        for (std::uint32_t index = 0; index < map.extent.size; ++index) spell_out_preset(tree_.child(map, index));
         if (edit_named(map, path)) return;
         // Only what can define a material makes one, or a misspelt name would pass in silence.
         const std::string_view rest = after(first_step(path), path);
@@ -121,6 +124,10 @@ private:
         if (&map == tree_.find(document_.root(), "camera") && rest.empty()) forget_other_placements(map, key);
         Node* member = tree_.find(map, key);
         if (member == nullptr && rest == "+") member = &tree_.add_member(map, key, Node(place_, Kind::list));
+        if (key == "edit" && path_.starts_with("objects.*.") && !is_mesh(map)) {
+            miss_ = "the scene has no model";
+            return;
+        }
         if (key == "edit" && !rest.empty() && (member == nullptr || member->kind == Kind::map))
             return edit_model_material(member != nullptr ? *member : add_section(map, first_step(path)), rest);
         if (member == nullptr) {
@@ -134,6 +141,11 @@ private:
         }
         if (key == "material" && member->kind == Kind::text && !rest.empty()) copy_named_material(*member);
         edit(*member, rest);
+    }
+
+    bool is_mesh(const Node& object) {
+        const Node* type = tree_.find(object, "type");
+        return type != nullptr && type->kind == Kind::text && lower_case(tree_.text(*type)) == "mesh";
     }
 
     /// Of keys that exclude each other, the last wins.
@@ -209,6 +221,15 @@ private:
         document_.note_material_named(tree_.text(name));
         const auto found = named_materials_.find(tree_.text(name));
         if (found != named_materials_.end()) replace(name, found->second);
+        spell_out_preset(name);
+    }
+
+    /// So that a material that is given as just a preset's name can take keys.
+    void spell_out_preset(Node& material) {
+        if (material.kind != Kind::text || find_library_material(tree_.text(material)) == nullptr) return;
+        const Node name = material;
+        replace(material, Node(name.place, Kind::map));
+        tree_.add_member(material, "preset", name);
     }
 
     void replace(Node& node, const Node& value) {

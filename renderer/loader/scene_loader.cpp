@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "loader/bodies.hpp"
 #include "loader/contacts.hpp"
 #include "loader/environment_reader.hpp"
 #include "loader/file_kinds.hpp"
@@ -13,6 +14,7 @@
 #include "loader/looks.hpp"
 #include "loader/object_reader.hpp"
 #include "loader/overrides.hpp"
+#include "loader/reliefs.hpp"
 #include "loader/scene_printer.hpp"
 #include "loader/section.hpp"
 #include "loader/separate_masks.hpp"
@@ -114,8 +116,9 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
                          [&](TextureBudget& listing) { list_textures(document, overrides, listing); });
     ModelCache models(scene, budget, warn);
     const bool is_model = kind_of_file(file) == FileKind::model;
+    std::shared_ptr<const Model> first_read;
     // First, so that its faults are not placed in a scene that the user never wrote.
-    if (is_model && models.load(file, variant_in(overrides)).model->parts.empty()) {
+    if (is_model && (first_read = budget.model(file, variant_in(overrides), Observer().warn))->parts.empty()) {
         throw InputError(fmt::format(
             "{}: the model has no triangles to show; to use its lights or cameras, name it as a mesh in a scene",
             to_utf8(file)));
@@ -127,7 +130,11 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     scene.environment.is_implied = is_model && std::ranges::none_of(overrides, chooses_a_map);
     if (chooses_curve) scene.film.tonemap = truest_curve(scene);
     if (scene.film.background) scene.environment.visible = false;
-    Subject subject(scene, file, warn);
+    // How finely a relief is cut depends on the camera, which is placed by a rough one.
+    std::optional<Scene> in_outline;
+    if (has_relief(scene))
+        raise_reliefs(in_outline.emplace(scene), ReliefDetail::outline, to_utf8(file), Observer().warn);
+    Subject subject(in_outline ? *in_outline : scene, file, warn);
     stage_objects(scene, subject, aim, floor);
 
     const bool chooses_camera = !aim.orbit && !aim.has_matrix && (is_model || models.camera());
@@ -140,6 +147,8 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
         frame_meshes(scene, subject, overrides);
     }
     if (!highlights.empty()) aim_panels(highlights, subject.objects(), scene, document);
+    raise_reliefs(scene, ReliefDetail::picture, to_utf8(file), warn);
+    settle_bodies(scene);
     join_masks_to_colors(scene);
     mend_twin_faces(scene);
     turn_volumes_outwards(scene);

@@ -35,6 +35,7 @@ constexpr auto map_roles = std::to_array<MapRole>({
     {"normal", " nor norm nrm normal normalmap "},
     {"bump", " bump "},
     {"bump", " height disp displacement "},
+    {"displacement", " height disp displacement "},
     {"alpha", " alpha opacity "},
     {"emission", " emission emissive emissioncolor emissivecolor "},
 });
@@ -109,7 +110,7 @@ public:
         return nullptr;
     }
 
-    /// The images that have a role.
+    /// The images that have a role, some of them twice.
     std::vector<std::filesystem::path> maps() const {
         std::vector<std::filesystem::path> files;
         for (const MapRole& role : map_roles) std::ranges::copy(files_for(role), std::back_inserter(files));

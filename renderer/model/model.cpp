@@ -54,11 +54,21 @@ void check_geometry(const Mesh& mesh, const std::string& place) {
 }
 
 void drop_degenerate_triangles(Mesh& mesh) {
-    std::erase_if(mesh.triangles, [&](const glm::uvec3& corners) {
+    std::vector<bool>& continues = mesh.continues_polygon;
+    std::size_t kept = 0;
+    bool has_begun = false;  // the present polygon has kept a triangle
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        const glm::uvec3 corners = mesh.triangles[i];
         const glm::dvec3 first = mesh.positions[corners.x];
-        return glm::cross(glm::dvec3(mesh.positions[corners.y]) - first,
-                          glm::dvec3(mesh.positions[corners.z]) - first) == glm::dvec3(0);
-    });
+        has_begun = has_begun && i < continues.size() && continues[i];
+        if (glm::cross(glm::dvec3(mesh.positions[corners.y]) - first, glm::dvec3(mesh.positions[corners.z]) - first) ==
+            glm::dvec3(0))
+            continue;
+        if (kept < continues.size()) continues[kept] = has_begun;
+        mesh.triangles[kept++] = corners;
+        has_begun = true;
+    }
+    mesh.triangles.resize(kept);
 }
 
 /// Exporters leave NaN in the normals and tangents of degenerate faces. Where these are 0, the face's own serve.

@@ -55,10 +55,14 @@ glm::dvec3 polygon_normal(std::span<const std::uint32_t> corners, std::span<cons
 
 void add_polygon(Mesh& mesh, std::span<const std::uint32_t> corners, const std::string& file) {
     if (corners.size() > 3) {
+        mesh.continues_polygon.resize(mesh.triangles.size());
+        mesh.continues_polygon.push_back(false);
+        mesh.continues_polygon.resize(mesh.triangles.size() + corners.size() - 2, true);
         const glm::dvec3 normal = polygon_normal(corners, mesh.positions);
         // A position that is not finite is refused later, and cannot be sorted.
         if (std::isfinite(normal.x + normal.y + normal.z) && !fan_covers(corners, mesh.positions, normal)) {
             add_concave_polygon(mesh, corners, normal, file);
+            mesh.continues_polygon.resize(mesh.triangles.size());
             return;
         }
     }

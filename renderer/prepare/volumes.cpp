@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -25,9 +26,10 @@ struct VolumeShape {
 
 bool has_dispersion(const Material& material) { return material.number("dispersion") > 0; }
 
-bool needs_a_rank(const Material& material) {
-    return bounds_a_volume(material) &&
-           (material.number("priority") > 0 || material.number("attenuation_distance") > 0 || has_dispersion(material));
+/// Clear glass is watched too where it may have to keep a fog out.
+bool needs_a_rank(const Material& material, bool any_scatters) {
+    return bounds_a_volume(material) && (any_scatters || material.number("priority") > 0 ||
+                                         material.number("attenuation_distance") > 0 || has_dispersion(material));
 }
 
 double box_size_of(const Sphere& sphere, const glm::dmat3& rows) {
@@ -48,8 +50,9 @@ std::vector<VolumeShape> find_volume_shapes(const Scene& scene, const Geometry& 
     constexpr double endless = std::numeric_limits<float>::max();
     std::vector<VolumeShape> found;
     std::size_t shape = 0;
+    const bool any_scatters = std::ranges::any_of(scene.materials, scatters_inside);
     const auto add = [&](const Object& object, const auto& box_size) {
-        if (const Material& material = scene.materials[object.material]; needs_a_rank(material)) {
+        if (const Material& material = scene.materials[object.material]; needs_a_rank(material, any_scatters)) {
             const double size = box_size(glm::transpose(glm::dmat3(scene.transforms[object.transform])));
             found.push_back({material.number("priority"), static_cast<float>(std::min(size, endless)), &object, shape});
         }
@@ -61,6 +64,36 @@ std::vector<VolumeShape> find_volume_shapes(const Scene& scene, const Geometry& 
     for (const MeshInstance& use : scene.instances)
         add(use, [&](const glm::dmat3& rows) { return box_size_of(trees.of_mesh[use.mesh].box, rows); });
     return found;
+}
+
+/// A point of each. One that is left out is still found by chance, so a few hundred of those that glow will do.
+std::vector<glm::dvec3> places_of_lamps(const Scene& scene) {
+    std::vector<glm::dvec3> places;
+    const auto add = [&](const Object& object, const glm::dvec3& point) {
+        if (emits(scene.materials[object.material]) && places.size() < 256)
+            places.emplace_back(scene.posed(scene.transforms[object.transform]) * glm::dvec4(point, 1));
+    };
+    for (const Sphere& sphere : scene.spheres) add(sphere, sphere.center);
+    for (const MeshInstance& use : scene.instances)
+        add(use, scene.meshes[use.mesh]->positions[scene.meshes[use.mesh]->triangles.front().x]);
+    for (const PunctualLight& light : scene.lights) {
+        if (light.type != LightType::directional)
+            places.push_back(light.is_in_model ? light.moved_by(scene.posed(glm::dmat4(1))).position : light.position);
+    }
+    return places;
+}
+
+void mark_volumes_with_lamps(const Scene& scene, const Geometry& geometry, const MeshTrees& trees,
+                             std::span<const VolumeShape> shapes, BulkVector<int>& ranks) {
+    std::set<const Material*> with_lamps;
+    for (const glm::dvec3& place : places_of_lamps(scene)) {
+        for (const Enclosure& volume : volumes_around(place, scene, geometry, trees))
+            with_lamps.insert(volume.material);
+    }
+    for (const VolumeShape& shape : shapes) {
+        if (with_lamps.contains(&scene.materials[shape.object->material]))
+            ranks[shape.shape] |= kernel::RANK_LIT_INSIDE;
+    }
 }
 
 }  // namespace
@@ -77,9 +110,13 @@ PreparedVolumes prepare_volumes(const Scene& scene, const Geometry& geometry, co
         int& rank = volumes.shape_ranks[shape.shape];
         rank = static_cast<int>(volumes.list.size()) * kernel::RANK_STEP;
         if (has_dispersion(scene.materials[object.material])) rank |= kernel::RANK_DISPERSES;
+        if (scatters_inside(scene.materials[object.material])) rank |= kernel::RANK_SCATTERS;
+        if (is_bare_volume(scene.materials[object.material])) rank |= kernel::RANK_BARE | kernel::RANK_LIT_INSIDE;
         if (shape.priority == 0) rank |= kernel::RANK_NO_PRIORITY;
         volumes.list.push_back({static_cast<int>(object.material), static_cast<int>(object.id)});
     }
+    if (std::ranges::any_of(scene.materials, scatters_inside))
+        mark_volumes_with_lamps(scene, geometry, trees, shapes, volumes.shape_ranks);
     return volumes;
 }
 

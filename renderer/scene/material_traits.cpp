@@ -77,6 +77,7 @@ int kind_of(const Material& material) {
 }
 
 bool needs(const Material& material, Feature feature) {
+    if (feature == Feature::SUBSURFACE) return material.number("subsurface") > 0;  // a volume has a size too
     return needs_by_rule(material, feature) || std::ranges::any_of(parameter_table, [&](const ParameterRow& row) {
                return row.feature == feature && is_in_use(material, row);
            });
@@ -99,7 +100,13 @@ bool is_opaque(const Material& material) {
 }
 
 bool bounds_a_volume(const Material& material) {
-    return material.type() == MaterialType::glass || material.number("solid") != 0;
+    return material.type() == MaterialType::glass || material.number("solid") != 0 || scatters_inside(material);
+}
+
+bool scatters_inside(const Material& material) { return !material.is_initial("scatter_color"); }
+
+bool is_bare_volume(const Material& material) {
+    return scatters_inside(material) && material.type() == MaterialType::pbr && material.number("solid") == 0;
 }
 
 bool casts_caustics(const Material& material) {

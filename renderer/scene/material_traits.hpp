@@ -28,6 +28,10 @@ bool is_opaque(const Material& material);
 
 bool bounds_a_volume(const Material& material);
 
+/// These two hold once loader/bodies.hpp has settled a scene's materials. A bare volume has no surface, as fog.
+bool scatters_inside(const Material& material);
+bool is_bare_volume(const Material& material);
+
 /// Whether it is smooth or glossy enough to throw a light's image somewhere.
 bool casts_caustics(const Material& material);
 

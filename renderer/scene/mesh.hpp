@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -25,6 +26,8 @@ struct Mesh {
     std::array<BulkVector<glm::vec2>, 2> uv_sets;  ///< (0, 0) is an image's top left corner
 
     mutable std::shared_ptr<const OuterPoints> outer_points;  ///< kept by `OuterPoints::of`
+    /// Whether each triangle was cut from the same polygon as the one before. Those beyond its end were not.
+    std::vector<bool> continues_polygon{};
 };
 
 }  // namespace ibl

@@ -50,7 +50,22 @@ struct Model {
     std::vector<NamedMaterial> materials;
     std::vector<std::shared_ptr<const TextureImage>> images;  ///< of those materials
     std::vector<std::filesystem::path> files;                 ///< every file that was read
-    std::vector<FileLookup> lookups;  ///< for the files that it names, whether they were found or not
+    std::vector<FileLookup> lookups;        ///< for the files that it names, whether they were found or not
+    std::shared_ptr<const Model> original;  ///< of which this is another form, so that it need not be read again
+
+    /// A model with all that `model` has but its parts and its meshes.
+    static Model form_of(const std::shared_ptr<const Model>& model) {
+        return {{},
+                {},
+                model->lights,
+                model->cameras,
+                model->names,
+                model->materials,
+                model->images,
+                model->files,
+                model->lookups,
+                model};
+    }
 };
 
 }  // namespace ibl

@@ -93,12 +93,29 @@ constexpr auto parameter_table = std::to_array<ParameterRow>({
     {.key = "priority", .kind = ParameterKind::whole, .place = 54, .types = types::glass | types::pbr, .low = 1,
      .high = 1e6, .feature = Feature::NESTING,
      .description = "Volumes that have one know of each other. Where they overlap, the highest holds."},
+    {.key = "scatter_color", .kind = ParameterKind::color, .place = 56, .types = types::glass | types::pbr,
+     .feature = Feature::SCATTERING,
+     .description = "What a thick body of the volume returns in all. The attenuation keys say how far light gets."},
+    {.key = "scatter_anisotropy", .place = 59, .types = types::glass | types::pbr, .low = -1, .feature = Feature::SCATTERING,
+     .description = "Above 0 the volume scatters forwards, and below 0 backwards."},
+    {.key = "subsurface", .place = 55, .feature = Feature::SUBSURFACE,
+     .description = "The share of the diffuse light that enters the body and comes out nearby."},
+    {.key = "subsurface_radius", .kind = ParameterKind::color, .place = 64, .low = limits::smallest_length,
+     .high = limits::largest_length, .feature = Feature::SUBSURFACE,
+     .description = "The mean free path, in scene units: one, or one for each channel. Without it: a hundredth of the object's size."},
+    {.key = "body_size", .place = 46, .types = types::none, .feature = Feature::SUBSURFACE},
+    {.key = "distance_is_relative", .kind = ParameterKind::flag, .place = 47, .types = types::none, .feature = Feature::ATTENUATION},
+    {.key = "radius_is_relative", .kind = ParameterKind::flag, .place = 67, .types = types::none, .feature = Feature::SUBSURFACE},
     {.key = "normal", .kind = ParameterKind::normal, .place = 13, .types = types::colored, .initial = 1,
      .description = "A normal map, with green towards the picture's top."},
     {.key = "bump", .kind = ParameterKind::height, .place = 60, .types = types::colored, .feature = Feature::BUMP,
      .on_demand = true, .description = "A texture of heights, which tilts the normal."},
     {.key = "bump_height", .place = 61, .types = types::colored, .initial = 0.01F, .low = -limits::largest_length,
      .high = limits::largest_length, .feature = Feature::BUMP, .description = "From black to white, in scene units."},
+    {.key = "displacement", .kind = ParameterKind::height, .place = 62, .types = types::all, .feature = Feature::BUMP,
+     .description = "A texture of heights, which moves the surface along its normal."},
+    {.key = "displacement_height", .place = 63, .types = types::all, .initial = 0.01F, .low = -limits::largest_length,
+     .high = limits::largest_length, .feature = Feature::BUMP, .description = "How far white moves it, in scene units."},
     {.key = "vertex_colors", .kind = ParameterKind::flag, .place = 14, .types = types::none},
     {.key = "single_sided", .kind = ParameterKind::flag, .place = 19, .types = types::none, .feature = Feature::SINGLE_SIDES},
     {.key = "alpha", .place = 16, .types = types::colored, .initial = 1, .on_demand = true,
@@ -182,8 +199,8 @@ constexpr bool takes_constant(const ParameterRow& row) {
 /// Whether a scene file may give it a texture.
 constexpr bool takes_texture(const ParameterRow& row) {
     if (row.kind == ParameterKind::whole || row.kind == ParameterKind::flag) return false;
-    return row.key != "ior" && row.key != "alpha_cutoff" && row.key != "bump_height" && row.key != "fade" &&
-           !row.key.ends_with("_distance");
+    return row.key != "ior" && row.key != "alpha_cutoff" && row.key != "fade" && row.key != "scatter_anisotropy" &&
+           !row.key.ends_with("_distance") && !row.key.ends_with("_height") && !row.key.ends_with("_radius");
 }
 
 /// `row` as it is for one type.

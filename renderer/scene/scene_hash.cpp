@@ -25,7 +25,8 @@ void add_arrays(Hasher& hasher, const Ranges&... arrays) {
 }
 
 std::uint64_t hash_of(const Mesh& mesh) {
-    [[maybe_unused]] const auto& [positions, triangles, normals, tangents, colors, uv_sets, outer_points] = mesh;
+    [[maybe_unused]] const auto& [positions, triangles, normals, tangents, colors, uv_sets, outer_points, polygons] =
+        mesh;
     Hasher hasher;
     add_arrays(hasher, positions, triangles, normals, tangents, colors, uv_sets[0], uv_sets[1]);
     return hasher.value();

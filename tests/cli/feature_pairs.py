@@ -21,6 +21,7 @@ OPAQUE = {
     "coated": PBR | {"clearcoat": 1},
     "cloth": PBR | {"sheen_color": 1, "sheen_roughness": 0.4},
     "textured": PBR | {"roughness": "noise.png", "metallic": {"file": "noise.png", "channel": "g"}},
+    "wax": PBR | {"subsurface": 0.8},
     "veil": {"color": 1, "alpha": 0.5},
 }
 GLASSES = {

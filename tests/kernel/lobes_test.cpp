@@ -64,6 +64,7 @@ Material busy_material(float color) {
         if (row.kind == ParameterKind::number && row.high == 1) material.set(row, 0.55F);
         if (row.kind == ParameterKind::color) material.set(row, color);
     }
+    material.set("subsurface", 0);        // what enters a body is not the surface's to return
     return material.set("solid", 0.55F);  // so that both the thin wall and the solid have a share
 }
 
@@ -137,8 +138,10 @@ private:
 
 std::vector<LobeUnderTest> every_lobe(const Material& material) {
     std::vector<LobeUnderTest> lobes{{std::nullopt, material}};
-    for (const ListEntry& entry : entries_in("material/lobes.cl", "LOBE"))
+    for (const ListEntry& entry : entries_in("material/lobes.cl", "LOBE")) {
+        if (entry.text.find("subsurface") != std::string::npos) continue;  // tests/cli/test_scattering.py has it
         lobes.emplace_back(entry, entry.text.find("clear_wall") == std::string::npos ? material : polished(material));
+    }
     lobes.emplace_back(std::nullopt, material).make_plain();
     REQUIRE(lobes.size() > 12);
     return lobes;
@@ -183,11 +186,11 @@ TEST_CASE("in a furnace each white lobe returns some light and never more than a
 TEST_CASE("a sample says which layer drew it, and how it scattered") {
     enum { reflect = 1, transmit = 2, diffuse = 4, glossy = 8, smooth = 16 };
     // In the order of PBR_LOBES. A solid reflects only from inside.
-    const std::vector<int> expected{reflect | glossy,  reflect | glossy,   reflect | glossy,
-                                    reflect | glossy,  transmit | smooth,  transmit | glossy,
-                                    transmit | glossy, transmit | diffuse, reflect | diffuse};
+    const std::vector<int> expected{reflect | glossy,  reflect | glossy,  reflect | glossy,  reflect | glossy,
+                                    transmit | smooth, transmit | glossy, transmit | glossy, transmit | diffuse,
+                                    reflect | diffuse, reflect | diffuse};
     std::vector<int> found(expected.size());
-    for (const Material& material : {busy_material(0.5F), polished(busy_material(0.5F))}) {
+    for (const Material& material : {busy_material(0.5F).set("subsurface", 0.5F), polished(busy_material(0.5F))}) {
         LobeUnderTest layers(std::nullopt, material);
         layers.look_from(0.7F, true);
         for (const glm::vec4& sample : layers(Ask::origin, random_inputs(20'000))) {

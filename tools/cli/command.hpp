@@ -26,6 +26,7 @@ Command inspect_command();
 Command bake_command();
 Command merge_command();
 Command relight_command();
+Command materials_command();
 Command devices_command();
 Command selftest_command();
 Command warm_command();

@@ -18,9 +18,9 @@ namespace {
 
 /// The first needs no command word.
 std::vector<Command> all_commands() {
-    return {render_command(),  view_command(),     batch_command(), compare_command(),
-            merge_command(),   relight_command(),  bake_command(),  inspect_command(),
-            devices_command(), selftest_command(), warm_command()};
+    return {render_command(),    view_command(),    batch_command(),    compare_command(),
+            merge_command(),     relight_command(), bake_command(),     inspect_command(),
+            materials_command(), devices_command(), selftest_command(), warm_command()};
 }
 
 std::vector<Option> common_options() {

@@ -37,6 +37,14 @@ void set_any_key(const Use& use, JobOptions& job) {
     job.overrides.push_back({use.value.substr(0, equals), use.value.substr(equals + 1), as_typed(use)});
 }
 
+void set_material(const Use& use, JobOptions& job) {
+    const std::size_t equals = use.value.rfind('=');
+    const std::string path = equals == std::string::npos
+                                 ? "objects.*.material"
+                                 : fmt::format("objects.*.edit.{}.preset", use.value.substr(0, equals));
+    job.overrides.push_back({path, use.value.substr(equals + 1), as_typed(use), true});
+}
+
 void set_exposure(const Use& use, SaveOptions& to) {
     to.auto_exposure = lower_case(use.text()) == "auto";
     if (!to.auto_exposure) to.exposure = use.number(-limits::stops, limits::stops);
@@ -123,6 +131,9 @@ OptionTable<JobOptions> scene_table() {
         {{"background", "COLOR",
           "For PNG and JPEG: exactly this colour behind the objects, such as white or '#e8e8f0'"},
          sets_key("film.background")},
+        {{"material", "[NAME=]PRESET",
+          "Dress the model, or its material NAME, from the library that `materials` lists"},
+         set_material},
         {{"variant", "NAME", "Show this material variant of the model"}, sets_key("objects.*.variant", true)},
         {{"camera", "NAME|INDEX", "Look through this camera of the model"}, sets_key("objects.*.camera", true)},
         {{"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"}, set_any_key},

@@ -45,6 +45,10 @@ link_package(libdeflate libdeflate
     $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
 link_package(WebP libwebpdemux WebP::webpdemux)
 
+# Debian's CMake package of it names static libraries that it does not ship.
+find_library(IBL_OPENSUBDIV osdCPU REQUIRED)
+target_link_libraries(ibl_linked_libraries INTERFACE ${IBL_OPENSUBDIV})
+
 # Only the program links it. Debian 12 leaves out its CMake package too.
 find_package(httplib CONFIG QUIET)
 if(NOT httplib_FOUND)
@@ -61,7 +65,7 @@ endif()
 
 # Libraries that are only headers, or whose implementation we compile with our own options. Nothing of them is linked.
 add_library(ibl_header_libraries INTERFACE)
-foreach(header CL/opencl.hpp fast_float/fast_float.h rapidjson/reader.h stb_image.h tiny_gltf.h utf8.h xxhash.h)
+foreach(header CL/opencl.hpp fast_float/fast_float.h opensubdiv/version.h rapidjson/reader.h stb_image.h tiny_gltf.h utf8.h xxhash.h)
     string(MAKE_C_IDENTIFIER "IBL_FOLDER_OF_${header}" folder)
     find_path(${folder} ${header} PATH_SUFFIXES stb utf8cpp REQUIRED)
     target_include_directories(ibl_header_libraries SYSTEM INTERFACE ${${folder}})

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "loader", "prepare"]
+WITHOUT_OPENCL = ["include", "core", "image", "scene", "model", "relief", "loader", "prepare"]
 WITH_OPENCL = ["device", "compute", "render", "post", "drawing", "inspect", "compare", "bake", "report", "job", "api"]
 LAYERS = [*WITHOUT_OPENCL, *WITH_OPENCL]
 OPENCL = ["CL", "OpenCL"]

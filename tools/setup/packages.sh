@@ -7,7 +7,7 @@ build_packages=(
     ocl-icd-opencl-dev opencl-clhpp-headers
     libopenexr-dev libtinygltf-dev libstb-dev zlib1g-dev libdeflate-dev libtinyobjloader-dev libwebp-dev
     libdraco-dev libmeshoptimizer-dev libtiff-dev libexif-dev libpng-dev libopencolorio-dev liblcms2-dev libjpeg-dev
-    libcpp-httplib-dev libexpat1-dev pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
+    libcpp-httplib-dev libosd-dev libexpat1-dev pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev libfast-float-dev libutfcpp-dev
 )
 packaging_packages=(dpkg-dev file)

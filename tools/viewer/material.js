@@ -37,6 +37,12 @@ export async function showMaterial(editor) {
     if (material.is_model) editor.setter(`${material.path}.type`)(type);
     else editor.setter(material.path)({ type });
   };
+  const presets = menu("Preset", "", ["", ...material.presets], (preset) => {
+    editor.history.forget(material.path);
+    if (preset === "") editor.send();
+    else if (material.is_model) editor.setter(`${material.path}.preset`)(preset);
+    else editor.setter(material.path)({ preset });
+  });
   const rowsOf = (/** @type {boolean} */ areUsual) =>
     material.parameters
       .filter((parameter) => parameter.is_usual === areUsual)
@@ -44,5 +50,5 @@ export async function showMaterial(editor) {
   const open = byId("material").querySelector("details[open]") !== null;
   const more = make("details", { open }, make("summary", {}, "More"), ...rowsOf(false));
   byId("material-name").textContent = material.title;
-  fill("material", [menu("Type", material.type, material.types, setType), ...rowsOf(true), more]);
+  fill("material", [presets, menu("Type", material.type, material.types, setType), ...rowsOf(true), more]);
 }

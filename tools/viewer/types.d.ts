@@ -45,7 +45,7 @@ interface Parameter {
   description: string;
 }
 
-interface Material { title: string; path: string; is_model: boolean; type: string; types: string[]; parameters: Parameter[] }
+interface Material { title: string; path: string; is_model: boolean; type: string; types: string[]; presets: string[]; parameters: Parameter[] }
 
 interface Surface { direction: Vector; distance: number; object: number; part: number }
 

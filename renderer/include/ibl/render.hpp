@@ -115,6 +115,9 @@ public:
     PictureFacts inspect_file(const std::filesystem::path& file,
                               const std::optional<std::filesystem::path>& preview = {}, const WarningSink& warn = {});
 
+    /// Renders a ball of each of `material_presets` into one labelled PNG or JPEG.
+    void material_sheet(const std::filesystem::path& file, const Observer& observer = {});
+
     /// Builds all that any scene can need, so that no small job waits for a compiler.
     void warm(const Observer& observer = {});
 

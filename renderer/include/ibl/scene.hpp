@@ -53,6 +53,15 @@ private:
 IBL_API std::string printed_scene(const std::filesystem::path& file, const JobOptions& options = {},
                                   const WarningSink& warn = {});
 
+/// A material of the built-in library, which a scene can name.
+struct MaterialPreset {
+    std::string name;
+    std::string family;  ///< such as `metal`
+    std::string source;  ///< of its values
+};
+
+IBL_API std::vector<MaterialPreset> material_presets();
+
 using Triple = std::array<double, 3>;
 
 /// Puts a scene together. It starts empty, under a white sky.

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "image/light_layers.hpp"
+#include "scene/material_library.hpp"
 #include "scene/material_traits.hpp"
 
 namespace ibl::view {
@@ -114,7 +115,7 @@ Json describe_material(const Scene& scene, const Json& file, const Object& objec
     const std::string own_name = is_model ? name_of_model_material(scene, model_material) : "";
     Json parameters = Json::array();
     for (const ParameterRow& row : parameter_table) {
-        const bool is_for_textures = row.key == "bump_height" || row.key == "alpha_cutoff";
+        const bool is_for_textures = row.key.ends_with("_height") || row.key == "alpha_cutoff";
         if ((row.types & types::of(material.type())) != 0 && takes_constant(row) && !is_for_textures)
             parameters.push_back(describe_parameter(for_type(row, material.type()), material));
     }
@@ -124,6 +125,7 @@ Json describe_material(const Scene& scene, const Json& file, const Object& objec
             {"is_model", is_model},
             {"type", material_type_names.at(static_cast<std::size_t>(material.type()))},
             {"types", {"diffuse", "pbr", "mirror", "glass", "unlit"}},
+            {"presets", library_material_names()},
             {"parameters", parameters}};
 }
 

@@ -24,12 +24,14 @@ constexpr auto extensions_that_are_read = std::to_array<std::string_view>({
     "KHR_materials_ior",
     "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_scatter",
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_materials_variants",
     "KHR_materials_volume",
+    "KHR_materials_volume_scatter",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
@@ -176,6 +178,13 @@ void check_material_extensions(const JsonObject& material) {
     if (const auto volume = material.extension("KHR_materials_volume")) {
         volume->expect<double>({"thicknessFactor", "attenuationDistance"});
         check_color_list(*volume, "attenuationColor");
+    }
+    for (const char* name : {"KHR_materials_scatter", "KHR_materials_volume_scatter"}) {
+        const auto scatter = material.extension(name);
+        if (!scatter) continue;
+        scatter->expect<double>({"scatterStrengthFactor", "scatterAnisotropy"});
+        for (const char* key : {"multiscatterColorFactor", "multiscatterColor"}) check_color_factor(*scatter, key);
+        check_texture_use(*scatter, "multiscatterColorTexture");
     }
     if (const auto glossy = material.extension("KHR_materials_pbrSpecularGlossiness")) {
         check_color_factor(*glossy, "diffuseFactor");

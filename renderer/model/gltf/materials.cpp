@@ -153,6 +153,7 @@ Material MaterialTranslator::translate(const tinygltf::Material& source) {
         attach("emission", source.emissiveTexture, 0);
         read_extensions(source.extensions, material);
         read_volume(source.extensions, material);
+        read_scatter(source.extensions, material);
     }
     if (has_glossiness)
         read_specular_glossiness(extension(source.extensions, "KHR_materials_pbrSpecularGlossiness"), material);
@@ -175,6 +176,38 @@ void MaterialTranslator::read_extensions(const tinygltf::ExtensionMap& extension
     const tinygltf::Value& glow = extension(extensions, "KHR_materials_emissive_strength");
     const float strength = clamped_factor(number_or(member(glow, "emissiveStrength"), 1), 0, limits::largest_radiance);
     material.set("emission", material.color("emission") * strength);
+}
+
+/// KHR_materials_scatter is a draft. Under its earlier name it has no strength, and its colour is black by default.
+void MaterialTranslator::read_scatter(const tinygltf::ExtensionMap& extensions, Material& material) {
+    const bool is_earlier = !extensions.contains("KHR_materials_scatter");
+    const tinygltf::Value& owner =
+        extension(extensions, is_earlier ? "KHR_materials_volume_scatter" : "KHR_materials_scatter");
+    if (!owner.IsObject()) return;
+    const Color color =
+        factor_of(Parameter("color").row(),
+                  member(owner, owner.Has("multiscatterColor") ? "multiscatterColor" : "multiscatterColorFactor"),
+                  is_earlier ? 0 : 1);
+    const float strength = clamped_factor(number_or(member(owner, "scatterStrengthFactor"), is_earlier ? 1 : 0));
+    const float anisotropy = clamped_factor(number_or(member(owner, "scatterAnisotropy"), 0), -1, 1);
+    if (owner.Has("scatterStrengthTexture"))
+        document_.warn("scatterStrengthTexture is ignored, and its factor holds everywhere");
+    if (material.number("solid") != 0) {
+        material.set("scatter_color", color * strength).set("scatter_anisotropy", anisotropy);
+        return attach_texture("scatter_color", member(owner, "multiscatterColorTexture"), 0, material);
+    }
+    if (is_earlier || strength * material.number("transmission") == 0) return;
+    // A thin wall turns that share of its transmission into diffuse light, on both sides.
+    const float scattered = strength * material.number("transmission");
+    const float forwards = scattered * (1 + anisotropy) / 2;
+    const float diffuse = 1 - material.number("transmission") + scattered;
+    const Color backwards = (diffuse - scattered) * material.color("color") + (scattered - forwards) * color;
+    material.set("transmission", 1 - diffuse)
+        .set("diffuse_transmission", forwards / diffuse)
+        .set("diffuse_transmission_color", color);
+    if (diffuse > forwards)
+        material.set("color", glm::mix(material.color("color"), backwards / (diffuse - forwards), diffuse));
+    attach_texture("diffuse_transmission_color", member(owner, "multiscatterColorTexture"), 0, material);
 }
 
 /// A dielectric whose f0 is the specular colour, as KHR_materials_specular converts it.

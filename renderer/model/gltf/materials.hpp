@@ -24,6 +24,7 @@ public:
 private:
     Material translate(const tinygltf::Material& source);
     void read_extensions(const tinygltf::ExtensionMap& extensions, Material& material);
+    void read_scatter(const tinygltf::ExtensionMap& extensions, Material& material);
     void read_specular_glossiness(const tinygltf::Value& owner, Material& material);
     /// `use` is a textureInfo, or null.
     void attach_texture(Parameter parameter, const tinygltf::Value& use, int channel, Material& material);

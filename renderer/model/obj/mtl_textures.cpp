@@ -170,6 +170,14 @@ void MtlTextures::add_relief(Material& material, const MtlDefinition& mtl) {
             normals = bump;
         }
     }
+    // Some put a normal map there too.
+    if (const auto heights = optional(mtl, mtl.has("map_disp") ? "map_disp" : "disp");
+        heights && !looks_like_normals(*heights->texture.image)) {
+        const float strength = std::clamp(heights->options.bump_multiplier * heights->options.gain, -1e6F, 1e6F);
+        material.set("displacement", 1).set("displacement_height", material.number("displacement_height") * strength);
+        material.set_texture("displacement",
+                             as_texture_of("displacement", heights->texture, heights->options.channel.value_or(0)));
+    }
     if (!normals) return;
     material.set("normal", std::clamp(normals->options.bump_multiplier, 0.0F, strongest));
     material.set_texture("normal", used_as("normal", normals->texture, ProfileUse::ignored, images_.model()));

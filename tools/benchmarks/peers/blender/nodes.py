@@ -53,6 +53,9 @@ def add_bsdf(tree: Any, material: Section) -> Any:
         return add_node(tree, "ShaderNodeBsdfGlass", glass, distribution="GGX" if roughness else "SHARP")
     if kind != "pbr":
         raise ValueError(f"a {kind} material cannot be given to Cycles")
+    if material.get("subsurface"):
+        body: dict[str | int, Any] = {"Color": tint, "Radius": triple(material["subsurface_radius"]), "Scale": 1}
+        return add_node(tree, "ShaderNodeSubsurfaceScattering", body, falloff="RANDOM_WALK_FIXED_RADIUS")
     principled: dict[str | int, Any] = {
         "Base Color": tint,
         "Metallic": material.get("metallic", 0),

@@ -1,5 +1,6 @@
 """Renders one of our scenes with Mitsuba 3."""
 
+import math
 import re
 from pathlib import Path
 
@@ -14,6 +15,8 @@ SAMPLER = "multijitter"
 MIS_COMPENSATION = True
 #: No roulette: from depth 5, the default, it adds error and saves no time, and from 3 it can double the error.
 ROULETTE_DEPTH = 1000
+#: Its roulette takes 5 % at every step, so it must wait until most walks have ended.
+ROULETTE_DEPTH_IN_MEDIA = 200
 #: Mitsuba has no Blackman-Harris filter. This Gaussian has the same spread as ours of three pixels.
 FILTERS = {"box": {"type": "box"}, "blackman_harris": {"type": "gaussian", "stddev": 0.416}}
 
@@ -34,6 +37,16 @@ def bsdf(material: Section) -> Section:
         },
     }
     return kinds[material["type"]]
+
+
+def interior(material: Section) -> Section:
+    """For a grey extinction and isotropic scattering."""
+    if "scatter_color" not in material:
+        return {}
+    roots = (4.09712 + 4.20863 * a - math.sqrt(9.59217 + 41.6808 * a + 17.7126 * a * a) for a in material["scatter_color"])
+    albedo = {"type": "rgb", "value": [1 - root * root for root in roots]}
+    extinction = -math.log(material["attenuation_color"]) / material["attenuation_distance"]
+    return {"interior": {"type": "homogeneous", "albedo": albedo, "sigma_t": extinction}}
 
 
 def geometry(shape: Section) -> Section:
@@ -67,11 +80,14 @@ def sensor(scene: Scene, samples: int) -> Section:
 
 
 def translate(scene: Scene, samples: int) -> Section:
-    shapes = [geometry(shape) | {"bsdf": bsdf(shape["material"])} for shape in scene.objects]
+    shapes = [geometry(shape) | {"bsdf": bsdf(shape["material"])} | interior(shape["material"]) for shape in scene.objects]
+    integrator = {"type": "path", "max_depth": scene.settings["max_bounces"] + 1, "rr_depth": ROULETTE_DEPTH}
+    if any("interior" in shape for shape in shapes):
+        integrator = {"type": "volpath", "max_depth": -1, "rr_depth": ROULETTE_DEPTH_IN_MEDIA}
     return {
         "type": "scene",
         # Mitsuba's depth counts the camera's ray too.
-        "integrator": {"type": "path", "max_depth": scene.settings["max_bounces"] + 1, "rr_depth": ROULETTE_DEPTH},
+        "integrator": integrator,
         "sensor": sensor(scene, samples),
         "environment": {
             "type": "envmap",

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace ibl::loader {
+
+/// Gives the materials that light can enter what depends on their objects' sizes, and takes from all others the keys
+/// that have no effect.
+void settle_bodies(Scene& scene);
+
+}  // namespace ibl::loader
