@@ -97,6 +97,7 @@ add_shared_check(map-files map-files)
 add_shared_check(sun sun)
 add_shared_check(files files)
 add_shared_check(faults faults)
+add_shared_check(engine engine)
 
 # Some of its cases need other renderers' published pictures, which may not be passed on. The rest always run.
 add_shared_check(khronos khronos)

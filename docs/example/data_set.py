@@ -23,7 +23,6 @@ def render_views(job: argparse.Namespace, numbers: range) -> list[dict[str, Any]
     scene = ibl.Scene.load(job.model, {"environment.visible": False, "camera.fov": FOV})
     frames = []
     for number in numbers:
-        # A view depends on its number alone, so any process may render it.
         random = np.random.default_rng(number)
         scene.update(
             {

@@ -8,7 +8,8 @@
 /// The ray through a point of the film, given in pixels from its top left corner.
 INLINE Ray camera_ray(constant Camera* camera, Vec2 film) {
     const Frame axes = {broadcast(camera->right), broadcast(camera->up), broadcast(camera->forward)};
-    const Float right = film.x - 0.5f * camera->width, up = 0.5f * camera->height - film.y;
+    const Float right = (film.x - (0.5f + camera->shift[0]) * camera->width) * (1.0f + camera->right.w),
+                up = (0.5f + camera->shift[1]) * camera->height - film.y;
     Ray ray = {broadcast(camera->position), axes.normal, (Int)FROM_CAMERA};
     if (camera->projection == PROJECTION_PANORAMA) {
         const Vec2 around = unit_circle(right / (float)camera->width);

@@ -21,11 +21,15 @@ INLINE Shadow shadow_for(const Scene* scene, MapTexels map, const Path* path, co
 INLINE void begin_at_catcher(const Scene* scene, MapTexels map, Path* path, const Shadow* shadow, Mask lanes) {
     const Mask hidden = map_is_hidden(scene, path);
     Vec3 worth = carried(path, scale(shadow->per_light, PI));
+    const Float share = luminance(worth);
     if (any_lane(lanes & !hidden)) {
         const Vec3 direction = choose(lanes, direction_in_map(scene, path->ray, lanes), grey(1.0f));
         worth = choose(hidden, worth, multiply(worth, sharp_radiance(scene, map, direction)));
     }
     path->caught_worth = choose(lanes, worth, path->caught_worth);
+    if (sorts_lobes(scene))
+        path->shade_per_light =
+            lanes & is_first_ray(path) ? ratio_or_zero(share, luminance(worth)) : path->shade_per_light;
     path->caught_on_backdrop |= lanes & hidden;
     path->fade_reach = lanes ? shadow->fade.reach : path->fade_reach;
     path->fade_room = lanes ? shadow->fade.room : path->fade_room;

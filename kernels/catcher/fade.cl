@@ -10,8 +10,11 @@ INLINE Float distance_from_edge(constant Camera* camera, Vec3 position) {
     const Float pixel =
         camera->pixel_size *
         (camera->projection == PROJECTION_ORTHOGRAPHIC ? (Float)1.0f : dot3(offset, broadcast(camera->forward)));
-    const Float across = (0.5f * camera->width - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->right)));
-    const Float down = (0.5f * camera->height - 2.5f) * pixel - magnitude(dot3(offset, broadcast(camera->up)));
+    const Float wide = pixel * (1.0f + camera->right.w);
+    const Float across = (0.5f * camera->width - 2.5f) * wide -
+                         magnitude(dot3(offset, broadcast(camera->right)) + camera->shift[0] * camera->width * wide);
+    const Float down = (0.5f * camera->height - 2.5f) * pixel -
+                       magnitude(dot3(offset, broadcast(camera->up)) - camera->shift[1] * camera->height * pixel);
     // The lesser of the two would leave a crease towards each corner.
     return lesser(across, down) > 0.0f ? across * down / (across + down) : 0.0f;
 }

@@ -36,7 +36,8 @@ INLINE BsdfSample gather_on_vertex(const Scene* scene, MapTexels map, GatherWalk
     walker->landing = (Vec4){place.x, place.y, place.z, first ? kind : walker->landing.w};
     if (any_lane(rough)) {
         FixedColor groups[HAS_LIGHT_GROUPS ? MOST_LIGHT_GROUPS : 1];
-        const Vec3 light = gather_photons(scene, walker->photons, path, &receiver, rough, groups);
+        Vec3 share;
+        const Vec3 light = gather_photons(scene, walker->photons, path, &receiver, rough, groups, &share);
         const Mask lit = caught & (largest(light) > 0.0f);
         if (any_lane(lit)) {
             const Shadow shadow = shadow_for(scene, map, path, vertex, lit);
@@ -44,8 +45,13 @@ INLINE BsdfSample gather_on_vertex(const Scene* scene, MapTexels map, GatherWalk
         }
         const Vec3 added = add_unsorted_light(scene, path, rough, carried(path, light));
         if (sorts_light(scene)) sort_in_proportion(scene, path->sums_row, added, groups, tints_backdrop(scene, path));
+        if (sorts_lobes(scene)) {
+            path->diffuse_share = choose(is_first_ray(path), share, path->diffuse_share);
+            sort_path_by_lobe(scene, path, carried(path, light), added, ALL_LANES, rough);
+        }
     }
     const BsdfSample sample = sample_vertex(path, vertex, lobe_choice(path));
+    note_first_lobe(scene, path, &vertex->bsdf, &sample, NO_LANES);
     path->is_spread = spreads(scene, path, vertex, &sample);
     return sample;
 }

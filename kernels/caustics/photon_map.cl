@@ -58,9 +58,9 @@ INLINE int next_photon(CellWalk* walk, global const Photon* photons, uint lane, 
     return -1;
 }
 
-/// Where light is sorted, `groups` receives the part of each, in any unit.
+/// Where light is sorted, `groups` receives the part of each, in any unit, and `share` that of the diffuse lobes.
 INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, const Vertex* vertex, Mask lanes,
-                           FixedColor* groups) {
+                           FixedColor* groups, Vec3* share) {
     const Surface* surface = &vertex->surface;
     const uint set = map.sets.first_set + map.set;
     const Vec2 place = place_in_grid(scene, set, surface->position);
@@ -75,7 +75,7 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
     Float reach_squared = square(1.05f * photon_radius_at(scene, set, surface->position));
     const Vec3 outwards = outward_normal(surface);
     const float to_units = FIXED_ONE / scene->settings->caustics.typical_light;
-    FixedColor sum = {0};
+    FixedColor sum = {0}, diffuse = {0};
     for (int group = 0; sorts_light(scene) && group < scene->light_groups; ++group) groups[group] = sum;
     while (any_lane(lanes)) {
         Int index = -1;
@@ -109,6 +109,10 @@ INLINE Vec3 gather_photons(const Scene* scene, PhotonMap map, const Path* path, 
         const Vec3 term = choose(counts, multiply(eval.value, scale(xyz(light), weight)), grey(0.0f));
         add_fixed(&sum, term);
         if (sorts_light(scene)) sort_photons(scene, map, index, term, counts, groups);
+        if (sorts_lobes(scene))
+            add_fixed(&diffuse, multiply(term, divided_or(diffuse_part(&vertex->bsdf, in_frame, eval.value), eval.value,
+                                                          grey(0.0f))));
     }
+    if (sorts_lobes(scene)) *share = divided_or(from_fixed(diffuse), from_fixed(sum), grey(0.0f));
     return scale(from_fixed(sum), 1.0f / to_units);
 }

@@ -28,7 +28,7 @@ kernel void add_glints(GlintSearch search, global const GlintCell* cells, global
     const uint place = get_global_id(0), first = place % search.cells, pixel = cells[first].pixel;
     if (place << search.path_bits >= search.end_path || (first > 0 && cells[first - 1].pixel == pixel)) return;
     global float4* own = caustics + caustics_index(launch, search.first_set + place / search.cells, pixel);
-    const uint rows = 1 + launch.light_groups;
+    const uint rows = 1 + launch.light_rows;
     for (uint row = 0; row < rows; ++row) {
         float3 sum = 0.0f;
         uint searched = 0;

@@ -11,8 +11,7 @@ INLINE bool is_task(CausticTask task, int kind) { return (TASKS >> kind & 1) && 
 kernel void run_caustic_task(SCENE_PARAMETERS, CausticTask task, global void* first, global void* second,
                              global void* third, global void* fourth) {
     Scene scene = SCENE_FROM_PARAMETERS;
-    scene.light_sums = task.kind == TASK_GATHER ? fourth : second;
-    scene.light_groups = task.pixels.light_groups;
+    use_light_sums(&scene, task.kind == TASK_GATHER ? fourth : second, task.pixels.light_rows);
     const uint item = task.first_item + get_global_id(0);
     if (item >= task.end_item) return;
     if (is_task(task, TASK_PHOTONS)) trace_photons(&scene, map, task.sets, item, first, second, third);

@@ -23,7 +23,7 @@ KERNEL_BODY void trace_tasks(const Scene scene, MapTexels map, Film film, Launch
             if (any_lane(in_flight)) {
                 const Vec2 in_pixel = start_path(&scene, &path, in_flight, current_sampler(&work), work.center);
                 if (USES(&scene, GUIDING)) walker.pixel_light = in_flight ? -1.0f : walker.pixel_light;
-                if (sorts_light(&scene)) path.sums_row = current_light_sums(&work, launch);
+                if (has_light_sums(&scene)) path.sums_row = current_light_sums(&work, launch);
                 if (USES(&scene, CAUSTICS))
                     begin_with_caustics(&scene, &path, in_flight, in_pixel, film.caustics,
                                         current_caustics(&work, launch, in_flight));
@@ -64,8 +64,7 @@ kernel void trace_paths(SCENE_PARAMETERS, Launch launch, global Tally* tallies, 
                         global const uint* unfinished, global const float4* caustics, global float4* light_sums,
                         global uint* notes, global CellTally* cell_tallies) {
     Scene scene = SCENE_FROM_PARAMETERS;
-    scene.light_sums = light_sums;
-    scene.light_groups = launch.light_groups;
+    use_light_sums(&scene, light_sums, launch.light_rows);
     scene.notes = notes;
     scene.cell_tallies = cell_tallies;
     trace_tasks(scene, map, (Film){tallies, sample_counts, unfinished, caustics}, launch, get_global_id(0));

@@ -26,7 +26,7 @@ INLINE void hit_round_shape(const Scene* scene, Ray ray, int shape, bool any_wil
 }
 
 /// With `any_will_do`, only whether the hit has a shape counts. A ray that meets nothing ends at `reach`.
-REUSED Hit find_hit(const Scene* scene, Ray ray, Float reach, Mask lanes, bool any_will_do) {
+REUSED Hit search_shapes(const Scene* scene, Ray ray, Float reach, Mask lanes, bool any_will_do) {
     Hit hit = no_hit();
     hit.distance = reach;
     const Sieve sieve = sieve_for(ray, lanes);
@@ -56,6 +56,17 @@ REUSED Hit find_hit(const Scene* scene, Ray ray, Float reach, Mask lanes, bool a
     if (USES(scene, CUTOUTS)) {
         const Float of_tree = hit.shape < first_instance(scene) ? hit.distance : hit.distance / OPAQUE_HANDICAP;
         hit.distance = hit.distance == limit ? nearest : of_tree;
+    }
+    return hit;
+}
+
+/// Without occlusion only the camera sees objects, and all other rays go straight to the map.
+INLINE Hit find_hit(const Scene* scene, Ray ray, Float reach, Mask lanes, bool any_will_do) {
+    const Mask sees = USES(scene, NO_OCCLUSION) ? ray.from_shape == FROM_CAMERA : ALL_LANES;
+    Hit hit = search_shapes(scene, ray, reach, lanes & sees, any_will_do);
+    if (HAS_NO_OCCLUSION) {
+        hit.shape = sees ? hit.shape : NO_SHAPE;
+        hit.distance = sees ? hit.distance : reach;
     }
     return hit;
 }

@@ -10,8 +10,9 @@ INLINE void add_light_sample(const Scene* scene, Path* path, const Vertex* verte
     const Float weight = (1.0f - balance_heuristic(eval.pdf, sample->pdf)) * sample->solid_angle *
                          weight_against_photons(scene, path, kind, sample->photon_pdf, eval.pdf);
     const Vec3 arriving = arriving_radiance(scene, vertex, sample, lanes);
-    add_light(scene, path, lanes, source_of_light(scene, kind, sample->hit.shape, sample->index),
-              carried(path, multiply(eval.value, scale(arriving, weight))));
+    add_direct_light(scene, path, lanes, source_of_light(scene, kind, sample->hit.shape, sample->index),
+                     carried(path, multiply(eval.value, scale(arriving, weight))), &vertex->bsdf,
+                     to_frame(vertex->frame, sample->ray.direction));
 }
 
 INLINE void add_local_lights(const Scene* scene, MapTexels map, Path* path, const Vertex* vertex) {

@@ -12,6 +12,7 @@
 typedef struct {
     bool is_guide;
     Vec3 albedo, normal;  ///< zeros where there is no surface
+    Vec3 finish;          ///< the roughness, the metalness, and 1 for an object
     Mask looks_on;
 } SurfaceWalker;
 
@@ -20,6 +21,16 @@ INLINE Mask is_milky(const Scene* scene, const Material* material) {
     if (!USES(scene, SCATTERING)) return NO_LANES;
     return (smallest(extinction_of_volume(material)) * material_constant(material, PARAMETER_BODY_SIZE) > 6.0f) &
            (largest(material_color(material, PARAMETER_SCATTER_COLOR)) > 0.0f);
+}
+
+/// As the `pbr` that is most like it has them.
+INLINE Vec3 finish_of(const Material* material) {
+    const Int kind = material_kind(material);
+    const Mask is_mirror = kind == MATERIAL_MIRROR, is_catcher = kind == MATERIAL_CATCHER;
+    const Float roughness =
+        (kind == MATERIAL_DIFFUSE) | (kind == MATERIAL_UNLIT) ? 1.0f : material_number(material, PARAMETER_ROUGHNESS);
+    const Float metallic = kind == MATERIAL_PBR ? material_number(material, PARAMETER_METALLIC) : 0.0f;
+    return choose(is_catcher, grey(0.0f), vec3(is_mirror ? 0.0f : roughness, is_mirror ? 1.0f : metallic, 1.0f));
 }
 
 INLINE Mask surface_on_hit(const Scene* scene, MapTexels map, SurfaceWalker* walker, Path* path, Hit hit, Mask lanes) {
@@ -47,6 +58,7 @@ INLINE BsdfSample surface_on_vertex(const Scene* scene, MapTexels map, SurfaceWa
     const Mask found = lanes & !walker->looks_on;
     walker->albedo = choose(found, carried(path, color), walker->albedo);
     walker->normal = choose(found, vertex->surface.normal, walker->normal);
+    walker->finish = choose(found, finish_of(material), walker->finish);
     const Float choice = lobe_choice(path);
     return choose_bsdf_sample(polished,
                               polished_sample(material, vertex->bsdf.view, vertex->surface.from_outside, choice),

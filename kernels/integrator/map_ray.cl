@@ -132,6 +132,7 @@ REUSED Float add_if_seen(const Scene* scene, MapTexels map, Path* path, const Ve
         }
         seen |= caught;
     }
-    add_light(scene, path, seen, source_in_texel(texel), carried(path, sample.radiance));
+    add_direct_light(scene, path, seen, source_in_texel(texel), carried(path, sample.radiance), &vertex->bsdf,
+                     to_frame(vertex->frame, candidate->direction));
     return seen ? largest(sample.radiance) / largest(candidate->light) : 0.0f;
 }

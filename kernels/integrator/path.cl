@@ -28,8 +28,8 @@ typedef struct {
 INLINE void begin_with_caustics(const Scene* scene, Path* path, Mask lanes, Vec2 in_pixel, global const float4* planes,
                                 Int row) {
     const Vec4 caustics = gather_row(planes, row);
-    for (int group = 0; sorts_light(scene) && group < scene->light_groups; ++group)
-        add_to_light_sums(scene, path->sums_row + group, xyz(gather_row(planes, row + 1 + group)), lanes);
+    for (int own = 0; has_light_sums(scene) && own < scene->light_rows; ++own)
+        add_to_light_sums(scene, path->sums_row + own, xyz(gather_row(planes, row + 1 + own)), lanes);
     add_unsorted_light(scene, path, lanes, xyz(caustics));
     const Int bits = bits_as_int(caustics.w);
     path->leaves_glints |= lanes & ((bits >> glint_cell(in_pixel) & 1) != 0);
@@ -60,6 +60,7 @@ INLINE Mask catch_shadow(const Scene* scene, MapTexels map, const PathWalker* wa
     const Shadow shadow = shadow_for(scene, map, path, vertex, lanes);
     const Mask hidden = lanes & map_is_hidden(scene, path), shown = lanes & !hidden;
     end_in_backdrop(scene, path, hidden, shadow.share);
+    if (sorts_lobes(scene)) add_to_shadow(scene, path->sums_row, luminance(shadow.share), lanes & is_first_ray(path));
     LightSource source;
     const Vec3 behind = light_of_map(scene, map, &walker->left, path, shown, false, &source);
     add_light(scene, path, shown, source, carried(path, multiply(behind, subtract(grey(1.0f), shadow.share))));
@@ -133,6 +134,7 @@ INLINE BsdfSample path_on_vertex(const Scene* scene, MapTexels map, PathWalker* 
         resume_past_wall(path, &before, passes_straight(&sample));
         note_departure(scene, map, &walker->left, path, vertex, &sample, &map_choice.facing, &guidance);
     }
+    note_first_lobe(scene, path, &vertex->bsdf, &sample, leaves_catcher);
     if (is_learning(scene)) learn_at_vertex(scene, &walker->trial, path, vertex, &guidance, &sample, light_so_far);
     if (USES(scene, CAUGHT_GLASS)) {
         sample.weight = choose(leaves_catcher, grey(1.0f), sample.weight);

@@ -1,8 +1,7 @@
 // What a path carries from one step to the next, and the one place where light is added to it.
 #pragma once
 #include "geometry/ray.cl"
-#include "light/groups.cl"
-#include "material/bsdf.cl"
+#include "light/lobe_layers.cl"
 #include "sampling/sobol.cl"
 #include "volume/medium.cl"
 
@@ -41,7 +40,11 @@ enum { NOT_CAUGHT, STRAIGHT_FROM_CATCHER, THROUGH_GLASS };
     MEMBER(Float, fade_reach, HAS_CAUGHT_GLASS, FAR_AWAY)                                                        \
     MEMBER(Float, fade_room, HAS_CAUGHT_GLASS, FAR_AWAY)                                                         \
     /* Its first row of the sums of the light groups. */                                                         \
-    MEMBER(Int, sums_row, HAS_LIGHT_GROUPS, 0)                                                                   \
+    MEMBER(Int, sums_row, HAS_LIGHT_GROUPS || HAS_LOBE_LAYERS, 0)                                                \
+    /* Of its first scattering, or of the shadow ray that stands for that. */                                    \
+    MEMBER(Vec3, diffuse_share, HAS_LOBE_LAYERS, grey(0.0f))                                                     \
+    /* How much a unit of its light lessens the shadow on the catcher that the camera saw. */                    \
+    MEMBER(Float, shade_per_light, HAS_LOBE_LAYERS&& HAS_CAUGHT_GLASS, 0.0f)                                     \
     /* Inside bodies, all told; and the share of its light that those have left it. */                           \
     MEMBER(Int, steps, HAS_BODIES, 0)                                                                            \
     MEMBER(Float, unabsorbed, HAS_BODIES, 1.0f)                                                                  \
@@ -122,11 +125,44 @@ INLINE Mask tints_backdrop(const Scene* scene, const Path* path) {
     return USES(scene, CAUGHT_GLASS) ? path->caught_on_backdrop : NO_LANES;
 }
 
-INLINE void add_light(const Scene* scene, Path* path, Mask lanes, LightSource source, Vec3 light) {
-    light = add_unsorted_light(scene, path, lanes, light);
+/// For light that `add_unsorted_light` took, before and after.
+INLINE void sort_path_by_lobe(const Scene* scene, const Path* path, Vec3 given, Vec3 added, Mask has_scattered,
+                              Mask lanes) {
+    sort_by_lobe(scene, path->sums_row, added, has_scattered, path->diffuse_share, lanes);
+    if (USES(scene, CAUGHT_GLASS))
+        add_to_shadow(scene, path->sums_row, -luminance(multiply(given, path->caught_worth)) * path->shade_per_light,
+                      lanes & (path->catching != STRAIGHT_FROM_CATCHER));
+}
+
+INLINE void add_sorted_light(const Scene* scene, Path* path, Mask lanes, LightSource source, Vec3 light,
+                             Mask has_scattered) {
+    const Vec3 added = add_unsorted_light(scene, path, lanes, light);
+    if (sorts_lobes(scene) && any_lane(lanes)) sort_path_by_lobe(scene, path, light, added, has_scattered, lanes);
     if (!sorts_light(scene) || !any_lane(lanes)) return;
     source.group = tints_backdrop(scene, path) ? GROUP_OF_OTHERS : source.group;
-    sort_light(scene, path->sums_row, source, light, lanes);
+    sort_light(scene, path->sums_row, source, added, lanes);
+}
+
+/// What the path's ray has found.
+INLINE void add_light(const Scene* scene, Path* path, Mask lanes, LightSource source, Vec3 light) {
+    add_sorted_light(scene, path, lanes, source, light, !is_first_ray(path));
+}
+
+/// What a shadow ray has found. `to_light` is in the frame of `bsdf`.
+INLINE void add_direct_light(const Scene* scene, Path* path, Mask lanes, LightSource source, Vec3 light,
+                             const Bsdf* bsdf, Vec3 to_light) {
+    if (sorts_lobes(scene) && any_lane(lanes & is_first_ray(path)))
+        path->diffuse_share = choose(is_first_ray(path), diffuse_share(bsdf, to_light), path->diffuse_share);
+    add_sorted_light(scene, path, lanes, source, light, ALL_LANES);
+}
+
+/// After all shadow rays of a vertex. A catcher counts as a white floor.
+INLINE void note_first_lobe(const Scene* scene, Path* path, const Bsdf* bsdf, const BsdfSample* sample,
+                            Mask is_caught) {
+    if (!sorts_lobes(scene) || !any_lane(is_first_ray(path))) return;
+    const Vec3 own = choose(sample->pdf == INFINITY, grey(0.0f), diffuse_share(bsdf, sample->light));
+    path->diffuse_share =
+        choose(is_first_ray(path), choose(enters_body(sample) | is_caught, grey(1.0f), own), path->diffuse_share);
 }
 
 /// How many more surfaces light may meet on its way to the path's present one.

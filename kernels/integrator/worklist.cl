@@ -90,7 +90,7 @@ INLINE Int current_caustics(const Worklist* work, Launch launch, Mask lanes) {
 /// The first row of the light groups' sums that belongs to the current tallies.
 INLINE Int current_light_sums(const Worklist* work, Launch launch) {
     const UInt tally = work->sample % SAMPLE_GROUPS * launch.band.pixels + (work->pixel - launch.band.first_pixel);
-    return bits_as_int(tally * launch.light_groups);
+    return bits_as_int(tally * launch.light_rows);
 }
 
 INLINE void add_compensated(Float* sum, Float* excess, Float value, Mask lanes) {

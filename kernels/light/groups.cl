@@ -6,6 +6,14 @@
 #include "shared/film.h"
 
 INLINE bool sorts_light(const Scene* scene) { return USES(scene, LIGHT_GROUPS) && scene->light_groups > 0; }
+INLINE bool sorts_lobes(const Scene* scene) { return USES(scene, LOBE_LAYERS) && scene->light_rows > 0; }
+INLINE bool has_light_sums(const Scene* scene) { return sorts_light(scene) || sorts_lobes(scene); }
+
+INLINE void use_light_sums(Scene* scene, global float4* sums, int rows) {
+    scene->light_sums = sums;
+    scene->light_rows = rows;
+    scene->light_groups = sorts_lobes(scene) ? rows - LOBE_ROWS : rows;
+}
 
 /// Where light comes from.
 typedef struct {
@@ -92,7 +100,6 @@ REUSED void sort_light(const Scene* scene, Int first_row, LightSource source, Ve
 
 INLINE void clear_light_sums(const Scene* scene, Int first_row, Mask lanes) {
     FOR_EACH_LANE(lane, lanes) {
-        for (int group = 0; group < scene->light_groups; ++group)
-            scene->light_sums[LANE(uint, first_row, lane) + group] = 0.0f;
+        for (int row = 0; row < scene->light_rows; ++row) scene->light_sums[LANE(uint, first_row, lane) + row] = 0.0f;
     }
 }

@@ -73,8 +73,13 @@ typedef struct {
 } Scattering;
 
 INLINE Scattering bsdf_scattering(const Bsdf* bsdf) {
-    const Mask is_diffuse = bsdf->kind == MATERIAL_DIFFUSE, is_pbr = bsdf->kind == MATERIAL_PBR;
-    const Scattering single = {choose(is_diffuse, bsdf->diffuse.color, grey(1.0f)), is_diffuse ? (Float)1.0f : 0.0f};
+    const Mask is_pbr = bsdf->kind == MATERIAL_PBR;
+    const Mask is_wide = single_lobes_with(bsdf, LOBE_DIFFUSE | LOBE_TRANSMITS, LOBE_DIFFUSE);
+    Scattering single = {grey(1.0f), is_wide ? (Float)1.0f : 0.0f};
+#define SINGLE_ALBEDO(name, Lobe, built, lobe_kind)                \
+    if (built && (name##_traits(bsdf->name).flags & LOBE_DIFFUSE)) \
+        single.albedo = choose(bsdf->kind == lobe_kind, name##_traits(bsdf->name).albedo, single.albedo);
+    SINGLE_LOBES(SINGLE_ALBEDO)
     if (!is_needed(HAS_PBR, is_pbr)) return single;
     const Pbr* pbr = &bsdf->pbr;
     Scattering layers = {grey(0.0f), (Float)0.0f};

@@ -22,7 +22,7 @@ typedef struct {
     ShapeIndex index;
     FeatureSet features;
     global float4* light_sums;  ///< where this launch sorts light into its groups (light/groups.cl)
-    int light_groups;
+    int light_rows, light_groups;
     global uint* notes;  ///< and where it learns (guiding/learning.cl)
     global CellTally* cell_tallies;
 } Scene;

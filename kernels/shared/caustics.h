@@ -106,9 +106,9 @@ typedef struct {
     GlintSearch search;
 } CausticTask;
 
-/// Of a pixel's place in the film's caustics, which a row for each light group follows. It works on lanes too.
+/// Of a pixel's place in the film's caustics, which its light rows follow. It works on lanes too.
 #define caustics_index(launch, set, pixel)                                                          \
     ((((set) & (launch).set_mask) * (launch).band.pixels + ((pixel) - (launch).band.first_pixel)) * \
-     (1 + (launch).light_groups))
+     (1 + (launch).light_rows))
 
 SHARED_END

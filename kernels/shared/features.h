@@ -47,7 +47,7 @@
     FEATURE(IRIDESCENCE, lighting)          \
     FEATURE(SPECULAR, lighting)             \
     FEATURE(ANISOTROPY, lighting)           \
-    FEATURE(GLOSSINESS, lighting)           \
+    FEATURE(GLOSSINESS, surfaces)           \
     FEATURE(TRANSMISSION, lighting)         \
     FEATURE(CLEAR_WALLS, lighting)          \
     FEATURE(DIFFUSE_TRANSMISSION, lighting) \
@@ -62,8 +62,10 @@
     FEATURE(EMISSION, lighting)             \
     FEATURE(FRONT_EMISSION, lighting)       \
     FEATURE(LIGHT_GROUPS, lighting)         \
+    FEATURE(LOBE_LAYERS, lighting)          \
     FEATURE(AREA_LIGHTS, lighting)          \
     FEATURE(PUNCTUAL_LIGHTS, lighting)      \
+    FEATURE(NO_OCCLUSION, lighting)         \
     FEATURE(PANES, lighting)                \
     FEATURE(GUIDING, lighting)              \
     FEATURE(CAUSTICS, lighting)

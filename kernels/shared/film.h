@@ -24,6 +24,21 @@ ASSERT_SIZE(Band, 12);
 /// The first two light groups. Where light is sorted into groups, each Tally has a plain sum for each of them.
 enum { GROUP_OF_MAP, GROUP_OF_OTHERS, MOST_LIGHT_GROUPS = 16 };
 
+/// Where light is sorted by its first scattering too, these sums follow those of the groups.
+enum { ROW_DIFFUSE, ROW_SPECULAR, ROW_EMISSION, ROW_SHADOW, LOBE_ROWS };
+
+/// What the first surface in a pixel is like. Up to the mask these are means, and the rest is of its central ray.
+typedef struct {
+    float albedo[3], normal[3];
+    float roughness, metallic;
+    float mask;
+    float depth;
+    int shape;     ///< negative on a miss
+    int triangle;  ///< of a mesh, with the weights of its second and third corner
+    float weights[2];
+} FirstSurface;
+ASSERT_SIZE(FirstSurface, 56);
+
 /// A run of pixels times a range of samples. A task is one group of one of those pixels.
 typedef struct {
     Band band;
@@ -32,8 +47,8 @@ typedef struct {
     uint first_sample, end_sample;
     uint group_bits;  ///< 2 ^ this many groups have a sample in the range
     uint tasks_per_lane;
-    uint set_mask;      ///< the film's caustics have a plane for each of this many sets of photons, less one
-    uint light_groups;  ///< of the film; 0 if light is not sorted
+    uint set_mask;    ///< the film's caustics have a plane for each of this many sets of photons, less one
+    uint light_rows;  ///< the film's plain sums for each Tally; 0 if light is not sorted
 } Launch;
 ASSERT_SIZE(Launch, 48);
 

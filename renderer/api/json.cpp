@@ -39,6 +39,8 @@ Json as_json(const PictureFacts& facts) {
 }
 
 Json as_json(const ModelFacts& facts) {
+    Json animations = Json::array();
+    for (const auto& [name, seconds] : facts.animations) animations.push_back({{"name", name}, {"seconds", seconds}});
     return {{"triangles", facts.triangles},
             {"stored_triangles", facts.stored_triangles},
             {"bounds", {{"min", facts.bounds.min}, {"max", facts.bounds.max}}},
@@ -46,8 +48,21 @@ Json as_json(const ModelFacts& facts) {
             {"variants", facts.variants},
             {"cameras", facts.cameras},
             {"lights", facts.lights},
+            {"animations", animations},
             {"extensions", facts.extensions},
             {"warnings", facts.warnings}};
+}
+
+Json as_json(const std::vector<Cause>& causes) {
+    Json list = Json::array();
+    for (const Cause& cause : causes) {
+        Json& own = list.emplace_back(Json{{"kind", cause.kind}});
+        if (const auto* number = std::get_if<double>(&cause.value)) own["value"] = *number;
+        if (const auto* text = std::get_if<std::string>(&cause.value)) own["value"] = *text;
+        own["advice"] = cause.advice;
+        own["set"] = cause.settings;
+    }
+    return list;
 }
 
 /// A file's name need not be valid UTF-8.
@@ -59,8 +74,18 @@ std::string as_document(const nlohmann::ordered_json& json) {
 
 std::string json_of(const Comparison& comparison) { return as_document(to_json(comparison)); }
 std::string json_of(const BatchReport& report) { return as_document(to_json(report)); }
+std::string json_of(const CameraFacts& camera) { return as_document(to_json(camera)); }
 std::string json_of(const PictureFacts& facts) { return as_document(as_json(facts)); }
 std::string json_of(const ModelFacts& facts) { return as_document(as_json(facts)); }
+
+std::string json_of(const Diagnosis& diagnosis) {
+    return as_document({{"before", diagnosis.before},
+                        {"after", diagnosis.after},
+                        {"explained", diagnosis.is_explained},
+                        {"message", diagnosis.message},
+                        {"causes", as_json(diagnosis.causes)},
+                        {"limits", as_json(diagnosis.limits)}});
+}
 
 std::string json_of(const BakeReport& report) {
     Json document{

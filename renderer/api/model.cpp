@@ -63,6 +63,7 @@ ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& w
     for (const Model::Camera& camera : model->cameras) facts.cameras.push_back(camera.name);
     facts.lights = model->names.lights;
     facts.extensions = model->names.extensions;
+    for (const auto& [name, seconds] : model->clips) facts.animations.push_back({name, seconds});
     return facts;
 }
 

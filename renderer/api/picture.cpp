@@ -10,6 +10,7 @@
 #include "image/light_layers.hpp"
 #include "job/merge/merge.hpp"
 #include "job/output/film_record.hpp"
+#include "scene/camera_matrices.hpp"
 
 namespace ibl {
 
@@ -32,6 +33,18 @@ Picture Picture::read(const std::filesystem::path& file, const WarningSink& warn
     if (content.image.placement)
         content.stored = std::exchange(content.image, read_image(file, ImageContent::everything, or_silence(warn)));
     return Picture(std::make_shared<Content>(std::move(content)));
+}
+
+Picture Picture::read_render(const std::filesystem::path& file, const WarningSink& warn) {
+    Image image = read_image(file, ImageContent::as_stored, or_silence(warn));
+    const Film film = recorded_film(image);
+    return Picture(std::make_shared<Content>(Content{std::move(image), film}));
+}
+
+std::optional<CameraFacts> Picture::camera() const {
+    if (content_->facts) return content_->facts->camera;
+    const Placement place = content_->image.place();
+    return recorded_camera(content_->image.matrices, {place.whole_width, place.whole_height});
 }
 
 int Picture::width() const { return content_->image.width; }

@@ -13,6 +13,8 @@
 #include "image/image_file.hpp"
 #include "job/bake/bake.hpp"
 #include "job/batch/batch.hpp"
+#include "job/diagnose/diagnose.hpp"
+#include "job/export/export.hpp"
 #include "job/library/material_sheet.hpp"
 #include "job/merge/merge.hpp"
 #include "job/output/image_writer.hpp"
@@ -23,11 +25,21 @@
 #include "job/salvage/salvage.hpp"
 #include "job/selftest/selftest.hpp"
 #include "job/shot/shot.hpp"
+#include "job/team/shared_render.hpp"
 #include "job/warm/warm.hpp"
 #include "job/watch/watch.hpp"
 #include "scene/material_library.hpp"
 
 namespace ibl {
+namespace {
+
+std::shared_ptr<Picture::Content> content_of(Rendered rendered, const Film& film, const WarningSink& warn) {
+    if (!rendered.denoiser_fault.empty()) warn(rendered.denoiser_fault + "; the picture is left noisy");
+    return std::make_shared<Picture::Content>(
+        Picture::Content{std::move(rendered.image), film, rendered.interrupted, std::move(rendered.facts)});
+}
+
+}  // namespace
 
 std::string_view library_version() { return version(); }
 
@@ -40,7 +52,8 @@ void tune_drivers() {
 DeviceList find_devices(std::string_view device, const WarningSink& warn) {
     DeviceList list{list_devices()};
     try {
-        list.chosen = choose_device(list.devices, device.empty() ? default_device_spec() : std::string(device)).index;
+        list.chosen =
+            choose_devices(list.devices, device.empty() ? default_device_spec() : std::string(device)).front();
     } catch (const DeviceError& error) {
         // This list is how one finds out what to ask for instead.
         or_silence(warn)(error.what());
@@ -51,6 +64,11 @@ DeviceList find_devices(std::string_view device, const WarningSink& warn) {
 void save_map(const std::filesystem::path& scene, const std::filesystem::path& output, const JobOptions& options,
               const WarningSink& warn) {
     save_map_of_scene(scene, output, options, or_silence(warn));
+}
+
+void export_scene(const std::filesystem::path& scene, const std::filesystem::path& output, const JobOptions& options,
+                  const WarningSink& warn) {
+    run_export(scene, output, options, or_silence(warn));
 }
 
 Renderer::Renderer(std::string_view device, bool starts_now) : state_(std::make_unique<State>(device)) {
@@ -78,6 +96,9 @@ Picture Renderer::render_with(const LoadedScene& scene, const RenderOptions& opt
     engine.check(options);
     if (options.checkpoint) check_writable(*options.checkpoint);
     const Stopwatch watch;
+    if (engine.team().size() > 1) {
+        return Picture(content_of(render_together(engine, loaded, options, whole).rendered, loaded.film, whole.warn));
+    }
     LoadedMap& map = engine.map_for(loaded.environment, options, whole.warn);
     const double map_seconds = watch.seconds();
     state_->late_hashes.turn_to(loaded);
@@ -85,9 +106,7 @@ Picture Renderer::render_with(const LoadedScene& scene, const RenderOptions& opt
     Rendered rendered = render_shot(engine, {loaded, map, hashes_now}, options, whole);
     rendered.facts.seconds.load += map_seconds;
     rendered.facts.seconds.total += map_seconds;
-    if (!rendered.denoiser_fault.empty()) whole.warn(rendered.denoiser_fault + "; the picture is left noisy");
-    const auto content = std::make_shared<Picture::Content>(
-        Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)});
+    const auto content = content_of(std::move(rendered), loaded.film, whole.warn);
     if (!hashes_now) state_->late_hashes.add(content, loaded);
     return Picture(content);
 }
@@ -103,10 +122,7 @@ Picture Renderer::refine(const LoadedScene& scene, unsigned samples, const Rende
         render.emplace(state_->engine, std::shared_ptr<const Scene>(std::make_shared<LoadedScene>(scene), &loaded),
                        true);
     const Observer whole = with_defaults(observer);
-    Rendered rendered = render->refine(samples, options, whole);
-    if (!rendered.denoiser_fault.empty()) whole.warn(rendered.denoiser_fault + "; the picture is left noisy");
-    return Picture(std::make_shared<Picture::Content>(
-        Picture::Content{std::move(rendered.image), loaded.film, rendered.interrupted, std::move(rendered.facts)}));
+    return Picture(content_of(render->refine(samples, options, whole), loaded.film, whole.warn));
 }
 
 void Renderer::save(const Picture& picture, const std::filesystem::path& file, const WarningSink& warn) {
@@ -150,6 +166,11 @@ void Renderer::material_sheet(const std::filesystem::path& file, const Observer&
     write_material_sheet(state_->engine, file, with_defaults(observer));
 }
 
+Diagnosis Renderer::diagnose(const std::filesystem::path& screenshot, const std::filesystem::path& scene,
+                             const DiagnoseOptions& options, const Observer& observer) {
+    return run_diagnosis(state_->engine, screenshot, scene, options, with_defaults(observer));
+}
+
 BakeReport Renderer::bake(const BakeOptions& options, const Observer& observer) {
     return run_bake(state_->engine, options, with_defaults(observer));
 }
@@ -172,7 +193,9 @@ MergeReport Renderer::checkpoint_to_files(const std::filesystem::path& checkpoin
     return salvage_checkpoint(state_->engine, checkpoint, width, height, outputs, options, or_silence(warn));
 }
 
-void Renderer::warm(const Observer& observer) { run_warm(state_->engine, with_defaults(observer)); }
+void Renderer::warm(const Observer& observer) {
+    for (Engine* member : state_->engine.team()) run_warm(*member, with_defaults(observer));
+}
 
 std::vector<SelftestResult> Renderer::selftest(const SelftestSink& on_result, const WarningSink& warn) {
     std::vector<SelftestResult> results;

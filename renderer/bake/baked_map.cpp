@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "prepare/view.hpp"
+#include "scene/camera_matrices.hpp"
 
 namespace ibl {
 namespace {
@@ -18,6 +19,27 @@ Harmonics harmonics_of(Device& device, const Image& map, double first_azimuth) {
         projection.add_rows(device, first / row,
                             std::span(map.rgb).subspan(first, std::min(strip, map.rgb.size() - first)));
     return projection.result(first_azimuth);
+}
+
+/// The heat kernel, which leaves the first band `kept` of itself.
+Harmonics blurred(Harmonics terms, double kept) {
+    for (std::size_t term = 1; term < terms.size(); ++term) terms[term] *= term < 4 ? kept : kept * kept * kept;
+    return terms;
+}
+
+/// With a margin for what lies between the directions that are tried.
+bool is_ever_negative(const Harmonics& terms) {
+    constexpr int directions = 8192;
+    for (int i = 0; i < directions; ++i) {
+        const glm::dvec3 d = axes_of_orbit(spread_orbit(i, directions))[2];
+        const std::array basis{
+            1 - 2e-3, d.y, d.z, d.x, d.x * d.y, d.y * d.z, 3 * d.z * d.z - 1, d.x * d.z, d.x * d.x - d.y * d.y};
+        glm::dvec3 value(0);
+        for (std::size_t term = 0; term < terms.size(); ++term)
+            value += terms[term] * harmonic_norm(term) * basis[term];
+        if (std::min({value.r, value.g, value.b}) < 0) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -56,6 +78,17 @@ BakedMap bake_map(Device& device, const CubeFilters& filters, const DeviceMap& m
 Harmonics irradiance_harmonics(Harmonics radiance) {
     for (std::size_t term = 1; term < radiance.size(); ++term) radiance[term] *= term < 4 ? 2.0 / 3 : 0.25;
     return radiance;
+}
+
+Harmonics without_ringing(const Harmonics& irradiance) {
+    if (!is_ever_negative(irradiance)) return irradiance;
+    double low = 0;
+    double high = 1;
+    for (int step = 0; step < 12; ++step) {
+        const double middle = (low + high) / 2;
+        (is_ever_negative(blurred(irradiance, middle)) ? high : low) = middle;
+    }
+    return blurred(irradiance, low);
 }
 
 }  // namespace ibl

@@ -19,4 +19,7 @@ BakedMap bake_map(Device& device, const CubeFilters& filters, const DeviceMap& m
 /// They evaluate to the irradiance over pi (Ramamoorthi and Hanrahan, 2001).
 Harmonics irradiance_harmonics(Harmonics radiance);
 
+/// Those, blurred just enough to be negative in no direction (after Sloan, "Deringing Spherical Harmonics", 2017).
+Harmonics without_ringing(const Harmonics& irradiance);
+
 }  // namespace ibl

@@ -44,13 +44,13 @@ std::vector<BakedLevel> plan_levels(const BakeOptions& options) {
     if (size < 1 || size > largest_cube_side)
         throw InputError(fmt::format("--size {}: expected a number from 1 to {}", size, largest_cube_side));
     const bool is_cube_uv = engine == "threejs-cubeuv";
-    if (is_cube_uv &&
-        (options.format != BakeFormat::exr || size < 16 || !std::has_single_bit(static_cast<unsigned>(size))))
+    if (is_cube_uv && (size < 16 || !std::has_single_bit(static_cast<unsigned>(size))))
         throw InputError(
-            "--engine threejs-cubeuv stops halving at 16 x 16: it needs --format exr, and a --size that is a power of "
-            "two from 16");
+            "--engine threejs-cubeuv stops halving at 16 x 16: it needs a --size that is a power of two from 16");
 
-    const int most = static_cast<int>(std::bit_width(static_cast<unsigned>(size))) + (is_cube_uv ? 2 : 0);
+    // A KTX holds only levels that halve.
+    const int beyond_halving = !is_cube_uv ? 0 : options.format == BakeFormat::exr ? 2 : -4;
+    const int most = static_cast<int>(std::bit_width(static_cast<unsigned>(size))) + beyond_halving;
     const bool ends_at_16 = (engine == "filament" || engine == "threejs") && size >= 32;
     const int count = options.levels.value_or(ends_at_16 ? most - 4 : most);
     if (count < 1 || count > most)
@@ -59,6 +59,15 @@ std::vector<BakedLevel> plan_levels(const BakeOptions& options) {
     for (int level = 0; level < count; ++level)
         levels[level] = {std::max(size >> level, is_cube_uv ? 16 : 1), roughness_of_level(engine, size, level, count)};
     return levels;
+}
+
+std::vector<BakedLevel> plan_engine_levels(const BakeOptions& options) {
+    const std::string engine = lower_case(options.engine);
+    if (engine == "khronos") return {};
+    if (engine == "filament") return plan_levels(options);
+    const int size = static_cast<int>(std::bit_floor(static_cast<unsigned>(options.size)));
+    if (engine == "babylon") return plan_levels({.size = size, .engine = engine});
+    return plan_levels({.size = std::max(size, 16), .format = BakeFormat::exr, .engine = "threejs-cubeuv"});
 }
 
 }  // namespace ibl

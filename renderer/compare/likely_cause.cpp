@@ -8,9 +8,11 @@
 #include <fmt/format.h>
 #include <glm/vec2.hpp>
 
+#include "compare/faults/fitter.hpp"
 #include "compare/mask.hpp"
 #include "compare/noise/noise_comparison.hpp"
 #include "core/parallel.hpp"
+#include "post/exposure.hpp"
 
 namespace ibl {
 namespace {
@@ -42,11 +44,16 @@ float misfit(float found, float wanted) {
     return std::min(1.0F, std::abs(found - wanted) / (std::abs(found) + std::abs(wanted) + black));
 }
 
-double whole_misfit(const ImagePair& pair) {
-    double sum = 0;
+struct Misfit {
+    double color = 0;
+    double alpha = 0;
+};
+
+Misfit whole_misfit(const ImagePair& pair) {
+    Misfit sum;
     pair.for_each_finite([&](int /*x*/, int /*y*/, const glm::vec4& found, const glm::vec4& wanted) {
-        for (int c = 0; c < 3; ++c) sum += misfit(found[c], wanted[c]);
-        sum += std::abs(found.a - wanted.a);
+        for (int c = 0; c < 3; ++c) sum.color += misfit(found[c], wanted[c]);
+        sum.alpha += std::abs(found.a - wanted.a);
     });
     return sum;
 }
@@ -188,13 +195,32 @@ bool leaves_only_noise(const ImagePair& pair, const Mistake& mistake) {
     return mistake.shift == glm::ivec2(0) || !compare_with_noise(image, commit({}, pair.golden, region)).agree;
 }
 
+/// Where no one mistake explains nearly all: those that together explain most, as `diagnose` finds them.
+std::string several_causes(const ImagePair& pair) {
+    if (pair.image.from_integers != pair.golden.from_integers) return "";
+    Fitter::Setting setting{.tries_curves = false};
+    if (!pair.image.from_integers)
+        setting = {{.curve = Curve::reinhard}, std::exp2(automatic_stops(pair.golden)), false};
+    const Fitter fitter(pair.image, pair.mask, setting);
+    const Renders golden{resized(pair.golden, fitter.size())};
+    Fitter::Fit fit = fitter.fit(golden);
+    auto needed = fitter.prune(golden, fit);
+    if (fitter.unexplained(fit) > 0.35 || fit.misfit > 0.4 * fitter.judge(golden, setting.sound).misfit) return "";
+    std::ranges::sort(needed, std::greater());
+    std::string text;
+    for (const auto& [worth, kind] : needed)
+        text += (text.empty() ? "the image " : ", and ") + describe_fault(fit.faults, kind);
+    return text;
+}
+
 }  // namespace
 
 std::string find_likely_cause(const ImagePair& pair, CompareMode mode) {
     constexpr double negligible_share = 0.1;
+    const Misfit whole = whole_misfit(pair);
     // Noise may explain any rest. Otherwise most mistakes are out after a few rows; the 2 allows for sampling.
     const double hopeless = mode == CompareMode::noise ? std::numeric_limits<double>::infinity()
-                                                       : 2 * negligible_share * whole_misfit(pair);
+                                                       : 2 * negligible_share * (whole.color + whole.alpha);
     const std::vector<Mistake> mistakes = usual_mistakes(pair, hopeless);
     std::vector<double> shares(mistakes.size());
     parallel_for(mistakes.size(), 1,
@@ -208,7 +234,8 @@ std::string find_likely_cause(const ImagePair& pair, CompareMode mode) {
     }
     const bool fits =
         least < negligible_share || (least < 1 && mode == CompareMode::noise && leaves_only_noise(pair, best));
-    return fits ? best.description : "";
+    if (fits) return best.description;
+    return whole.color > whole.alpha ? several_causes(pair) : "";  // the fit judges colours alone
 }
 
 }  // namespace ibl

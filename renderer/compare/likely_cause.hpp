@@ -6,7 +6,7 @@
 
 namespace ibl {
 
-/// The usual mistake that turns the golden into the image, as a clause; empty if none does.
+/// The usual mistakes that turn the golden into the image, as a clause; empty if none do.
 /// The two differ, but have the same size and only finite pixels.
 std::string find_likely_cause(const ImagePair& pair, CompareMode mode);
 

@@ -20,7 +20,7 @@ constexpr std::int64_t triangles = 100'000'000;
 /// Those that subdivision makes of one model, and that displacement makes in one scene.
 constexpr std::int64_t made_triangles = 30'000'000;
 constexpr std::int64_t texture_texels = 2'000'000'000;
-/// What the Draco and meshopt streams of one file decode to.
+/// What the Draco and meshopt streams of one file decode to, and what a zip expands to.
 constexpr std::size_t unpacked_bytes = 4'000'000'000;
 /// Further appearances of glTF nodes that have several parents.
 constexpr std::size_t repeated_nodes = 1'000'000;

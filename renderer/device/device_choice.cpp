@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -43,6 +44,33 @@ const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::str
     if (best != nullptr) return *best;
     const std::string wanted = spec.empty() ? "" : fmt::format(" that matches \"{}\"", spec);
     throw DeviceError(fmt::format("there is no usable OpenCL device{}. The devices are:{}", wanted, listing));
+}
+
+bool may_name_several(std::string_view spec) {
+    return lower_case(spec) == "all" || spec.find(',') != std::string::npos;
+}
+
+std::vector<std::size_t> choose_devices(const std::vector<DeviceInfo>& devices, std::string_view spec) {
+    std::vector<std::size_t> chosen;
+    const auto add = [&](const DeviceInfo& device) {
+        if (std::ranges::count(chosen, device.index) == 0) chosen.push_back(device.index);
+    };
+    if (lower_case(spec) == "all") {
+        const DeviceInfo& best = choose_device(devices, "");
+        add(best);
+        for (const DeviceInfo& device : devices) {
+            if (device.usable && device.type == best.type &&
+                (best.type == DeviceType::gpu || device.platform == best.platform))
+                add(device);
+        }
+        return chosen;
+    }
+    // A device's own name may have a comma.
+    const auto has_name = [&](const DeviceInfo& device) { return matches(device, lower_case(spec), devices.size()); };
+    if (!may_name_several(spec) || std::ranges::any_of(devices, has_name)) return {choose_device(devices, spec).index};
+    std::istringstream list{std::string(spec)};
+    for (std::string one; std::getline(list >> std::ws, one, ',');) add(choose_device(devices, one));
+    return chosen;
 }
 
 }  // namespace ibl

@@ -18,6 +18,12 @@ std::string default_device_spec();
 /// DeviceError if nothing matches.
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view spec);
 
+/// Whether a spec may name more than one device: it is `all`, or has a comma.
+bool may_name_several(std::string_view spec);
+
+/// Their indices, each once. `all` is every GPU, or without one the devices of the default one's platform.
+std::vector<std::size_t> choose_devices(const std::vector<DeviceInfo>& devices, std::string_view spec);
+
 inline bool is_pocl(const DeviceInfo& device) { return device.platform == "Portable Computing Language"; }
 
 }  // namespace ibl

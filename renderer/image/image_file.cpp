@@ -9,10 +9,12 @@
 #include <fmt/format.h>
 
 #include "core/files.hpp"
+#include "core/foreign_formats.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/formats.hpp"
+#include "image/ktx2.hpp"
 #include "image/primaries.hpp"
 #include "image/tiff.hpp"
 
@@ -74,6 +76,7 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
         if (start.starts_with("PF") || start.starts_with("Pf")) return {read_pfm(source)};
         if (start.starts_with("\x89PNG")) return {read_png(source, content)};
         if (start.starts_with("\xff\xd8\xff")) return {read_jpeg(source, content)};
+        if (start.starts_with("\xabKTX 20")) return {read_ktx2(source)};
         if (tiff::is_tiff(start)) return tiff::read(source, content);
     } catch (const std::bad_alloc&) {
         source.fail(not_enough_memory("its pixels"));
@@ -86,6 +89,7 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
 
 StoredImage read_stored(const std::filesystem::path& path, ImageContent content, const WarningSink& warn) {
     readable_size(path);  // explains a missing file or a folder, which the stream cannot
+    refuse_foreign_format(path);
     std::ifstream stream(path, std::ios::binary);
     ImageSource source(stream, to_utf8(path), warn);
     return decode_stored(source, content);

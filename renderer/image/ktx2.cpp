@@ -1,27 +1,29 @@
 // After the KTX 2.0 specification, and the Khronos Data Format specification for the descriptor.
 #include "image/ktx2.hpp"
 
-#include <bit>
+#include <cstring>
 #include <utility>
 
 #include <glm/gtc/packing.hpp>
 
 #include "core/files.hpp"
 #include "core/version.hpp"
+#include "image/bad_texels.hpp"
+#include "image/little_endian.hpp"
 
 namespace ibl {
 namespace {
 
 using namespace std::string_view_literals;
 
-template <class Number>
-void append_numbers(std::string& bytes, std::initializer_list<Number> numbers) {
-    static_assert(std::endian::native == std::endian::little);
-    bytes.append(reinterpret_cast<const char*>(numbers.begin()), numbers.size() * sizeof(Number));
-}
+constexpr std::uint32_t vulkan_rgba16f = 97;
+constexpr std::uint32_t vulkan_rgba32f = 109;
 
-void pad_to(std::string& bytes, std::size_t multiple) {
-    bytes.resize((bytes.size() + multiple - 1) / multiple * multiple);
+template <class Number>
+Number take_number(ImageSource& source) {
+    Number number;
+    std::memcpy(&number, source.take(sizeof number).data(), sizeof number);
+    return number;
 }
 
 bool overflows_half(const Cubemap& cube) {
@@ -74,8 +76,6 @@ void write_texels(AtomicFile& file, const Cubemap& cube, bool as_halves) {
 }  // namespace
 
 void write_ktx2(const std::filesystem::path& path, std::span<const Cubemap> levels) {
-    constexpr std::uint32_t vulkan_rgba16f = 97;
-    constexpr std::uint32_t vulkan_rgba32f = 109;
     const bool as_halves = std::ranges::none_of(levels, overflows_half);
     const std::uint32_t channel_bytes = as_halves ? 2 : 4;
     const std::size_t texel_bytes = std::size_t{4} * channel_bytes;
@@ -107,6 +107,29 @@ void write_ktx2(const std::filesystem::path& path, std::span<const Cubemap> leve
     file.write(header);
     for (std::size_t level = levels.size(); level-- > 0;) write_texels(file, levels[level], as_halves);
     file.commit();
+}
+
+Image read_ktx2(ImageSource& source) {
+    source.take(12);
+    const auto [format, channel_bytes, width, height, depth, layers, faces, levels, compression] =
+        take_number<std::array<std::uint32_t, 9>>(source);
+    if ((format != vulkan_rgba16f && format != vulkan_rgba32f) || faces != 6 || width != height || depth != 0 ||
+        layers != 0 || compression != 0)
+        source.fail(
+            "of KTX 2 files, only a cube map of RGBA16F or RGBA32F without supercompression is read, as `bake` writes "
+            "it");
+    source.check_size(std::int64_t{4} * width, std::int64_t{2} * width);
+    source.seek(80);
+    const auto start = take_number<std::uint64_t>(source);
+    if (start > source.size() ||
+        source.size() - start < std::uint64_t{6} * width * width * (format == vulkan_rgba16f ? 8 : 16))
+        source.fail_cut_short();
+    source.seek(start);
+    Cubemap cube(static_cast<int>(width));
+    for (Color& texel : cube.texels())
+        texel = as_light(format == vulkan_rgba16f ? glm::unpackHalf4x16(take_number<glm::uint64>(source))
+                                                  : take_number<glm::vec4>(source));
+    return to_latitude_longitude(cube);
 }
 
 }  // namespace ibl

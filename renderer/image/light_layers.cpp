@@ -31,12 +31,13 @@ std::vector<Layer*> light_layers_of(Image& image) {
     return layers;
 }
 
+void add_dark_layer(const std::string& name, Image& image) {
+    image.layers.push_back({name, {name + ".R", name + ".G", name + ".B"}});
+    image.layers.back().values.resize(image.rgb.size(), 0);
+}
+
 void add_light_layers(std::span<const std::string> groups, Image& image) {
-    for (const std::string& group : groups) {
-        const std::string name = std::string(light_prefix) + group;
-        image.layers.push_back({name, {name + ".R", name + ".G", name + ".B"}});
-        image.layers.back().values.resize(image.rgb.size(), 0);
-    }
+    for (const std::string& group : groups) add_dark_layer(std::string(light_prefix) + group, image);
 }
 
 void remove_light_layers(Image& image) {
@@ -47,7 +48,10 @@ void fit_light_layers(Image& image) {
     const std::vector<Layer*> layers = light_layers_of(image);
     const auto other =
         std::ranges::find(layers, other_group, [](const Layer* layer) { return light_group_of(*layer); });
-    if (other == layers.end()) return;
+    if (other != layers.end()) fit_to_picture(layers, **other, image);
+}
+
+void fit_to_picture(std::span<Layer* const> layers, Layer& rest, const Image& image) {
     parallel_for(image.rgb.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             double lacking = image.rgb[i];
@@ -57,7 +61,7 @@ void fit_light_layers(Image& image) {
                 size += std::abs(layer->values[i]);
             }
             if (size == 0) {
-                (*other)->values[i] = image.rgb[i];
+                rest.values[i] = image.rgb[i];
                 continue;
             }
             for (Layer* layer : layers) {

@@ -8,6 +8,7 @@
 #include "core/hash.hpp"
 #include "core/parallel.hpp"
 #include "image/light_layers.hpp"
+#include "image/lobe_layers.hpp"
 
 namespace ibl {
 namespace {
@@ -57,7 +58,8 @@ Image converted(Image image, const glm::dmat3& conversion) {
     for (Layer& layer : image.layers) {
         if (!starts_with_rgb(layer)) continue;
         const std::size_t stride = layer.channels.size();
-        if (layer.name == "albedo" || layer.name.starts_with("group") || !light_group_of(layer).empty())
+        if (layer.name == "albedo" || layer.name.starts_with("group") || !light_group_of(layer).empty() ||
+            is_lobe_layer(layer))
             change_colors(layer.values, stride, convert);
         if (layer.name == "variance") change_colors(layer.values, stride, bound);
     }

@@ -64,16 +64,22 @@ Harmonics HarmonicProjection::result(double first_azimuth) const {
     const glm::dvec3 zz = moment(sine_squared, sine_squared);
     const glm::dvec3 xx = moment(sine_squared, one) - zz;
     const glm::dvec3 yy = total - xx - zz;
-    const auto norm = [](double square) { return std::sqrt(square / (4 * pi)); };
-    return {norm(1) * total,
-            norm(3) * moment(cosine, one),
-            norm(3) * moment(sine, sine),
-            norm(3) * moment(sine, cosine),
-            norm(15) * moment(sine_cosine, cosine),
-            norm(15) * moment(sine_cosine, sine),
-            norm(5.0 / 4) * (3.0 * zz - total),
-            norm(15) * moment(sine_squared, sine_cosine),
-            norm(15.0 / 4) * (xx - yy)};
+    Harmonics terms{total,
+                    moment(cosine, one),
+                    moment(sine, sine),
+                    moment(sine, cosine),
+                    moment(sine_cosine, cosine),
+                    moment(sine_cosine, sine),
+                    3.0 * zz - total,
+                    moment(sine_squared, sine_cosine),
+                    xx - yy};
+    for (std::size_t term = 0; term < terms.size(); ++term) terms[term] *= harmonic_norm(term);
+    return terms;
+}
+
+double harmonic_norm(std::size_t term) {
+    constexpr std::array squares{1.0, 3.0, 3.0, 3.0, 15.0, 15.0, 5.0 / 4, 15.0, 15.0 / 4};
+    return std::sqrt(squares.at(term) / (4 * pi));
 }
 
 }  // namespace ibl

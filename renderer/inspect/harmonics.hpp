@@ -14,6 +14,9 @@ namespace ibl {
 /// Radiance on the orthonormal real basis 1, y, z, x, xy, yz, 3z²-1, xz, x²-y², in scene axes.
 using Harmonics = std::array<glm::dvec3, 9>;
 
+/// The factor that makes a term of that basis orthonormal.
+double harmonic_norm(std::size_t term);
+
 /// Projects a map, a strip of rows at a time. Each texel is constant, and the basis is integrated over it exactly.
 ///
 /// Every term of the basis is a function of latitude times one of longitude. So one matrix product sums each column

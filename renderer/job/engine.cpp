@@ -35,8 +35,22 @@ MapKey key_of(const Environment& environment, const RenderOptions& options) {
 Engine::Engine(std::string_view device_spec)
     : device_spec_(device_spec.empty() ? default_device_spec() : std::string(device_spec)) {}
 
+std::vector<Engine*> Engine::team() {
+    if (!device_ && may_name_several(device_spec_)) {
+        claim_drivers();
+        const std::vector<std::size_t> chosen = choose_devices(list_devices(), device_spec_);
+        device_spec_ = std::to_string(chosen.front());
+        for (const std::size_t index : std::span(chosen).subspan(1))
+            others_.push_back(std::make_unique<Engine>(std::to_string(index)));
+    }
+    std::vector<Engine*> members{this};
+    for (const auto& other : others_) members.push_back(other.get());
+    return members;
+}
+
 Device& Engine::device() {
     claim_drivers();
+    if (!device_) team();
     return device_ ? *device_ : device_.emplace(device_spec_);
 }
 

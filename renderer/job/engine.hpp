@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <future>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,8 +49,12 @@ struct KeptRender {
 /// One device and what stays on it between jobs, for one thread at a time.
 class Engine {
 public:
-    /// See `choose_device` for `device_spec`; an empty one gives way to IBL_DEVICE.
+    /// See `choose_devices` for `device_spec`; an empty one gives way to IBL_DEVICE.
     explicit Engine(std::string_view device_spec = {});
+
+    /// This one, and one for each further device that the spec names. Only renders and batches use those.
+    std::vector<Engine*> team();
+    const std::string& device_spec() const { return device_spec_; }
 
     /// Each starts when it is first asked for.
     Device& device();
@@ -76,6 +81,7 @@ private:
     bool holds(const MapKey& key) const { return map_ && key == map_key_; }
 
     std::string device_spec_;
+    std::vector<std::unique_ptr<Engine>> others_;
     std::optional<Device> device_;
     std::optional<Denoiser> denoiser_;
     MapKey map_key_;

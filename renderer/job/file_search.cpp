@@ -19,8 +19,8 @@ namespace fs = std::filesystem;
 
 /// Screenshots in a format that we do not read count too: they must fail, and not go unseen.
 bool is_named_as_image(const fs::path& file) {
-    constexpr std::array<std::string_view, 10> unread{".avif", ".bmp",  ".dds", ".heic", ".jxl",
-                                                      ".ktx",  ".ktx2", ".ppm", ".tga",  ".webp"};
+    constexpr std::array<std::string_view, 9> unread{".avif", ".bmp", ".dds", ".heic", ".jxl",
+                                                     ".ktx",  ".ppm", ".tga", ".webp"};
     return kind_of_file(file) == FileKind::map || std::ranges::count(unread, lower_case(to_utf8(file.extension()))) > 0;
 }
 

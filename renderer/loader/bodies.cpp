@@ -62,7 +62,7 @@ Material sized(Material material, std::optional<float> size) {
 
 }  // namespace
 
-void settle_bodies(Scene& scene) {
+void settle_bodies(Scene& scene, const Scene& measured) {
     for (Material& material : scene.materials) drop_idle_keys(material);
     if (std::ranges::none_of(scene.materials, needs_size)) return;
 
@@ -74,9 +74,9 @@ void settle_bodies(Scene& scene) {
             sphere.radius * glm::dvec3(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
         bounds[sphere.id] = {-reach, reach};
     }
-    for (const MeshInstance& use : scene.instances) {
-        for (const glm::vec3& corner : OuterPoints::of(*scene.meshes[use.mesh]).corners())
-            bounds[use.id].grow(glm::dvec3(scene.transforms[use.transform] * glm::dvec4(corner, 1)));
+    for (const MeshInstance& use : measured.instances) {
+        for (const glm::vec3& corner : OuterPoints::of(*measured.meshes[use.mesh]).corners())
+            bounds[use.id].grow(glm::dvec3(measured.transforms[use.transform] * glm::dvec4(corner, 1)));
     }
 
     // The first object keeps its material's number, and one of another size gets a copy.

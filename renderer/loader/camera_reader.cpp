@@ -49,15 +49,29 @@ void place_by_matrix(const Value& value, Camera& camera) {
     camera.up = up;
 }
 
+std::optional<glm::dvec4> read_intrinsics(const Value& rows) {
+    constexpr std::string_view expected = "[[fx, 0, cx], [0, fy, cy], [0, 0, 1]], with fx and fy above 0";
+    if (rows.node().kind != Kind::list || rows.size() != 3) return rows.fail_as_not(expected);
+    const std::array row{rows[0].vector(coordinate_range), rows[1].vector(coordinate_range),
+                         rows[2].vector(coordinate_range)};
+    const auto& [x, y, z] = row;
+    if (!x || !y || !z) return std::nullopt;
+    if (x->x < 1e-6 || y->y < 1e-6 || x->y != 0 || y->x != 0 || *z != glm::dvec3(0, 0, 1))
+        return rows.fail_as_not(expected);
+    return glm::dvec4(x->x, y->y, x->z, y->z);
+}
+
 void read_aim(Section& section, Camera& camera, Aim& aim) {
     const std::optional<Value> orbit = section.find("orbit");
     const std::optional<Value> matrix = section.find("matrix");
     if (orbit) aim.orbit = read_orbit(*orbit);
     if (matrix) place_by_matrix(*matrix, camera);
     aim.has_matrix = matrix.has_value();
-    aim.keeps_view_height = section.find("view_height").has_value();
+    if (const std::optional<Value> intrinsics = section.find("intrinsics"))
+        aim.intrinsics = read_intrinsics(*intrinsics);
+    aim.keeps_view_height = section.find("view_height") || aim.intrinsics;
     section.number("margin", aim.margin, {0, 0.99});
-    section.choice("fit", aim.fits_turn, std::to_array<std::string_view>({"view", "turn"}));
+    section.choice("fit", aim.fit, std::to_array<std::string_view>({"view", "turn", "sphere"}));
     const bool is_placed = section.find("position") || section.find("target") || section.find("up");
     if (section.is_sound() && std::ranges::count(std::array{orbit.has_value(), aim.has_matrix, is_placed}, true) > 1) {
         section.fail_together({"orbit", "matrix", "position", "target", "up"},

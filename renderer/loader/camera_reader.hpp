@@ -7,13 +7,17 @@
 
 namespace ibl::loader {
 
+/// Where the objects stay in the picture: from here, as they turn about +Y, or from any side.
+enum class Fit { view, turn, sphere };
+
 /// What is left to do to a camera once the objects are known.
 struct Aim {
     std::optional<glm::dvec2> orbit;  ///< azimuth and elevation
     double margin = 0.1;
-    bool fits_turn = false;  ///< the objects stay in the picture as they turn about +Y
+    Fit fit = Fit::view;
     bool keeps_view_height = false;
-    bool has_matrix = false;  ///< so its target is only some point ahead
+    bool has_matrix = false;               ///< so its target is only some point ahead
+    std::optional<glm::dvec4> intrinsics;  ///< fx, fy, cx and cy, which wait for the film
 };
 
 Camera read_camera(const Value& value, Aim& aim);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "model/formats.hpp"
 
 namespace ibl {
 
@@ -13,8 +14,8 @@ FileKind kind_of_file(const std::filesystem::path& path) {
     };
     if (is_one_of({".schema.json"})) return FileKind::other;
     if (is_one_of({".json", ".jsonc"})) return FileKind::scene;
-    if (is_one_of({".gltf", ".glb", ".obj", ".ply"})) return FileKind::model;
-    if (is_one_of({".exr", ".hdr", ".pic", ".rgbe", ".pfm", ".tif", ".tiff", ".png", ".jpg", ".jpeg"}))
+    if (model_format_of(path)) return FileKind::model;
+    if (is_one_of({".exr", ".hdr", ".pic", ".rgbe", ".pfm", ".tif", ".tiff", ".png", ".jpg", ".jpeg", ".ktx2"}))
         return FileKind::map;
     return FileKind::other;
 }

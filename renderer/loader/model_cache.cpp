@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "model/poses.hpp"
 #include "model/rectangle.hpp"
 #include "model/subdivision.hpp"
 #include "scene/tiles.hpp"
@@ -19,7 +20,15 @@ const ModelCache::Entry& ModelCache::load(const std::filesystem::path& file, con
     Entry& entry = place->second;
     try {
         if (is_new) {
-            entry.model = subdivided(budget_.model(file, form.variant, warn_), form.subdivisions, to_utf8(file));
+            std::shared_ptr<const Model> model = budget_.model(file, form.variant, warn_);
+            if (form.clip) {
+                plays_clips_ = true;
+                scene_.timeline.seconds =
+                    std::max(scene_.timeline.seconds, model->clips[*form.clip].seconds - form.seconds);
+                entry.envelope = envelope_of(model, *form.clip);
+                model = posed(model, *form.clip, form.seconds + delay_);
+            }
+            entry.model = subdivided(model, form.subdivisions, to_utf8(file));
             add_to_scene(entry, to_utf8(file));
             scene_.model_files.push_back(file);
             std::ranges::copy(entry.model->files, std::back_inserter(scene_.model_files));
@@ -49,14 +58,15 @@ const ModelCache::Entry& ModelCache::rectangle() {
 
 void ModelCache::add_to_scene(Entry& entry, const std::string& name) {
     const Model& model = *entry.model;
-    for (const Mesh& mesh : model.meshes) triangles_ += std::ssize(mesh.triangles);
+    for (std::size_t i = 0; i < model.meshes.size(); ++i) triangles_ += std::ssize(model.mesh(i).triangles);
     if (triangles_ > limits::triangles)
         throw InputError(fmt::format("{}: a scene may have at most {} triangles", name, limits::triangles));
     entry.name = name;
     entry.first_mesh = static_cast<std::uint32_t>(scene_.meshes.size());
     entry.first_material = materials_ + 1;
     materials_ += static_cast<std::uint32_t>(model.materials.size());
-    for (const Mesh& mesh : model.meshes) scene_.meshes.emplace_back(entry.model, &mesh);
+    for (std::size_t i = 0; i < model.meshes.size(); ++i)
+        scene_.meshes.emplace_back(model.holds_mesh(i) ? entry.model : model.original, &model.mesh(i));
     scene_.models.push_back(entry.model);
 }
 
@@ -87,11 +97,12 @@ void ModelCache::place(const Entry& entry, const Object& object, const std::opti
     if (std::ssize(scene_.instances) + std::ssize(entry.model->parts) > limits::objects) {
         throw InputError(fmt::format("a scene's models may have at most {} parts in all", limits::objects));
     }
+    if (entry.envelope && !flattening) envelopes_[object.id] = {object, entry.envelope};
     for (const Model::Part& part : entry.model->parts) {
         const Material& own = entry.model->materials[part.material].material;
         const std::optional<Material>& replacement = replacements[part.material];
         const std::uint32_t number = entry.first_material + part.material;
-        MeshInstance instance{object, entry.first_mesh + part.mesh, replacement ? 0 : number, number};
+        MeshInstance instance{object, entry.first_mesh + part.mesh, replacement ? 0 : number, number, part.motion};
         Material material = replacement ? *replacement : without_idle_volume(own);
         instance.material = materials.intern(material.set("hidden", is_hidden ? 1 : 0));
         warn_of_missing_tiles(entry, instance.mesh, replacement ? *replacement : own);
@@ -104,12 +115,23 @@ void ModelCache::place(const Entry& entry, const Object& object, const std::opti
     }
 }
 
-void ModelCache::place_lights(const Model& model, const glm::dmat4& above, double factor) {
+void ModelCache::put_envelopes_in(Scene& outline) const {
+    std::erase_if(outline.instances, [&](const MeshInstance& use) { return envelopes_.contains(use.id); });
+    for (const auto& [id, envelope] : envelopes_) {
+        outline.instances.push_back({envelope.first, static_cast<std::uint32_t>(outline.meshes.size())});
+        outline.meshes.push_back(envelope.second);
+    }
+    std::ranges::stable_sort(outline.instances, {}, &Object::id);
+}
+
+void ModelCache::place_lights(const Model& model, const glm::dmat4& above, double factor, double scale) {
     for (const PunctualLight& light : model.lights) {
         if (std::ssize(scene_.lights) == limits::lights)
             throw InputError(fmt::format("a scene may have at most {} lights", limits::lights));
         PunctualLight& placed = scene_.lights.emplace_back(light.moved_by(above));
-        placed.intensity = std::min<double>(light.intensity * factor, limits::largest_radiance);
+        const double falloff = light.type == LightType::directional ? 1 : scale * scale;
+        placed.intensity = std::min<double>(light.intensity * factor * falloff, limits::largest_radiance);
+        if (placed.range) *placed.range *= scale;
         if (placed.direction == glm::dvec3(0)) placed.direction = light.direction;  // it lay across a scale of 0
     }
 }

@@ -22,10 +22,12 @@ public:
         std::uint32_t first_material = 0;
         std::string name;
         std::string fault;
+        std::shared_ptr<const Mesh> envelope;  ///< if it plays a clip
     };
 
-    ModelCache(Scene& scene, TextureBudget& budget, const WarningSink& warn)
-        : scene_(scene), budget_(budget), warn_(warn) {}
+    /// All clips are played `delay` seconds later than their meshes say.
+    ModelCache(Scene& scene, TextureBudget& budget, const WarningSink& warn, double delay = 0)
+        : scene_(scene), budget_(budget), warn_(warn), delay_(delay) {}
 
     TextureBudget& budget() { return budget_; }
 
@@ -33,6 +35,8 @@ public:
     struct Form {
         std::string variant;
         int subdivisions = 0;
+        std::optional<std::size_t> clip;
+        double seconds = 0;
 
         auto operator<=>(const Form&) const = default;
     };
@@ -49,11 +53,16 @@ public:
     void place(const Entry& entry, const Object& object, const std::optional<glm::dmat4>& flattening,
                const Replacements& replacements, MaterialReader& materials, bool is_hidden);
 
+    bool plays_clips() const { return plays_clips_; }
+
+    /// In a copy of the scene, puts all that each model reaches during its clip in the place of its pose.
+    void put_envelopes_in(Scene& outline) const;
+
     /// The camera of a model that the scene is seen through, in the scene's axes.
     std::optional<Model::Camera>& camera() { return camera_; }
 
-    /// The same for its lights, `factor` times as bright.
-    void place_lights(const Model& model, const glm::dmat4& above, double factor);
+    /// The same for its lights, `factor` times as bright. They light it as they did before it was scaled by `scale`.
+    void place_lights(const Model& model, const glm::dmat4& above, double factor, double scale);
 
 private:
     void add_to_scene(Entry& entry, const std::string& name);
@@ -63,6 +72,9 @@ private:
     Scene& scene_;
     TextureBudget& budget_;
     const WarningSink& warn_;
+    double delay_;
+    bool plays_clips_ = false;
+    std::map<std::uint32_t, std::pair<Object, std::shared_ptr<const Mesh>>> envelopes_;  ///< by their objects' ids
     std::map<std::pair<std::filesystem::path, Form>, Entry> by_file_;
     std::map<std::uint32_t, std::optional<MeshPlane>> planes_;  ///< of the meshes that were flattened
     std::map<std::pair<MeshArrays, int>, Entry> by_arrays_;

@@ -90,6 +90,32 @@ void check_variant(const Value& name, const Model& model) {
     if (text && !is_among(model.names.variants, *text)) fail_as_unknown(name, "variant", *text, model.names.variants);
 }
 
+std::optional<std::size_t> choose_clip(const std::optional<Value>& choice, const std::optional<Value>& time,
+                                       const Model& model) {
+    if (!choice && !time) return std::nullopt;
+    std::vector<std::string> names(model.clips.size());
+    std::ranges::transform(model.clips, names.begin(), &Model::Clip::name);
+    const bool is_index = !choice || choice->node().kind == Kind::number;
+    const std::string name = is_index ? fmt::format("{:.0f}", choice ? choice->whole_number({0, 1e9}).value_or(0) : 0.0)
+                                      : std::string(choice->text().value_or(""));
+    if (const auto found = std::ranges::find(names, name); !is_index && found != names.end())
+        return found - names.begin();
+    if (const auto index = parse_whole_text<std::size_t>(name); index && *index < names.size()) return index;
+
+    const Value& asking = choice ? *choice : time.value();
+    Document::Origin* origin = asking.document().origin(asking.node().place);
+    for (const std::optional<Value>& key : {choice, time}) {
+        if (key) key->document().note_passed_over(&key->node());
+    }
+    if (origin != nullptr && ++origin->misfits < origin->targets) return std::nullopt;
+    if (names.empty()) {
+        asking.fail("the model has no animation");
+    } else {
+        fail_as_unknown(asking, "animation", name, names);
+    }
+    return std::nullopt;
+}
+
 std::optional<Model::Camera> choose_camera(const Value& choice, const Model& model, const glm::dmat4& above) {
     const Model::Camera* found = find_camera(choice, model.cameras);
     if (found == nullptr) return {};

@@ -12,6 +12,11 @@ namespace ibl::loader {
 
 void check_variant(const Value& name, const Model& model);
 
+/// By its name or its index; or the first, if only a `time` is given. Nothing where none is asked for, and for a model
+/// that `objects.*` reached along with others that have it.
+std::optional<std::size_t> choose_clip(const std::optional<Value>& choice, const std::optional<Value>& time,
+                                       const Model& model);
+
 /// By its name, its node's name or its index. It is sound, and placed by `above`.
 std::optional<Model::Camera> choose_camera(const Value& choice, const Model& model, const glm::dmat4& above);
 

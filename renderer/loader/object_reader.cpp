@@ -11,6 +11,7 @@
 #include "ibl/error.hpp"
 #include "loader/idle_materials.hpp"
 #include "loader/material_reader.hpp"
+#include "loader/model_fit.hpp"
 #include "loader/section.hpp"
 #include "loader/transform_reader.hpp"
 #include "scene/material_traits.hpp"
@@ -50,6 +51,12 @@ std::optional<MeshArrays> read_mesh_arrays(Section& section) {
     if (section.find("file"))
         section.fail_together({"file", "positions"}, R"(give either "file" or "positions", not both)");
     return arrays[0] != nullptr && arrays[1] != nullptr ? std::optional(arrays) : std::nullopt;
+}
+
+std::optional<UpAxis> read_up(Section& section) {
+    const std::optional<Value> value = section.find("up");
+    const auto axis = value ? value->choice(std::to_array<std::string_view>({"y", "z"})) : std::nullopt;
+    return axis ? std::optional(static_cast<UpAxis>(*axis)) : std::nullopt;
 }
 
 /// What an object takes from the groups around it.
@@ -159,26 +166,39 @@ private:
         }
     }
 
-    void read_mesh(Section& section, const Object& object, const Surroundings& around) {
+    void read_mesh(Section& section, Object object, Surroundings around) {
         const std::optional<Value> positions = takes_arrays_ ? section.find("positions") : std::nullopt;
         const std::optional<Value> name =
-            positions ? positions : section.require("file", "a .gltf, .glb, .obj or .ply");
+            positions ? positions : section.require("file", "a model, such as a .gltf, .glb, .obj or .ply");
         const std::optional<MeshArrays> arrays = positions ? read_mesh_arrays(section) : std::nullopt;
         const std::optional<std::filesystem::path> file = name && !positions ? name->file() : std::nullopt;
         double lights = 1;
         section.number("lights", lights, radiance_range);
-        int subdivisions = 0;
-        section.number("subdivide", subdivisions, {0, 10});
+        ModelCache::Form form;
+        section.number("subdivide", form.subdivisions, {0, 10});
+        section.number("time", form.seconds, {-1e9, 1e9});
+        bool normalizes = false;
+        section.boolean("normalize", normalizes);
+        const std::optional<UpAxis> up = read_up(section);
+        const std::optional<Value> animation = section.find("animation");
         const std::optional<Value> variant = section.find("variant");
         const std::optional<Value> edits = section.find("edit");
         const std::optional<Value> camera = section.find("camera");
         if (!file && !arrays) return;
-        const std::string variant_name(variant ? variant->text().value_or("") : "");
-        if (models_.budget().is_listing()) return list_textures(file, variant_name, edits);
+        form.variant = variant ? variant->text().value_or("") : "";
+        if (models_.budget().is_listing()) return list_textures(file, form.variant, edits);
         try {
-            const auto& entry =
-                arrays ? models_.load(*arrays, subdivisions) : models_.load(*file, {variant_name, subdivisions});
+            const std::optional<Value> time = section.find("time");
+            // It is held until the pose holds it.
+            const auto at_rest = file && (animation || time)
+                                     ? models_.budget().model(*file, form.variant, Observer().warn)
+                                     : std::make_shared<const Model>();
+            form.clip = choose_clip(animation, time, *at_rest);
+            const auto& entry = arrays ? models_.load(*arrays, form.subdivisions) : models_.load(*file, form);
             const Model& model = *entry.model;
+            const ModelFit fit = fit_model(entry, up, normalizes);
+            if (fit.transform != glm::dmat4(1)) enter(matrix_of(around) * fit.transform, around);
+            object.transform = around.transform;
             if (variant) check_variant(*variant, model);
             if (camera) take_camera(*camera, model, matrix_of(around));
             Replacements replacements;
@@ -186,7 +206,7 @@ private:
                 replacements.push_back(around.material ? around.material : materials_.named(own.name));
             if (edits) apply_edits(*edits, model, materials_, replacements);
             models_.place(entry, object, around.flattening, replacements, materials_, around.is_hidden);
-            if (lights > 0) models_.place_lights(model, matrix_of(around), lights);
+            if (lights > 0) models_.place_lights(model, matrix_of(around), lights, fit.scale);
         } catch (const InputError& error) {
             (arrays ? section.value() : *name).fail(error.what());
         }

@@ -158,6 +158,7 @@ private:
 
     /// Of the three ways to place a camera, the last wins.
     void forget_other_placements(Node& camera, std::string_view key) {
+        if (key == "fov" || key == "view_height") tree_.remove_member(camera, "intrinsics");
         if (key != "orbit" && key != "matrix" && key != "position") return;
         for (const std::string_view other : {"orbit", "matrix", "position", "target", "up"}) {
             const bool goes_with_it = other == key || (key == "position" && (other == "target" || other == "up"));

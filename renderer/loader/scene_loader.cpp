@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "loader/bodies.hpp"
 #include "loader/contacts.hpp"
@@ -22,6 +23,7 @@
 #include "loader/staging.hpp"
 #include "loader/stand_ins.hpp"
 #include "loader/twin_faces.hpp"
+#include "scene/camera_matrices.hpp"
 
 namespace ibl {
 namespace loader {
@@ -50,6 +52,7 @@ Pending read_scene(const Value& root, Scene& scene, ModelCache& models) {
     if (const auto version = section.find("version")) check_version(*version);
     if (const auto camera = section.find("camera")) scene.camera = read_camera(*camera, pending.aim);
     if (const auto film = section.find("film")) scene.film = read_film(*film, pending.chooses_curve);
+    if (pending.aim.intrinsics) apply_intrinsics(*pending.aim.intrinsics, scene.film, scene.camera);
     if (const auto render = section.find("render")) scene.render = read_render_settings(*render);
     if (const auto environment =
             section.require("environment", R"(give it a map's "file", a "preset" or a constant "color")")) {
@@ -107,18 +110,49 @@ void list_textures(const Document& original, const std::vector<Override>& overri
     return;
 }
 
+/// All that a scene is read from.
+struct Reading {
+    std::string text;
+    std::filesystem::path file;
+    std::vector<Override> overrides;
+    Arrays arrays;
+    std::vector<std::filesystem::path> allowed_folders;
+    double delay = 0;  ///< see ModelCache
+};
+
+Reading reading_of(const std::filesystem::path& file, const std::vector<Override>& overrides,
+                   const std::vector<std::filesystem::path>& allowed_folders, const Arrays& arrays = {}) {
+    SceneSource source = scene_source(file, overrides);
+    return {std::move(source.text), file, std::move(source.overrides), arrays, allowed_folders};
+}
+
+void read_text(Scene& scene, Reading reading, const WarningSink& warn, std::string* printed = nullptr);
+
+/// A later frame is the same text, read again. Its models are still in memory then.
+void add_later_frames(const Reading& reading, Timeline& timeline) {
+    timeline.after = [reading](double seconds) {
+        Reading later = reading;
+        later.delay += seconds;
+        Scene scene;
+        read_text(scene, std::move(later), Observer().warn);
+        return scene;
+    };
+    timeline.next_frame = [after = timeline.after] { return after(1 / usual_frame_rate); };
+}
+
 /// `printed`, unless it is null, receives the scene as a scene file.
-void read_text(Scene& scene, std::string text, const std::filesystem::path& file,
-               const std::vector<Override>& overrides, const WarningSink& warn, std::string* printed,
-               const Arrays& arrays, const std::vector<std::filesystem::path>& allowed_folders) try {
-    Document document(std::move(text), file, warn, arrays);
-    TextureBudget budget(file, allowed_folders,
+void read_text(Scene& scene, Reading reading, const WarningSink& warn, std::string* printed) try {
+    const std::filesystem::path& file = reading.file;
+    const std::vector<Override>& overrides = reading.overrides;
+    Document document(std::move(reading.text), file, warn, reading.arrays);
+    TextureBudget budget(file, reading.allowed_folders,
                          [&](TextureBudget& listing) { list_textures(document, overrides, listing); });
-    ModelCache models(scene, budget, warn);
+    ModelCache models(scene, budget, warn, reading.delay);
     const bool is_model = kind_of_file(file) == FileKind::model;
     std::shared_ptr<const Model> first_read;
     // First, so that its faults are not placed in a scene that the user never wrote.
-    if (is_model && (first_read = budget.model(file, variant_in(overrides), Observer().warn))->parts.empty()) {
+    if (is_model) first_read = budget.model(file, variant_in(overrides), Observer().warn);
+    if (is_model && first_read->parts.empty() && first_read->clips.empty()) {
         throw InputError(fmt::format(
             "{}: the model has no triangles to show; to use its lights or cameras, name it as a mesh in a scene",
             to_utf8(file)));
@@ -127,13 +161,24 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     const auto [aim, floor, highlights, chooses_curve] =
         read_scene(overridden_root(document, overrides), scene, models);
     document.throw_if_failed();
+    if (is_model && !first_read->clips.empty() && !models.plays_clips()) {
+        warn(fmt::format("{}: it is shown at rest; --animation {} plays its first clip", to_utf8(file),
+                         in_quotes(first_read->clips.front().name)));
+    }
+    if (models.plays_clips()) {
+        reading.text = document.text();
+        add_later_frames(reading, scene.timeline);
+    }
     scene.environment.is_implied = is_model && std::ranges::none_of(overrides, chooses_a_map);
     if (chooses_curve) scene.film.tonemap = truest_curve(scene);
     if (scene.film.background) scene.environment.visible = false;
     // How finely a relief is cut depends on the camera, which is placed by a rough one.
     std::optional<Scene> in_outline;
-    if (has_relief(scene))
-        raise_reliefs(in_outline.emplace(scene), ReliefDetail::outline, to_utf8(file), Observer().warn);
+    if (models.plays_clips()) models.put_envelopes_in(in_outline.emplace(scene));
+    if (has_relief(scene)) {
+        raise_reliefs(in_outline ? *in_outline : in_outline.emplace(scene), ReliefDetail::outline, to_utf8(file),
+                      Observer().warn);
+    }
     Subject subject(in_outline ? *in_outline : scene, file, warn);
     stage_objects(scene, subject, aim, floor);
 
@@ -148,7 +193,7 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
     }
     if (!highlights.empty()) aim_panels(highlights, subject.objects(), scene, document);
     raise_reliefs(scene, ReliefDetail::picture, to_utf8(file), warn);
-    settle_bodies(scene);
+    settle_bodies(scene, models.plays_clips() ? in_outline.value() : scene);
     join_masks_to_colors(scene);
     mend_twin_faces(scene);
     turn_volumes_outwards(scene);
@@ -163,24 +208,24 @@ void read_text(Scene& scene, std::string text, const std::filesystem::path& file
 
 Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningSink& warn,
                  const Arrays& arrays, const std::vector<std::filesystem::path>& allowed_folders) {
-    loader::SceneSource source = loader::scene_source(file, overrides);
-    return parse_scene(std::move(source.text), file, source.overrides, warn, arrays, allowed_folders);
+    Scene scene;
+    loader::read_text(scene, loader::reading_of(file, overrides, allowed_folders, arrays), warn);
+    return scene;
 }
 
 Scene parse_scene(std::string text, const std::filesystem::path& file, const std::vector<Override>& overrides,
                   const WarningSink& warn, const Arrays& arrays,
                   const std::vector<std::filesystem::path>& allowed_folders) {
     Scene scene;
-    loader::read_text(scene, std::move(text), file, overrides, warn, nullptr, arrays, allowed_folders);
+    loader::read_text(scene, {std::move(text), file, overrides, arrays, allowed_folders}, warn);
     return scene;
 }
 
 std::string scene_as_text(const std::filesystem::path& file, const std::vector<Override>& overrides,
                           const WarningSink& warn, const std::vector<std::filesystem::path>& allowed_folders) {
-    loader::SceneSource source = loader::scene_source(file, overrides);
     std::string printed;
     Scene scene;
-    loader::read_text(scene, std::move(source.text), file, source.overrides, warn, &printed, {}, allowed_folders);
+    loader::read_text(scene, loader::reading_of(file, overrides, allowed_folders), warn, &printed);
     return printed;
 }
 
@@ -189,9 +234,7 @@ std::vector<std::filesystem::path> files_named_by(const std::filesystem::path& f
                                                   const std::vector<std::filesystem::path>& allowed_folders) {
     Scene scene;
     try {
-        loader::SceneSource source = loader::scene_source(file, overrides);
-        loader::read_text(scene, std::move(source.text), file, source.overrides, Observer().warn, nullptr, {},
-                          allowed_folders);
+        loader::read_text(scene, loader::reading_of(file, overrides, allowed_folders), Observer().warn);
     } catch (const std::exception&) {
         // Whoever renders the scene will tell of its faults.
     }

@@ -63,6 +63,7 @@ RenderSettings read_render_settings(const Value& value) {
     if (const std::optional<Value> clamp = section.find("clamp"))
         render.clamp = clamp->number({1e-15, limits::largest_radiance});
     section.boolean("multiscatter", render.multiscatter);
+    section.boolean("occlusion", render.occlusion);
     if (section.find("caustics")) section.choice("caustics", render.caustics.emplace(), estimator_names);
     section.reject_other_keys();
     return render;

@@ -24,6 +24,21 @@ double reach_of(const Outline& outline, const glm::dvec3& direction, bool as_it_
     return most;
 }
 
+/// Looks at the centre, from a distance that is the same for all views.
+void frame_sphere(Scene& scene, const Outline& outline, const Aim& aim, const glm::dvec3& backwards) {
+    constexpr int probes = 400;
+    double radius = 0;
+    for (int i = 0; i < probes; ++i)
+        radius = std::max(radius, reach_of(outline, axes_of_orbit(spread_orbit(i, probes))[2], false));
+    Camera& camera = scene.camera;
+    const double filled = std::min(static_cast<double>(scene.film.width) / scene.film.height, 1.0) * (1 - aim.margin);
+    const bool is_flat = camera.type == Projection::orthographic;
+    if (is_flat && !aim.keeps_view_height) camera.view_height = 2 * radius / filled;
+    const double half_angle = std::atan(filled * std::tan(glm::radians(camera.fov) / 2));
+    camera.target = outline.center();
+    camera.position = camera.target + backwards * (is_flat ? 3 * radius : radius / std::sin(half_angle));
+}
+
 /// Slides the four sides of the view, narrowed by the margin, until two of them touch the objects.
 void frame_from_orbit(Scene& scene, const Outline& outline, const Aim& aim) {
     Camera& camera = scene.camera;
@@ -33,20 +48,22 @@ void frame_from_orbit(Scene& scene, const Outline& outline, const Aim& aim) {
         camera.position = 5.0 * axes[2];
         return;
     }
+    if (aim.fit == Fit::sphere) return frame_sphere(scene, outline, aim, axes[2]);
     const bool is_flat = camera.type == Projection::orthographic;
     const glm::dvec2 filled =
         glm::dvec2(static_cast<double>(scene.film.width) / scene.film.height, 1) * (1 - aim.margin);
-    glm::dvec3 place(0, 0, reach_of(outline, axes[2], aim.fits_turn) + (is_flat ? 1 : 0.05) * outline.diagonal());
+    glm::dvec3 place(0, 0,
+                     reach_of(outline, axes[2], aim.fit == Fit::turn) + (is_flat ? 1 : 0.05) * outline.diagonal());
     double view_height = 0;
     for (int axis = 0; axis < 2; ++axis) {
         const double slope = is_flat ? 0 : filled[axis] * std::tan(glm::radians(camera.fov) / 2);
-        const double high = reach_of(outline, axes[axis] + slope * axes[2], aim.fits_turn);
-        const double low = reach_of(outline, -axes[axis] + slope * axes[2], aim.fits_turn);
+        const double high = reach_of(outline, axes[axis] + slope * axes[2], aim.fit == Fit::turn);
+        const double low = reach_of(outline, -axes[axis] + slope * axes[2], aim.fit == Fit::turn);
         place[axis] = (high - low) / 2;
         view_height = std::max(view_height, (high + low) / filled[axis]);
         if (!is_flat) place.z = std::max(place.z, (high + low) / (2 * slope));
     }
-    if (aim.fits_turn) place.x = 0;
+    if (aim.fit == Fit::turn) place.x = 0;
     if (is_flat && !aim.keeps_view_height) camera.view_height = std::max(view_height, 1e-3 * outline.diagonal());
     camera.position = outline.center() + axes * place;
     // A turntable turns about its target, so that is straight above or below the centre where it can be.

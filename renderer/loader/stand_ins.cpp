@@ -1,6 +1,7 @@
 #include "loader/stand_ins.hpp"
 
 #include "core/files.hpp"
+#include "core/foreign_formats.hpp"
 #include "core/text.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/scene_text.hpp"
@@ -27,6 +28,7 @@ constexpr std::string_view map_scene = R"({
 SceneSource scene_source(const std::filesystem::path& file, const std::vector<Override>& overrides) {
     const FileKind kind = kind_of_file(file);
     const std::uintmax_t size = readable_size(file);
+    refuse_foreign_format(file);
     if (kind != FileKind::model && kind != FileKind::map) {
         check_scene_size(size, file);
         return {read_file(file), overrides};

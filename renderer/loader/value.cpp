@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/files.hpp"
+#include "core/foreign_formats.hpp"
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
@@ -142,6 +143,7 @@ std::optional<std::filesystem::path> Value::file() const {
     const std::filesystem::path path = as_path();
     try {
         readable_size(path);
+        refuse_foreign_format(path);
     } catch (const InputError& error) {
         fail(error.what());
         return {};

@@ -8,6 +8,7 @@
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
+#include "model/archive.hpp"
 
 namespace ibl {
 
@@ -22,7 +23,9 @@ CompanionFiles::CompanionFiles(const std::filesystem::path& model, ModelOptions 
 const Companion& CompanionFiles::find(const std::filesystem::path& folder, const std::string& name,
                                       CompanionKind kind) {
     const auto [answer, is_new] = answers_.try_emplace({folder, name, kind});
-    if (is_new) {
+    if (is_new && options_.archive) {
+        answer->second = find_in_archive(folder, name);
+    } else if (is_new) {
         answer->second = places_.find(folder, name, kind);
         requests_.push_back(answer->first);
         for (const std::filesystem::path& file : answer->second.files()) {
@@ -31,6 +34,11 @@ const Companion& CompanionFiles::find(const std::filesystem::path& folder, const
         }
     }
     return answer->second;
+}
+
+Companion CompanionFiles::find_in_archive(const std::filesystem::path& folder, const std::string& name) const {
+    const std::filesystem::path found = options_.archive->find(folder, path_of_companion(name));
+    return {.file = found.empty() ? options_.archive->find(folder, path_of_companion(percent_decoded(name))) : found};
 }
 
 void CompanionFiles::claim_texels(std::int64_t texels) const {
@@ -44,7 +52,7 @@ void CompanionFiles::claim_texels(std::int64_t texels) const {
 }
 
 void CompanionFiles::record_in(Model& model) const {
-    model.files = {model_};
+    model.files = {options_.archive ? options_.archive->file() : model_};
     std::set<std::filesystem::path> listed;
     for (const std::filesystem::path& file : found_) {
         if (listed.insert(file).second) model.files.push_back(file);

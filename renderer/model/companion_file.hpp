@@ -20,6 +20,9 @@ public:
     /// What a file in `folder` means by `name`.
     const Companion& find(const std::filesystem::path& folder, const std::string& name, CompanionKind kind);
 
+    /// The bytes of a file that was found. Throws InputError.
+    std::string read(const std::filesystem::path& file) const { return read_model_file(file, options_); }
+
     /// To be called with the texels of all of the model's images, before any is decoded. Throws InputError.
     void claim_texels(std::int64_t texels) const;
 
@@ -36,6 +39,8 @@ private:
             return std::tie(name, kind, folder) < std::tie(other.name, other.kind, other.folder);
         }
     };
+
+    Companion find_in_archive(const std::filesystem::path& folder, const std::string& name) const;
 
     std::filesystem::path model_;
     ModelOptions options_;

@@ -12,6 +12,17 @@ namespace {
 
 constexpr auto texture_folder_names = std::to_array<std::string_view>({"textures", "texture", "tex", "images", "maps"});
 
+std::filesystem::path or_current_folder(const std::filesystem::path& folder) { return folder.empty() ? "." : folder; }
+
+std::vector<std::filesystem::path> parts_of_path(const std::filesystem::path& path) {
+    const std::filesystem::path relative = path.relative_path();
+    std::vector<std::filesystem::path> parts(relative.begin(), relative.end());
+    std::erase(parts, ".");
+    return parts;
+}
+
+}  // namespace
+
 /// The capitals of the Latin-1, Greek and Cyrillic alphabets lie 32 before their small letters.
 std::u32string without_case(const std::filesystem::path& name) {
     std::u32string letters = characters_of(lower_case(utf8_or_latin1(to_utf8(name))));
@@ -21,9 +32,6 @@ std::u32string without_case(const std::filesystem::path& name) {
     return letters;
 }
 
-std::filesystem::path or_current_folder(const std::filesystem::path& folder) { return folder.empty() ? "." : folder; }
-
-/// Empty if no file can have that name.
 std::filesystem::path path_of_companion(std::string_view name) {
     constexpr std::size_t longest_path = 4096;
     if (name.size() > longest_path || name.find('\0') != std::string_view::npos) return {};
@@ -40,15 +48,6 @@ std::filesystem::path path_of_companion(std::string_view name) {
     if (text.starts_with("//")) text.erase(0, text.find_first_not_of('/'));
     return path_from_utf8(text);
 }
-
-std::vector<std::filesystem::path> parts_of_path(const std::filesystem::path& path) {
-    const std::filesystem::path relative = path.relative_path();
-    std::vector<std::filesystem::path> parts(relative.begin(), relative.end());
-    std::erase(parts, ".");
-    return parts;
-}
-
-}  // namespace
 
 std::string percent_decoded(std::string_view uri) {
     std::string text;

@@ -55,6 +55,12 @@ private:
     std::map<std::filesystem::path, std::map<std::u32string, std::filesystem::path>> listings_;
 };
 
+/// A name as a model has it, as a path of this system. Empty if no file can have that name.
+std::filesystem::path path_of_companion(std::string_view name);
+
+/// The same for names that differ only in their letters' case.
+std::u32string without_case(const std::filesystem::path& name);
+
 std::string percent_decoded(std::string_view uri);
 
 }  // namespace ibl

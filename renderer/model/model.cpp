@@ -9,10 +9,14 @@
 
 #include "core/file_memory.hpp"
 #include "core/files.hpp"
+#include "core/foreign_formats.hpp"
 #include "core/limits.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
+#include "core/wording.hpp"
 #include "ibl/error.hpp"
+#include "model/archive.hpp"
+#include "model/formats.hpp"
 
 namespace ibl {
 namespace {
@@ -24,13 +28,25 @@ Model with_material_names(Model model) {
     return model;
 }
 
+Model read_archive(const std::filesystem::path& file, const WarningSink& warn, ModelOptions options);
+
 Model read_by_extension(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
-    if (readable_size(file) == 0) throw InputError(fmt::format("{}: the file is empty", to_utf8(file)));
-    const std::string extension = lower_case(to_utf8(file.extension()));
-    if (extension == ".gltf" || extension == ".glb") return read_gltf(file, warn, options);
-    if (extension == ".obj") return with_material_names(read_obj(file, warn, options));
-    if (extension == ".ply") return read_ply(file, warn, options);
-    throw InputError(fmt::format("{}: a model must be a .gltf, .glb, .obj or .ply file", to_utf8(file)));
+    if (!options.archive && readable_size(file) == 0)
+        throw InputError(fmt::format("{}: the file is empty", to_utf8(file)));
+    refuse_foreign_format(file);
+    const std::optional<ModelFormat> format = model_format_of(file);
+    if (!format)
+        throw InputError(fmt::format("{}: a model must be a {} file", to_utf8(file), alternatives(model_extensions)));
+    if (format == ModelFormat::gltf || format == ModelFormat::glb) return read_gltf(file, warn, options);
+    if (format == ModelFormat::obj) return with_material_names(read_obj(file, warn, options));
+    if (format == ModelFormat::ply) return read_ply(file, warn, options);
+    return format == ModelFormat::zip ? read_archive(file, warn, options) : read_with_assimp(file, warn, options);
+}
+
+Model read_archive(const std::filesystem::path& file, const WarningSink& warn, ModelOptions options) {
+    const auto archive = std::make_shared<Archive>(file, read_file(file));
+    options.archive = archive;
+    return read_by_extension(archive->find_model(), warn, options);
 }
 
 void check_geometry(const Mesh& mesh, const std::string& place) {
@@ -92,6 +108,10 @@ bool may_show_nothing(const Model& model) {
 
 }  // namespace
 
+std::string read_model_file(const std::filesystem::path& file, const ModelOptions& options) {
+    return options.archive ? options.archive->read(file) : read_file(file);
+}
+
 Model checked_model(Model model, const std::string& name) {
     for (std::size_t index = 0; index < model.meshes.size(); ++index) {
         Mesh& mesh = model.meshes[index];
@@ -99,8 +119,8 @@ Model checked_model(Model model, const std::string& name) {
         drop_degenerate_triangles(mesh);
         tame_attributes(mesh);
     }
-    std::erase_if(model.parts, [&](const Model::Part& part) { return model.meshes[part.mesh].triangles.empty(); });
-    if (model.parts.empty() && !may_show_nothing(model))
+    std::erase_if(model.parts, [&](const Model::Part& part) { return model.mesh(part.mesh).triangles.empty(); });
+    if (model.parts.empty() && model.clips.empty() && !may_show_nothing(model))
         throw InputError(fmt::format("{}: the model has no triangles", name));
     return model;
 }

@@ -22,8 +22,9 @@ std::shared_ptr<const TextureImage> ModelImages::image(const Companion& found) {
 std::shared_ptr<const TextureImage> ModelImages::image_of_file(const std::filesystem::path& file) {
     std::shared_ptr<const TextureImage>& image = images_[resolved(file)];
     if (image) return image;
-    if (is_decoding_) return image = model_.images.emplace_back(decode_texture(read_file(file), to_utf8(file), warn_));
-    texels_ += count_texels(read_file(file), to_utf8(file));
+    if (is_decoding_)
+        return image = model_.images.emplace_back(decode_texture(files_.read(file), to_utf8(file), warn_));
+    texels_ += count_texels(files_.read(file), to_utf8(file));
     return image = stand_in_texture();
 }
 

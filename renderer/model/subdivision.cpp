@@ -197,7 +197,7 @@ Model subdivide_parts(const std::shared_ptr<const Model>& model, int levels, con
     for (const auto& [place, parts] : by_place) {
         std::vector<const Mesh*> meshes(parts.size());
         std::ranges::transform(parts, meshes.begin(),
-                               [&](std::size_t part) { return &model->meshes[model->parts[part].mesh]; });
+                               [&](std::size_t part) { return &model->mesh(model->parts[part].mesh); });
         const auto [surface, is_new] = first_meshes.try_emplace(meshes, count);
         for (std::uint32_t i = 0; i < parts.size(); ++i) result.parts[parts[i]].mesh = surface->second + i;
         if (!is_new) continue;

@@ -23,14 +23,6 @@ kernel::Chart chart_of(const Sphere& sphere, const glm::dmat4& transform) {
     return {{{axes[0], 0}, {axes[1], 0}, {axes[2], 1}}};
 }
 
-/// Where X goes when Y is turned to `up` by the shortest arc. Straight down, that is taken to be about X.
-glm::dvec3 turned_x(const glm::dvec3& up) {
-    const double level = up.x * up.x + up.z * up.z;
-    if (level == 0) return {1, 0, 0};
-    const double share = up.x * (1 - up.y) / level;
-    return {1 - share * up.x, -up.x, -share * up.z};
-}
-
 kernel::Chart chart_of(const Plane& plane, const glm::dmat4& transform) {
     const glm::dvec3 up = glm::normalize(plane.normal);
     const glm::dvec3 point = moved(transform, plane.point);
@@ -42,6 +34,13 @@ kernel::Chart chart_of(const Plane& plane, const glm::dmat4& transform) {
 }
 
 }  // namespace
+
+glm::dvec3 turned_x(const glm::dvec3& up) {
+    const double level = up.x * up.x + up.z * up.z;
+    if (level == 0) return {1, 0, 0};
+    const double share = up.x * (1 - up.y) / level;
+    return {1 - share * up.x, -up.x, -share * up.z};
+}
 
 BulkVector<kernel::Chart> prepare_charts(const Scene& scene, const Geometry& geometry) {
     BulkVector<kernel::Chart> charts;

@@ -25,49 +25,90 @@ struct TreePart {
     int instance = 0;
 };
 
+/// One that moves counts twice, and so gets a tree in its own axes.
 std::vector<std::size_t> count_uses(const Scene& scene) {
     std::vector<std::size_t> uses(scene.meshes.size());
-    for (const MeshInstance& instance : scene.instances) ++uses[instance.mesh];
+    for (const MeshInstance& instance : scene.instances)
+        uses[instance.mesh] += instance.motion != 0 || scene.meshes[instance.mesh]->is_posed ? 2 : 1;
     return uses;
+}
+
+std::uint64_t hash_of_inputs(const Scene& scene, const glm::dvec3& origin, bool with_posed) {
+    const std::vector<std::size_t> uses = count_uses(scene);
+    Hasher hasher;
+    for (const std::optional<std::uint32_t> set : missing_tangents(scene)) hasher.add_value(set ? *set + 1 : 0);
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+        const Mesh* mesh = with_posed || !scene.meshes[i]->is_posed ? scene.meshes[i].get() : nullptr;
+        hasher.add_each(mesh, std::min<std::size_t>(uses[i], 2));
+    }
+    for (std::size_t i = 0; i < scene.instances.size(); ++i) {
+        const MeshInstance& use = scene.instances[i];
+        if (uses[use.mesh] == 1) hasher.add_each(i, use.mesh, scene.transforms[use.transform], origin);
+    }
+    return hasher.value();
 }
 
 class TreeGrower {
 public:
-    TreeGrower(const Scene& scene, const PointMover& move_points) : scene_(scene), move_points_(move_points) {}
+    TreeGrower(const Scene& scene, const PointMover& move_points, MeshTrees earlier)
+        : scene_(scene),
+          move_points_(move_points),
+          uses_(count_uses(scene)),
+          tangent_sets_(missing_tangents(scene)),
+          prepared_(std::move(earlier)) {}
 
     MeshTrees grow(const glm::dvec3& origin) {
-        const std::vector<std::size_t> uses = count_uses(scene_);
+        const std::uint64_t inputs = hash_of_inputs(scene_, origin, false);
+        if (const MeshTrees::Lasting& kept = prepared_.lasting; kept.inputs == inputs) {
+            prepared_.nodes.resize(kept.nodes);
+            prepared_.packets.resize(kept.packets);
+            prepared_.sources.resize(kept.sources);
+            prepared_.attributes.resize(kept.attributes);
+        } else {
+            prepared_ = {};
+            add_lasting(origin);
+            prepared_.lasting = {inputs, prepared_.nodes.size(), prepared_.packets.size(), prepared_.sources.size(),
+                                 prepared_.attributes.size()};
+        }
+        prepared_.meshes = scene_.meshes;
+        for (std::size_t i = 0; i < uses_.size(); ++i) {
+            if (scene_.meshes[i]->is_posed) add_mesh(i);
+        }
+        return std::move(prepared_);
+    }
+
+private:
+    void add_mesh(std::size_t index) {
+        const Mesh& mesh = *scene_.meshes[index];
+        MeshTrees::OfMesh& own = prepared_.of_mesh[index] = {.made_tangents = tangent_sets_[index]};
+        if (uses_[index] > 0) own.attributes = add_attributes(mesh, own.made_tangents);
+        for (const glm::vec3& position : mesh.positions) own.box.grow(position);
+        if (uses_[index] < 2) return;
+        own.tree_origin = far_origin(own.box.low, own.box.high);
+        own.tree = add_tree(std::array{tree_part(mesh, glm::translate(glm::dmat4(1), -own.tree_origin), 0)});
+    }
+
+    void add_lasting(const glm::dvec3& origin) {
         std::size_t triangles = 0;
         for (const auto& mesh : scene_.meshes) triangles += mesh->triangles.size();
         // Room that is never touched costs nothing, whereas growing would hold two copies.
         prepared_.packets.reserve(triangles / 2);
         prepared_.sources.reserve(triangles / 2 * packet_size);
 
-        prepared_.meshes = scene_.meshes;
-        prepared_.of_mesh.resize(uses.size());
-        const auto tangent_sets = missing_tangents(scene_);
-        for (std::size_t i = 0; i < uses.size(); ++i) {
-            prepared_.of_mesh[i].made_tangents = tangent_sets[i];
-            if (uses[i] > 0) prepared_.of_mesh[i].attributes = add_attributes(*scene_.meshes[i], tangent_sets[i]);
-            for (const glm::vec3& position : scene_.meshes[i]->positions) prepared_.of_mesh[i].box.grow(position);
-            if (uses[i] < 2) continue;
-            MeshTrees::OfMesh& own = prepared_.of_mesh[i];
-            own.tree_origin = far_origin(own.box.low, own.box.high);
-            const glm::dmat4 to_tree = glm::translate(glm::dmat4(1), -own.tree_origin);
-            own.tree = add_tree(std::array{tree_part(*scene_.meshes[i], to_tree, 0)});
+        prepared_.of_mesh.resize(uses_.size());
+        for (std::size_t i = 0; i < uses_.size(); ++i) {
+            if (!scene_.meshes[i]->is_posed) add_mesh(i);
         }
         std::vector<TreePart> merged;
         for (std::size_t i = 0; i < scene_.instances.size(); ++i) {
             const MeshInstance& use = scene_.instances[i];
-            if (uses[use.mesh] > 1) continue;
+            if (uses_[use.mesh] > 1) continue;
             const glm::dmat4 transform = glm::translate(glm::dmat4(1), -origin) * scene_.transforms[use.transform];
             merged.push_back(tree_part(*scene_.meshes[use.mesh], transform, static_cast<int>(i)));
         }
         if (!merged.empty()) prepared_.merged = add_tree(merged);
-        return std::move(prepared_);
     }
 
-private:
     TreePart tree_part(const Mesh& mesh, const glm::dmat4& transform, int instance) const {
         const auto position = [&](std::size_t i) { return glm::dvec3(mesh.positions[i]); };
         return {&mesh, moved_points(mesh.positions.size(), position, transform, move_points_), instance};
@@ -134,26 +175,20 @@ private:
 
     const Scene& scene_;
     const PointMover& move_points_;
+    std::vector<std::size_t> uses_;
+    std::vector<std::optional<std::uint32_t>> tangent_sets_;
     MeshTrees prepared_;
 };
 
 }  // namespace
 
 std::uint64_t inputs_of_mesh_trees(const Scene& scene, const glm::dvec3& origin) {
-    const std::vector<std::size_t> uses = count_uses(scene);
-    Hasher hasher;
-    for (const std::optional<std::uint32_t> set : missing_tangents(scene)) hasher.add_value(set ? *set + 1 : 0);
-    for (std::size_t i = 0; i < uses.size(); ++i)
-        hasher.add_each(scene.meshes[i].get(), std::min<std::size_t>(uses[i], 2));
-    for (std::size_t i = 0; i < scene.instances.size(); ++i) {
-        const MeshInstance& use = scene.instances[i];
-        if (uses[use.mesh] == 1) hasher.add_each(i, use.mesh, scene.transforms[use.transform], origin);
-    }
-    return hasher.value();
+    return hash_of_inputs(scene, origin, true);
 }
 
-MeshTrees prepare_mesh_trees(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points) {
-    return TreeGrower(scene, move_points).grow(origin);
+MeshTrees prepare_mesh_trees(const Scene& scene, const glm::dvec3& origin, const PointMover& move_points,
+                             MeshTrees earlier) {
+    return TreeGrower(scene, move_points, std::move(earlier)).grow(origin);
 }
 
 }  // namespace ibl

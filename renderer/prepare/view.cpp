@@ -15,7 +15,7 @@ kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm:
     const glm::dmat3 axes = camera_to_world(camera);
     kernel::Camera prepared{
         .position = {camera.position - origin, 1},
-        .right = {axes[0], 0},
+        .right = {axes[0], camera.pixel_aspect - 1},
         .up = {axes[1], 0},
         .forward = {-axes[2], 0},
         .projection = kernel::PROJECTION_PERSPECTIVE,
@@ -25,6 +25,7 @@ kernel::Camera prepare_camera(const Camera& camera, const Film& film, const glm:
         .aperture = camera.type == Projection::panorama ? 0 : static_cast<float>(camera.aperture),
         .focus_distance =
             static_cast<float>(camera.focus_distance.value_or(glm::distance(camera.position, camera.target))),
+        .shift = {static_cast<float>(camera.shift.x), static_cast<float>(camera.shift.y)},
     };
     if (camera.type == Projection::panorama) prepared.projection = kernel::PROJECTION_PANORAMA;
     if (camera.type == Projection::orthographic) {

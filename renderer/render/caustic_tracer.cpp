@@ -37,7 +37,7 @@ CausticTracer::CausticTracer(const Stage& stage, const PixelRegion& region)
 }
 
 unsigned CausticTracer::sets_at_hand(const FilmBand& film) const {
-    const std::size_t rows = std::size_t{film.band().pixels} * (1 + film.light_groups());
+    const std::size_t rows = std::size_t{film.band().pixels} * (1 + film.light_rows());
     // More of them allow longer passes, which matter most to a GPU.
     const DeviceInfo& device = scene().device().info();
     const std::size_t room = device.type == DeviceType::cpu

@@ -10,7 +10,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
-#include "image/light_layers.hpp"
+#include "image/lobe_layers.hpp"
 
 namespace ibl {
 namespace {
@@ -70,18 +70,19 @@ void for_each_piece(const FilmBand& film, const Visitor& visit) {
 
 std::optional<Checkpoint::Label> Checkpoint::label_of(const std::filesystem::path& file) {
     Header header;
-    std::uint32_t light_groups = 0;
+    std::uint32_t light_rows = 0;
     std::ifstream stream;
     if (std::error_code unknown; std::filesystem::is_regular_file(file, unknown)) stream.open(file, std::ios::binary);
     stream.read(reinterpret_cast<char*>(&header), sizeof header);
-    if (header.version > 1) stream.read(reinterpret_cast<char*>(&light_groups), sizeof light_groups);
-    if (header.magic != magic || header.checksum != header.own_checksum() || light_groups > kernel::MOST_LIGHT_GROUPS)
+    if (header.version > 1) stream.read(reinterpret_cast<char*>(&light_rows), sizeof light_rows);
+    if (header.magic != magic || header.checksum != header.own_checksum() ||
+        light_rows > unsigned{kernel::MOST_LIGHT_GROUPS} + kernel::LOBE_ROWS)
         return std::nullopt;
     const kernel::Band& band = header.progress.band;
     return Label{header.identity,
                  {band.first_sample, header.end_sample},
                  header.finished_bytes / sizeof(float) / std::max(band.first_pixel, 1U),
-                 light_groups};
+                 light_rows};
 }
 
 std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& image, bool may_end_early) const {
@@ -117,11 +118,11 @@ std::optional<Checkpoint::Restored> Checkpoint::restore(Device& device, Image& i
     require(finished.empty() || (same_end && header.finished_bytes == total_size(finished)),
             "its finished tiles have other samples or layers");
 
-    std::uint32_t light_groups = 0;
-    if (header.version > 1) read(std::as_writable_bytes(std::span(&light_groups, 1)));
-    require(light_groups == light_layers_of(image).size(), "it is damaged");
+    std::uint32_t light_rows = 0;
+    if (header.version > 1) read(std::as_writable_bytes(std::span(&light_rows, 1)));
+    require(light_rows == summed_layers_of(image).size(), "it is damaged");
 
-    Restored restored{progress, FilmBand(device, progress.band, light_groups),
+    Restored restored{progress, FilmBand(device, progress.band, light_rows),
                       finished.empty() ? samples_.end : header.end_sample};
     Hasher hasher;
     const auto read_summed = [&](std::span<std::byte> bytes) {
@@ -155,14 +156,14 @@ void Checkpoint::save(Device& device, const Progress& progress, unsigned end_sam
 void Checkpoint::write(Device& device, const Progress& progress, unsigned end_sample, const FilmBand& film,
                        Image& image) const {
     const auto finished = finished_parts(image, progress.band.first_pixel);
-    const std::uint32_t light_groups = film.light_groups();
-    Header header{magic,   light_groups > 0 ? format_version : 1, end_sample, identity_.written, total_size(finished),
+    const std::uint32_t light_rows = film.light_rows();
+    Header header{magic,   light_rows > 0 ? format_version : 1, end_sample, identity_.written, total_size(finished),
                   progress};
     header.checksum = header.own_checksum();
 
     AtomicFile file(file_);
     file.write(std::as_bytes(std::span(&header, 1)));
-    if (light_groups > 0) file.write(std::as_bytes(std::span(&light_groups, 1)));
+    if (light_rows > 0) file.write(std::as_bytes(std::span(&light_rows, 1)));
     Hasher hasher;
     const auto write_summed = [&](std::span<const std::byte> bytes) {
         hasher.add_bytes(bytes);

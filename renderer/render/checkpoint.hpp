@@ -31,7 +31,7 @@ public:
         std::uint64_t identity = 0;
         SampleRange samples;  ///< that it was to have in the end
         std::size_t floats_in_finished_pixel = 0;
-        unsigned light_groups = 0;
+        unsigned light_rows = 0;
     };
 
     /// Nothing unless the file starts as a sound checkpoint does.

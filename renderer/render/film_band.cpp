@@ -5,19 +5,19 @@
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
-#include "image/light_layers.hpp"
+#include "image/lobe_layers.hpp"
 #include "render/programs.hpp"
 #include "render/variance.hpp"
 
 namespace ibl {
 
-FilmBand::FilmBand(Device& device, const kernel::Band& band, unsigned light_groups)
+FilmBand::FilmBand(Device& device, const kernel::Band& band, unsigned light_rows)
     : device_(device),
       band_(band),
-      light_groups_(light_groups),
-      light_sums_(light_groups == 0
+      light_rows_(light_rows),
+      light_sums_(light_rows == 0
                       ? device.allocate(0)
-                      : device.allocate_zeros(sizeof(glm::vec4) * sample_groups * light_groups * band.pixels)),
+                      : device.allocate_zeros(sizeof(glm::vec4) * sample_groups * light_rows * band.pixels)),
       tallies_(device.allocate(bytes_per_pixel * band.pixels)),
       sample_counts_(device.allocate_zeros(sizeof(unsigned) * band.pixels)),
       unfinished_(device.allocate(0)),
@@ -44,12 +44,12 @@ kernel::Launch FilmBand::launch_over_unfinished() const {
             .end_pixel = listed > 0 ? listed : band_.first_pixel + band_.pixels,
             .listed = listed > 0 ? 1U : 0U,
             .set_mask = std::max(caustics_.sets, 1U) - 1,
-            .light_groups = light_groups_};
+            .light_rows = light_rows_};
 }
 
 CausticPlanes& FilmBand::caustics(unsigned sets) {
     if (sets > caustics_.sets)
-        caustics_ = {device_.allocate_zeros(sizeof(glm::vec4) * sets * band_.pixels * (1 + light_groups_)), sets};
+        caustics_ = {device_.allocate_zeros(sizeof(glm::vec4) * sets * band_.pixels * (1 + light_rows_)), sets};
     return caustics_;
 }
 
@@ -72,11 +72,11 @@ void FilmBand::develop(Image& image) const {
     device_.download(rgb_memory, rgb);
     device_.download(alpha_memory, alpha);
     if (VarianceView(image).layers().color) develop_variance(image);
-    develop_light_groups(image);
+    develop_light_rows(image);
 }
 
-void FilmBand::develop_light_groups(Image& image) const {
-    const std::vector<Layer*> layers = light_layers_of(image);
+void FilmBand::develop_light_rows(Image& image) const {
+    const std::vector<Layer*> layers = summed_layers_of(image);
     if (layers.empty()) return;
     constexpr std::size_t strip_pixels = 1 << 16;
     const std::vector<unsigned> samples = read_sample_counts();
@@ -84,16 +84,16 @@ void FilmBand::develop_light_groups(Image& image) const {
     for (std::size_t first = 0; first < band_.pixels; first += strip_pixels) {
         const std::size_t count = std::min(strip_pixels, band_.pixels - first);
         for (std::size_t plane = 0; plane < sums.size(); ++plane) {
-            sums[plane].resize(count * light_groups_);
+            sums[plane].resize(count * light_rows_);
             device_.download(light_sums_, sums[plane],
-                             (plane * band_.pixels + first) * light_groups_ * sizeof(glm::vec4));
+                             (plane * band_.pixels + first) * light_rows_ * sizeof(glm::vec4));
         }
-        for (std::size_t i = 0; i < count * light_groups_; ++i) {
+        for (std::size_t i = 0; i < count * light_rows_; ++i) {
             glm::vec4 sum(0);
             for (const BulkVector<glm::vec4>& plane : sums) sum += plane[i];
-            const std::size_t pixel = first + i / light_groups_;
+            const std::size_t pixel = first + i / light_rows_;
             for (int c = 0; c < 3; ++c)
-                layers[i % light_groups_]->values[3 * (band_.first_pixel + pixel) + c] =
+                layers[i % light_rows_]->values[3 * (band_.first_pixel + pixel) + c] =
                     sum[c] / static_cast<float>(std::max(samples[pixel], 1U));
         }
     }

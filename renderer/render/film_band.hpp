@@ -28,14 +28,14 @@ public:
     /// Fewer, where the device works in the host's memory and little of that is left.
     static unsigned most_pixels_now(const DeviceInfo& device);
 
-    FilmBand(Device& device, const kernel::Band& band, unsigned light_groups = 0);
+    FilmBand(Device& device, const kernel::Band& band, unsigned light_rows = 0);
 
     /// Rendering does not need it, but a file should not receive whatever the memory held before.
     void clear();
 
     const kernel::Band& band() const { return band_; }
     const Memory& tallies() const { return tallies_; }
-    unsigned light_groups() const { return light_groups_; }
+    unsigned light_rows() const { return light_rows_; }
     const Memory& light_sums() const { return light_sums_; }
     const Memory& sample_counts() const { return sample_counts_; }
 
@@ -60,11 +60,11 @@ public:
 
 private:
     void develop_variance(Image& image) const;
-    void develop_light_groups(Image& image) const;
+    void develop_light_rows(Image& image) const;
 
     Device& device_;
     kernel::Band band_;
-    unsigned light_groups_;
+    unsigned light_rows_;
     Memory light_sums_;
     Memory tallies_;
     Memory sample_counts_;

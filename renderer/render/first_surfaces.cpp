@@ -19,7 +19,7 @@ Kernel surface_kernel(const Stage& stage) {
 void build_first_surfaces(const Stage& stage) {
     // Some drivers finish a build only at the first launch.
     const Memory nothing = stage.scene().device().allocate(0);
-    stage.scene().run(surface_kernel(stage), 1, {0U, 0U, 0U, 0, nothing, nothing, nothing, nothing});
+    stage.scene().run(surface_kernel(stage), 1, {0U, 0U, 0U, 0, nothing});
 }
 
 FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, SurfaceUse use, const PixelRegion& region,
@@ -31,28 +31,19 @@ FirstSurfaces trace_first_surfaces(const Stage& stage, unsigned samples, Surface
     const unsigned pixels = stage.scene().settings().camera.width * stage.scene().settings().camera.height;
     const unsigned lanes = stage.scene().lanes();
 
-    FirstSurfaces seen{BulkVector<float>(3 * std::size_t{pixels}), BulkVector<float>(3 * std::size_t{pixels}),
-                       BulkVector<float>(pixels), BulkVector<int>(pixels, -1)};
+    FirstSurfaces seen(pixels, kernel::FirstSurface{.shape = -1});
     const unsigned end = stage.scene().settings().camera.width * (region.y + region.height);
     Pacer pacer(stage.scene());
     for (unsigned first = stage.scene().settings().camera.width * region.y; first < end && !observer.cancelled();) {
         const auto count = static_cast<unsigned>(std::clamp<double>(
             pacer.next_launch() / (rays + 1), 1, std::min(end - first, FilmBand::most_pixels(device.info()))));
-        const auto albedo = std::span(seen.albedo).subspan(3 * std::size_t{first}, 3 * std::size_t{count});
-        const auto normal = std::span(seen.normal).subspan(3 * std::size_t{first}, 3 * std::size_t{count});
-        const auto depth = std::span(seen.depth).subspan(first, count);
-        const auto shapes = std::span(seen.shape).subspan(first, count);
-        const std::array results{device.allocate_for(albedo), device.allocate_for(normal), device.allocate_for(depth),
-                                 device.allocate_for(shapes)};
+        const auto part = std::span(seen).subspan(first, count);
+        const Memory result = device.allocate_for(part);
         const Stopwatch watch;
         stage.scene().run(kernel, (count + lanes - 1) / lanes,
-                          {first, first + count, rays, use == SurfaceUse::denoiser_guides ? 1 : 0, results[0],
-                           results[1], results[2], results[3]});
+                          {first, first + count, rays, use == SurfaceUse::denoiser_guides ? 1 : 0, result});
         pacer.record(static_cast<double>(count) * (rays + 1), watch.seconds());
-        device.download(results[0], albedo);
-        device.download(results[1], normal);
-        device.download(results[2], depth);
-        device.download(results[3], shapes);
+        device.download(result, part);
         first += count;
     }
     return seen;

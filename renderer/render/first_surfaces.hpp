@@ -1,18 +1,28 @@
 #pragma once
 
+#include <algorithm>
+#include <cstring>
+#include <type_traits>
+
 #include "ibl/observer.hpp"
 #include "ibl/picture.hpp"
 #include "render/stage.hpp"
+#include "shared/film.h"
 
 namespace ibl {
 
 /// What each pixel sees first. It is traced apart from the picture, so asking for it changes no sample.
-struct FirstSurfaces {
-    BulkVector<float> albedo;  ///< three values a pixel
-    BulkVector<float> normal;  ///< likewise
-    BulkVector<float> depth;
-    BulkVector<int> shape;  ///< in the order of `Geometry::index`; negative on a miss
-};
+using FirstSurfaces = BulkVector<kernel::FirstSurface>;
+
+/// One member of them all, as a layer holds it.
+template <class Member>
+BulkVector<float> values_of(const FirstSurfaces& surfaces, Member kernel::FirstSurface::*member) {
+    constexpr std::size_t count = std::max<std::size_t>(std::extent_v<Member>, 1);
+    BulkVector<float> values(count * surfaces.size());
+    for (std::size_t i = 0; i < surfaces.size(); ++i)
+        std::memcpy(&values[count * i], &(surfaces[i].*member), sizeof(Member));
+    return values;
+}
 
 enum class SurfaceUse { layers, denoiser_guides };
 

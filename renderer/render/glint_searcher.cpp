@@ -29,9 +29,9 @@ std::optional<GlintCells> GlintSearcher::survey(SurveyDepth depth, const Observe
     return survey_glints(scene_.settings().camera, region_, depth, probe);
 }
 
-bool GlintSearcher::trace(const kernel::GlintSearch& search, bool is_survey, unsigned light_groups, const Memory& cells,
+bool GlintSearcher::trace(const kernel::GlintSearch& search, bool is_survey, unsigned light_rows, const Memory& cells,
                           const Observer& observer) {
-    const std::size_t bytes = sizeof(glm::vec4) * search.end_path * (1 + light_groups);
+    const std::size_t bytes = sizeof(glm::vec4) * search.end_path * (1 + light_rows);
     if (found_.bytes() < bytes) found_ = scene_.device().allocate(bytes);
     const unsigned lanes = scene_.lanes();
     return pacer_.run((search.end_path + lanes - 1) / lanes, lanes, observer, [&](unsigned first, unsigned end) {
@@ -40,7 +40,7 @@ bool GlintSearcher::trace(const kernel::GlintSearch& search, bool is_survey, uns
                          .first_item = first,
                          .end_item = end,
                          .is_survey = is_survey ? 1U : 0U,
-                         .pixels = {.light_groups = light_groups},
+                         .pixels = {.light_rows = light_rows},
                          .search = search},
                         {cells, found_});
     });
@@ -72,12 +72,12 @@ bool GlintSearcher::add_at_depth(const FilmBand& film, SurveyDepth depth, unsign
     const Memory cells = device.upload(in_band);
     const auto count = static_cast<unsigned>(in_band.size());
     const unsigned at_once =
-        std::max(static_cast<unsigned>(most_glint_paths >> path_bits) / count / (1 + film.light_groups()), 1U);
+        std::max(static_cast<unsigned>(most_glint_paths >> path_bits) / count / (1 + film.light_rows()), 1U);
     for (unsigned set = first_set; set < end_set; set += at_once) {
         const unsigned places = std::min(at_once, end_set - set) * count;
         const kernel::GlintSearch search{
             .first_set = set, .cells = count, .path_bits = path_bits, .end_path = places << path_bits};
-        if (!trace(search, false, film.light_groups(), cells, observer)) return false;
+        if (!trace(search, false, film.light_rows(), cells, observer)) return false;
         device.launch(add_, places, plain_group_size(add_),
                       {search, cells, found_, film.launch_over_unfinished(), film.caustics().light});
     }

@@ -22,7 +22,7 @@ private:
     bool add_at_depth(const FilmBand& film, SurveyDepth depth, unsigned first_set, unsigned end_set,
                       const Observer& observer);
     std::optional<GlintCells> survey(SurveyDepth depth, const Observer& observer);
-    bool trace(const kernel::GlintSearch& search, bool is_survey, unsigned light_groups, const Memory& cells,
+    bool trace(const kernel::GlintSearch& search, bool is_survey, unsigned light_rows, const Memory& cells,
                const Observer& observer);
 
     const DeviceScene& scene_;

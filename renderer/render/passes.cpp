@@ -87,7 +87,7 @@ private:
 
     void open_band(unsigned first_pixel) {
         at_ = {.band = {first_pixel, std::min(plan_.band_pixels, end_pixel_ - first_pixel), plan_.samples.first}};
-        film_.emplace(tracer_.device(), at_.band, tracer_.light_groups());
+        film_.emplace(tracer_.device(), at_.band, tracer_.light_rows());
         if (plan_.checkpoint) film_->clear();
         list_region();
     }

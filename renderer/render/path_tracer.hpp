@@ -19,7 +19,7 @@ public:
 
     const DeviceScene& scene() const { return caustics_ ? caustics_->scene() : stage_.scene(); }
     const PathKernel& kernel() const { return kernel_; }
-    unsigned light_groups() const { return stage_.light_groups(); }
+    unsigned light_rows() const { return stage_.light_rows(); }
     Device& device() const { return scene().device(); }
 
     /// For a draft, which must not wait for a guide.

@@ -116,6 +116,15 @@ bool gains_by_panes(const DeviceScene& scene, const Observer& observer) {
     return missed > 0.02 * static_cast<double>(crossed.size());
 }
 
+Silhouette sketch_silhouette(const DeviceScene& scene, const Observer& observer) {
+    kernel::Settings unlit = scene.settings();
+    unlit.environment.visible = 0;
+    unlit.max_bounces = 0;
+    const kernel::Camera coarse = with_pixels(unlit.camera, fewest_sketch_pixels);
+    return {{coarse.width, coarse.height},
+            sketch_image(scene, PathKernel(scene), unlit, fewest_sketch_pixels, observer).alpha};
+}
+
 bool shows_cutaway(const DeviceScene& scene, const PathKernel& paths, const Observer& observer) {
     const kernel::Settings& with = scene.settings();
     kernel::Settings without = with;

@@ -25,6 +25,14 @@ double light_cut_by_bounces(const DeviceScene& scene, const PathKernel& paths, u
 /// Whether shadow rays find enough behind the scene's glass to repay crossing it. A small picture is not worth asking.
 bool gains_by_panes(const DeviceScene& scene, const Observer& observer);
 
+/// For a coarse picture of the same view: which of its pixels show an object, with the map hidden.
+struct Silhouette {
+    glm::ivec2 size{0};
+    BulkVector<float> alpha;
+};
+
+Silhouette sketch_silhouette(const DeviceScene& scene, const Observer& observer);
+
 /// Whether lighting what is seen through one-sided faces as a cutaway changes the picture.
 bool shows_cutaway(const DeviceScene& scene, const PathKernel& paths, const Observer& observer);
 

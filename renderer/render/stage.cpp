@@ -46,7 +46,7 @@ void Stage::update(std::string_view name, Part<Made>& part, std::uint64_t inputs
 }
 
 void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator,
-                std::span<const std::string> light_groups) {
+                std::span<const std::string> light_groups, bool sorts_lobes) {
     remade_.clear();
     scene_.reset();  // its buffers would keep the old parts alive
     casters_.clear();
@@ -56,7 +56,8 @@ void Stage::set(const Scene& scene, DeviceMap& map, const KernelForm& form, Esti
     const Viewpoint viewpoint = viewpoint_of(scene);
     set_geometry(scene, viewpoint);
     features_ = Features().add(scene.materials).add(geometry());
-    features_.add(Feature::PANES, may_have_panes(scene));
+    features_.add(Feature::PANES, may_have_panes(scene)).add(Feature::LOBE_LAYERS, sorts_lobes);
+    features_.add(Feature::NO_OCCLUSION, !scene.render.occlusion);
     set_textures(scene, map);
     set_materials(scene);
     set_solid_faces(scene);
@@ -78,9 +79,11 @@ void Stage::stop_at_panes() {
 }
 
 void Stage::set_geometry(const Scene& scene, const Viewpoint& viewpoint) {
-    update("trees", trees_, inputs_of_mesh_trees(scene, viewpoint.origin), [&](MeshTrees& trees) {
+    const std::uint64_t inputs = inputs_of_mesh_trees(scene, viewpoint.origin);
+    MeshTrees earlier = trees_.inputs == inputs ? MeshTrees() : std::move(trees_.made);
+    update("trees", trees_, inputs, [&](MeshTrees& trees) {
         buffers_.mesh_nodes = buffers_.packets = buffers_.sources = buffers_.attributes = {};
-        trees = prepare_mesh_trees(scene, viewpoint.origin, point_mover(device_));
+        trees = prepare_mesh_trees(scene, viewpoint.origin, point_mover(device_), std::move(earlier));
         buffers_.mesh_nodes = device_.borrow(trees.nodes);
         buffers_.packets = device_.borrow(trees.packets);
         buffers_.sources = device_.borrow(trees.sources);

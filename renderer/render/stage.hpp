@@ -14,6 +14,7 @@
 #include "render/device_map.hpp"
 #include "render/device_scene.hpp"
 #include "render/device_texels.hpp"
+#include "shared/film.h"
 
 namespace ibl {
 
@@ -24,7 +25,7 @@ public:
 
     /// `map` must outlive the launches that follow. The scene need not.
     void set(const Scene& scene, DeviceMap& map, const KernelForm& form, Estimator estimator = Estimator::paths,
-             std::span<const std::string> light_groups = {});
+             std::span<const std::string> light_groups = {}, bool sorts_lobes = false);
 
     /// Which kernels trace the scene that was set last. At first they are the special ones.
     void use(Build build, Build if_guided) {
@@ -41,10 +42,14 @@ public:
     Build guided_build() const { return guided_build_; }
     Integrator integrator() const { return integrator_; }
     const Geometry& geometry() const { return geometry_.made; }
+    const MeshTrees& trees() const { return trees_.made; }
     const TexelLayout& texels() const { return texels_.made; }
     std::span<const Caster> casters() const { return casters_; }  ///< none unless it `traces_photons`
     std::size_t shape_count() const { return shape_materials_.made.size(); }
     unsigned light_groups() const { return light_groups_; }
+    unsigned light_rows() const {
+        return light_groups_ + (features_.has(Feature::LOBE_LAYERS) ? kernel::LOBE_ROWS : 0);
+    }
     bool traces_photons() const { return !casters_.empty(); }
     bool has_light_in_glass() const { return punctual_.is_any_in_glass; }
     bool has_open_faces() const { return solid_faces_.made.has_others; }

@@ -20,7 +20,10 @@ std::string encode_preview(const DisplayImage& picture);
 std::string encode_difference_preview(const DisplayImage& picture);
 
 nlohmann::ordered_json to_json(const Comparison& comparison);
+nlohmann::ordered_json to_json(const CameraFacts& camera);
 nlohmann::ordered_json to_json(const BatchReport& report);
+/// NeRF's. `fps` gives the frames of an animation their times.
+void write_transforms(const std::filesystem::path& path, const BatchReport& report, std::optional<double> fps);
 void write_junit(const std::filesystem::path& path, const BatchReport& report);
 void write_html(const std::filesystem::path& path, const BatchReport& report);
 

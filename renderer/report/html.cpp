@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "core/version.hpp"
 #include "report/batch_report.hpp"
 #include "report/markup.hpp"
@@ -61,6 +62,7 @@ void write_figures(AtomicFile& page, const JobResult& job) {
         if (found->smallest_change) figure("Would see", fmt::format("{:.3g} %", 100 * *found->smallest_change));
         if (!found->likely_cause.empty()) figure("Likely cause", found->likely_cause);
     }
+    if (!job.blank.empty()) figure("Blank", job.blank);
     figure("Time", fmt::format("{:.2f} s", job.seconds));
     page.write("</dl>\n");
 }
@@ -96,6 +98,7 @@ void write_tile(AtomicFile& page, const JobResult& job, std::string_view caption
     } else {
         put(page, R"(<span class="status">{}</span>)", to_string(job.status));
     }
+    if (!job.blank.empty()) put(page, R"(<span class="status differs">{}</span>)", job.blank);
     if (!caption.empty()) put(page, "<figcaption>{}</figcaption>", escape_markup(caption));
     page.write("</figure>\n");
 }
@@ -164,6 +167,8 @@ void write_header(AtomicFile& page, const BatchReport& report) {
             put(page, R"(<span class="status {0}">{0}: {1}</span>)", to_string(status), count);
         }
     }
+    if (const auto blank = std::ranges::count_if(report.jobs, [](const JobResult& job) { return !job.blank.empty(); }))
+        put(page, R"(<span class="status differs">empty or dark: {}</span>)", blank);
     page.write("</p></header><main>\n");
 }
 
@@ -190,6 +195,8 @@ void write_html(const std::filesystem::path& path, const BatchReport& report) {
     AtomicFile page(path);
     write_header(page, report);
     write_cards(page, "Failed", failed);
+    if (!report.orphans.empty()) write_heading(page, "Goldens without a scene");
+    for (const std::filesystem::path& golden : report.orphans) put(page, "<p>{}</p>\n", escape_markup(to_utf8(golden)));
     if (report.has_goldens) {
         write_cards(page, "Passed", passed);
     } else {

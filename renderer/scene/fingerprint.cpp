@@ -85,14 +85,19 @@ void add_light(Hasher& hasher, const PunctualLight& light) {
 /// it does, hash it with its key, and only when it is not its default: other scenes must keep their hash.
 void add_later_settings(Hasher& hasher, const Scene& scene) {
     [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
-                                  meshes, models, model_files, names, pose, lights, lookups, parted_meshes] = scene;
-    [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = camera;
+                                  meshes, models, model_files, names, pose, lights, lookups, parted_meshes, timeline] =
+        scene;
+    [[maybe_unused]] const auto& [type, position, target, up, fov, view_height, aperture, focus_distance, shift,
+                                  pixel_aspect] = camera;
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space, white_balance,
                                   background_angle] = film;
-    [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = render;
+    [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics, occlusion] =
+        render;
+    if (!occlusion) hasher.add("no occlusion");
     // What `shape`, `array`, `preset` and `panels` change is in the map's own hash.
     [[maybe_unused]] const auto& [file, color, intensity, rotation, layout, visible, shape, ground, array, preset,
                                   panels, is_implied] = environment;
+    if (shift != glm::dvec2(0) || pixel_aspect != 1) hasher.add("intrinsics").add_each(shift, pixel_aspect);
     if (ground) hasher.add("ground").add_each(ground->height, ground->radius);
     if (glass_shows_background(scene))
         hasher.add("background").add_each(*background, exposure.value_or(0), exposure.has_value());

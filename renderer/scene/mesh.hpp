@@ -28,6 +28,7 @@ struct Mesh {
     mutable std::shared_ptr<const OuterPoints> outer_points;  ///< kept by `OuterPoints::of`
     /// Whether each triangle was cut from the same polygon as the one before. Those beyond its end were not.
     std::vector<bool> continues_polygon{};
+    bool is_posed = false;  ///< the next frame will have another in its place
 };
 
 }  // namespace ibl

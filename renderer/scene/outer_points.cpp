@@ -41,19 +41,28 @@ OuterPoints::OuterPoints(const Mesh& mesh) : positions_(mesh.positions) {
     for (int i = 0; i < 8; ++i) corners_[i] = glm::mix(whole.low, whole.high, glm::bvec3(i & 1, i & 2, i & 4));
 }
 
-double OuterPoints::reach(const glm::dvec3& direction) const {
+glm::vec3 OuterPoints::outermost(const glm::dvec3& direction) const {
     const auto along = [&](const glm::vec3& point) { return glm::dot(glm::dvec3(point), direction); };
     const glm::bvec3 rises = glm::greaterThan(direction, glm::dvec3(0));
     const std::span<const glm::vec3> points = all();
     double most = -std::numeric_limits<double>::infinity();
-    for (std::size_t first = 0; first < points.size(); first += points_in_run)
-        most = std::max(most, along(points[first]));
+    std::size_t best = 0;
+    const auto consider = [&](std::size_t i) {
+        if (along(points[i]) <= most) return;
+        most = along(points[i]);
+        best = i;
+    };
+    for (std::size_t first = 0; first < points.size(); first += points_in_run) consider(first);
     for (std::size_t run = 0; run < runs_.size(); ++run) {
         if (along(glm::mix(runs_[run].low, runs_[run].high, rises)) <= most) continue;
         const std::size_t end = std::min((run + 1) * points_in_run, points.size());
-        for (std::size_t i = run * points_in_run; i < end; ++i) most = std::max(most, along(points[i]));
+        for (std::size_t i = run * points_in_run; i < end; ++i) consider(i);
     }
-    return most;
+    return points[best];
+}
+
+double OuterPoints::reach(const glm::dvec3& direction) const {
+    return glm::dot(glm::dvec3(outermost(direction)), direction);
 }
 
 }  // namespace ibl

@@ -19,7 +19,8 @@ public:
     std::span<const glm::vec3> all() const { return used_.empty() ? positions_ : used_; }
     /// Of the box around them all.
     const std::array<glm::vec3, 8>& corners() const { return corners_; }
-    /// The largest product of one of them with `direction`.
+    /// The one that has the largest product with `direction`, and that product.
+    glm::vec3 outermost(const glm::dvec3& direction) const;
     double reach(const glm::dvec3& direction) const;
 
 private:

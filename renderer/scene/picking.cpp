@@ -13,24 +13,6 @@
 namespace ibl {
 namespace {
 
-struct Line {
-    glm::dvec3 origin;
-    glm::dvec3 direction;
-};
-
-Line line_of_sight(const Camera& camera, const Film& film, const glm::dvec2& point) {
-    const glm::dmat3 axes = camera_to_world(camera);
-    const glm::dvec2 offset(point.x - film.width / 2.0, film.height / 2.0 - point.y);
-    if (camera.type == Projection::orthographic)
-        return {camera.position + axes * glm::dvec3(offset * (camera.view_height / film.height), 0), -axes[2]};
-    if (camera.type == Projection::panorama) {
-        const glm::dvec2 degrees = offset * glm::dvec2(-360.0 / film.width, -180.0 / film.height);
-        return {camera.position, axes * -axes_of_orbit(degrees)[2]};
-    }
-    const double pixel = 2 * std::tan(glm::radians(camera.fov) / 2) / film.height;
-    return {camera.position, glm::normalize(axes * glm::dvec3(offset * pixel, -1))};
-}
-
 /// Finds the first surface along one line, by trying them all. That needs no device and no tree.
 class SurfaceSearch {
 public:

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -33,6 +34,8 @@ struct Camera {
     double view_height = 2;
     double aperture = 0;                   ///< the radius of the lens
     std::optional<double> focus_distance;  ///< nothing: to the target
+    glm::dvec2 shift{0};  ///< of the principal point, right and down from the middle, in widths and heights of the film
+    double pixel_aspect = 1;  ///< a pixel's width over its height
 };
 
 enum class PixelFilter { blackman_harris, box };
@@ -72,6 +75,7 @@ struct RenderSettings {
     std::optional<double> clamp;  ///< the most that one sample may hold
     bool multiscatter = true;
     std::optional<Estimator> caustics;  ///< nothing: automatic, unless a golden or a checkpoint was made otherwise
+    bool occlusion = true;  ///< or else objects neither shade nor mirror each other, as in a real-time engine
 
     int most_bounces() const { return max_bounces.value_or(limits::bounces); }
 };
@@ -131,11 +135,23 @@ struct MeshInstance : Object {
     /// another.
     std::uint32_t own_material = 0;
     std::uint32_t model_material = 0;  ///< likewise, but even if the scene gives it another
+    std::uint32_t motion = 0;          ///< as in Model::Part
 };
 
 struct ObjectName {
     std::uint32_t id = 0;
     std::string name;
+};
+
+struct Scene;
+
+constexpr double usual_frame_rate = 24;
+
+/// How a scene goes on.
+struct Timeline {
+    double seconds = 0;                          ///< until its last clip ends
+    std::function<Scene(double seconds)> after;  ///< empty if no clip plays
+    std::function<Scene()> next_frame;           ///< where the flow leads; empty if nothing moves
 };
 
 struct Scene {
@@ -159,6 +175,7 @@ struct Scene {
     std::vector<FileLookup> lookups;    ///< the searches for files, which a file that arrives later may outdate
     /// The last of `meshes` may be copies that were moved off a surface. This gives the mesh that each was made from.
     std::map<std::uint32_t, std::uint32_t> parted_meshes;
+    Timeline timeline;
 
     glm::dmat4 posed(const glm::dmat4& transform) const { return pose ? *pose * transform : transform; }
 };

@@ -25,8 +25,8 @@ void add_arrays(Hasher& hasher, const Ranges&... arrays) {
 }
 
 std::uint64_t hash_of(const Mesh& mesh) {
-    [[maybe_unused]] const auto& [positions, triangles, normals, tangents, colors, uv_sets, outer_points, polygons] =
-        mesh;
+    [[maybe_unused]] const auto& [positions, triangles, normals, tangents, colors, uv_sets, outer_points, polygons,
+                                  is_posed] = mesh;
     Hasher hasher;
     add_arrays(hasher, positions, triangles, normals, tangents, colors, uv_sets[0], uv_sets[1]);
     return hasher.value();
@@ -68,9 +68,11 @@ std::uint64_t hash_of(const Material& material) {
 }
 
 void add_settings(Hasher& hasher, const Scene& scene) {
-    const auto& [type, position, target, up, fov, view_height, aperture, focus_distance] = scene.camera;
+    const auto& [type, position, target, up, fov, view_height, aperture, focus_distance, shift, pixel_aspect] =
+        scene.camera;
     hasher.add_each(type, position, target, up, fov, view_height, aperture);
     add_optional(hasher, focus_distance);
+    if (shift != glm::dvec2(0) || pixel_aspect != 1) hasher.add("intrinsics").add_each(shift, pixel_aspect);
 
     [[maybe_unused]] const auto& [width, height, filter, exposure, tonemap, background, color_space, white_balance,
                                   background_angle] = scene.film;
@@ -81,7 +83,9 @@ void add_settings(Hasher& hasher, const Scene& scene) {
         if (background_angle < 180) hasher.add("background_angle").add_value(background_angle);
     }
 
-    [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics] = scene.render;
+    [[maybe_unused]] const auto& [integrator, samples, max_bounces, seed, clamp, multiscatter, caustics, occlusion] =
+        scene.render;
+    if (!occlusion) hasher.add("no occlusion");
     hasher.add_each(integrator, scene.render.most_bounces(), multiscatter);
     add_optional(hasher, clamp);
 
@@ -106,7 +110,7 @@ void add_objects(Hasher& hasher, const Scene& scene) {
         return hasher.add_value(std::array<std::uint64_t, 3>{id, materials[material], transforms[transform]});
     };
     // A struct with a base cannot be taken apart.
-    static_assert(sizeof(Sphere) == 48 && sizeof(Plane) == 64 && sizeof(MeshInstance) == 24);
+    static_assert(sizeof(Sphere) == 48 && sizeof(Plane) == 64 && sizeof(MeshInstance) == 28);
     hasher.add("spheres");
     for (const Sphere& sphere : scene.spheres) add_object(sphere).add_value(glm::dvec4(sphere.center, sphere.radius));
     hasher.add("planes");
@@ -129,7 +133,8 @@ void add_lights(Hasher& hasher, const std::vector<PunctualLight>& lights) {
 std::string complete_hash(const Scene& scene) {
     // All that a render takes from `models` has been placed in the other members.
     [[maybe_unused]] const auto& [camera, film, render, environment, materials, transforms, spheres, planes, instances,
-                                  meshes, models, model_files, names, pose, lights, lookups, parted_meshes] = scene;
+                                  meshes, models, model_files, names, pose, lights, lookups, parted_meshes, timeline] =
+        scene;
     Hasher hasher;
     add_settings(hasher, scene);
     add_objects(hasher, scene);

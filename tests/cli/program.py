@@ -78,6 +78,12 @@ class ProgramTest(unittest.TestCase):
         """The values as stored, indexed [y, x, channel]."""
         return np.asarray(self.open_image(name).read_image("float"), dtype=np.float32)
 
+    def read_layer(self, name: str, layer: str) -> NDArray[np.float32]:
+        """Its channels in the order RGB or XYZ; with only one, indexed [y, x]."""
+        names = self.open_image(name).spec().channelnames
+        own = [names.index(full) for end in ("", *(f".{c}" for c in "RGBXYZ")) if (full := layer + end) in names]
+        return self.read_image(name)[..., own if len(own) != 1 else own[0]]
+
     def files(self) -> set[str]:
         return {path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*") if path.is_file()}
 

@@ -56,6 +56,7 @@ class StoredTest(SunlitTest):
     def test_batch_renders_as_the_golden_was_made(self):
         self.run_program("batch", "scene.json", "-o", "old", "--golden", "golden")
         self.assertEqual(self.estimator_of("old/scene.exr"), "paths")
+        (self.folder / "golden/scene.exr").unlink()  # one that passes is left alone
         self.batch_estimator("updated", *AUTO, "--update-golden")
         self.assertEqual(self.estimator_of("golden/scene.exr"), "auto")
         self.assertEqual(self.batch_estimator("new"), "auto")
@@ -70,3 +71,25 @@ class StoredTest(SunlitTest):
         scene = self.folder / "scene.json"
         scene.write_text(scene.read_text().replace('"samples"', '"caustics": "auto", "samples"'))
         self.assertEqual(self.batch_estimator("written"), "auto")
+
+
+class StoredStudioTest(SunlitTest):
+    """By release 1.2, with a panel, scattering and its new layers. The part and the checkpoint hold samples 0 to 31."""
+
+    LAYERS = "--layers", "variance,roughness,position,mask,diffuse,lights"
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(Path(__file__).parents[1] / "stored" / "1.2", self.folder, dirs_exist_ok=True)
+
+    def test_its_part_and_its_checkpoint_go_on_to_one_picture(self):
+        self.render("--sample-range", "32:64", *self.LAYERS, output="new.exr")
+        self.run_program("merge", "part.exr", "new.exr", "-o", "whole.exr")
+        mean = (self.read_image("part.exr") + self.read_image("new.exr"))[..., :4] / 2
+        self.assert_close(self.read_image("whole.exr")[..., :4], mean, 1e-4)
+        self.assert_close(self.render("--checkpoint", "render.checkpoint", *self.LAYERS)[..., :4], mean, 1e-4)
+
+    def test_its_golden_still_judges(self):
+        judge = "batch", "scene.json", "-o", "out", "--golden", "golden", "--seed", "1", *self.LAYERS
+        self.run_program(*judge)
+        self.run_program(*judge, "--set", "environment.panels.0.intensity=100", status=1)

@@ -42,6 +42,7 @@ void oidnExecuteFilter() { failed = 1; }
 int oidnGetDeviceError(void* device, const char** message) { *message = "out of memory"; return failed; }
 void oidnSetDeviceBool() {} void oidnCommitDevice() {} void oidnReleaseDevice() {} void oidnSetSharedFilterImage() {}
 void oidnSetFilterBool() {} void oidnSetFilterInt() {} void oidnCommitFilter() {} void oidnReleaseFilter() {}
+void oidnSetFilterProgressMonitorFunction() {}
 """
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from animated import Gltf
 from model_files import CARD, CLAMP, MIRROR, NEAREST, card, pattern, write_gltf, write_image
 from program import ProgramTest
 
@@ -97,6 +98,8 @@ PBR = {
 MOVED = {"scale": triple(1.1), "rotate": triple(10.0), "translate": triple(0.1)}
 SPOT = {"position": triple(1.0), "direction": triple(-1.0), "range": 9.0, "color": triple(0.5), "intensity": 2.0}
 LENS = {"fov": 30.0, "view_height": 3.0, "aperture": 0.1, "focus_distance": 4.0}
+CLOUDY = {"scatter_color": triple(0.5), "scatter_anisotropy": 0.3}
+CLOUDY |= {"attenuation_color": triple(0.4), "attenuation_distance": 1.5}
 SCENES = [
     {
         "camera": {
@@ -140,10 +143,24 @@ SCENES = [
             {"type": "rectangle", "size": [2.0, 3.0], "visible": False},
         ],
     },
+    TINY
+    | {
+        "camera": {"intrinsics": [[2.0, 0, 1.1], [0, 2.5, 0.9], [0, 0, 1]]},
+        "render": {"integrator": "raycast", "occlusion": True},
+        "objects": [
+            {"type": "sphere", "material": {"type": "glass", **CLOUDY}},
+            {"type": "sphere", "material": {"type": "pbr", "subsurface": 0.5, "subsurface_radius": triple(0.1)}},
+            {"type": "sphere", "material": {"type": "diffuse", "displacement": "a.png", "displacement_height": 0.1}},
+            {"type": "mesh", "file": "m.gltf", "subdivide": 1, "normalize": False},
+            {"type": "mesh", "file": "moving.gltf", "animation": 0, "time": 0.5},
+        ],
+    },
 ]
 # They change neither the converged picture nor its layers, or are spelled out into keys that are changed here.
 NOT_TRIED = {"$schema", "name", "description", "version", "samples", "seed", "caustics", "matrix"}
 NOT_TRIED |= {"tonemap", "white_balance"}
+# Another value there makes no valid scene.
+FIXED = {("lights", 0, "type"), *(("camera", "intrinsics", *at) for at in [(0, 1), (1, 0), (2, 0), (2, 1), (2, 2)])}
 
 
 def looked_up(index):
@@ -213,6 +230,8 @@ class EveryEditTest(ProgramTest):
             write_image(self.folder / name, np.full((4, 8, 3), level + 1.0))
         self.model = self.write_model("m.gltf")
         self.write_model("n.gltf", shift=1.0)
+        moving = Gltf().clip("slide", "translation", [0, 1], [[0, 0, 0], [1, 2, 0]])
+        moving.clip("grow", "scale", [0, 1], [[1, 1, 1], [2, 2, 2]]).write(self.folder / "moving.gltf")
 
     def write_model(self, name, shift=0.0):
         variants = {"mappings": [{"material": 1, "variants": [1]}]}
@@ -264,7 +283,7 @@ class EveryEditTest(ProgramTest):
         scenes = {"path": TINY | {"render": {"samples": 1}}, "raycast": TINY}
         for number, scene in enumerate(json.loads(json.dumps(SCENES))):  # so that no two keys share a list
             edits = [((), scene), *with_each_change(scene)]
-            scenes |= {(number, path): edited for path, edited in edits if path != ("lights", 0, "type")}
+            scenes |= {(number, path): edited for path, edited in edits if path not in FIXED}
         self.check_all_differ(scenes)
 
     def test_every_field_of_a_gltf(self):

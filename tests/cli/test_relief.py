@@ -52,7 +52,9 @@ class ReliefTest(ProgramTest):
         self.assert_close(seen["Z"][26:70, 26:70], 0.75, 1e-4)
 
     def test_no_crack_opens_at_seams_or_between_materials(self):
-        (self.folder / "m.mtl").write_text("newmtl a\ndisp -bm 9 noise.png\nnewmtl b\ndisp -bm 4 white.exr\nnewmtl c\nKd 1\n")
+        (self.folder / "m.mtl").write_text(
+            "newmtl a\ndisp -bm 9 noise.png\nnewmtl b\ndisp -bm 4 white.exr\nnewmtl c\nKd 1\n"
+        )
         write_image(self.folder / "noise.png", np.repeat(pattern(8, 8, 1, 1), 3, axis=2))
         faces = "".join(f"usemtl {'aabaca'[i]}\n{face}" for i, face in enumerate(FACES))
         (self.folder / "m.obj").write_text("mtllib m.mtl\n" + MAPPED_CUBE + faces)
@@ -60,17 +62,23 @@ class ReliefTest(ProgramTest):
         self.assertGreater(self.look_at(box)["Z"].max(), 0.55)
         inside = {"type": "panorama", "position": [0, 0, 0], "target": [0, 0, -1]}
         for thing in box, box | {"subdivide": 2}:
-            self.assertEqual(self.look_at(thing, "--samples", "64", camera=inside, render={"max_bounces": 0})["A"].min(), 1)
+            self.assertEqual(
+                self.look_at(thing, "--samples", "64", camera=inside, render={"max_bounces": 0})["A"].min(), 1
+            )
 
     def test_a_sets_heights_move_the_surface_once_a_height_is_given(self):
         (self.folder / "set").mkdir()
         write_image(self.folder / "set/brick_height.exr", np.ones((2, 2, 3)))
         for keys, radius in ({}, 1), ({"displacement_height": 0.2}, 1.2):
-            self.assert_close(self.look_at({"type": "sphere", "material": {"textures": "set"} | keys})["Z"].max(), radius, 2e-3)
+            self.assert_close(
+                self.look_at({"type": "sphere", "material": {"textures": "set"} | keys})["Z"].max(), radius, 2e-3
+            )
 
     def test_subdivision_reaches_the_limit_points_of_catmull_clark_and_of_loop(self):
         # A face's middle of the cube goes to 68/81 of its height, and a corner of the octahedron to 24/55.
-        self.assert_close(self.look_at({"type": "mesh", "file": "cube.obj", "subdivide": 4})["Z"].max(), 0.5 * 68 / 81, 2e-3)
+        self.assert_close(
+            self.look_at({"type": "mesh", "file": "cube.obj", "subdivide": 4})["Z"].max(), 0.5 * 68 / 81, 2e-3
+        )
         corners = "v 1 0 0\nv -1 0 0\nv 0 1 0\nv 0 -1 0\nv 0 0 1\nv 0 0 -1\n"
         faces = "f 1 3 5\nf 3 2 5\nf 2 4 5\nf 4 1 5\nf 3 1 6\nf 2 3 6\nf 4 2 6\nf 1 4 6\n"
         (self.folder / "eight.obj").write_text(corners + faces)

@@ -27,7 +27,9 @@ def chandrasekhar(albedo, cosine):
     """His H for isotropic scattering."""
 
     def at(places, values):
-        return 1 / (np.sqrt(1 - albedo) + albedo / 2 * (WEIGHTS * COSINES * values / np.add.outer(places, COSINES)).sum(-1))
+        return 1 / (
+            np.sqrt(1 - albedo) + albedo / 2 * (WEIGHTS * COSINES * values / np.add.outer(places, COSINES)).sum(-1)
+        )
 
     values = np.ones(64)
     for _ in range(200):
@@ -73,7 +75,10 @@ class HalfSpaceTest(PlaneTest):
         for anisotropy, tolerance in (0, 0.01), (0.7, 0.04):
             self.radiance(medium(1e-4, ior=1.4, scatter_anisotropy=anisotropy), towards(30, 100), samples=1)
             options = "--size", "128x128", "--samples", "64", "--set"
-            auto, paths = (self.render(*options, f"render.caustics={name}")[..., :3].mean(axis=(0, 1), dtype=float) for name in ("auto", "paths"))
+            auto, paths = (
+                self.render(*options, f"render.caustics={name}")[..., :3].mean(axis=(0, 1), dtype=float)
+                for name in ("auto", "paths")
+            )
             self.assert_within(auto, paths, tolerance)
 
 
@@ -131,7 +136,9 @@ class BodyTest(ProgramTest):
         fog = {"type": "sphere", "radius": 6, "material": medium(1 / extinction, 1)}
         way = np.linspace(-6, 5, 20001)
         distance = np.hypot(way, gap)
-        expected = np.trapz(1000 * extinction / (4 * np.pi) * np.exp(-extinction * (5 - way + distance)) / distance**2, way)
+        expected = np.trapz(
+            1000 * extinction / (4 * np.pi) * np.exp(-extinction * (5 - way + distance)) / distance**2, way
+        )
         light = {"type": "point", "position": [gap, 0, 0], "intensity": 1000}
         camera = {"type": "orthographic", "view_height": 0.01}
         mean = self.mean_of([fog], lights=[light], environment={"color": 0}, camera=camera)
@@ -152,7 +159,13 @@ class BodyTest(ProgramTest):
     def test_light_groups_add_up_and_the_albedo_is_the_bodys(self):
         panels = [{"name": "key", "direction": [20, 30], "size": 5, "intensity": 200}]
         for material in WAX, medium(0.01, ior=1.5):
-            self.mean_of([{"type": "sphere", "material": material}], "--layers", "lights,albedo", samples=16, environment={"color": 1, "panels": panels})
+            self.mean_of(
+                [{"type": "sphere", "material": material}],
+                "--layers",
+                "lights,albedo",
+                samples=16,
+                environment={"color": 1, "panels": panels},
+            )
             names = self.open_image("out.exr").spec().channelnames
             channels = dict(zip(names, self.read_image("out.exr").mean(axis=(0, 1)), strict=True))
             self.assert_close(channels["light.key.G"] + channels["light.map.G"], channels["G"], 1e-4)

@@ -42,14 +42,37 @@ def test_inspect_and_bake(root):
     np.testing.assert_allclose(ibl.Picture.read("baked/specular_m1_px.exr").rgb, even[:2, :2], rtol=1e-5)
 
 
-def test_the_examples_make_one_data_set(python, root):
+def test_the_dask_example_makes_a_data_set_of_each_model(python, root):
+    Path("models").mkdir()
+    for name in "a.ply", "b.ply":
+        Path("models", name).write_bytes((root / "assets/knot.ply").read_bytes())
+    python(
+        "-B",
+        root / "docs/example/data_set_dask.py",
+        "models",
+        "sets",
+        "--views",
+        2,
+        "--size",
+        24,
+        "--samples",
+        4,
+        "--workers",
+        2,
+    )
+    for folder in Path("sets/a.ply"), Path("sets/b.ply"):
+        frames = json.loads((folder / "transforms.json").read_text())["frames"]
+        masks = [ibl.Picture.read(folder / frame["file_path"]).layers["mask"].mean() for frame in frames]
+        assert len(masks) == 2 and 0.05 < min(masks) <= max(masks) < 0.9
+
+
+def test_the_example_makes_a_data_set(python, root):
     job = "--views", 4, "--size", 24, "--samples", 4, "--maps", root / "assets/sky.exr", root / "assets/studio.exr"
     python(root / "docs/example/data_set.py", root / "assets/knot.ply", "alone", *job)
-    python("-B", root / "docs/example/data_set_dask.py", root / "assets/knot.ply", "spread", *job)
     transforms = json.loads(Path("alone/transforms.json").read_text())
-    assert transforms == json.loads(Path("spread/transforms.json").read_text()) and len(transforms["frames"]) == 4
+    assert len(transforms["frames"]) == 4
     for frame in transforms["frames"]:
         name = frame["file_path"]
-        assert Path(f"alone/{name}.png").read_bytes() == Path(f"spread/{name}.png").read_bytes()
+        assert ibl.Picture.read(f"alone/{name}.png").size == (24, 24)
         layers = np.load(f"alone/{name}.npz")
         assert 0.05 < layers["mask"].mean() < 0.9 and np.array_equal(layers["mask"], layers["depth"] < 1e9)

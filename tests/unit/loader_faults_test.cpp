@@ -88,7 +88,7 @@ TEST_CASE("impossible objects name their key and the cause") {
             {R"("type": "plane", "radius": 1)", "it belongs to sphere"},
             {R"("type": "plane", "normal": [0, 0, 0])", "objects.0.normal: must not be zero"},
             {R"("type": "plane", "material": "chrom")", R"(unknown material "chrom"; did you mean "chrome"?)"},
-            {R"("type": "plane", "material": "glass")", R"(write {"type": "glass"})"},
+            {R"("type": "plane", "material": "pbr")", R"(write {"type": "pbr"})"},
             {R"("type": "plane", "material": 1)", "a material's name"},
         },
         scene_start + R"("materials": {"chrome": {}}, "objects": [{)", "}]}");

@@ -38,7 +38,7 @@ Json resolved(Json rule) {
 /// Each way to write a value.
 std::vector<Json> forms_of(const Json& reference) {
     const Json rule = resolved(reference);
-    if (!rule.contains("anyOf")) return {rule};
+    if (!rule.contains("anyOf") || rule.contains("properties")) return {rule};
     std::vector<Json> forms;
     for (const Json& alternative : rule["anyOf"]) std::ranges::copy(forms_of(alternative), std::back_inserter(forms));
     return forms;

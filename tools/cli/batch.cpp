@@ -8,6 +8,7 @@
 #include "cli/compare_options.hpp"
 #include "cli/job_lines.hpp"
 #include "cli/render_options.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
 
 namespace ibl::cli {
@@ -34,6 +35,15 @@ void set_turned(const Use& use, BatchOptions& to) {
     if (part != "objects") to.turned = part == "camera" ? TurntablePart::camera : TurntablePart::environment;
 }
 
+void set_frames(const Use& use, BatchOptions& to) {
+    const std::string_view text = use.value;
+    const auto first = parse_whole_text<int>(text.substr(0, text.find(':')));
+    const auto last = parse_whole_text<int>(text.substr(text.find(':') + 1));
+    if (!first || !last)
+        throw InputError(fmt::format("--frames {}: expected FIRST:LAST, counted from 1, such as 1:24", text));
+    to.frames = {*first, *last};
+}
+
 void add_variation(const Use& use, BatchOptions& to) {
     const std::size_t equals = use.value.find('=');
     if (equals == std::string::npos)
@@ -49,8 +59,10 @@ OptionTable<BatchOptions> batch_table() {
         {{"format", "EXT", "exr (default), hdr, pfm, png or jpg", {"exr", "hdr", "pfm", "png", "jpg"}}, set_format},
         {{"golden", "DIR", "Compare each render with the EXR of its name there"},
          [](const Use& use, BatchOptions& to) { to.golden_folder = use.path(); }},
-        {{"update-golden", "", "Write the goldens instead of comparing"},
+        {{"update-golden", "", "Write the goldens that are missing or differ"},
          [](const Use&, BatchOptions& to) { to.update_golden = true; }},
+        {{"rewrite-golden", "", "Write all goldens, even those that pass"},
+         [](const Use&, BatchOptions& to) { to.rewrite_golden = true; }},
         {{"report", "FILE", "Write an HTML page; without goldens, a contact sheet"},
          [](const Use& use, BatchOptions& to) { to.html_report = use.path(); }},
         {{"junit", "FILE", "Write JUnit XML"}, [](const Use& use, BatchOptions& to) { to.junit_report = use.path(); }},
@@ -63,6 +75,15 @@ OptionTable<BatchOptions> batch_table() {
          [](const Use& use, BatchOptions& to) { to.turntable_frames = static_cast<int>(use.integer(1, 9999)); }},
         {{"turn", "WHAT", "objects (default), camera or environment", {"objects", "camera", "environment"}},
          set_turned},
+        {{"views", "N", "N cameras spread evenly round the objects, all at one distance"},
+         [](const Use& use, BatchOptions& to) { to.views = static_cast<int>(use.integer(1, 9999)); }},
+        {{"cameras", "FILE", "Write the cameras as NeRF's transforms.json"},
+         [](const Use& use, BatchOptions& to) { to.cameras = use.path(); }},
+        {{"fps", "N", "Frames a second, of --animation and of --video (default 24)"},
+         [](const Use& use, BatchOptions& to) { to.fps = use.number(0.001, 1e4); }},
+        {{"frames", "A:B", "Only frames A to B, counted from 1"}, set_frames},
+        {{"video", "FILE", "Write the frames as an .mp4, .webm or .gif too, through ffmpeg"},
+         [](const Use& use, BatchOptions& to) { to.video = use.path(); }},
         {{"shard", "I/N", "Only every Nth job, from the Ith, counted from 0"},
          [](const Use& use, BatchOptions& to) { to.shard = read_shard(use.text()); }},
         {{"skip-existing", "", "Do not render again what is up to date"},
@@ -75,6 +96,10 @@ BatchOptions read_batch_options(const Arguments& arguments) {
     BatchOptions options = read_options(batch_table(), arguments);
     options.inputs = arguments.files(1, std::numeric_limits<std::size_t>::max(), "scenes or folders");
     options.job = read_options(job_table(), arguments);
+    // With --time, a clip gives one pose, unless frames are asked for.
+    const bool asks_for_frames =
+        !arguments.has("turntable") && (arguments.has("frames") || (arguments.has("fps") && !arguments.has("views")));
+    options.plays_animation = asks_for_frames || (arguments.has("animation") && !arguments.has("time"));
     options.compare = read_options(compare_table(), arguments);
     return options;
 }

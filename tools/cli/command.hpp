@@ -22,6 +22,7 @@ Command render_command();
 Command view_command();
 Command batch_command();
 Command compare_command();
+Command diagnose_command();
 Command inspect_command();
 Command bake_command();
 Command merge_command();

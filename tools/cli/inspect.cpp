@@ -56,6 +56,11 @@ void describe(const ModelFacts& facts, Console& console) {
     list("variants", facts.variants);
     list("cameras", facts.cameras);
     list("lights", facts.lights);
+    if (facts.animations.empty()) row("animations", "none");
+    for (std::size_t i = 0; i < facts.animations.size(); ++i) {
+        const auto& [name, seconds] = facts.animations[i];
+        row(i == 0 ? "animations" : "", fmt::format("{}, {:.4g} s", in_quotes(name), seconds));
+    }
     list("extensions", facts.extensions);
 }
 

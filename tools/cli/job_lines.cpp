@@ -6,7 +6,9 @@ namespace ibl::cli {
 
 JobSink job_printer(Console& console) {
     return [&console](const JobResult& job) {
-        console.say(fmt::format("{:8}{}", to_string(job.status), job.name));
+        const std::string remark = job.wrote_golden ? "golden written" : job.blank;
+        console.say(
+            fmt::format("{:8}{}{}", to_string(job.status), job.name, remark.empty() ? "" : " (" + remark + ")"));
         if (!job.passed()) console.complain(fmt::format("{}: {}", job.name, job.message));
     };
 }

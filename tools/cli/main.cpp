@@ -18,9 +18,9 @@ namespace {
 
 /// The first needs no command word.
 std::vector<Command> all_commands() {
-    return {render_command(),    view_command(),    batch_command(),    compare_command(),
-            merge_command(),     relight_command(), bake_command(),     inspect_command(),
-            materials_command(), devices_command(), selftest_command(), warm_command()};
+    return {render_command(),  view_command(),     batch_command(), compare_command(), diagnose_command(),
+            merge_command(),   relight_command(),  bake_command(),  inspect_command(), materials_command(),
+            devices_command(), selftest_command(), warm_command()};
 }
 
 std::vector<Option> common_options() {
@@ -39,7 +39,8 @@ Examples:
   ibl-render chair.glb --environment sunset.hdr --ground shadow --denoise -o chair.jpg
   ibl-render batch models --look packshot --format jpg -o catalogue
 
-SCENE is a scene (.json), a model (.gltf, .glb, .obj, .ply), or a map (.exr, .hdr, .pfm, .tif, .png, .jpg).
+SCENE is a scene (.json), a model (.gltf, .glb, .obj, .ply, .fbx, .dae, .stl, .3mf, or a .zip of one),
+or a map (.exr, .hdr, .pfm, .tif, .png, .jpg).
 )";
 
 std::string help_for(const Command& command, const std::vector<Command>& commands) {

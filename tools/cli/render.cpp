@@ -19,12 +19,6 @@ Json as_json(const std::optional<BoundingBox>& bounds) {
     return {{"min", bounds->min}, {"max", bounds->max}};
 }
 
-Json as_json(const CameraFacts& camera) {
-    return {{"type", camera.projection},
-            {"to_world", camera.to_world},
-            {"intrinsics", camera.intrinsics ? Json(*camera.intrinsics) : Json()}};
-}
-
 std::vector<std::string> output_names(const RenderReport& report) {
     std::vector<std::string> names(report.outputs.size());
     std::ranges::transform(report.outputs, names.begin(), to_utf8);
@@ -47,7 +41,7 @@ Json as_json(const RenderReport& report) {
             {"light_cut", report.light_cut ? Json(*report.light_cut) : Json()},
             {"denoised", report.denoised},
             {"bounds", as_json(report.bounds)},
-            {"camera", as_json(report.camera)},
+            {"camera", Json::parse(json_of(report.camera))},
             {"luminance", {{"min", report.exposure.min}, {"max", report.exposure.max}}},
             {"exposure", {{"auto", report.exposure.auto_stops}, {"used", report.stops}}},
             {"seconds",
@@ -90,6 +84,24 @@ WatchEvents printed_events(Console& console) {
             }};
 }
 
+/// What --export and --save-map ask for. Returns the files' names.
+std::vector<std::string> write_for_engines(const std::filesystem::path& scene, const JobOptions& options,
+                                           const Arguments& arguments, Console& console) {
+    const auto map = arguments.path("save-map");
+    if (map && std::ranges::count(arguments.paths("output"), resolved(*map), resolved) > 0)
+        throw InputError(fmt::format("{}: this is both an output and the map to save", to_utf8(*map)));
+    std::vector<std::string> written;
+    if (const auto model = arguments.path("export")) {
+        export_scene(scene, *model, options, console.observer().warn);
+        console.say(fmt::format("{}: the scene's objects and camera", written.emplace_back(to_utf8(*model))));
+    }
+    if (map) {
+        save_map(scene, *map, options, console.observer().warn);
+        console.say(fmt::format("{}: the scene's map", written.emplace_back(to_utf8(*map))));
+    }
+    return written;
+}
+
 ExitStatus run_render(const Arguments& arguments, Console& console) {
     const std::filesystem::path scene = arguments.files(1, 1, "one scene, model or map").front();
     const JobOptions options = read_options(job_table(), arguments);
@@ -97,15 +109,10 @@ ExitStatus run_render(const Arguments& arguments, Console& console) {
         console.print_json(printed_scene(scene, options, console.observer().warn));
         return ExitStatus::done;
     }
-    if (const auto map = arguments.path("save-map")) {
-        if (std::ranges::count(arguments.paths("output"), resolved(*map), resolved) > 0)
-            throw InputError(fmt::format("{}: this is both an output and the map to save", to_utf8(*map)));
-        save_map(scene, *map, options, console.observer().warn);
-        console.say(fmt::format("{}: the scene's map", to_utf8(*map)));
-        if (!arguments.has("output") && !arguments.has("watch")) {
-            console.report({{"outputs", {to_utf8(*map)}}});
-            return ExitStatus::done;
-        }
+    const std::vector<std::string> written = write_for_engines(scene, options, arguments, console);
+    if (!written.empty() && !arguments.has("output") && !arguments.has("watch")) {
+        console.report({{"outputs", written}});
+        return ExitStatus::done;
     }
     if (arguments.has("watch")) {
         console.say("Watching; Ctrl-C ends it.");
@@ -128,6 +135,7 @@ Command render_command() {
                  {"watch", "", "Render again whenever the scene or one of its files changes"},
                  {"print-scene", "", "Print the scene with all overrides applied, and do not render"},
                  {"save-map", "FILE", "Write the map with its panels and rotation; without -o, do not render"},
+                 {"export", "FILE", "Write the objects, materials and camera as a .glb; without -o, do not render"},
                  device_option()},
                 job_table()),
             run_render};

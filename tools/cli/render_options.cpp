@@ -136,6 +136,15 @@ OptionTable<JobOptions> scene_table() {
          set_material},
         {{"variant", "NAME", "Show this material variant of the model"}, sets_key("objects.*.variant", true)},
         {{"camera", "NAME|INDEX", "Look through this camera of the model"}, sets_key("objects.*.camera", true)},
+        {{"animation", "NAME|INDEX", "Play this clip of the model; a batch renders all its frames"},
+         sets_key("objects.*.animation", true)},
+        {{"time", "SECONDS", "Show the clip at this time"}, sets_key("objects.*.time")},
+        {{"normalize", "", "Centre each model on the origin, and make its longest side 1"},
+         [](const Use&, JobOptions& job) {
+             job.overrides.push_back({"objects.*.normalize", "true", "--normalize"});
+         }},
+        {{"up", "AXIS", "Which of the model's axes is up: y or z (default: as its format says)", {"y", "z"}},
+         sets_key("objects.*.up", true)},
         {{"set", "PATH=VALUE", "Override any value of the scene, such as objects.0.radius=2"}, set_any_key},
         {allow_files_option(),
          [](const Use& use, JobOptions& job) { job.allowed_folders = use.arguments.paths(use.name); }},
@@ -193,7 +202,10 @@ OptionTable<JobOptions> device_table() {
 }  // namespace
 
 Option device_option() {
-    return {"device", "SPEC", "gpu, cpu, an index from `devices` or part of a name (also IBL_DEVICE)", {"gpu", "cpu"}};
+    return {"device",
+            "SPEC",
+            "gpu, cpu, an index from `devices` or part of a name; all, or a list, to share the work (also IBL_DEVICE)",
+            {"gpu", "cpu", "all"}};
 }
 
 Option tonemap_option() {

@@ -14,7 +14,7 @@ find_package(ZLIB REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-foreach(package cxxopts draco fmt glm meshoptimizer nlohmann_json tinyobjloader)
+foreach(package assimp cxxopts draco fmt glm meshoptimizer nlohmann_json tinyobjloader)
     find_package(${package} CONFIG REQUIRED)
 endforeach()
 
@@ -24,13 +24,15 @@ pkg_check_modules(Exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(Expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(Pango REQUIRED IMPORTED_TARGET pangoft2)
+# Debian's CMake package of it names programs that it does not ship.
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 
 # What the engine links. A package's target brings what a static library needs in turn.
 add_library(ibl_linked_libraries INTERFACE)
 target_link_libraries(ibl_linked_libraries INTERFACE
-    draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR OpenEXR::OpenEXRCore tinyobjloader::tinyobjloader
+    assimp::assimp draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR OpenEXR::OpenEXRCore tinyobjloader::tinyobjloader
     JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::Exif PkgConfig::Expat PkgConfig::Lcms PkgConfig::Pango
-    ${CMAKE_DL_LIBS})
+    PkgConfig::Zip ${CMAKE_DL_LIBS})
 
 # link_package(PACKAGE MODULE TARGET): Debian 12 leaves out these CMake packages, so there pkg-config's MODULE serves.
 function(link_package package module target)

@@ -12,7 +12,8 @@ from pathlib import Path
 LIBRARIES = {
     "Apache-2.0": "crypto draco Lerc ssl",
     "BSD-2-Clause": "openjph",
-    "BSD-3-Clause": "Iex IlmThread Imath OpenColorIO OpenEXR OpenEXRCore pystring sharpyuv webp webpdemux zstd",
+    "BSD-3-Clause": "assimp Iex IlmThread Imath OpenColorIO OpenEXR OpenEXRCore pystring sharpyuv webp webpdemux "
+    "poly2tri zip zstd",
     "BSD-3-Clause WITH PCRE2-exception": "pcre2",
     "bzip2-1.0.6": "bz2",
     "FTL": "freetype",
@@ -25,8 +26,10 @@ LIBRARIES = {
     "LicenseRef-public-domain-or-0BSD": "lzma",  # 0BSD from 5.6 on
     "libselinux-1.0": "selinux",
     "libtiff": "tiff",
-    "MIT": "brotlicommon brotlidec brotlienc cpp-httplib deflate expat ffi fmt lcms2 meshoptimizer tinyobjloader yaml",
+    "MIT": "brotlicommon brotlidec brotlienc cpp-httplib deflate expat ffi fmt lcms2 meshoptimizer pugixml "
+    "tinyobjloader yaml",
     "MIT-Modern-Variant": "harfbuzz",
+    "Pixar": "osdCPU",
     "Zlib": "minizip",
 }
 #: Packages of headers, whose code is compiled into ours.

@@ -7,11 +7,12 @@ build_packages=(
     ocl-icd-opencl-dev opencl-clhpp-headers
     libopenexr-dev libtinygltf-dev libstb-dev zlib1g-dev libdeflate-dev libtinyobjloader-dev libwebp-dev
     libdraco-dev libmeshoptimizer-dev libtiff-dev libexif-dev libpng-dev libopencolorio-dev liblcms2-dev libjpeg-dev
-    libcpp-httplib-dev libosd-dev libexpat1-dev pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
+    libassimp-dev libzip-dev libosd-dev
+    libcpp-httplib-dev libexpat1-dev pkgconf libpango1.0-dev fonts-dejavu-core fonts-droid-fallback
     libfmt-dev libglm-dev libcxxopts-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev libfast-float-dev libutfcpp-dev
 )
 packaging_packages=(dpkg-dev file)
-test_packages=(doctest-dev libtinyexr-dev python3-numpy python3-openimageio python3-jsonschema openimageio-tools)
+test_packages=(doctest-dev libtinyexr-dev python3-numpy python3-openimageio python3-jsonschema openimageio-tools ffmpeg)
 test_packages+=(python3-dev pybind11-dev python3-pytest python3-distributed) # for the Python package
 test_packages+=("${packaging_packages[@]}" groff-base zsh) # for what is installed
 # For the tests of the HTML report and the viewer. Ubuntu has Chromium only as a snap, so there they are skipped.

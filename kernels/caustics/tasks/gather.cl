@@ -25,7 +25,7 @@ KERNEL_BODY void gather_caustics(const Scene* scene, MapTexels map, PhotonSets s
     Path path = {.bounces = 0};
     start_path(scene, &path, ALL_LANES,
                sampler_at(sampler_stream(seed, pixel, set % SAMPLE_GROUPS), set / SAMPLE_GROUPS), center);
-    if (sorts_light(scene)) {
+    if (has_light_sums(scene)) {
         path.sums_row = bits_as_int(caustics_index(launch, set, pixel)) + 1;
         clear_light_sums(scene, path.sums_row, wanted);
     }

@@ -16,8 +16,8 @@ INLINE Float gap_to_bright_part(const Scene* scene, MapTexels map, Vec3 directio
     return sqrt(least);
 }
 
-/// An item is LANES paths. Each gives its glint's light, and in a survey also by how far it missed one. A row for
-/// each light group follows that.
+/// An item is LANES paths. Each gives its glint's light, and in a survey also by how far it missed one. Its light
+/// rows follow that.
 KERNEL_BODY void search_glints(const Scene* scene, MapTexels map, GlintSearch search, uint item, bool is_survey,
                                global const GlintCell* cells, global float4* found) {
     const UInt number = item * LANES + bits_as_uint(lane_numbers());
@@ -59,9 +59,12 @@ KERNEL_BODY void search_glints(const Scene* scene, MapTexels map, GlintSearch se
             gap = escaped & (has_scattered | (missed_by < 0.05f)) ? missed_by : gap;
         }
     }
-    const Int row = bits_as_int(number) * (1 + scene->light_groups);
+    const Int row = bits_as_int(number) * (1 + scene->light_rows);
     FOR_EACH_LANE(lane, wanted) found[LANE(uint, row, lane)] = (float4)(lane_of(light, lane), LANE(float, gap, lane));
-    if (!sorts_light(scene)) return;
+    if (!has_light_sums(scene)) return;
     clear_light_sums(scene, row + 1, wanted);
-    sort_light(scene, row + 1, (LightSource){(Int)GROUP_OF_MAP, ALL_LANES, walker.direction}, light, wanted & escaped);
+    if (sorts_lobes(scene)) sort_by_lobe(scene, row + 1, light, has_scattered, grey(0.0f), wanted & escaped);
+    if (sorts_light(scene))
+        sort_light(scene, row + 1, (LightSource){(Int)GROUP_OF_MAP, ALL_LANES, walker.direction}, light,
+                   wanted & escaped);
 }

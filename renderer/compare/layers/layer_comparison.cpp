@@ -5,6 +5,7 @@
 #include "compare/threshold_comparison.hpp"
 #include "core/text.hpp"
 #include "image/light_layers.hpp"
+#include "image/lobe_layers.hpp"
 
 namespace ibl {
 namespace {
@@ -14,11 +15,12 @@ enum class LayerKind { noise, depth, label, normal, albedo, light, other };
 LayerKind kind_of(const Layer& layer) {
     using enum LayerKind;
     static const std::map<std::string, LayerKind> known{
-        {"variance", noise}, {"alpha_variance", noise}, {"group0", noise}, {"group1", noise},
-        {"group2", noise},   {"group3", noise},         {"z", depth},      {"depth", depth},
-        {"id", label},       {"material", label},       {"part", label},   {"normal", normal},
-        {"n", normal},       {"albedo", albedo}};
-    if (!light_group_of(layer).empty()) return light;
+        {"variance", noise}, {"alpha_variance", noise}, {"group0", noise},     {"group1", noise},
+        {"group2", noise},   {"group3", noise},         {"z", depth},          {"depth", depth},
+        {"id", label},       {"material", label},       {"part", label},       {"normal", normal},
+        {"n", normal},       {"albedo", albedo},        {"roughness", albedo}, {"metallic", albedo},
+        {"mask", albedo}};
+    if (!light_group_of(layer).empty() || is_lobe_layer(layer)) return light;
     // Blender's depth is `ViewLayer.Depth`.
     const auto found = known.find(lower_case(layer.name.substr(layer.name.rfind('.') + 1)));
     return found != known.end() ? found->second : other;
@@ -28,7 +30,7 @@ LayerKind kind_of(const Layer& layer) {
 std::string name_for_users(const Layer& layer) { return layer.name == "Z" ? "depth" : layer.name; }
 
 bool is_ignored(const Layer& layer, const CompareOptions& options) {
-    const std::array<std::string, 4> names{"all", kind_of(layer) == LayerKind::light ? "lights" : "all",
+    const std::array<std::string, 4> names{"all", light_group_of(layer).empty() ? "all" : "lights",
                                            lower_case(layer.name), lower_case(name_for_users(layer))};
     return std::ranges::any_of(options.ignored_layers, [&](const std::string& name) {
         return std::ranges::count(names, lower_case(name)) > 0;
@@ -109,7 +111,7 @@ LayerVerdicts compare_layers(const ImagePair& pair, const CompareOptions& option
     for (const Layer& found : pair.image.layers) {
         const Layer* wanted = pair.golden.find_layer(found.name);
         if (wanted == nullptr || kind_of(found) == LayerKind::noise || is_ignored(found, options)) continue;
-        // Light groups have no variance of their own. Their sum is the picture, which has.
+        // Light groups and lobes have no variance of their own. Their sum is the picture, which has.
         if (kind_of(found) == LayerKind::light && pair.mode_for(options) != CompareMode::threshold) continue;
         const ChangeMarks marks = mark_layer(pair, found, *wanted, options);
         if (marks.empty()) continue;

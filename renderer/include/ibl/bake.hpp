@@ -20,14 +20,17 @@ struct BakeOptions {
     BakeFormat format = BakeFormat::ktx2;
     double rotation = 0;                           ///< as a scene's `environment` has it
     std::string layout = "auto";                   ///< likewise
-    std::string engine = "khronos";                ///< whose way from roughness to levels is followed
+    std::string engine = "khronos";                ///< whose levels are made, and whose own file is written
     std::optional<std::filesystem::path> preview;  ///< a PNG or JPEG; for one map only
     std::optional<int> lanes;
+    bool nonnegative = false;  ///< the engine's own file gets the harmonics that never go negative
 };
 
 struct BakedLevel {
     int size = 0;
     double roughness = 0;
+
+    bool operator==(const BakedLevel&) const = default;
 };
 
 struct BakeReport {

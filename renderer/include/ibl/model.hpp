@@ -11,6 +11,11 @@
 
 namespace ibl {
 
+struct AnimationFacts {
+    std::string name;
+    double seconds = 0;
+};
+
 /// What a model file holds. The names are in the file's order.
 struct ModelFacts {
     std::uint64_t triangles = 0;         ///< as they are shown: a mesh counts each time that it is used
@@ -22,12 +27,13 @@ struct ModelFacts {
     std::vector<std::string> lights;
     std::vector<std::string> extensions;
     std::vector<std::string> warnings;
+    std::vector<AnimationFacts> animations;
 };
 
 /// By its extension.
 IBL_API bool is_model_file(const std::filesystem::path& file);
 
-/// Reads a .gltf, .glb, .obj or .ply as a render would, but needs no device. Throws InputError.
+/// Reads a model as a render would, but needs no device. Throws InputError.
 /// The model may name the files in `allowed_folders`, besides those in its own.
 IBL_API ModelFacts inspect_model(const std::filesystem::path& file, const WarningSink& warn = {},
                                  const std::vector<std::filesystem::path>& allowed_folders = {});

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 
 namespace ibl {
 
+struct CameraFacts;
 struct RenderFacts;
 
 struct PixelRegion {
@@ -29,6 +31,15 @@ struct LayerChoice {
     bool depth = false;
     bool id = false;
     bool lights = false;  ///< `light.NAME` for each light group
+    bool roughness = false;
+    bool metallic = false;
+    bool position = false;
+    bool mask = false;
+    bool shadow = false;
+    bool diffuse = false;
+    bool specular = false;
+    bool emission = false;
+    bool flow = false;
 };
 
 /// Linear pixels in reading order, the top left one first. Copies share them, and they never change.
@@ -40,6 +51,9 @@ public:
     /// EXR, Radiance, PFM, TIFF, PNG or JPEG. Throws InputError.
     static Picture read(const std::filesystem::path& file, const WarningSink& warn = {});
 
+    /// One of our EXRs as it was before it was saved: a region alone, and with its scene's exposure and tone curve.
+    static Picture read_render(const std::filesystem::path& file, const WarningSink& warn = {});
+
     int width() const;
     int height() const;
 
@@ -49,8 +63,7 @@ public:
     /// Empty if a file had none, which counts as 1.
     std::span<const float> alpha() const;
 
-    /// Three values a pixel for `variance`, `albedo` and `normal`; one for `Z`, `id`, `material` and `part`. Empty if
-    /// there is none.
+    /// As many values a pixel as it has channels. The depth is `Z`. Empty if there is none.
     std::span<const float> layer(std::string_view name) const;
 
     /// The names of its light groups. Each has the layer `light.NAME`, with three values a pixel.
@@ -61,6 +74,9 @@ public:
 
     /// How its render went (ibl/reports.hpp). Null unless it comes straight from one.
     const RenderFacts* render_facts() const;
+
+    /// Where it was seen from (ibl/reports.hpp). Nothing unless it comes from a render, or from an EXR that says.
+    std::optional<CameraFacts> camera() const;
 
     /// Private to the library.
     struct Content;

@@ -16,6 +16,7 @@
 #include "ibl/compare.hpp"
 #include "ibl/compute.hpp"
 #include "ibl/devices.hpp"
+#include "ibl/diagnosis.hpp"
 #include "ibl/error.hpp"
 #include "ibl/folders.hpp"
 #include "ibl/model.hpp"
@@ -38,11 +39,16 @@ IBL_API Picture merge(const std::vector<std::filesystem::path>& parts, const War
 IBL_API void save_map(const std::filesystem::path& scene, const std::filesystem::path& output,
                       const JobOptions& options = {}, const WarningSink& warn = {});
 
+/// Writes a scene's objects, materials, lights and camera as a .glb. Needs no device.
+IBL_API void export_scene(const std::filesystem::path& scene, const std::filesystem::path& output,
+                          const JobOptions& options = {}, const WarningSink& warn = {});
+
 /// One OpenCL device, with the kernels built for it and the last map, for one thread at a time. If the device fails, a
 /// call throws DeviceError. Bad input throws InputError.
 class IBL_API Renderer {
 public:
     /// `device` is what `--device` takes. Empty means IBL_DEVICE, or else the strongest GPU, or else the CPU.
+    /// With `all` or a list, the devices share each render and batch, and call its observer one thread at a time.
     explicit Renderer(std::string_view device = {});
 
     /// The same, but the driver is started by the first call that needs it, once that call's input has been checked.
@@ -91,6 +97,10 @@ public:
 
     /// A job's failure is in its result; what is wrong with the batch as a whole throws before any job starts.
     BatchReport batch(const BatchOptions& options, const Observer& observer = {}, const JobSink& on_result = {});
+
+    /// Searches for what an engine's screenshot of a scene does differently.
+    Diagnosis diagnose(const std::filesystem::path& screenshot, const std::filesystem::path& scene,
+                       const DiagnoseOptions& options = {}, const Observer& observer = {});
 
     /// Prefilters maps for a real-time engine. A map's files appear together, once all are whole. A bad map throws
     /// after the others are done.

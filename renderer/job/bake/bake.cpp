@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "bake/engine_files.hpp"
 #include "bake/level_plan.hpp"
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
@@ -33,7 +34,9 @@ std::string harmonics_as_json(const Harmonics& radiance) {
         for (const glm::dvec3& term : terms) list.push_back({term.r, term.g, term.b});
         return list;
     };
-    return nlohmann::ordered_json{{"radiance", rows(radiance)}, {"irradiance", rows(irradiance_harmonics(radiance))}}
+    return nlohmann::ordered_json{{"radiance", rows(radiance)},
+                                  {"irradiance", rows(irradiance_harmonics(radiance))},
+                                  {"irradiance_nonnegative", rows(without_ringing(irradiance_harmonics(radiance)))}}
                .dump(2) +
            '\n';
 }
@@ -69,6 +72,37 @@ std::vector<BakedFile> files_of_bake(BakeFormat format, std::size_t levels, cons
                          write_file(path, harmonics_as_json(baked.radiance));
                      }});
     return files;
+}
+
+/// `levels` need only be filled by the time that it is written.
+BakedFile file_of_engine(const BakeOptions& options, const std::vector<Cubemap>& levels, const WarningSink& warn) {
+    const auto irradiance_of = [&options](const BakedMap& baked) {
+        const Harmonics exact = irradiance_harmonics(baked.radiance);
+        return options.nonnegative ? without_ringing(exact) : exact;
+    };
+    const auto warn_beyond = [&levels, &warn](float most, const std::filesystem::path& path) {
+        const auto is_cut = [&](const Color& texel) { return std::max({texel.r, texel.g, texel.b}) > most; };
+        if (std::ranges::any_of(levels.front().texels(), is_cut))
+            warn(fmt::format("{} holds no value above {}, so the map's brightest parts are dimmer in sharp reflections",
+                             to_utf8(path.filename()), most));
+    };
+    const std::string engine = lower_case(options.engine);
+    if (engine == "filament") {
+        return {"filament.ktx", [=, &levels](const auto& path, const BakedMap& baked) {
+                    warn_beyond(64512, path);
+                    write_filament_ktx(path, levels, irradiance_of(baked));
+                }};
+    }
+    if (engine == "babylon") {
+        return {"babylon.env", [=, &levels](const auto& path, const BakedMap& baked) {
+                    warn_beyond(brightest_in_env, path);
+                    write_babylon_env(path, levels, irradiance_of(baked));
+                }};
+    }
+    return {"cubeuv.exr", [=, &levels](const auto& path, const BakedMap& /*baked*/) {
+                warn_beyond(65504, path);
+                write_image(path, cube_uv_atlas(levels), Precision::half, Observer().warn);
+            }};
 }
 
 /// The loader checks these as it checks a scene's.
@@ -157,7 +191,10 @@ BakeReport run_bake(Engine& engine, const BakeOptions& options, const Observer& 
     environments.reserve(options.maps.size());
     for (const auto& map : options.maps) environments.push_back(environment_of(map, options, observer.warn));
     Image table;
-    const std::vector<BakedFile> files = files_of_bake(options.format, report.levels.size(), table);
+    std::vector<BakedFile> files = files_of_bake(options.format, report.levels.size(), table);
+    const std::vector<BakedLevel> engine_levels = plan_engine_levels(options);
+    std::vector<Cubemap> for_engine;
+    if (!engine_levels.empty()) files.push_back(file_of_engine(options, for_engine, observer.warn));
     check_bake_outputs(options, files);
 
     std::vector<std::string> faults;
@@ -173,6 +210,12 @@ BakeReport run_bake(Engine& engine, const BakeOptions& options, const Observer& 
                 const CubeFilters filters(engine.device(), report.lanes = map.form.lanes);
                 if (table.rgb.empty()) table = filters.split_sum_table({.cancelled = observer.cancelled});
                 baked = bake_map(engine.device(), filters, map.on_device, environment, report.levels, of_map);
+                if (engine_levels.empty()) return;
+                for_engine = engine_levels == report.levels
+                                 ? baked->specular
+                                 : bake_map(engine.device(), filters, map.on_device, environment, engine_levels,
+                                            {.cancelled = observer.cancelled})
+                                       .specular;
             });
             write_together(files, baked.value(), folder_of(options.maps[index], options), options.maps, report);
             if (!options.preview) continue;

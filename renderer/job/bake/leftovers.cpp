@@ -36,7 +36,7 @@ std::vector<std::filesystem::path> leftovers_of_bakes(const std::filesystem::pat
     constexpr int most_levels = 32;
     const bool is_other_light = holds_other_light(folder, radiance);
     std::vector<std::string> candidates;
-    if (is_other_light) candidates = {"specular.ktx2", "irradiance.ktx2"};
+    if (is_other_light) candidates = {"specular.ktx2", "irradiance.ktx2", "filament.ktx", "babylon.env", "cubeuv.exr"};
     if (is_other_light || !names.contains("specular.ktx2")) {
         for (const std::string_view face : cube_face_names) {
             candidates.push_back(fmt::format("irradiance_{}.exr", face));

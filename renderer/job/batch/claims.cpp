@@ -69,6 +69,8 @@ Claims claims_of(const std::vector<PlannedJob>& jobs, const BatchOptions& option
     if (options.html_report) claim_output(*options.html_report, "--report");
     if (options.job.render.checkpoint) claim_output(*options.job.render.checkpoint, "--checkpoint");
     if (options.sheet) claim_output(*options.sheet, "--sheet");
+    if (options.cameras) claim_output(*options.cameras, "--cameras");
+    if (options.video) claim_output(*options.video, "--video");
     if (options.junit_report) claim_output(*options.junit_report, "--junit");
     return claims;
 }

@@ -19,7 +19,7 @@ bool write_outputs(DevelopedJob& job, const ImageWriter& writer, Saving& saving)
     for (const DevelopedOutput& output : job.outputs) {
         wrote_all &= saving.attempt(output.file, [&] {
             writer.write(output, job.image);
-            remember_recipe(output.file, job.recipe);
+            remember_recipe(output.file, job.recipe, job.result.blank);
         });
     }
     return wrote_all;
@@ -50,7 +50,12 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
         std::error_code ignored;
         if (planned.checkpoint && result.status != JobStatus::skipped && !saving.has_faults())
             std::filesystem::remove(resolved(*planned.checkpoint), ignored);
-        if (options.update_golden) {
+        // What is judged is what the file holds, rounding included.
+        if (job.golden && !saving.has_faults() && options.job.save.precision == Precision::half)
+            job.image = read_image(outputs.back(), ImageContent::as_stored, warn);
+        if (options.update_golden && job.golden && compare_images(job.image, *job.golden, options.compare).agree) {
+            result.message = "the golden passes, and is left alone";
+        } else if (options.update_golden) {
             const std::filesystem::path golden = golden_of(planned, options);
             saving.attempt(golden, [&] {
                 if (has_outputs) {
@@ -60,14 +65,10 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
                 }
             });
             result.message = "golden written to " + to_utf8(golden);
+            result.wrote_golden = true;
         }
         saving.finish();
-        if (options.golden_folder && !options.update_golden) {
-            // What is judged is what the file holds, rounding included.
-            if (options.job.save.precision == Precision::half)
-                job.image = read_image(outputs.back(), ImageContent::as_stored, warn);
-            judge(job, options.compare);
-        }
+        if (options.golden_folder && !options.update_golden) judge(job, options.compare);
         ShownPictures shown{.render = std::move(job.shown_render), .golden = std::move(job.shown_golden)};
         if (shown.golden && result.comparison) {
             shown.golden = shown_in_place(std::move(*shown.golden), job.golden.value().place());

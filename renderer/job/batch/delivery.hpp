@@ -12,7 +12,8 @@ struct DevelopedJob {
     std::string recipe;
     Image image;
     std::optional<Image> golden;
-    std::string golden_fault;  ///< why there is no golden, if one was wanted
+    std::string golden_fault;     ///< why there is no golden, if one was wanted
+    bool follows_golden = false;  ///< it may have been rendered with the golden's settings in place of the defaults
     std::string checkpoint_fault;
     std::vector<DevelopedOutput> outputs;      ///< none if it was skipped
     std::optional<DisplayImage> shown_render;  ///< for the HTML report

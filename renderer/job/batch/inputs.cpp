@@ -1,6 +1,7 @@
 #include "job/batch/inputs.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "job/file_search.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/scene_likeness.hpp"
+#include "model/formats.hpp"
 
 namespace ibl {
 namespace {
@@ -26,6 +28,23 @@ BatchInput found_as(const fs::path& file, fs::path below) {
 
 std::vector<std::string> of_kind(std::vector<std::string> files, FileKind kind) {
     std::erase_if(files, [&](const std::string& file) { return kind_of_file(path_from_utf8(file)) != kind; });
+    return files;
+}
+
+/// A download often has one model in several formats. Those that Assimp reads, and a zip, give way to a better one.
+std::vector<std::string> without_lesser_formats(std::vector<std::string> files) {
+    const auto stem_of = [](const std::string& file) { return path_from_utf8(file).replace_extension(); };
+    std::map<fs::path, ModelFormat> best;
+    for (const std::string& file : files) {
+        if (const std::optional<ModelFormat> own = model_format_of(path_from_utf8(file))) {
+            ModelFormat& known = best.try_emplace(stem_of(file), *own).first->second;
+            known = std::min(known, *own);
+        }
+    }
+    std::erase_if(files, [&](const std::string& file) {
+        const std::optional<ModelFormat> own = model_format_of(path_from_utf8(file));
+        return own > ModelFormat::ply && own != best[stem_of(file)];
+    });
     return files;
 }
 
@@ -73,7 +92,7 @@ std::vector<std::string> scenes_or_stand_ins(const fs::path& folder, const std::
         if (std::vector<std::string> stand_ins = of_kind(all, kind); !has_plain_scene && !stand_ins.empty()) {
             if (kind == FileKind::map && !scenes.empty()) break;  // they may be the textures of a broken scene
             warn_of(scenes);
-            return stand_ins;
+            return without_lesser_formats(std::move(stand_ins));
         }
     }
     warn_of(others);

@@ -10,6 +10,7 @@
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
 #include "image/provenance.hpp"
+#include "job/batch/blank.hpp"
 
 namespace ibl {
 namespace {
@@ -65,6 +66,7 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
     hasher.add_value(scene.film.color_space);
     if (scene.film.white_balance) add_option(hasher, scene.film.white_balance->kelvin);
     add_names(scene, hasher);
+    if (options.render.layers.flow && scene.timeline.next_frame) hasher.add(complete_hash(scene.timeline.next_frame()));
     for (const auto& model : scene.models) {
         for (const Model::NamedMaterial& material : model->materials) hasher.add(material.name);
     }
@@ -82,16 +84,19 @@ std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& de
     return hasher.hex();
 }
 
-void remember_recipe(const std::filesystem::path& output, const std::string& recipe) {
+void remember_recipe(const std::filesystem::path& output, const std::string& recipe, const std::string& blank) {
     if (output_format(output) != ImageFormat::exr)
-        BinaryCache::for_this_user().store(content_key(output) + recipe, recipe);
+        BinaryCache::for_this_user().store(content_key(output) + recipe, recipe + blank);
 }
 
 std::optional<Image> read_if_made_by(const std::filesystem::path& output, const std::string& recipe) try {
     const bool is_exr = output_format(output) == ImageFormat::exr;
-    if (!is_exr && !BinaryCache::for_this_user().find(content_key(output) + recipe)) return std::nullopt;
+    const auto remembered = is_exr ? std::nullopt : BinaryCache::for_this_user().find(content_key(output) + recipe);
+    if (!is_exr && !remembered) return std::nullopt;
     Image image = read_image(output, ImageContent::as_stored, Observer().warn);
     if (is_exr && image.attributes[recipe_attribute] != recipe) return std::nullopt;
+    if (remembered && remembered->size() > recipe.size())
+        image.attributes[blank_attribute] = remembered->substr(recipe.size());
     return image;
 } catch (const InputError&) {
     return std::nullopt;

@@ -13,7 +13,7 @@ namespace ibl {
 std::string recipe_of(const Shot& shot, JobOptions options, const DeviceInfo& device);
 
 /// An EXR says so in its header. The other formats have no place for it, so the cache remembers them by their content.
-void remember_recipe(const std::filesystem::path& output, const std::string& recipe);
+void remember_recipe(const std::filesystem::path& output, const std::string& recipe, const std::string& blank);
 
 /// The picture, if `output` is whole and was made by `recipe`.
 std::optional<Image> read_if_made_by(const std::filesystem::path& output, const std::string& recipe);

@@ -9,6 +9,8 @@
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "image/provenance.hpp"
+#include "job/batch/blank.hpp"
+#include "job/batch/frames.hpp"
 #include "job/batch/recipe.hpp"
 #include "job/output/outputs.hpp"
 #include "job/shot/estimator.hpp"
@@ -16,21 +18,27 @@
 #include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
 #include "post/exposure.hpp"
-#include "scene/turntable.hpp"
+#include "scene/camera_matrices.hpp"
+#include "scene/material_traits.hpp"
 
 namespace ibl {
+namespace {
+
+bool may_cast_caustics(const Scene& scene) {
+    return !scene.render.caustics && std::ranges::any_of(scene.materials, casts_caustics);
+}
+
+}  // namespace
 
 BatchRenderer::BatchRenderer(Engine& engine, const ImageWriter& writer, const std::vector<PlannedJob>& jobs,
-                             const BatchOptions& options, const WarningSink& warn)
+                             const BatchOptions& options, const WarningSink& warn, DeviceInfo lead)
     : engine_(engine),
       writer_(writer),
       jobs_(jobs),
       options_(options),
       warn_(warn),
-      device_(engine.device().info()),
-      writer_hash_(writer.inputs_hash()) {
-    read_ahead(0);
-}
+      device_(std::move(lead)),
+      writer_hash_(writer.inputs_hash()) {}
 
 Scene BatchRenderer::read_scene(const PlannedJob& job) const {
     return load_scene(job.scene_file, overrides_of(job, options_), warn_, {}, options_.job.allowed_folders);
@@ -39,10 +47,8 @@ Scene BatchRenderer::read_scene(const PlannedJob& job) const {
 BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std::shared_future<Scene>& still) const {
     const Scene& loaded = still.get();
     Files files{still};
-    if (job.frame > 1) {
-        turn(files.turned.emplace(loaded), options_.turned, 360.0 * (job.frame - 1) / options_.turntable_frames);
-    }
-    if (!options_.golden_folder || options_.update_golden) return files;
+    if (job.frame > 0) files.frame = scene_of_frame(loaded, job, job.frame, options_);
+    if (!options_.golden_folder || options_.rewrite_golden) return files;
     const std::filesystem::path golden = golden_of(job, options_);
     try {
         files.golden = read_image(golden, ImageContent::as_stored, warn_);
@@ -57,10 +63,10 @@ BatchRenderer::Files BatchRenderer::read_files(const PlannedJob& job, const std:
 }
 
 void BatchRenderer::read_ahead(std::size_t index) {
-    if (index >= jobs_.size()) return;
     const PlannedJob& job = jobs_[index];
-    const bool has_new_map = index == 0 || job.map_file != jobs_[index - 1].map_file;
-    if (has_new_map || job.scene_file != jobs_[index - 1].scene_file || job.scene_name != jobs_[index - 1].scene_name)
+    const PlannedJob* last = std::exchange(last_read_, &job);
+    const bool has_new_map = last == nullptr || job.map_file != last->map_file;
+    if (has_new_map || job.scene_file != last->scene_file || job.scene_name != last->scene_name)
         next_still_ = std::async(std::launch::deferred, [this, &job] { return read_scene(job); });
     next_files_ = std::async(thread_if_possible, [this, &job, still = next_still_] { return read_files(job, still); });
     if (has_new_map && !job.map_file.empty() && !preset_called(job.map_file))
@@ -72,6 +78,8 @@ void BatchRenderer::take_next_map() {
     map_fault_ = nullptr;
     try {
         map_ = &engine_.take_map(std::exchange(next_map_, std::nullopt).value(), warn_);
+    } catch (const DeviceError&) {
+        // It is met again when the job asks for its map.
     } catch (const std::exception&) {
         map_fault_ = std::current_exception();
     }
@@ -86,7 +94,7 @@ std::optional<Image> BatchRenderer::existing_output(const PlannedJob& job, const
     return image;
 }
 
-/// A turntable is exposed as its first frame, even where that is in another shard or was skipped.
+/// All frames are exposed as the first, even where that is in another shard or was skipped.
 double BatchRenderer::meter(const PlannedJob& job, const Scene& still, const Image& image, const Observer& observer) {
     const auto stops_of = [&](const Image& metered) { return measure_exposure(engine_.device(), metered).auto_stops; };
     if (job.frame == 0) return stops_of(image);
@@ -94,8 +102,9 @@ double BatchRenderer::meter(const PlannedJob& job, const Scene& still, const Ima
         RenderOptions color_only = options_.job.render;
         color_only.layers = {};
         color_only.checkpoint.reset();
+        const Scene first = scene_of_frame(still, job, 1, options_);
         turntable_stops_ = job.frame == 1 ? stops_of(image)
-                                          : stops_of(render_shot(engine_, {still, *map_}, color_only, observer).image);
+                                          : stops_of(render_shot(engine_, {first, *map_}, color_only, observer).image);
         turntable_ = turntable;
     }
     return turntable_stops_;
@@ -114,7 +123,7 @@ void BatchRenderer::add_pictures(const PlannedJob& job, const Files& files, Deve
         for (const auto& output : outputs_of(job, options_))
             developed.outputs.push_back(writer_.develop(output, image, film, meter_once));
     }
-    if (!options_.html_report && !options_.sheet) return;
+    if (!options_.html_report && !options_.sheet && !options_.video) return;
     // A skipped PNG or JPEG has been exposed already.
     const DisplaySettings shown =
         image.from_integers ? DisplaySettings{.tonemap = Tonemap::clip} : writer_.settings_for(image, film, meter_once);
@@ -123,15 +132,27 @@ void BatchRenderer::add_pictures(const PlannedJob& job, const Files& files, Deve
         developed.shown_golden = to_display(engine_.device(), *developed.golden, shown);
 }
 
-DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer) {
+DevelopedJob BatchRenderer::develop(std::size_t index, std::optional<std::size_t> next, const Observer& observer) {
     const PlannedJob& job = jobs_[index];
     Stopwatch watch;
+    if (last_read_ != &job) read_ahead(index);
     std::future<Files> reading = std::move(next_files_);
     if (next_map_) take_next_map();
     reading.wait();
-    read_ahead(index + 1);
+    if (next) read_ahead(*next);
 
     Files files = reading.get();
+    DevelopedJob developed = develop_files(job, files, watch, observer);
+    // A new golden is made with today's defaults, not with those that the old one was compared under.
+    if (options_.update_golden && developed.follows_golden &&
+        !compare_images(developed.image, developed.golden.value(), options_.compare).agree)
+        return develop_files(job, files, watch, observer);
+    return developed;
+}
+
+/// It takes the golden out of `files`.
+DevelopedJob BatchRenderer::develop_files(const PlannedJob& job, Files& files, Stopwatch& watch,
+                                          const Observer& observer) {
     const Scene& scene = files.scene();
     if (map_fault_ && !job.map_file.empty() && !preset_called(job.map_file)) std::rethrow_exception(map_fault_);
     // The one that was read ahead, unless the scene's layout asks for another reading of it.
@@ -152,10 +173,15 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
     const std::vector<std::filesystem::path> outputs = outputs_of(job, options_);
     JobOptions with_values = options_.job;
     std::ranges::copy(job.varied, std::back_inserter(with_values.overrides));
-    DevelopedJob developed{.result = {.output = outputs.front()},
+    DevelopedJob developed{.result = {.output = outputs.front(),
+                                      .camera = describe_camera(scene.camera, scene.film),
+                                      .width = scene.film.width,
+                                      .height = scene.film.height},
                            .recipe = recipe_of(shot, with_values, device_) + writer_hash_,
-                           .golden = std::move(files.golden),
+                           .golden = std::exchange(files.golden, std::nullopt),
                            .golden_fault = std::move(files.golden_fault)};
+    developed.follows_golden =
+        developed.golden && (earlier || (shot.golden && !shot.golden->has_photons && may_cast_caustics(scene)));
     Seconds& times = developed.result.times;
     std::optional<Image> existing = options_.skip_existing ? existing_output(job, developed.recipe) : std::nullopt;
     // The recipe leaves out what the golden asks for, which changes nothing in a scene without caustics.
@@ -172,7 +198,11 @@ DevelopedJob BatchRenderer::develop(std::size_t index, const Observer& observer)
         developed.image = std::move(rendered.image);
         developed.checkpoint_fault = std::move(rendered.checkpoint_fault);
         times = rendered.facts.seconds;
+        if (const std::string blank = blankness_of(engine_, shot.scene, developed.image); !blank.empty())
+            developed.image.attributes[blank_attribute] = blank;
     }
+    if (const auto blank = developed.image.attributes.find(blank_attribute); blank != developed.image.attributes.end())
+        developed.result.blank = blank->second == "empty" ? "empty" : "dark";
     times.load = watch.lap() - times.build - times.render;
     add_pictures(job, files, developed, of_scene);
     times.write = watch.lap();

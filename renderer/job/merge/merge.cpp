@@ -10,6 +10,7 @@
 #include "ibl/error.hpp"
 #include "image/image_file.hpp"
 #include "image/light_layers.hpp"
+#include "image/lobe_layers.hpp"
 #include "image/overshoot.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
@@ -73,6 +74,7 @@ public:
         blend(whole_.image.rgb, part.image.rgb, share);
         blend(whole_.image.alpha, part.image.alpha, share);
         merge_light_groups(part, share);
+        merge_lobes(part, share);
         merge_variance(part, counts_before);
         whole_.image.attributes.erase(recipe_attribute);
         if (whole_.made.complete_scene_hash.empty()) whole_.made.complete_scene_hash = part.made.complete_scene_hash;
@@ -98,6 +100,11 @@ public:
         if (gaps.empty()) {
             cut_overshoot(whole_.image);
             fit_light_layers(whole_.image);
+            fit_lobe_layers(whole_.image);
+            for (Layer& layer : whole_.image.layers) {
+                if (layer.name != "shadow") continue;
+                for (float& shade : layer.values) shade = std::clamp(shade, 0.0F, 1.0F);
+            }
         } else {
             warn_(fmt::format("a gap: samples {} are missing, so the picture has {} of the scene's {}", to_string(gaps),
                               whole_.made.samples, whole_.made.scene_samples));
@@ -175,6 +182,17 @@ private:
             blend(layer->values, part.image.find_layer(layer->name)->values, share);
     }
 
+    void merge_lobes(const Part& part, double share) {
+        std::erase_if(whole_.image.layers, [&](const Layer& layer) {
+            if (!is_lobe_layer(layer) || part.image.find_layer(layer.name) != nullptr) return false;
+            warn_(fmt::format("{}: the layer {} is left out, as not every part has it", part.name, layer.name));
+            return true;
+        });
+        for (Layer& layer : whole_.image.layers) {
+            if (is_lobe_layer(layer)) blend(layer.values, part.image.find_layer(layer.name)->values, share);
+        }
+    }
+
     /// Parts of one Sobol sequence fill each other's holes, so their variances do not simply add. Their groups do.
     void merge_variance(Part& part, const GroupCounts& counts_before) {
         const VarianceView whole(whole_.image);
@@ -211,6 +229,17 @@ Image merge_parts(const std::vector<std::filesystem::path>& parts, const Warning
     if (parts.empty()) throw InputError("there are no parts to merge");
     Merger merger(read_part(parts.front(), warn), warn);
     for (std::size_t i = 1; i < parts.size(); ++i) merger.add(read_part(parts[i], warn));
+    return merger.take_picture();
+}
+
+Image merge_renders(std::vector<Image> renders) {
+    const auto part = [&](std::size_t i) {
+        const Provenance made = read_provenance(renders.at(i)).value();
+        return Part{made.device, std::move(renders[i]), made};
+    };
+    const WarningSink silence = Observer().warn;
+    Merger merger(part(0), silence);
+    for (std::size_t i = 1; i < renders.size(); ++i) merger.add(part(i));
     return merger.take_picture();
 }
 

@@ -12,6 +12,9 @@ namespace ibl {
 /// not belong together, and warns of missing samples. Holds one part at a time, and needs no device.
 Image merge_parts(const std::vector<std::filesystem::path>& parts, const WarningSink& warn);
 
+/// The same for parts of one render that are in memory, and may leave gaps.
+Image merge_renders(std::vector<Image> renders);
+
 /// The machine that gathers the parts may have no device, and linear formats need none.
 MergeReport run_merge_job(Engine& engine, const std::vector<std::filesystem::path>& parts,
                           const std::vector<std::filesystem::path>& outputs, const SaveOptions& options,

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/layer_table.hpp"
+
 namespace ibl {
 namespace {
 
@@ -15,8 +17,8 @@ std::uint64_t new_serial() {
 /// All that a film depends on, beside its scene.
 auto options_of_film(const RenderOptions& options) {
     const auto [x, y, width, height] = options.region.value_or(PixelRegion());
-    return std::tuple(options.layers.lights, options.lanes, options.texture, options.kernels,
-                      options.region && options.denoise, x, y, width, height);
+    return std::tuple(options.layers.lights, wants_layers_of(LayerSource::lobes, options), options.lanes,
+                      options.texture, options.kernels, options.region && options.denoise, x, y, width, height);
 }
 
 }  // namespace
@@ -48,7 +50,11 @@ Rendered ProgressiveRender::refine(unsigned samples, const RenderOptions& option
 }
 
 RenderOptions for_unfinished_picture(const RenderOptions& options) {
-    return {.layers = {.lights = options.layers.lights},
+    return {.layers = {.lights = options.layers.lights,
+                       .shadow = options.layers.shadow,
+                       .diffuse = options.layers.diffuse,
+                       .specular = options.layers.specular,
+                       .emission = options.layers.emission},
             .time_limit = options.time_limit,
             .lanes = options.lanes,
             .texture = options.texture,

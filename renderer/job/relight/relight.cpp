@@ -8,6 +8,7 @@
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
 #include "image/light_layers.hpp"
+#include "image/lobe_layers.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
 #include "job/output/image_writer.hpp"
@@ -44,6 +45,7 @@ void mix_lights(const std::map<std::string, Color>& factors, Image& image) {
 /// It is now another picture than its scene's, with other noise.
 void disown(Image& image) {
     remove_variance_layers(image);
+    std::erase_if(image.layers, [](const Layer& layer) { return is_lobe_layer(layer) && layer.name != "shadow"; });
     image.attributes.erase(recipe_attribute);
     if (std::optional<Provenance> made = read_provenance(image)) {
         made->sample_ranges.clear();

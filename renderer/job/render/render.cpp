@@ -6,6 +6,7 @@
 #include "job/output/outputs.hpp"
 #include "job/output/saving.hpp"
 #include "job/shot/building.hpp"
+#include "job/team/shared_render.hpp"
 #include "loader/file_kinds.hpp"
 #include "loader/scene_loader.hpp"
 #include "post/exposure.hpp"
@@ -66,18 +67,24 @@ RenderReport run_render_job(Engine& engine, const std::filesystem::path& scene_f
     const Stopwatch total;
     const Scene scene = job.load(observer.warn);
     const ImageWriter writer(engine, job.options.save, observer.warn);
+    const auto deliver = [&](Engine& by, const ImageWriter& with, const Rendered& rendered, double loading) {
+        require_finished(rendered, job.outputs.front(), observer.warn);
+        RenderReport report = job.save(by, with, rendered, scene.film);
+        report.seconds.load += loading;
+        report.seconds.total = total.seconds();
+        return report;
+    };
+    if (engine.team().size() > 1) {
+        const double loading = total.seconds();
+        const auto [rendered, survivor] = render_together(engine, scene, job.options.render, observer);
+        return deliver(*survivor, ImageWriter(*survivor, job.options.save, Observer().warn), rendered, loading);
+    }
     MapReading map = engine.start_reading_map(scene.environment, job.options.render, observer.warn);
     start_building(engine, scene, job.options.render, observer);
     Shot shot(scene, engine.take_map(std::move(map), observer.warn));
     shot.is_alone = true;
     const double loading = total.seconds();
-
-    const Rendered rendered = render_shot(engine, shot, job.options.render, observer);
-    require_finished(rendered, job.outputs.front(), observer.warn);
-    RenderReport report = job.save(engine, writer, rendered, scene.film);
-    report.seconds.load += loading;
-    report.seconds.total = total.seconds();
-    return report;
+    return deliver(engine, writer, render_shot(engine, shot, job.options.render, observer), loading);
 }
 
 }  // namespace ibl

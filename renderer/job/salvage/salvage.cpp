@@ -37,10 +37,10 @@ MergeReport salvage_checkpoint(Engine& engine, const std::filesystem::path& chec
     Image image{.width = width, .height = height};
     image.rgb.resize(3 * image.pixel_count(), 0);
     image.alpha.resize(image.pixel_count(), 0);
-    const std::size_t of_lights = std::size_t{3} * label->light_groups;
+    const std::size_t of_lights = std::size_t{3} * label->light_rows;
     add_variance_layers(image,
                         layers_filling(std::max<std::size_t>(label->floats_in_finished_pixel, of_lights) - of_lights));
-    add_light_layers(std::vector<std::string>(label->light_groups, "unknown"), image);
+    add_light_layers(std::vector<std::string>(label->light_rows, "unknown"), image);
     const Checkpoint::Restored restored =
         Checkpoint(checkpoint, {label->identity}, label->samples).restore(engine.device(), image, false).value();
     image.layers.clear();

@@ -10,6 +10,7 @@ namespace ibl {
 Estimator choose_estimator(const Shot& shot, const RenderOptions& options, const WarningSink& warn) {
     // The search for caustics would hold up a draft, and a few samples hardly show them.
     if (shot.is_draft) return Estimator::paths;
+    if (!shot.scene.render.occlusion) return Estimator::paths;
     const bool golden_lacks_photons = shot.golden && !shot.golden->has_photons;
     const Estimator asked =
         shot.scene.render.caustics.value_or(golden_lacks_photons ? Estimator::paths : Estimator::automatic);

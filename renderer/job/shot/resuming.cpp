@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/hash.hpp"
+#include "core/layer_table.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 
@@ -17,6 +18,7 @@ Checkpoint::Identity checkpoint_identity(const Scene& scene, const SceneHashes& 
         identity.add(scene_hash).add(map_hash).add_each(scene.render.seed, options.noise.value_or(0));
         if (options.region) identity.add_value(*options.region);
         if (options.layers.lights) add_names(scene, identity.add("light groups"));
+        if (wants_layers_of(LayerSource::lobes, options)) identity.add("lobes");
         return (has_photons ? identity.add("photons") : identity).value();
     };
     return {with_scene(hashes.complete), with_scene(hashes.partial)};

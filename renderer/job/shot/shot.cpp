@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/layer_table.hpp"
 #include "core/memory.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
@@ -11,19 +12,19 @@
 #include "ibl/error.hpp"
 #include "image/cropping.hpp"
 #include "image/light_layers.hpp"
+#include "image/lobe_layers.hpp"
 #include "image/overshoot.hpp"
 #include "image/provenance.hpp"
 #include "job/output/film_record.hpp"
 #include "job/shot/building.hpp"
 #include "job/shot/estimator.hpp"
+#include "job/shot/finishing.hpp"
 #include "job/shot/mended_faults.hpp"
 #include "job/shot/resuming.hpp"
-#include "job/shot/surface_layers.hpp"
 #include "post/white_balance.hpp"
 #include "prepare/light_groups.hpp"
 #include "prepare/map.hpp"
 #include "render/bulk_geometry.hpp"
-#include "render/first_surfaces.hpp"
 #include "render/passes.hpp"
 #include "render/raycaster.hpp"
 #include "render/sketch.hpp"
@@ -62,6 +63,7 @@ Image blank_image(const Scene& scene, const RenderOptions& options, std::span<co
                             {.color = true, .alpha = !scene.environment.visible, .groups = options.range.has_value()});
     }
     add_light_layers(light_groups, image);
+    if (wants_layers_of(LayerSource::lobes, options)) add_lobe_layers(image);
     return image;
 }
 
@@ -75,56 +77,14 @@ PassPlan plan_passes(const PathTracer& tracer, const Shot& shot, const Provenanc
                   .time_limit = options.time_limit,
                   .noise = options.noise,
                   .region = traced_region(options),
-                  .band_pixels = FilmBand::most_pixels_now(tracer.device().info()) / (1 + tracer.light_groups())};
+                  .band_pixels = FilmBand::most_pixels_now(tracer.device().info()) / (1 + tracer.light_rows())};
     if (options.checkpoint) plan.checkpoint = checkpoint_for(shot, options, made);
     return plan;
-}
-
-void denoise(const Denoiser& denoiser, const Scene& scene, const FirstSurfaces& surfaces, Image& image,
-             const Observer& observer) {
-    const Denoiser::Guides guides{surfaces.albedo, surfaces.normal, observer.cancelled};
-    denoiser.denoise(image, guides);
-    for (Layer* layer : light_layers_of(image)) {
-        if (std::ranges::all_of(layer->values, [](float value) { return value == 0; })) continue;
-        Image alone{.width = image.width, .height = image.height, .rgb = layer->values, .alpha = image.alpha};
-        denoiser.denoise(alone, guides);
-        layer->values = std::move(alone.rgb);
-    }
-    if (has_noisy_alpha(scene)) denoiser.denoise_alpha(image, guides);
 }
 
 Color light_on_subject(const Scene& scene, const Stage& stage, const DeviceMap& map) {
     const float intensity = stage.scene().settings().environment.intensity;
     return mean_of_map(map.image()) * (4 * std::numbers::pi_v<float> * intensity) + stage.local_light(scene);
-}
-
-/// Adds the layers of first surfaces that were asked for, and denoises. False if it was interrupted. That
-/// spoils a picture that is being denoised, so only one that `is_expendable` heeds it then.
-bool add_layers_and_denoise(Engine& engine, const Stage& stage, const Scene& scene, const RenderOptions& options,
-                            bool is_expendable, Rendered& rendered, const Observer& observer) {
-    Image& image = rendered.image;
-    const auto samples = static_cast<unsigned>(scene.render.samples);
-    const LayerChoice& wanted = options.layers;
-    const PixelRegion whole{0, 0, image.width, image.height};
-    if (wants_surfaces(options)) {
-        FirstSurfaces seen =
-            trace_first_surfaces(stage, samples, SurfaceUse::layers, options.region.value_or(whole), observer);
-        if (observer.cancelled()) return false;
-        add_surface_layers(std::move(seen), options, scene, stage.geometry(), image);
-    }
-    if (options.denoise) {
-        const FirstSurfaces guides = trace_first_surfaces(stage, samples, SurfaceUse::denoiser_guides, whole, observer);
-        if (observer.cancelled()) return false;
-        try {
-            denoise(engine.denoiser(), scene, guides, image, is_expendable ? observer : Observer());
-            if (is_expendable && observer.cancelled()) return false;
-        } catch (const DeviceError& error) {
-            rendered.denoiser_fault = error.what();
-        }
-    }
-    // The variance is that of the raw samples.
-    if (options.denoise || !wanted.variance) remove_variance_layers(image);
-    return true;
 }
 
 RenderFacts facts_before_tracing(const DeviceInfo& device, const Shot& shot, const std::optional<Bounds>& bounds) {
@@ -157,6 +117,9 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
     const Scene& scene = shot.scene;
     const SampleRange range = shot.samples ? SampleRange{0, *shot.samples} : samples_to_render(scene, options);
     if (options.region) check_region(*options.region, scene.film);
+    const bool sorts_lobes = wants_layers_of(LayerSource::lobes, options);
+    if (sorts_lobes && scene.render.integrator == Integrator::raycast)
+        throw InputError("the layers diffuse, specular, emission and shadow need render.integrator to be path");
     Device& device = engine.device();
     Stopwatch watch;
     Stage& stage = engine.stage();
@@ -164,7 +127,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
         options.layers.lights ? find_light_groups(scene) : std::vector<std::string>();
     KeptRender& kept = engine.kept_render(shot.serial);
     kept.serial = 0;  // until it is sound again
-    if (!kept.tracer) stage.set(scene, shot.map.on_device, shot.map.form, estimator, light_groups);
+    if (!kept.tracer) stage.set(scene, shot.map.on_device, shot.map.form, estimator, light_groups, sorts_lobes);
     Rendered rendered{blank_image(scene, options, light_groups),
                       facts_before_tracing(device.info(), shot, scene_bounds(device, stage.geometry()))};
     RenderFacts& facts = rendered.facts;
@@ -224,6 +187,8 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
             !add_layers_and_denoise(engine, stage, scene, options, shot.serial != 0, rendered, observer);
     if (overshoots) cut_overshoot(rendered.image);
     fit_light_layers(rendered.image);
+    fit_lobe_layers(rendered.image);
+    finish_lobe_layers(options, rendered.image);
     if (options.layers.lights || (scene.film.white_balance && !scene.film.white_balance->kelvin))
         record_light_color(light_on_subject(scene, stage, shot.map.on_device), rendered.image);
     facts.denoised = made.denoised = options.denoise && !rendered.interrupted && rendered.denoiser_fault.empty();

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/layer_table.hpp"
+#include "job/shot/flow.hpp"
 
 namespace ibl {
 namespace {
@@ -16,15 +17,17 @@ void add_surface_layer(const LayerRow& row, BulkVector<float> values, Image& ima
     std::vector<std::string> channels;
     for (const char component : row.components) channels.push_back(name + '.' + component);
     if (channels.empty()) channels.push_back(name);
-    image.layers.push_back({name, std::move(channels), std::move(values), row.components.empty()});
+    image.layers.push_back(
+        {name, std::move(channels), std::move(values), row.name != "albedo" && row.name != "normal"});
 }
 
 /// `numbers` has one for each shape.
 void add_number_layer(const LayerRow& row, const BulkVector<std::uint32_t>& numbers, const FirstSurfaces& seen,
                       Image& image) {
-    BulkVector<float> values(seen.shape.size());
-    std::ranges::transform(seen.shape, values.begin(),
-                           [&](int shape) { return shape < 0 ? 0 : static_cast<float>(numbers[shape]); });
+    BulkVector<float> values(seen.size());
+    std::ranges::transform(seen, values.begin(), [&](const kernel::FirstSurface& own) {
+        return own.shape < 0 ? 0 : static_cast<float>(numbers[own.shape]);
+    });
     add_surface_layer(row, std::move(values), image);
 }
 
@@ -60,20 +63,22 @@ BulkVector<std::uint32_t> number_materials(const Scene& scene, const Geometry& g
 
 }  // namespace
 
-bool wants_surfaces(const RenderOptions& options) {
-    return std::ranges::any_of(layer_table, [&](const LayerRow& row) {
-        return row.source == LayerSource::first_surfaces && row.is_chosen(options);
-    });
-}
+bool wants_surfaces(const RenderOptions& options) { return wants_layers_of(LayerSource::first_surfaces, options); }
 
-void add_surface_layers(FirstSurfaces seen, const RenderOptions& options, const Scene& scene, const Geometry& geometry,
+void add_surface_layers(const FirstSurfaces& seen, const RenderOptions& options, const Scene& scene, const Stage& stage,
                         Image& image) {
-    const auto add_if_chosen = [&](const LayerRow& row, BulkVector<float>& values) {
-        if (row.is_chosen(options)) add_surface_layer(row, std::move(values), image);
+    const auto add_if_chosen = [&](const LayerRow& row, auto member) {
+        if (row.is_chosen(options)) add_surface_layer(row, values_of(seen, member), image);
     };
-    add_if_chosen(layer_row("albedo"), seen.albedo);
-    add_if_chosen(layer_row("normal"), seen.normal);
-    add_if_chosen(layer_row("depth"), seen.depth);
+    add_if_chosen(layer_row("albedo"), &kernel::FirstSurface::albedo);
+    add_if_chosen(layer_row("normal"), &kernel::FirstSurface::normal);
+    add_if_chosen(layer_row("depth"), &kernel::FirstSurface::depth);
+    add_if_chosen(layer_row("roughness"), &kernel::FirstSurface::roughness);
+    add_if_chosen(layer_row("metallic"), &kernel::FirstSurface::metallic);
+    add_if_chosen(layer_row("mask"), &kernel::FirstSurface::mask);
+    if (options.layers.position) add_surface_layer(layer_row("position"), positions_of(seen, scene), image);
+    if (options.layers.flow) add_surface_layer(layer_row("flow"), flow_of(seen, scene, stage), image);
+    const Geometry& geometry = stage.geometry();
     const BulkVector<std::uint32_t> ids = for_each_shape(scene, geometry, &Object::id);
     if (constexpr LayerRow id = layer_row("id"); id.is_chosen(options)) {
         add_number_layer(id, ids, seen, image);

@@ -8,7 +8,7 @@ namespace ibl {
 bool wants_surfaces(const RenderOptions& options);
 
 /// Those that the options ask for. The header gets the names of the numbered objects and materials.
-void add_surface_layers(FirstSurfaces seen, const RenderOptions& options, const Scene& scene, const Geometry& geometry,
+void add_surface_layers(const FirstSurfaces& seen, const RenderOptions& options, const Scene& scene, const Stage& stage,
                         Image& image);
 
 }  // namespace ibl

@@ -54,7 +54,7 @@ Color color_of_number(float number) {
 
 /// As a screen's values.
 Color color_of_data(const std::string& name, std::span<const float> values, float nearest) {
-    if (name == "alpha") return Color(values[0]);
+    if (name == "alpha" || name == "mask" || name == "roughness" || name == "metallic") return Color(values[0]);
     if (name == "depth") return Color(values[0] > 0 ? std::pow(nearest / values[0], 2.0F) : 0);
     if (values.size() == 1) return color_of_number(values[0]);
     const Color own(values[0], values[1], values[2]);
@@ -82,7 +82,8 @@ DisplayImage show_data(const Image& render, const std::string& name, std::span<c
 std::vector<std::string> layers_to_show(std::span<const std::string> groups) {
     std::vector<std::string> names{"picture", "alpha"};
     for (const LayerRow& row : layer_table) {
-        if (row.name != "lights") names.emplace_back(row.name);
+        if (row.name != "lights" && row.name != "flow" && row.name != "position" && row.source != LayerSource::lobes)
+            names.emplace_back(row.name);
     }
     for (const std::string& group : groups) names.push_back(std::string(light_prefix) + group);
     return names;

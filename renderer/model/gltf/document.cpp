@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
+#include "model/texture_file.hpp"
 
 namespace ibl::gltf {
 namespace {
@@ -38,11 +39,11 @@ bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }
 
 }  // namespace
 
-GltfDocument::GltfDocument(std::filesystem::path file, WarningSink warn, const ModelOptions& options)
+GltfDocument::GltfDocument(std::filesystem::path file, std::string bytes, WarningSink warn, const ModelOptions& options)
     : file_(std::move(file)), warn_(std::move(warn)), companions_(file_, options) {
-    if (readable_size(file_) > std::numeric_limits<std::uint32_t>::max()) fail("a glTF file must be under 4 GiB");
-    const std::string& bytes = held_.emplace_back(utf16_as_utf8(read_file(file_), to_utf8(file_)));
-    const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
+    if (bytes.size() > std::numeric_limits<std::uint32_t>::max()) fail("a glTF file must be under 4 GiB");
+    const std::string& whole = held_.emplace_back(utf16_as_utf8(std::move(bytes), to_utf8(file_)));
+    const Chunks chunks = whole.starts_with("glTF") ? split_glb(whole) : Chunks{whole};
     Description description = read_description(chunks.json, to_utf8(file_));
     if (!chunks.binary) held_.clear();
     content_ = std::move(description.content);
@@ -143,7 +144,7 @@ std::string GltfDocument::read_uri(const std::string& uri, std::string_view owne
     if (!found && !found.points_outside && may_be_url(uri)) fail(as_url);
     if (!found.tiles.empty()) fail(fmt::format("{}: {} names tiles, which glTF does not have", owner, in_quotes(uri)));
     try {
-        if (found) return read_file(found.file);
+        if (found) return companions_.read(found.file);
         if (!found.points_outside) readable_size(folder / path_from_utf8(name));  // it tells the cause
         throw InputError(fmt::format("{} {}", in_quotes(uri), found.why_missing()));
     } catch (const InputError& error) {
@@ -179,6 +180,21 @@ std::string GltfDocument::image_bytes(int image) {
     const tinygltf::Image& source = at(content_.images, image, "image");
     if (source.bufferView != -1) return std::string(view_bytes(source.bufferView));
     return read_uri(source.uri, fmt::format("image {}", image), CompanionKind::image);
+}
+
+bool GltfDocument::lacks_image(int image) {
+    if (!tolerates_missing_images_) return false;
+    const auto [known, is_new] = lacking_images_.try_emplace(image);
+    if (!is_new) return known->second;
+    const std::string& uri = at(content_.images, image, "image").uri;
+    try {
+        count_texels(image_bytes(image), image_name(image));
+    } catch (const InputError& error) {
+        if (!uri.empty() && companions_.find(file_.parent_path(), uri, CompanionKind::image).is_refused) throw;
+        warn_(fmt::format("{}; the texture is left out", error.what()));
+        known->second = true;
+    }
+    return known->second;
 }
 
 std::string GltfDocument::image_name(int image) const {

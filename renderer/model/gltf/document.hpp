@@ -19,8 +19,8 @@ namespace ibl::gltf {
 /// A parsed .gltf or .glb with its buffers. Its indices and ranges are unchecked, so they all go through here.
 class GltfDocument {
 public:
-    /// Throws InputError.
-    GltfDocument(std::filesystem::path file, WarningSink warn, const ModelOptions& options);
+    /// `bytes` are those of `file`, or what that was converted to. Throws InputError.
+    GltfDocument(std::filesystem::path file, std::string bytes, WarningSink warn, const ModelOptions& options);
     GltfDocument(const GltfDocument&) = delete;
     GltfDocument& operator=(const GltfDocument&) = delete;
 
@@ -42,6 +42,12 @@ public:
     std::size_t buffer_bytes() const { return buffer_bytes_; }
     /// The encoded image, wherever it is kept. It is read, or taken out of its data URI, at each call.
     std::string image_bytes(int image);
+    /// Other formats name images that never came with the model. From now on, a texture does without those.
+    void tolerate_missing_images() { tolerates_missing_images_ = true; }
+    /// Whether the image is one of those, which is warned of.
+    bool lacks_image(int image);
+    /// Once it has been read, it may outlive those who listened.
+    void stop_warning() { warn_ = Observer().warn; }
     /// What starts a message about the image.
     std::string image_name(int image) const;
 
@@ -82,6 +88,8 @@ private:
     std::map<std::size_t, BufferEntry> unopened_;  ///< fallback buffers, by their index
     std::size_t unpacked_bytes_ = 0;
     std::set<std::string> warnings_;
+    bool tolerates_missing_images_ = false;
+    std::map<int, bool> lacking_images_;
 };
 
 /// A null value unless there is one of that name.

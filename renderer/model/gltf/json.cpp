@@ -132,6 +132,22 @@ void fill_skin(const JsonObject& json, tinygltf::Skin& skin) {
     json.read("inverseBindMatrices", skin.inverseBindMatrices);
 }
 
+void fill_animation(const JsonObject& json, tinygltf::Animation& animation) {
+    json.read("name", animation.name);
+    json.read_each("samplers", animation.samplers, [](const JsonObject& item, tinygltf::AnimationSampler& sampler) {
+        item.read("input", sampler.input);
+        item.read("output", sampler.output);
+        item.read("interpolation", sampler.interpolation);
+    });
+    json.read_each("channels", animation.channels, [](const JsonObject& item, tinygltf::AnimationChannel& channel) {
+        item.read("sampler", channel.sampler);
+        item.read("target", channel, [](const JsonObject& target, tinygltf::AnimationChannel& own) {
+            target.read("node", own.target_node);
+            target.read("path", own.target_path);
+        });
+    });
+}
+
 constexpr auto fill_texture_use = [](const JsonObject& json, auto& use) {
     json.require("index", use.index);
     json.read("texCoord", use.texCoord);
@@ -258,6 +274,7 @@ Description read_description(std::string_view json, const std::string& file) {
     root.read_each("nodes", content.nodes, fill_node);
     root.read_each("cameras", content.cameras, fill_camera);
     root.read_each("skins", content.skins, fill_skin);
+    root.read_each("animations", content.animations, fill_animation);
     root.read_each("scenes", content.scenes,
                    [](const JsonObject& item, auto& scene) { item.read("nodes", scene.nodes); });
     if (!root.read("scene", content.defaultScene)) content.defaultScene = -1;

@@ -28,7 +28,7 @@ struct PackedView {
 
 /// What the JSON of a glTF file says. No URI has been opened or decoded, and no index checked.
 struct Description {
-    tinygltf::Model content;  ///< without buffers and animations
+    tinygltf::Model content;  ///< without buffers
     std::vector<BufferEntry> buffers;
     std::vector<PackedView> packed_views;
     std::vector<std::string> ignored_extensions;  ///< that might have changed the picture

@@ -151,6 +151,11 @@ Material MaterialTranslator::translate(const tinygltf::Material& source) {
     if (!is_unlit) {
         attach("normal", source.normalTexture, 0);
         attach("emission", source.emissiveTexture, 0);
+        // The factor alone would make it glow white all over.
+        if (const int glow = source.emissiveTexture.index;
+            glow != -1 && document_.lacks_image(
+                              image_of(document_, document_.at(document_.content().textures, glow, "texture"), glow)))
+            material.set("emission", 0);
         read_extensions(source.extensions, material);
         read_volume(source.extensions, material);
         read_scatter(source.extensions, material);
@@ -246,7 +251,9 @@ std::optional<Texture> MaterialTranslator::read_texture(int index, int uv_set, c
         return std::nullopt;
     }
 
-    const std::size_t slot = images_.try_emplace(image_of(document_, source, index), images_.size()).first->second;
+    const int image = image_of(document_, source, index);
+    if (document_.lacks_image(image)) return std::nullopt;
+    const std::size_t slot = images_.try_emplace(image, images_.size()).first->second;
     Texture texture{.image = slot < model_.images.size() ? model_.images[slot] : nullptr,
                     .uv_set = static_cast<std::uint32_t>(uv_set),
                     .transform = uv_transform(transform)};

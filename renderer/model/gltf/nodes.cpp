@@ -1,6 +1,7 @@
 #include "model/gltf/nodes.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include <fmt/format.h>
@@ -22,8 +23,7 @@ glm::dmat4 compose_trs(const glm::dvec4& translation, const glm::dvec4& rotation
     return matrix;
 }
 
-glm::dmat4 local_transform(const GltfDocument& document, int index) {
-    const tinygltf::Node& node = document.at(document.content().nodes, index, "node");
+glm::dmat4 local_transform(const GltfDocument& document, const tinygltf::Node& node, std::size_t index) {
     const auto is_given = [&](const std::vector<double>& numbers, std::size_t count, std::string_view key) {
         if (!numbers.empty() && numbers.size() != count) {
             document.fail(fmt::format("the {} of node {} has {} numbers, not {}", key, index, numbers.size(), count));
@@ -83,8 +83,8 @@ bool is_switched_off(const tinygltf::Node& node) {
 
 }  // namespace
 
-NodeTrees::NodeTrees(const GltfDocument& document)
-    : document_(document), nodes_(document.content().nodes), entries_(nodes_.size()) {
+NodeTrees::NodeTrees(const GltfDocument& document, const std::vector<tinygltf::Node>& nodes)
+    : document_(document), nodes_(nodes), entries_(nodes_.size()) {
     for (const tinygltf::Node& node : nodes_) {
         for (const int child : node.children) {
             document_.at(nodes_, child, "node");
@@ -92,7 +92,7 @@ NodeTrees::NodeTrees(const GltfDocument& document)
         }
     }
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
-        entries_[node].local = local_transform(document_, static_cast<int>(node));
+        entries_[node].local = local_transform(document_, nodes_[node], node);
         if (entries_[node].unplaced_parents == 0) roots_.push_back(static_cast<int>(node));
     }
     place_entries();
@@ -185,6 +185,21 @@ std::vector<glm::dmat4> NodeTrees::joint_matrices(int skin) const {
     }
     for (std::size_t i = 0; i < matrices.size(); ++i) matrices[i] *= unbind.matrix(i);
     return matrices;
+}
+
+glm::dmat4 transform_of_copy(const GltfDocument& document, const Placement& placement, const glm::dmat4& copy) {
+    // A skinned mesh is placed by its joints alone.
+    const bool is_skinned = document.at(document.content().nodes, placement.node, "node").skin != -1;
+    const glm::dmat4 transform = (is_skinned ? glm::dmat4(1) : placement.transform) * copy;
+    if (!std::isfinite(glm::length(transform * glm::dvec4(1))))
+        document.fail(fmt::format("the transform of node {} is not finite", placement.node));
+    return transform;
+}
+
+bool is_collapsed(const glm::dmat3& axes) {
+    constexpr double least_share_of_box = 1e-12;
+    const double box = glm::length(axes[0]) * glm::length(axes[1]) * glm::length(axes[2]);
+    return std::abs(glm::determinant(axes)) <= least_share_of_box * box;
 }
 
 NodeCopies::NodeCopies(const GltfDocument& document, const tinygltf::Node& node) {

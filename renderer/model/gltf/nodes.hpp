@@ -23,7 +23,8 @@ struct Placement {
 /// it, but Khronos' own samples do it.
 class NodeTrees {
 public:
-    explicit NodeTrees(const GltfDocument& document);
+    /// `nodes` are the document's, in some pose. They must outlive it.
+    NodeTrees(const GltfDocument& document, const std::vector<tinygltf::Node>& nodes);
 
     /// The visible nodes with a mesh in the default scene, or else in the first, or else under any root.
     std::vector<Placement> shown_meshes() const;
@@ -50,6 +51,12 @@ private:
     std::vector<Entry> entries_;
     std::vector<int> roots_;
 };
+
+/// From the axes of a copy of a node's mesh to the model's. Fails unless that is finite.
+glm::dmat4 transform_of_copy(const GltfDocument& document, const Placement& placement, const glm::dmat4& copy);
+
+/// Scaling a node to nothing is glTF's way to hide it.
+bool is_collapsed(const glm::dmat3& axes);
 
 /// The copies of a node's mesh: those of EXT_mesh_gpu_instancing, or else one.
 class NodeCopies {

@@ -1,5 +1,6 @@
+#include "model/gltf/reader.hpp"
+
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -11,8 +12,10 @@
 #include <glm/matrix.hpp>
 
 #include "core/limits.hpp"
+#include "model/gltf/animator.hpp"
 #include "model/gltf/catalog.hpp"
 #include "model/gltf/compression.hpp"
+#include "model/gltf/keyframes.hpp"
 #include "model/gltf/lights.hpp"
 #include "model/gltf/materials.hpp"
 #include "model/gltf/nodes.hpp"
@@ -24,30 +27,27 @@ namespace ibl {
 namespace gltf {
 namespace {
 
-/// Scaling a node to nothing is glTF's way to hide it.
-bool is_collapsed(const glm::dmat3& axes) {
-    constexpr double least_share_of_box = 1e-12;
-    const double box = glm::length(axes[0]) * glm::length(axes[1]) * glm::length(axes[2]);
-    return std::abs(glm::determinant(axes)) <= least_share_of_box * box;
-}
-
 /// Nodes for which this is equal share their geometry.
 struct PosedMesh {
     int mesh = 0;
     int skin = -1;
     std::vector<double> morph_weights;
+    int morphed_node = -1;  ///< if a clip gives it weights of its own
 
     bool operator<(const PosedMesh& other) const {
-        return std::tie(mesh, skin, morph_weights) < std::tie(other.mesh, other.skin, other.morph_weights);
+        return std::tie(mesh, skin, morph_weights, morphed_node) <
+               std::tie(other.mesh, other.skin, other.morph_weights, other.morphed_node);
     }
 };
 
 class ModelAssembler {
 public:
     explicit ModelAssembler(GltfDocument& document)
-        : document_(document), trees_(document), materials_(document, model_) {}
+        : document_(document), trees_(document, document.content().nodes), materials_(document, model_) {}
 
-    Model assemble(const std::string& variant) {
+    /// `for_clips` is filled if there are any.
+    Model assemble(const std::string& variant, PartsOfNodes& for_clips) {
+        model_.clips = list_clips(document_);
         model_.names = read_names(document_);
         model_.cameras = read_cameras(document_, trees_);
         const std::vector<std::string>& variants = model_.names.variants;
@@ -57,6 +57,9 @@ public:
         const std::vector<Placement> placements = trees_.shown_meshes();
         check_limits(placements);
         for (const Placement& placement : placements) place(placement);
+        for (const Placement& placement : placements) {
+            if (!model_.clips.empty()) for_clips[placement.node] = parts_of(posed_mesh(placement.node));
+        }
         model_.lights = read_lights(document_, trees_);
         materials_.add_to_model();
         document_.companions().record_in(model_);
@@ -67,8 +70,12 @@ private:
     const tinygltf::Node& node_at(int index) const { return document_.at(document_.content().nodes, index, "node"); }
     const tinygltf::Mesh& mesh_at(int index) const { return document_.at(document_.content().meshes, index, "mesh"); }
 
-    PosedMesh posed_mesh(const tinygltf::Node& node) const {
-        return {node.mesh, node.skin, node.weights.empty() ? mesh_at(node.mesh).weights : node.weights};
+    PosedMesh posed_mesh(int index) const {
+        const tinygltf::Node& node = node_at(index);
+        const bool is_morphed = std::ranges::any_of(document_.content().animations,
+                                                    [&](const auto& clip) { return is_morphed_by(clip, index); });
+        return {node.mesh, node.skin, node.weights.empty() ? mesh_at(node.mesh).weights : node.weights,
+                is_morphed ? index : -1};
     }
 
     /// A small file can use its data many times over, so this comes before any mesh is read.
@@ -87,7 +94,7 @@ private:
             const std::vector<tinygltf::Primitive>& primitives = mesh_at(node.mesh).primitives;
             add(parts, NodeCopies(document_, node).size() * std::max<std::size_t>(primitives.size(), 1),
                 limits::objects, "instances");
-            if (!counted.insert(posed_mesh(node)).second) continue;
+            if (!counted.insert(posed_mesh(placement.node)).second) continue;
             for (const tinygltf::Primitive& primitive : primitives) {
                 add(triangles, count_triangles(document_, primitive), limits::triangles, "triangles");
             }
@@ -95,16 +102,10 @@ private:
     }
 
     void place(const Placement& placement) {
-        const tinygltf::Node& node = node_at(placement.node);
-        const PosedMesh posed = posed_mesh(node);
-        // A skinned mesh is placed by its joints alone.
-        const glm::dmat4 above = node.skin == -1 ? placement.transform : glm::dmat4(1);
-        const NodeCopies copies(document_, node);
+        const PosedMesh posed = posed_mesh(placement.node);
+        const NodeCopies copies(document_, node_at(placement.node));
         for (std::size_t i = 0; i < copies.size(); ++i) {
-            const glm::dmat4 transform = above * copies[i];
-            if (!std::isfinite(glm::length(transform * glm::dvec4(1)))) {
-                document_.fail(fmt::format("the transform of node {} is not finite", placement.node));
-            }
+            const glm::dmat4 transform = transform_of_copy(document_, placement, copies[i]);
             if (!is_collapsed(glm::dmat3(transform))) {
                 for (const Model::Part& part : parts_of(posed)) add_part(part, transform);
             } else if (keeps_an_area(transform)) {
@@ -172,13 +173,22 @@ private:
 };
 
 }  // namespace
+
+Model read_model(const std::shared_ptr<GltfDocument>& document, const std::string& variant) {
+    unpack_meshopt(*document);
+    unpack_draco(*document);
+    PartsOfNodes parts;
+    Model model = ModelAssembler(*document).assemble(variant, parts);
+    document->stop_warning();
+    if (!model.clips.empty()) model.animator = make_animator(document, std::move(parts));
+    return model;
+}
+
 }  // namespace gltf
 
 Model read_gltf(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
-    gltf::GltfDocument document(file, warn, options);
-    gltf::unpack_meshopt(document);
-    gltf::unpack_draco(document);
-    return gltf::ModelAssembler(document).assemble(options.variant);
+    return gltf::read_model(std::make_shared<gltf::GltfDocument>(file, read_model_file(file, options), warn, options),
+                            options.variant);
 }
 
 }  // namespace ibl

@@ -46,7 +46,7 @@ private:
     Companion read_one(const std::filesystem::path& folder, std::string_view name) {
         const Companion& found = files_.find(folder, std::string(name), CompanionKind::data);
         if (!found || !read_.insert(found.file).second) return found;
-        for (MtlDefinition& definition : read_mtl(found.file)) {
+        for (MtlDefinition& definition : read_mtl(files_.read(found.file), found.file)) {
             const std::string title = definition.name();
             spellings_.try_emplace(lower_case(title), title);
             definitions_.try_emplace(title, std::move(definition));

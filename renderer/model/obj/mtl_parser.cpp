@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "core/files.hpp"
 #include "ibl/error.hpp"
 #include "model/obj/words.hpp"
 
@@ -121,8 +120,8 @@ std::optional<MtlMap> MtlDefinition::map(const std::string& key) const {
     return std::nullopt;
 }
 
-std::vector<MtlDefinition> read_mtl(const std::filesystem::path& file) {
-    const std::string text = utf16_as_utf8(read_file(file), to_utf8(file));
+std::vector<MtlDefinition> read_mtl(std::string bytes, const std::filesystem::path& file) {
+    const std::string text = utf16_as_utf8(std::move(bytes), to_utf8(file));
     std::vector<MtlDefinition> definitions;
     bool names_blender = false;
     std::size_t line = 0;

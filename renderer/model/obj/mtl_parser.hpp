@@ -65,6 +65,6 @@ private:
 
 /// tinyobjloader cannot do this job: it reads a bad number as 0, knows keys in one case only, and cannot say what was
 /// left out.
-std::vector<MtlDefinition> read_mtl(const std::filesystem::path& file);
+std::vector<MtlDefinition> read_mtl(std::string bytes, const std::filesystem::path& file);
 
 }  // namespace ibl

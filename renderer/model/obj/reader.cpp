@@ -6,7 +6,6 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "core/files.hpp"
 #include "core/text.hpp"
 #include "model/obj/materials.hpp"
 #include "model/obj/parser.hpp"
@@ -217,7 +216,7 @@ void prefer_textures_to_colors(Model& model) {
 
 Model read_obj(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
     const std::string name = to_utf8(file);
-    ObjContent obj = parse_obj(read_file(file), name);
+    ObjContent obj = parse_obj(read_model_file(file, options), name);
     make_obj_colors_linear(obj.colors);
     Model model{.meshes = obj_meshes(obj, name)};
     add_obj_materials(model, obj.survey, file, warn, options);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "core/files.hpp"
 #include "core/text.hpp"
 #include "core/wording.hpp"
 #include "ibl/error.hpp"
@@ -96,7 +95,7 @@ Material ply_material(const Mesh& mesh, const std::shared_ptr<const TextureImage
 
 Model read_ply(const std::filesystem::path& file, const WarningSink& warn, const ModelOptions& options) {
     const std::string name = to_utf8(file);
-    PlyContent ply = parse_ply(utf16_as_utf8(read_file(file), name), name);
+    PlyContent ply = parse_ply(utf16_as_utf8(read_model_file(file, options), name), name);
     const bool has_seams = !ply.corner_uvs.empty() || !ply.face_colors.empty() || !ply.face_textures.empty();
     PlyMeshes meshes = has_seams ? ply_meshes_with_seams(ply, name) : ply_mesh_as_stored(ply, name);
     Model model;

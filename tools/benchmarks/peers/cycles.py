@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 
 from benchmarks.job import Job, Timing
-from benchmarks.process import BenchmarkError, measure
+from benchmarks.process import BenchmarkError, Finished, measure
 
 MISSING = "Cycles is left out, because `blender` is not on the PATH."
-SCRIPT = Path(__file__).parent / "blender" / "render.py"
+SCRIPTS = Path(__file__).parent / "blender"
 
 
 def version() -> str | None:
@@ -20,14 +20,16 @@ def version() -> str | None:
     return f"Cycles {text.partition('Blender ')[2].split()[0]}"
 
 
-def render(job: Job, output: Path) -> Timing:
+def run_script(name: str, *arguments: str | Path) -> Finished:
     blender = ["blender", "--background", "--factory-startup", "--debug-cycles", "--verbose", "2"]
-    script = ["--python-exit-code", "2", "--python", str(SCRIPT)]
-    arguments = [str(job.scene.absolute()), str(job.samples), str(output.absolute())]
+    script = ["--python-exit-code", "2", "--python", str(SCRIPTS / name)]
     # Debian's Blender takes its Python library from the first python3 on the PATH, which must be the system's.
     path = os.pathsep.join([str(Path(shutil.which("blender") or "").parent), os.environ["PATH"]])
-    finished = measure([*blender, *script, "--", *arguments], {"PATH": path})
+    return measure([*blender, *script, "--", *arguments], {"PATH": path})
 
+
+def render(job: Job, output: Path) -> Timing:
+    finished = run_script("render.py", job.scene.absolute(), str(job.samples), output.absolute())
     film = re.search(r"^Film: (\d+) x (\d+)$", finished.output, re.MULTILINE)
     # Cycles' own account of the wall time in its kernels.
     tracing = re.search(r"^\s*Path Tracing\s+([\d.]+)", finished.errors, re.MULTILINE)

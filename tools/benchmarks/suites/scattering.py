@@ -17,7 +17,13 @@ from benchmarks.table import Table
 Render = Callable[[Job, Path], Timing]
 SAMPLES = 64
 MILK = {"type": "glass", "scatter_color": [0.9, 0.8, 0.6], "attenuation_color": 0.37, "attenuation_distance": 0.1}
-WAX = {"type": "pbr", "color": [0.88, 0.74, 0.45], "specular": 0, "subsurface": 1, "subsurface_radius": [0.08, 0.06, 0.04]}
+WAX = {
+    "type": "pbr",
+    "color": [0.88, 0.74, 0.45],
+    "specular": 0,
+    "subsurface": 1,
+    "subsurface_radius": [0.08, 0.06, 0.04],
+}
 
 
 def stage(thing: dict[str, Any], file: Path) -> Path:
@@ -48,10 +54,28 @@ def run(context: Context) -> list[Table]:
     if blender := cycles.version():
         knot = {"type": "mesh", "file": str(ROOT / "assets" / "knot.ply"), "material": WAX}
         races.append(("wax knot", knot, blender, cycles.render))
-    columns = ["scene", "rival", "our seconds", "its seconds", "our error", "its error", "our light ÷ its", "our efficiency ÷ its"]
+    columns = [
+        "scene",
+        "rival",
+        "our seconds",
+        "its seconds",
+        "our error",
+        "its error",
+        "our light ÷ its",
+        "our efficiency ÷ its",
+    ]
     table = Table("Scattering", f"{SAMPLES} samples at 160 × 160, with no pixel left out.", columns)
     for name, thing, rival, render in races:
         scene = stage(thing, context.scratch / "scattering.json")
         ours, theirs = measure(context, scene, context.product.render), measure(context, scene, render)
-        table.add(name, rival, ours[0], theirs[0], ours[1], theirs[1], ours[2] / theirs[2], theirs[0] * theirs[1] / (ours[0] * ours[1]))
+        table.add(
+            name,
+            rival,
+            ours[0],
+            theirs[0],
+            ours[1],
+            theirs[1],
+            ours[2] / theirs[2],
+            theirs[0] * theirs[1] / (ours[0] * ours[1]),
+        )
     return [table]

@@ -110,15 +110,14 @@ void bind_pictures(py::module_& module) {
     });
     py::class_<RenderFacts>(module, "RenderFacts")
         .def_readonly("samples", &RenderFacts::samples)
-        .def_property_readonly("times",
-                               [](const RenderFacts& facts) {
-                                   return std::map<std::string, double>{{"load", facts.seconds.load},
-                                                                        {"build", facts.seconds.build},
-                                                                        {"render", facts.seconds.render}};
-                               })
-        .def_property_readonly("projection", [](const RenderFacts& facts) { return facts.camera.projection; })
-        .def_property_readonly("to_world", [](const RenderFacts& facts) { return facts.camera.to_world; })
-        .def_property_readonly("intrinsics", [](const RenderFacts& facts) { return facts.camera.intrinsics; });
+        .def_property_readonly("times", [](const RenderFacts& facts) {
+            return std::map<std::string, double>{
+                {"load", facts.seconds.load}, {"build", facts.seconds.build}, {"render", facts.seconds.render}};
+        });
+    py::class_<CameraFacts>(module, "CameraFacts")
+        .def_readonly("projection", &CameraFacts::projection)
+        .def_readonly("to_world", &CameraFacts::to_world)
+        .def_readonly("intrinsics", &CameraFacts::intrinsics);
     py::class_<Picture>(module, "Picture")
         .def(py::init([](int width, int height, const py::buffer& rgb, const py::buffer& alpha) {
             return Picture(width, height, span_of<float>(rgb.request()), span_of<float>(alpha.request()));
@@ -129,6 +128,9 @@ void bind_pictures(py::module_& module) {
                 return Picture::read(file, watcher.sink());
             },
             WithoutGil())
+        .def_static(
+            "read_render", [](const std::filesystem::path& file) { return Picture::read_render(file); }, WithoutGil())
+        .def("camera", &Picture::camera)
         .def_property_readonly("width", &Picture::width)
         .def_property_readonly("height", &Picture::height)
         .def_property_readonly("facts", &Picture::render_facts)
@@ -220,8 +222,64 @@ void bind_other_options(py::module_& module) {
         .def_readwrite("rotation", &BakeOptions::rotation)
         .def_readwrite("layout", &BakeOptions::layout)
         .def_readwrite("engine", &BakeOptions::engine)
+        .def_readwrite("nonnegative", &BakeOptions::nonnegative)
         .def_readwrite("preview", &BakeOptions::preview)
         .def_readwrite("lanes", &BakeOptions::lanes);
+}
+
+void bind_batch_options(py::module_& module) {
+    py::enum_<TurntablePart>(module, "TurntablePart")
+        .value("objects", TurntablePart::objects)
+        .value("camera", TurntablePart::camera)
+        .value("environment", TurntablePart::environment);
+    py::class_<Shard>(module, "Shard").def(py::init<std::size_t, std::size_t>());
+    py::class_<FrameRange>(module, "FrameRange").def(py::init<int, int>());
+    py::class_<Variation>(module, "Variation").def(py::init<std::string, std::string>());
+    py::class_<BatchOptions>(module, "BatchOptions")
+        .def(py::init([](std::vector<Override> overrides, RenderOptions render, SaveOptions save,
+                         CompareOptions compare, std::vector<std::filesystem::path> allowed_folders) {
+            return BatchOptions{
+                .job = {std::move(overrides), std::move(render), std::move(save), std::move(allowed_folders)},
+                .compare = std::move(compare)};
+        }))
+        .def_readwrite("inputs", &BatchOptions::inputs)
+        .def_readwrite("output", &BatchOptions::output_folder)
+        .def_readwrite("format", &BatchOptions::extension)
+        .def_readwrite("environments", &BatchOptions::environments)
+        .def_readwrite("turntable", &BatchOptions::turntable_frames)
+        .def_readwrite("turn", &BatchOptions::turned)
+        .def_readwrite("shard", &BatchOptions::shard)
+        .def_readwrite("skip_existing", &BatchOptions::skip_existing)
+        .def_readwrite("golden", &BatchOptions::golden_folder)
+        .def_readwrite("update_golden", &BatchOptions::update_golden)
+        .def_readwrite("rewrite_golden", &BatchOptions::rewrite_golden)
+        .def_readwrite("report", &BatchOptions::html_report)
+        .def_readwrite("junit", &BatchOptions::junit_report)
+        .def_readwrite("vary", &BatchOptions::variations)
+        .def_readwrite("sheet", &BatchOptions::sheet)
+        .def_readwrite("views", &BatchOptions::views)
+        .def_readwrite("plays_animation", &BatchOptions::plays_animation)
+        .def_readwrite("fps", &BatchOptions::fps)
+        .def_readwrite("frames", &BatchOptions::frames)
+        .def_readwrite("cameras", &BatchOptions::cameras)
+        .def_readwrite("video", &BatchOptions::video);
+}
+
+void bind_devices(py::module_& module) {
+    py::class_<DeviceInfo>(module, "DeviceInfo")
+        .def_readonly("index", &DeviceInfo::index)
+        .def_readonly("name", &DeviceInfo::name)
+        .def_readonly("platform", &DeviceInfo::platform)
+        .def_property_readonly("type", [](const DeviceInfo& device) { return to_string(device.type); })
+        .def_readonly("memory_bytes", &DeviceInfo::memory_bytes)
+        .def_readonly("usable", &DeviceInfo::usable);
+    module.def(
+        "find_devices",
+        [] {
+            DeviceList list = find_devices();
+            return std::pair(std::move(list.devices), list.chosen);
+        },
+        WithoutGil());
 }
 
 void bind_jobs(py::module_& module) {
@@ -253,6 +311,12 @@ void bind_jobs(py::module_& module) {
             },
             WithoutGil())
         .def(
+            "batch",
+            [](Renderer& self, const BatchOptions& options, const Watcher& watcher) {
+                return json_of(self.batch(options, watcher.observer()));
+            },
+            WithoutGil())
+        .def(
             "bake",
             [](Renderer& self, const BakeOptions& options, const Watcher& watcher) {
                 return json_of(self.bake(options, watcher.observer()));
@@ -263,6 +327,9 @@ void bind_jobs(py::module_& module) {
         [](const Picture& picture, const Picture& golden, const CompareOptions& options) {
             return json_of(compare(picture, golden, options));
         },
+        WithoutGil());
+    module.def(
+        "merge", [](const std::vector<Path>& parts, const Watcher& watcher) { return merge(parts, watcher.sink()); },
         WithoutGil());
     module.def("save_difference", &save_difference, WithoutGil());
     module.def("tune_drivers", &tune_drivers);
@@ -278,6 +345,8 @@ void bind_all(py::module_& module) {
     bind_pictures(module);
     bind_render_options(module);
     bind_other_options(module);
+    bind_batch_options(module);
+    bind_devices(module);
     bind_jobs(module);
 }
 

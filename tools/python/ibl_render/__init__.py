@@ -19,7 +19,8 @@ except ImportError as error:
     ) from None
 
 from ibl_render import testing
-from ibl_render._commands import Comparison, Report, bake, compare, inspect
+from ibl_render._batch import batch
+from ibl_render._commands import Comparison, Report, bake, compare, devices, inspect, merge
 from ibl_render._errors import DeviceError, Error, InputError, RenderWarning
 from ibl_render._picture import Camera, Picture
 from ibl_render._renderer import Renderer
@@ -38,7 +39,10 @@ __all__ = [
     "Report",
     "Scene",
     "bake",
+    "batch",
     "compare",
+    "devices",
     "inspect",
+    "merge",
     "testing",
 ]

@@ -27,11 +27,18 @@ def allowed_folders(given: Folders) -> tuple[Path, ...]:
     raise InputError(f"allow_files: must be a folder or a list of folders, not {given!r}")
 
 
+def as_array(value: Any) -> NDArray[Any]:
+    """Another library's array comes through DLPack, unless it has a way of its own."""
+    is_foreign = hasattr(value, "__dlpack__") and not hasattr(value, "__array__")
+    array: NDArray[Any] = np.from_dlpack(value) if is_foreign else np.asarray(value)
+    return array
+
+
 def numbers(value: object, name: str) -> NDArray[Any]:
     """Contiguous, and of one of the four types that the library takes."""
     try:
-        array = np.asarray(value)
-    except (TypeError, ValueError) as error:
+        array = as_array(value)
+    except (TypeError, ValueError, BufferError, RuntimeError) as error:
         raise InputError(f"{name}: must be an array of numbers: {error}") from None
     if array.dtype.kind not in "biuf":
         raise InputError(f"{name}: must be an array of real numbers, not of {array.dtype}")

@@ -1,8 +1,9 @@
-"""The program's `compare`, `inspect` and `bake`."""
+"""The program's `compare`, `inspect`, `bake`, `merge` and `devices`."""
 
 import json
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -101,7 +102,7 @@ def bake(
 ) -> Report:
     """Prefilters a map (a Picture, a file or an array) or a list of files for an engine, to the folder `output`.
 
-    The options are the program's: size, levels, format, rotation, layout, engine, preview and lanes.
+    The options are the program's: size, levels, format, rotation, layout, engine, nonnegative, preview and lanes.
     """
     with tempfile.TemporaryDirectory() as scratch:
         given: Any = maps
@@ -112,3 +113,22 @@ def bake(
         chosen = filled(_core.BakeOptions(), options | {"maps": files, "output": output})
         text = shared_device(str(device)).call(lambda renderer, watcher: renderer.bake(chosen, watcher), progress)
     return Report(json.loads(text, object_hook=Report))
+
+
+def merge(parts: Iterable[Picture | PathLike]) -> Picture:
+    """The picture that one render of all their samples would give. Each was rendered with a `sample_range`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        files = []
+        for number, part in enumerate(parts):
+            files.append(Path(scratch, f"part {number}.exr") if isinstance(part, Picture) else Path(part))
+            if isinstance(part, Picture):
+                part.save(files[-1], color_space="rec709")
+        return Picture._of(call(lambda watcher: _core.merge(files, watcher)), "")
+
+
+def devices() -> list[Report]:
+    """Each has `index`, `name`, `platform`, `type`, `memory_bytes`, `usable` and `default`."""
+    _core.tune_drivers()
+    found, chosen = call(lambda _: _core.find_devices())
+    keys = "index", "name", "platform", "type", "memory_bytes", "usable"
+    return [Report({key: getattr(one, key) for key in keys}, default=one.index == chosen) for one in found]

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -62,7 +62,7 @@ class Picture:
         """The width and the height."""
         return self._own.width, self._own.height
 
-    @property
+    @cached_property
     def samples(self) -> int | None:
         """For each pixel; None unless it comes from a render."""
         return self._own.facts.samples if self._own.facts else None
@@ -87,16 +87,16 @@ class Picture:
 
     @cached_property
     def layers(self) -> dict[str, Pixels]:
-        """(height, width, 3) for `variance`, `albedo`, `normal` and each `light.NAME`; else (height, width)."""
+        """(height, width, channels), or (height, width) for a layer that has one."""
         names = _core.LAYERS | {f"light.{group}": f"light.{group}" for group in self._own.light_groups()}
         return {name: self._view(self._own.layer(own)) for name, own in names.items() if self._own.has_layer(own)}
 
     @cached_property
     def camera(self) -> Camera:
-        """Only a picture that comes from a render has one."""
-        facts = self._own.facts
+        """Only a render has one, and an EXR that says where it was seen from."""
+        facts = self._own.camera()
         if facts is None:
-            raise AttributeError("only a picture that comes from a render has a camera")
+            raise AttributeError("only a render has a camera, and an EXR with the attribute worldToCamera")
         return Camera(
             facts.projection, np.array(facts.to_world), np.array(facts.intrinsics) if facts.intrinsics else None
         )
@@ -135,6 +135,26 @@ class Picture:
         start = time.monotonic()
         shared_device(self._device).call(lambda renderer, watcher: renderer.save(self._own, path, options, watcher))
         self.times["write"] += time.monotonic() - start
+
+    def __dlpack__(self, **options: Any) -> Any:
+        """A copy, of the shape (height, width, 4), with premultiplied alpha."""
+        return np.dstack([self.rgb, self.alpha]).__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return 1, 0  # the CPU
+
+    def __getstate__(self) -> dict[str, Any]:
+        """An EXR holds all but what only a render knows."""
+        with tempfile.TemporaryDirectory() as folder:
+            file, options = Path(folder, "picture.exr"), filled(_core.SaveOptions(), {"color_space": "rec709"})
+            shared_device("").call(lambda renderer, watcher: renderer.save(self._own, file, options, watcher))
+            camera = {"camera": self.camera} if self._own.camera() else {}
+            return {"exr": file.read_bytes(), "samples": self.samples, "times": self.times, **camera}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            (file := Path(folder, "picture.exr")).write_bytes(state.pop("exr"))
+            vars(self).update(state, _own=_core.Picture.read_render(file), _device="")
 
     def __repr__(self) -> str:
         return "<Picture {} x {}{}>".format(*self.size, "".join(f", {name}" for name in self.layers))

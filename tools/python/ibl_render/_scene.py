@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ibl_render import _core
-from ibl_render._arguments import Folders, allowed_folders, numbers
+from ibl_render._arguments import Folders, allowed_folders, as_array, numbers
 from ibl_render._calls import PathLike, call, warn
 from ibl_render._errors import InputError
 
@@ -50,7 +50,9 @@ class Json(NamedTuple):
                 return os.fspath(value)
             if isinstance(value, Mapping):
                 return {str(own): plain(item, f"{path}.{own}".lstrip(".")) for own, item in value.items()}
-            if key in MESH_KEYS or (key != "matrix" and getattr(value, "ndim", 0) >= 2):
+            if hasattr(value, "__dlpack__") and not hasattr(value, "__array__"):
+                value = as_array(value)
+            if key in MESH_KEYS or (key not in ("matrix", "intrinsics") and getattr(value, "ndim", 0) >= 2):
                 return name_array(value, path)
             if hasattr(value, "__array__"):
                 return plain(numbers_as_lists(value, path), path)

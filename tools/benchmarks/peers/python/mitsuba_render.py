@@ -43,7 +43,9 @@ def interior(material: Section) -> Section:
     """For a grey extinction and isotropic scattering."""
     if "scatter_color" not in material:
         return {}
-    roots = (4.09712 + 4.20863 * a - math.sqrt(9.59217 + 41.6808 * a + 17.7126 * a * a) for a in material["scatter_color"])
+    roots = (
+        4.09712 + 4.20863 * a - math.sqrt(9.59217 + 41.6808 * a + 17.7126 * a * a) for a in material["scatter_color"]
+    )
     albedo = {"type": "rgb", "value": [1 - root * root for root in roots]}
     extinction = -math.log(material["attenuation_color"]) / material["attenuation_distance"]
     return {"interior": {"type": "homogeneous", "albedo": albedo, "sigma_t": extinction}}
@@ -80,7 +82,9 @@ def sensor(scene: Scene, samples: int) -> Section:
 
 
 def translate(scene: Scene, samples: int) -> Section:
-    shapes = [geometry(shape) | {"bsdf": bsdf(shape["material"])} | interior(shape["material"]) for shape in scene.objects]
+    shapes = [
+        geometry(shape) | {"bsdf": bsdf(shape["material"])} | interior(shape["material"]) for shape in scene.objects
+    ]
     integrator = {"type": "path", "max_depth": scene.settings["max_bounces"] + 1, "rr_depth": ROULETTE_DEPTH}
     if any("interior" in shape for shape in shapes):
         integrator = {"type": "volpath", "max_depth": -1, "rr_depth": ROULETTE_DEPTH_IN_MEDIA}
