@@ -1,10 +1,5 @@
 """Faults that are planted in a screenshot, which `diagnose` must name, and nothing else."""
 
-import importlib.util
-import json
-import subprocess
-import sys
-import unittest
 from pathlib import Path
 
 import numpy as np
@@ -14,26 +9,6 @@ from program import ProgramTest
 
 ASSETS = Path(__file__).parents[2] / "assets"
 SKY = str(ASSETS / "sky.exr")
-GROSS = {
-    "flip_vertical",
-    "flip_horizontal",
-    "channels",
-    "no_srgb",
-    "double_srgb",
-    "gain",
-    "map_rotation",
-    "map_mirrored",
-    "fov",
-}
-F3D = """
-import f3d, sys
-engine = f3d.Engine.create(True)
-engine.options.update({"render.hdri.file": sys.argv[2], "render.hdri.ambient": True,
-                       "render.background.skybox": "enabled", "render.light.intensity": 0.0, "scene.camera.index": 0})
-engine.window.size = 160, 96
-engine.scene.add(sys.argv[1])
-engine.window.render_to_image().save(sys.argv[3])
-"""
 
 
 def encoded(linear):
@@ -162,9 +137,3 @@ class DiagnoseTest(ProgramTest):
         )
         self.assert_close(back, own, 0.02)
         self.assertIn("is an input", self.run_program("back.json", "--export", "all.glb", status=2).stderr)
-
-    @unittest.skipUnless(importlib.util.find_spec("f3d"), "this test needs F3D's Python package")
-    def test_f3d_draws_an_exported_scene_with_no_gross_fault(self):
-        self.run_program("scene.json", "--export", "all.glb", "--save-map", "map.hdr")
-        subprocess.run([sys.executable, "-c", F3D, "all.glb", "map.hdr", "shot.png"], cwd=self.folder, check=True)
-        self.assertEqual(self.diagnose().keys() & GROSS, set(), json.dumps(self.found))

@@ -88,7 +88,9 @@ public:
             probe_.source += fmt::format("#undef SINGLE_LOBES\n#define SINGLE_LOBES(LOBE) {}, MATERIAL_PBR)\n", head);
             probe_.defines["HAS_PBR"] = 0;
         } else if (entry) {
-            probe_.source += fmt::format("#undef PBR_LOBES\n#define PBR_LOBES(LOBE) {}\n", entry->text);
+            // The walk into a body names its layer, which here has no share.
+            probe_.source += fmt::format(
+                "#undef PBR_LOBES\n#define PBR_LOBES(LOBE) LOBE(subsurface, Subsurface, SUBSURFACE) {}\n", entry->text);
         }
         probe_.source += lobe_probe_source;
         probe_.first =
