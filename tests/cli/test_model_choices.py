@@ -77,6 +77,7 @@ class ModelChoicesTest(ProgramTest):
                 "variants": ["day", "2024"],
                 "cameras": ["flat", "near", "spare"],
                 "lights": ["bulb"],
+                "animations": [],
                 "extensions": ["KHR_materials_variants"],
                 "warnings": [],
             },
