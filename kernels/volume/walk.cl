@@ -10,6 +10,9 @@
 #define LEAST_UNABSORBED 0.3f
 /// A GPU's work-item then lets its neighbours catch up.
 #define MOST_TURNS 16
+/// Inner surfaces in a row, after which a walk comes out. In a sharp fold, each face's margin can put the ray back
+/// before the other.
+#define MOST_PASSES 64
 
 INLINE Mask has_walked(const Scene* scene, const Path* path) { return uses_bodies(scene) ? path->steps > 0 : NO_LANES; }
 
@@ -84,6 +87,7 @@ INLINE void absorb_in_flight(Path* path, const Flight* flight, Outcome outcome, 
 KERNEL_BODY Hit wander(const Scene* scene, Path* path, Mask lanes, Mask* paused) {
     Hit result = no_hit();
     Interior interior;
+    Int passes = 0;
     for (int turn = 0, is_known = false;; ++turn) {
         const Mask inside = lanes & is_in_body(scene, path);
         Flight flight;
@@ -131,7 +135,8 @@ KERNEL_BODY Hit wander(const Scene* scene, Path* path, Mask lanes, Mask* paused)
                      turns);
 
             const Mask meets = lives & !is_free & is_under_surface(scene, path), is_lost = lives & is_free & !collides;
-            if (any_lane(meets)) goes_on = pass_inner_surface(scene, path, hit, meets);
+            passes = meets ? passes + 1 : 0;
+            if (any_lane(meets)) goes_on = pass_inner_surface(scene, path, hit, meets & (passes <= MOST_PASSES));
             if (any_lane(is_lost)) leave_by_hole(scene, path, is_lost);
             is_known = !any_lane(is_lost);
             goes_on |= is_lost;

@@ -85,7 +85,7 @@ Mesh make_envelope(const std::shared_ptr<const Model>& model, std::size_t clip) 
     envelope.positions.assign(all.points().begin(), all.points().end());
     const auto count = static_cast<unsigned>(envelope.positions.size());
     // Each spans the whole, so that none is taken for a stray speck.
-    for (unsigned i = 0; i < count; ++i) envelope.triangles.push_back({i, count - 1 - i, (i + count / 3) % count});
+    for (unsigned i = 0; i < count; ++i) envelope.triangles.emplace_back(i, count - 1 - i, (i + count / 3) % count);
     return envelope;
 }
 

@@ -29,10 +29,10 @@ template <class Value>
 struct Primvar {
     Value value{0};
 
-    void Clear() { value = Value(0); }  // NOLINT(readability-identifier-naming)
-    void AddWithWeight(const Primvar& other, float weight) {
-        value += other.value * weight;
-    }  // NOLINT(readability-identifier-naming)
+    // NOLINTBEGIN(readability-identifier-naming)
+    void Clear() { value = Value(0); }
+    void AddWithWeight(const Primvar& other, float weight) { value += other.value * weight; }
+    // NOLINTEND(readability-identifier-naming)
 };
 
 /// Both sets of coordinates, and then the colour. Faces may differ in these where they meet.
@@ -68,7 +68,8 @@ std::vector<std::uint32_t> outline_of(std::span<const glm::uvec3> triangles) {
 
 Cage cage_of(std::span<const Mesh* const> meshes) {
     Cage cage;
-    std::unordered_map<std::uint64_t, int> points, values;
+    std::unordered_map<std::uint64_t, int> points;
+    std::unordered_map<std::uint64_t, int> values;
     for (std::uint32_t number = 0; number < meshes.size(); ++number) {
         const Mesh& mesh = *meshes[number];
         const auto add_face = [&](std::span<const std::uint32_t> corners) {
@@ -152,7 +153,9 @@ std::vector<Mesh> refined(Cage cage, std::span<const Mesh* const> coarse, int le
         primvars.InterpolateFaceUniform(level, cage.mesh_of_face, finer.mesh_of_face);
         cage = std::move(finer);
     }
-    std::vector<Primvar<glm::vec3>> limit(cage.points.size()), along(limit.size()), across(limit.size());
+    std::vector<Primvar<glm::vec3>> limit(cage.points.size());
+    std::vector<Primvar<glm::vec3>> along(limit.size());
+    std::vector<Primvar<glm::vec3>> across(limit.size());
     std::vector<CornerValues> values(cage.values.size());
     primvars.Limit(cage.points, limit, along, across);
     primvars.LimitFaceVarying(cage.values, values);
@@ -179,7 +182,7 @@ std::vector<Mesh> refined(Cage cage, std::span<const Mesh* const> coarse, int le
             return vertex_of_values[own] = static_cast<std::uint32_t>(mesh.positions.size() - 1);
         };
         for (int corner = 2; corner < topology.GetFaceVertices(face).size(); ++corner)
-            mesh.triangles.push_back({vertex_at(0), vertex_at(corner - 1), vertex_at(corner)});
+            mesh.triangles.emplace_back(vertex_at(0), vertex_at(corner - 1), vertex_at(corner));
     }
     return meshes;
 }

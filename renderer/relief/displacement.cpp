@@ -59,7 +59,8 @@ glm::vec3 mitre_of(std::span<const glm::vec3> normals) {
 
 void displace(std::span<Relief> parts, const Pinned& pinned) {
     std::vector<ReliefVertex> vertices;
-    std::vector<std::vector<glm::dvec3>> before, after;
+    std::vector<std::vector<glm::dvec3>> before;
+    std::vector<std::vector<glm::dvec3>> after;
     for (std::uint32_t part = 0; part < parts.size(); ++part) {
         Mesh& mesh = parts[part].mesh;
         for (std::uint32_t i = 0; i < mesh.positions.size(); ++i) {
@@ -95,7 +96,8 @@ void displace(std::span<Relief> parts, const Pinned& pinned) {
         constexpr std::size_t most_neighbours = 512;  // of a pole
         normals.clear();
         for (const ReliefVertex& own : together) {
-            glm::dvec3 was(0), is(0);
+            glm::dvec3 was(0);
+            glm::dvec3 is(0);
             for (const ReliefVertex& other : together.size() > most_neighbours ? std::span(&own, 1) : together) {
                 if (!are_smooth(normal_of(own), normal_of(other))) continue;
                 was += before[other.part][other.index];

@@ -10,7 +10,8 @@ namespace ibl {
 namespace {
 
 Material material_from(const nlohmann::ordered_json& keys) {
-    const auto type = std::ranges::find(material_type_names, keys.at("type").get<std::string>());
+    const auto type =  // NOLINT(readability-qualified-auto): an iterator
+        std::ranges::find(material_type_names, keys.at("type").get<std::string>());
     Material material(static_cast<MaterialType>(type - material_type_names.begin()));
     for (const ParameterRow& row : parameter_table) {
         const auto value = keys.find(row.key);

@@ -25,9 +25,10 @@ glm::vec3 guide_at_wall(std::string_view keys) {
     stage.set(parse_scene(std::string(text), "guides.json", {}, Observer().warn), map, {});
     const BulkVector<float> albedo =
         values_of(trace_first_surfaces(stage, 64, SurfaceUse::denoiser_guides,
-                             {0, 0, static_cast<int>(stage.scene().settings().camera.width),
-                              static_cast<int>(stage.scene().settings().camera.height)},
-                             Observer()), &kernel::FirstSurface::albedo);
+                                       {0, 0, static_cast<int>(stage.scene().settings().camera.width),
+                                        static_cast<int>(stage.scene().settings().camera.height)},
+                                       Observer()),
+                  &kernel::FirstSurface::albedo);
     glm::vec3 sum(0);
     for (std::size_t i = 0; i < albedo.size(); i += 3) sum += glm::vec3(albedo[i], albedo[i + 1], albedo[i + 2]);
     return sum * 3.0F / static_cast<float>(albedo.size());

@@ -56,7 +56,7 @@ void serve_file(const Request& request, Response& response) {
     const std::string name = request.path == "/" ? "index.html" : request.path.substr(1);
     const auto file = std::ranges::find(page_files(), name, &EmbeddedFile::name);
     if (file == page_files().end()) return refuse(response, 404, "There is no such file.");
-    response.set_content(file->content.data(), file->content.size(), type_of(name).c_str());
+    response.set_content(file->content.data(), file->content.size(), type_of(name));
 }
 
 /// Turns what a handler throws into its answer.

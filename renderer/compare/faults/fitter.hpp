@@ -49,7 +49,7 @@ public:
 
     /// Takes from the fit each fault that it does not need. Returns by how much the misfit grows without each that is
     /// left.
-    std::vector<std::pair<double, PictureFault>> prune(const Renders& renders, Fit& fit) const;
+    std::vector<std::pair<double, PictureFault>> prune(const Renders& renders, Fit& best) const;
 
     /// Whether `with` is so much nearer than `without`, both in all and where the two differ, that its cause is real.
     bool is_borne_out(const Fit& with, const Fit& without, double cost) const;

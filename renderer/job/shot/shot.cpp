@@ -112,6 +112,27 @@ void begin_tracing(Stage& stage, const Shot& shot, const RenderOptions& options,
     if (!shot.hashes.complete.empty()) kept.mended = mended_faults(shot.scene, stage, tracer, patient);
 }
 
+void finish_picture(Engine& engine, const Shot& shot, const RenderOptions& options, Rendered& rendered,
+                    const Observer& observer) {
+    const Scene& scene = shot.scene;
+    Stage& stage = engine.stage();
+    const bool has_catcher =
+        scene.render.integrator != Integrator::raycast && std::ranges::any_of(scene.materials, catches_shadows);
+    const bool overshoots = (has_catcher || glass_shows_background(scene)) && !options.range;
+    // Until it is cut, the denoiser can tell a deep shadow's alpha from an object's.
+    if (overshoots && options.denoise) lift_undershoot(rendered.image);
+    if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
+    if (!rendered.interrupted)
+        rendered.interrupted =
+            !add_layers_and_denoise(engine, stage, scene, options, shot.serial != 0, rendered, observer);
+    if (overshoots) cut_overshoot(rendered.image);
+    fit_light_layers(rendered.image);
+    fit_lobe_layers(rendered.image);
+    finish_lobe_layers(options, rendered.image);
+    if (options.layers.lights || (scene.film.white_balance && !scene.film.white_balance->kelvin))
+        record_light_color(light_on_subject(scene, stage, shot.map.on_device), rendered.image);
+}
+
 Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, const RenderOptions& options,
                         const Observer& observer) {
     const Scene& scene = shot.scene;
@@ -177,20 +198,7 @@ Rendered render_in_form(Engine& engine, const Shot& shot, Estimator estimator, c
     }
     kept.serial = shot.serial;
     if (shot.serial == 0) engine.drop_kept_render();
-    const bool has_catcher = !raycast && std::ranges::any_of(scene.materials, catches_shadows);
-    const bool overshoots = (has_catcher || glass_shows_background(scene)) && !options.range;
-    // Until it is cut, the denoiser can tell a deep shadow's alpha from an object's.
-    if (overshoots && options.denoise) lift_undershoot(rendered.image);
-    if (has_catcher && !scene.environment.visible) rendered.image.attributes[shadows_attribute] = "alpha";
-    if (!rendered.interrupted)
-        rendered.interrupted =
-            !add_layers_and_denoise(engine, stage, scene, options, shot.serial != 0, rendered, observer);
-    if (overshoots) cut_overshoot(rendered.image);
-    fit_light_layers(rendered.image);
-    fit_lobe_layers(rendered.image);
-    finish_lobe_layers(options, rendered.image);
-    if (options.layers.lights || (scene.film.white_balance && !scene.film.white_balance->kelvin))
-        record_light_color(light_on_subject(scene, stage, shot.map.on_device), rendered.image);
+    finish_picture(engine, shot, options, rendered, observer);
     facts.denoised = made.denoised = options.denoise && !rendered.interrupted && rendered.denoiser_fault.empty();
     facts.samples = made.samples;
     facts.seconds.render = watch.lap();

@@ -88,7 +88,7 @@ Wish read_wish(const Json& request, const MapChoices& maps) {
     }
     if (request.contains("gains")) request.at("gains").get_to(wish.gains);
     for (const double gain : wish.gains | std::views::values) {
-        if (!(gain >= 0 && gain <= 1e6)) throw InputError("expected gains from 0 to 1000000");
+        if (gain < 0 || gain > 1e6) throw InputError("expected gains from 0 to 1000000");
     }
     wish.echo = {{"edits", echoed}, {"gains", wish.gains}};
     return wish;
