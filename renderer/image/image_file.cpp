@@ -38,7 +38,8 @@ constexpr std::array other_signatures{
     Signature{4, "ftyp", "an AVIF or HEIF image, or a video"},
     Signature{0, "GIF8", "a GIF image"},
     Signature{0, "DDS ", "a DDS texture"},
-    Signature{1, "KTX ", "a KTX texture"},
+    Signature{1, "KTX 11", "a KTX 1 texture"},
+    Signature{0, "\x86\x16\x87\x96", "a Babylon environment"},
     Signature{0, "8BPS", "a Photoshop document"},
 };
 
@@ -82,7 +83,7 @@ StoredImage decode_stored(ImageSource& source, ImageContent content) {
         source.fail(not_enough_memory("its pixels"));
     }
     source.fail(
-        fmt::format("the file is {}, not an EXR, Radiance, PFM, TIFF, PNG or JPEG image", describe_other(start)));
+        fmt::format("the file is {}, not an EXR, Radiance, PFM, TIFF, PNG, JPEG or KTX2 image", describe_other(start)));
 }
 
 }  // namespace

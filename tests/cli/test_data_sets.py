@@ -36,6 +36,14 @@ class DataSetTest(ProgramTest):
         (self.folder / "models").mkdir()
         (self.folder / "models/a.obj").write_text(TETRAHEDRON)
 
+    def test_a_resumed_set_has_no_partial_picture(self):
+        (self.folder / "out").mkdir()
+        batch = "batch", "models", "-o", "out", "--views", "2", *SMALL
+        for resumes, left in ([], ["a.0002.partial.exr"]), (["--skip-existing"], []):
+            (self.folder / "out/a.0002.partial.exr").write_text("some samples")
+            self.run_program(*batch, *resumes)
+            self.assertEqual([file.name for file in self.folder.glob("out/*partial*")], left)
+
     def test_the_views_are_even_and_their_cameras_are_true(self):
         batch = (
             "batch",

@@ -44,6 +44,13 @@ class DiagnoseTest(ProgramTest):
         self.assertTrue(self.found["explained"])
         return {cause["kind"]: cause.get("value") for cause in self.found["causes"]}
 
+    def test_a_curve_is_told_from_an_encoding_on_a_plain_floor_with_glass(self):
+        marbles = str(ASSETS.parent / "scenes/marbles.json")
+        self.run_program(marbles, "--size", "160x90", "--tonemap", "aces", "--exposure", "1", "-o", "shot.png")
+        causes = {cause["kind"]: cause["value"] for cause in self.run_json("diagnose", "shot.png", marbles)["causes"]}
+        self.assertAlmostEqual(causes.pop("gain"), 2, delta=0.2)
+        self.assertEqual(causes, {"tonemap": "aces"})
+
     def test_several_faults_at_once(self):
         self.shoot("environment.rotation=-63", "camera.fov=38", spoil=lambda light: encoded(0.5 * light)[::-1, :, ::-1])
         causes = self.diagnose("-o", "three.png")

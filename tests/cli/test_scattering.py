@@ -105,6 +105,11 @@ class BodyTest(ProgramTest):
                 (self.folder / "m.obj").write_text("\n".join(text))
                 self.assert_close(self.mean_of([{"type": "mesh", "file": "m.obj", "material": WAX}]), COLOR, 0.012)
 
+    def test_a_walk_that_is_stopped_among_many_inner_faces_keeps_its_light(self):
+        white = WAX | {"color": 1, "subsurface_radius": 10}
+        shells = [{"type": "sphere", "radius": 1 - k / 100, "material": white} for k in range(70)]
+        self.assert_close(self.mean_of(shells, samples=16), [1, 1, 1], 0.02)
+
     def test_steps_are_no_bounces_and_a_texture_gives_the_colour(self):
         write_image(self.folder / "color.exr", np.full((2, 2, 3), COLOR))
         ball = {"type": "sphere", "material": WAX | {"color": "color.exr"}}

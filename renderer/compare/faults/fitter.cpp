@@ -81,9 +81,10 @@ double Fitter::error_at(std::size_t cell, const Prediction& prediction) const {
     const Color wanted = target_.pixels[cell];
     const Color& low = prediction.low[cell];
     const Color& high = prediction.high[cell];
-    // A little for being at neither end, or any gain would do in a shadow.
-    return softened(mean_gap(wanted, glm::clamp(wanted, low, high)) +
-                    0.2 * std::min(mean_gap(wanted, low), mean_gap(wanted, high)));
+    // A little for being like none of the renders, or any gain would do in a shadow.
+    double nearest = 1;
+    for (const Screen& screen : prediction.screens) nearest = std::min(nearest, mean_gap(wanted, screen.pixels[cell]));
+    return softened(mean_gap(wanted, glm::clamp(wanted, low, high)) + 0.2 * nearest);
 }
 
 std::vector<Screen> Fitter::tone(const Renders& renders, const PictureFaults& faults) const {
@@ -93,9 +94,9 @@ std::vector<Screen> Fitter::tone(const Renders& renders, const PictureFaults& fa
 }
 
 Fitter::Fit Fitter::judge_toned(std::span<const Screen> screens, const PictureFaults& faults) const {
-    Fit fit{faults, {std::vector<Color>(weights_.size(), Color(1)), std::vector<Color>(weights_.size(), Color(0))}};
+    Fit fit{faults, {{}, std::vector<Color>(weights_.size(), Color(1)), std::vector<Color>(weights_.size(), Color(0))}};
     for (const Screen& screen : screens) {
-        const Screen shown = arranged(screen, faults, backdrop_);
+        const Screen& shown = fit.prediction.screens.emplace_back(arranged(screen, faults, backdrop_));
         for (std::size_t cell = 0; cell < weights_.size(); ++cell) {
             fit.prediction.low[cell] = glm::min(fit.prediction.low[cell], Color(shown.pixels[cell]));
             fit.prediction.high[cell] = glm::max(fit.prediction.high[cell], Color(shown.pixels[cell]));
@@ -205,7 +206,13 @@ std::vector<std::pair<double, PictureFault>> Fitter::prune(const Renders& render
         if (!has_fault(best.faults, kind, setting_.sound)) continue;
         barred.push_back(kind);
         Fit simpler = fit(renders, barred);
-        if (is_borne_out(best, simpler, cost_of(kind))) {
+        // A worse fit with another fault in this one's place is no simpler.
+        const bool is_swapped =
+            simpler.cost > best.cost && std::ranges::any_of(picture_faults, [&](PictureFault other) {
+                return has_fault(simpler.faults, other, setting_.sound) &&
+                       !has_fault(best.faults, other, setting_.sound);
+            });
+        if (is_swapped || is_borne_out(best, simpler, cost_of(kind))) {
             barred.pop_back();
             needed.emplace_back(simpler.misfit - best.misfit, kind);
             continue;

@@ -21,6 +21,7 @@ public:
 
     /// What faults make of some renders, cell by cell.
     struct Prediction {
+        std::vector<Screen> screens;
         std::vector<Color> low;
         std::vector<Color> high;
     };

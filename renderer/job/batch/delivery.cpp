@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "image/provenance.hpp"
 #include "job/batch/recipe.hpp"
+#include "job/output/outputs.hpp"
 #include "job/output/saving.hpp"
 #include "report/job_pictures.hpp"
 
@@ -50,6 +51,9 @@ JobResult deliver_job(DevelopedJob job, const PlannedJob& planned, const BatchOp
         std::error_code ignored;
         if (planned.checkpoint && result.status != JobStatus::skipped && !saving.has_faults())
             std::filesystem::remove(resolved(*planned.checkpoint), ignored);
+        // It would pass for one more picture of the set.
+        if (options.skip_existing && !saving.has_faults())
+            std::filesystem::remove(partial_path(outputs.front()), ignored);
         // What is judged is what the file holds, rounding included.
         if (job.golden && !saving.has_faults() && options.job.save.precision == Precision::half)
             job.image = read_image(outputs.back(), ImageContent::as_stored, warn);

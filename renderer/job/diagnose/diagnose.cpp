@@ -131,6 +131,9 @@ Diagnosis run_diagnosis(Engine& engine, const std::filesystem::path& screenshot_
         diagnosis.after = diagnosis.before;
         fitted = ours;
     }
+    constexpr double plain_to_see = 0.15;
+    if (found.holds && diagnosis.after > plain_to_see)
+        diagnosis.message += " A visible difference is left, whose cause is not among those that are searched for.";
     if (!options.picture) return diagnosis;
     Sheet sheet({{"screenshot"}, {"ours"}, {"fitted"}});
     sheet.set(0, as_display(theirs));

@@ -9,6 +9,8 @@ namespace ibl {
 namespace {
 
 constexpr int probe_samples = 8;
+/// Tone curves differ by less than a probe's noise.
+constexpr int final_samples = 64;
 constexpr std::array scene_faults{SceneFault::map_mirrored, SceneFault::map_rotation, SceneFault::fov,
                                   SceneFault::no_multiscatter, SceneFault::roughness_not_squared};
 
@@ -48,6 +50,7 @@ public:
         }
 
         Explanation found{.scene_causes = prune_scene()};
+        best_ = trial(best_.scene, final_samples);
         found.picture_causes = fitter_.prune(best_.renders, best_.fit);
         found.scene = best_.scene;
         found.picture = best_.fit.faults;
@@ -83,12 +86,12 @@ private:
         return cost;
     }
 
-    Renders renders_of(const SceneFaults& faults) {
-        return prober_.render_range(faults, fitter_.size(), probe_samples, 1 / fitter_.setting().exposure);
+    Renders renders_of(const SceneFaults& faults, int samples = probe_samples) {
+        return prober_.render_range(faults, fitter_.size(), samples, 1 / fitter_.setting().exposure);
     }
 
-    Trial trial(const SceneFaults& faults) {
-        Trial own{faults, renders_of(faults)};
+    Trial trial(const SceneFaults& faults, int samples = probe_samples) {
+        Trial own{faults, renders_of(faults, samples)};
         own.fit = fitter_.fit(own.renders);
         return own;
     }

@@ -76,6 +76,7 @@ Model read_with_assimp(const std::filesystem::path& file, const WarningSink& war
     document->tolerate_missing_images();
     Model model = gltf::read_model(document, options.variant);
     model.up = up;
+    model.names.extensions.clear();  // they are the conversion's
     return model;
 }
 
