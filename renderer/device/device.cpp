@@ -13,6 +13,7 @@
 #include "device/build_helper.hpp"
 #include "device/driver_care.hpp"
 #include "device/driver_crash.hpp"
+#include "device/pocl_turns.hpp"
 #include "device/program_builder.hpp"
 #include "ibl/error.hpp"
 
@@ -42,6 +43,7 @@ struct Device::State {
     std::map<Program, std::shared_ptr<BuildHelper>> started;
     /// Each with its group size and the binary digits of its number of items, for which a driver may compile it anew.
     std::set<std::tuple<cl_program, std::string, std::size_t, int>> launched;
+    std::unique_ptr<PoclTurns> turns;  ///< null for other drivers
 
     const cl::Program& built(const Program& program, const DeviceInfo& info) {
         if (const auto found = programs.find(program); found != programs.end()) return found->second;
@@ -76,6 +78,7 @@ Device::Device(std::string_view spec, BinaryCache cache)
     check(status, "opening " + info_.name);
     state_->queue = cl::CommandQueue(state_->context, state_->device, 0, &status);
     check(status, "creating a queue");
+    if (is_pocl(info_) && info_.type == DeviceType::cpu) state_->turns = std::make_unique<PoclTurns>();
 }
 
 Device::~Device() { state_->queue.finish(); }
@@ -262,8 +265,15 @@ void Device::launch(const Kernel& kernel, std::size_t items, std::size_t group_s
         const cl_int status = enqueue();
         return status == CL_SUCCESS ? state_->queue.finish() : status;
     };
-    check(may_compile ? in_driver(DriverTask::first_launch, &info_, enqueue_and_wait) : enqueue(),
-          "launching " + kernel.name_);
+    const bool takes_turns = state_->turns && PoclTurns::are_needed();
+    const auto run = [&] {
+        check(may_compile   ? in_driver(DriverTask::first_launch, &info_, enqueue_and_wait)
+              : takes_turns ? enqueue_and_wait()
+                            : enqueue(),
+              "launching " + kernel.name_);
+    };
+    if (!takes_turns) return run();
+    state_->turns->take({kernel.handle_->program, kernel.name_, group_size}, rounded, run);
 }
 
 void Device::finish() { check(state_->queue.finish(), "running the kernels"); }

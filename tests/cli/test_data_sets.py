@@ -128,6 +128,11 @@ class SeveralDevicesTest(ProgramTest):
             self.assertEqual("take over" in done.stderr, "LD_PRELOAD" in env)
             self.assert_close(self.read_image("both.exr"), alone, 1e-5)
 
+    def test_two_go_on_while_their_launches_grow(self):
+        options = "--size", "256x256", "--samples", "32", "--kernels", "general"
+        both = self.render(*options, "--device", self.pair, env={"POCL_DEVICES": "basic basic"})
+        self.assert_close(both, self.render(*options), 1e-4)
+
     def test_two_share_a_batch_and_outlast_a_failure(self):
         batch = "batch", "scene.json", "--turntable", "8", "--turn", "environment"
         self.run_program(*batch, "-o", "alone")

@@ -128,8 +128,11 @@ private:
             const SceneFault kind = scene_faults[i++];
             if (!has(best_.scene, kind)) continue;
             Trial simpler = trial(without_fault(best_.scene, kind));
-            if (fitter_.is_borne_out(best_.fit, simpler.fit, cost_of_fault(kind))) {
-                needed.emplace_back(simpler.fit.misfit - best_.fit.misfit, kind);
+            // Its own fit may lack a fault of the picture, and this one must not get the credit for that.
+            const Fitter::Fit without = std::ranges::min(simpler.fit, fitter_.judge(simpler.renders, best_.fit.faults),
+                                                         {}, &Fitter::Fit::misfit);
+            if (fitter_.is_borne_out(best_.fit, without, cost_of_fault(kind))) {
+                needed.emplace_back(without.misfit - best_.fit.misfit, kind);
                 continue;
             }
             best_ = std::move(simpler);
