@@ -115,9 +115,10 @@ set_tests_properties(golden PROPERTIES ENVIRONMENT IBL_CACHE_DIR=${PROJECT_BINAR
 add_custom_target(update-goldens COMMAND ${golden_batch} --update-golden)
 
 # For `tools/test --all`: repeats at other widths, tests through other programs, and those that build many kernels.
-set(long_tests caustics_promises compare_caustics farm punctual real_time_guide report volume_caustics watch)
+set(long_tests caustics_promises compare_caustics farm feature_pairs guiding punctual real_time_guide report volume_caustics watch)
 list(TRANSFORM long_tests PREPEND cli.)
-set_tests_properties(shared.cases.1.image shared.cases.8.buffer shared.scatter.1 shared.scatter.8 shared.khronos shared.faults oclgrind ${long_tests} PROPERTIES LABELS long)
+set_tests_properties(shared.cases.1.image shared.cases.8.buffer shared.scatter.1 shared.scatter.8 shared.khronos shared.faults
+                     shared.sun shared.engine oclgrind ${long_tests} PROPERTIES LABELS long)
 
 # For `tools/test --sanitize-host`: the tests that spend their time in host code, and the programs that they run.
 set(host_tests batch compare compare_flip compare_folders gltf_forms hashes inspect map_files maps

@@ -8,8 +8,8 @@
 namespace ibl::view {
 namespace {
 
-/// For tracing a coarse picture. The rest of a thirtieth of a second goes to loading and sending it.
-constexpr double seconds_of_draft = 0.022;
+/// For tracing and showing a coarse picture. The rest of a thirtieth of a second goes to loading and sending it.
+constexpr double seconds_of_draft = 0.025;
 constexpr double fewest_draft_pixels = 2500;
 
 /// Two wishes with the same need the same render.
@@ -47,6 +47,12 @@ bool Refiner::has_work(const Wish& wish) const {
     return render_ && (!has_first_ || (!wish.is_moving && !is_finished(wish)));
 }
 
+void Refiner::learn_from_first(const Picture& picture, double seconds_to_show) {
+    const double fitting =
+        static_cast<double>(picture.image.pixel_count()) * seconds_of_draft / (seconds_traced_ + seconds_to_show);
+    pixels_of_draft_ = std::max(std::sqrt(fitting * pixels_of_draft_), fewest_draft_pixels);
+}
+
 std::shared_ptr<const Refiner::Picture> Refiner::next_picture(const Wish& wish, const Observer& observer) {
     RenderOptions options = options_for(wish);
     const auto traced = what_is_traced(wish, options);
@@ -56,11 +62,7 @@ std::shared_ptr<const Refiner::Picture> Refiner::next_picture(const Wish& wish, 
         options.denoise = false;
         Rendered draft = render_.value().draft(shrink, 1, options, observer);
         if (draft.interrupted) return nullptr;
-        if (!has_first_) {
-            const double fitting =
-                static_cast<double>(draft.image.pixel_count()) * seconds_of_draft / draft.facts.seconds.render;
-            pixels_of_draft_ = std::max(std::sqrt(fitting * pixels_of_draft_), fewest_draft_pixels);
-        }
+        seconds_traced_ = draft.facts.seconds.render;
         has_first_ = true;
         has_full_size_ = shrink == 1;
         return std::make_shared<Picture>(Picture{std::move(draft.image), has_full_size_ ? 1U : 0U});

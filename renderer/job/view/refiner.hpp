@@ -29,6 +29,9 @@ public:
     /// The first picture of a scene is not to be interrupted, or a quick gesture would get none.
     bool wants_first_picture() const { return !has_first_; }
 
+    /// Sizes the next coarse picture. On a GPU, showing one takes longer than tracing it.
+    void learn_from_first(const Picture& picture, double seconds_to_show);
+
     /// Null if it was interrupted. The samples that it had traced are kept.
     std::shared_ptr<const Picture> next_picture(const Wish& wish, const Observer& observer);
 
@@ -41,6 +44,7 @@ private:
     bool can_denoise_;
     std::optional<ProgressiveRender> render_;
     double pixels_of_draft_ = 20'000;
+    double seconds_traced_ = 0;  ///< for the last draft
     bool has_first_ = false;
     bool has_full_size_ = false;
     unsigned samples_ = 0;

@@ -1,6 +1,7 @@
 #include "job/view/session.hpp"
 
 #include "core/memory.hpp"
+#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "ibl/error.hpp"
 #include "job/output/outputs.hpp"
@@ -134,7 +135,8 @@ void Session::grant(Wish wish, bool has_new_files) {
 
 void Session::make_picture(const Observer& observer) {
     Observer of_picture = observer;
-    if (!refiner_.wants_first_picture())
+    const bool is_first = refiner_.wants_first_picture();
+    if (!is_first)
         of_picture.cancelled = [&] {
             return observer.cancelled() || inbox_.has_wish() || inbox_.has_tasks() || watched_.have_changed();
         };
@@ -144,7 +146,9 @@ void Session::make_picture(const Observer& observer) {
         const std::scoped_lock lock(shown_mutex_);
         picture_ = std::move(picture);
     }
+    const Stopwatch watch;
     post_picture();
+    if (is_first) refiner_.learn_from_first(*picture_, watch.seconds());
 }
 
 void Session::post_picture() {
