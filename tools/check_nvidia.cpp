@@ -17,6 +17,7 @@
 #include "device/kernel_source.hpp"
 #include "prepare/features.hpp"
 #include "render/programs.hpp"
+#include "shared/caustics.h"
 
 namespace {
 
