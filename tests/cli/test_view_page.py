@@ -189,6 +189,27 @@ class PageTest(ViewerTest):
         widths = "return [...document.querySelectorAll('#maps img')].map(image => image.naturalWidth)"
         self.until(lambda: self.browser.execute_script(widths) == [160] * 8)
 
+    def test_the_library_dresses_a_sphere_and_a_model(self):
+        (self.folder / "m.obj").write_text("v -3 -3 0\nv 3 -3 0\nv 0 3 0\nf 1 2 3\n")
+        for thing in BALL, {"type": "mesh", "file": "m.obj"}:
+            self.open(objects=[thing], environment={"color": 1})
+            self.click(0.5, 0.5)
+            self.until(lambda: self.browser.find_elements("name", "Preset"))
+            red, green, blue = linear(self.after(self.choose, "Preset", "gold")[MIDDLE, MIDDLE])
+            self.assertGreater(red, 2 * blue)
+            self.until(lambda: self.browser.execute_script("return document.querySelector('[name=Preset]').value") == "gold")
+
+    def test_an_edit_that_is_refused_does_not_block_the_next(self):
+        self.open()
+        self.click(0.5, 0.5)
+        self.until(lambda: self.browser.find_elements("name", "Preset"))
+        self.browser.execute_script("arguments[0].add(new Option('', '../x'))", self.find("[name=Preset]"))
+        self.choose("Preset", "../x")
+        self.until(lambda: "cannot set" in self.find("#message").text)
+        self.assertIn("400", self.browser.get_log("browser")[0]["message"])
+        self.assert_middle_mirrors(self.after(self.drag, (0.75, 0.5), (0.25, 0.5)), [1, 0, 0])
+        self.assert_middle_mirrors(self.after(self.find("#undo").click), [0, 0, 1])
+
     def test_a_models_material_is_edited_and_saving_rendering_and_the_command_all_agree(self):
         (self.folder / "m.mtl").write_text(f"newmtl {ODD_NAME}\nKd 0.5 0.5 0.5\nnewmtl other\nKd 0.5 0.5 0.5\n")
         corners = "".join(f"v {x} {y} 0\n" for x in (-3, 0, 3) for y in (-3, 3))

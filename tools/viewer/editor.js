@@ -23,7 +23,21 @@ export class Editor {
     this.panel = scene.panels.length - 1;
     /** @type {Surface | null} */
     this.picked = null;
-    this.sendNewest = newestOnly((/** @type {object} */ wish) => ask("view", wish).catch(complain));
+    /** @type {Changes} */
+    let taken = JSON.parse(JSON.stringify(this.history.changes));
+    this.sendNewest = newestOnly(async (/** @type {Changes} */ wish) => {
+      const sent = JSON.parse(JSON.stringify(wish));
+      try {
+        await ask("view", sent);
+        taken = sent;
+      } catch (error) {
+        complain(/** @type {Error} */ (error));
+        // Every wish holds all edits, so one that is refused would block the later ones.
+        if (!this.history.differsFrom(taken)) return;
+        this.history.withdraw(sent, taken);
+        this.send();
+      }
+    });
     this.sent = Promise.resolve();
   }
 

@@ -52,6 +52,16 @@ export class History {
     this.changes = JSON.parse(this.past[this.past.length - 1]);
   }
 
+  /**
+   * Goes back to changes that the program took, as if those that it refused had never been made.
+   * @param {Changes} refused
+   * @param {Changes} taken
+   */
+  withdraw(refused, taken) {
+    this.past = this.past.filter((text, place) => place === 0 || text !== textOf(refused));
+    this.changes = JSON.parse(textOf(taken));
+  }
+
   /** @param {Changes} saved */
   differsFrom(saved) {
     return textOf(this.changes) !== textOf(saved);

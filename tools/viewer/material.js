@@ -37,11 +37,14 @@ export async function showMaterial(editor) {
     if (material.is_model) editor.setter(`${material.path}.type`)(type);
     else editor.setter(material.path)({ type });
   };
-  const presets = menu("Preset", "", ["", ...material.presets], (preset) => {
+  const editOf = (/** @type {string} */ preset) =>
+    material.is_model ? { path: `${material.path}.preset`, value: preset } : { path: material.path, value: { preset } };
+  const edits = editor.history.changes.edits.map((edit) => JSON.stringify(edit));
+  const worn = material.presets.find((preset) => edits.includes(JSON.stringify(editOf(preset))));
+  const presets = menu("Preset", worn || "", ["", ...material.presets], (preset) => {
     editor.history.forget(material.path);
     if (preset === "") editor.send();
-    else if (material.is_model) editor.setter(`${material.path}.preset`)(preset);
-    else editor.setter(material.path)({ preset });
+    else editor.setter(editOf(preset).path)(editOf(preset).value);
   });
   const rowsOf = (/** @type {boolean} */ areUsual) =>
     material.parameters

@@ -35,7 +35,7 @@ bool fits_panel(std::string_view key, const Json& value) {
 }
 
 bool fits_material(std::string_view key, const Json& value) {
-    if (key == "type") return is_word(value);
+    if (key == "type" || key == "preset") return is_word(value);
     return std::ranges::count(parameter_table, key, &ParameterRow::key) > 0 &&
            (is_numbers(value) || value.is_boolean());
 }
