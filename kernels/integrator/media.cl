@@ -85,7 +85,7 @@ REUSED VolumeStack stack_around(const Scene* scene, Ray ray, Mask lanes) {
     const Vec3 to_camera = subtract(broadcast(scene->settings->camera.position), ray.origin);
     Float way_left = sqrt(dot3(to_camera, to_camera));
     ray.direction = cone_axis(to_camera);
-    VolumeStack around = {0}, entered = {0};
+    VolumeStack around = empty_stack(), entered = empty_stack();
     for (int passed = 0; passed < MOST_PASSED_SURFACES && any_lane(lanes); ++passed) {
         const Hit hit = nearest_hit(scene, ray, lanes);
         way_left -= hit.distance;

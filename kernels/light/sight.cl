@@ -58,7 +58,7 @@ INLINE Sight sight_from(const Scene* scene, Ray ray, VolumeStack stack, Float li
 
 /// From the open air.
 INLINE Sight sight_along(const Scene* scene, Ray ray, Float limit, Int most_walls, Mask lanes) {
-    return sight_from(scene, ray, (VolumeStack){0}, limit, most_walls, lanes);
+    return sight_from(scene, ray, empty_stack(), limit, most_walls, lanes);
 }
 
 /// Traces a sample's ray as far as `limit`, and leaves in its radiance what the walls let pass.

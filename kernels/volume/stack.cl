@@ -21,6 +21,13 @@ typedef struct {
 
 #define FOR_EACH_LEVEL(level) _Pragma("unroll") for (int level = 0; level < VOLUME_STACK_DEPTH; ++level)
 
+/// With `{0}` in its place, NVIDIA's compiler never ends on some scenes with meshes.
+INLINE VolumeStack empty_stack(void) {
+    VolumeStack stack;
+    FOR_EACH_LEVEL(level) stack.ranks[level] = 0;
+    return stack;
+}
+
 INLINE VolumeStack stack_of_camera(const Scene* scene) {
     VolumeStack stack;
     FOR_EACH_LEVEL(level) stack.ranks[level] = scene->settings->camera_ranks[level];

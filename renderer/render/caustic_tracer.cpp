@@ -11,8 +11,8 @@ unsigned set_of(unsigned sample) { return sample / kernel::SAMPLES_IN_ROUND * sa
 }  // namespace
 
 CausticTracer::CausticTracer(const Stage& stage, const PixelRegion& region)
-    : layout_(photon_layout(stage.scene())),
-      aimed_(aim_photons_at_view(stage, layout_)),
+    : aimed_(aim_photons_at_view(stage)),
+      layout_(aimed_.layout),
       tracing_{scene().caustic_kernel(kernel::TASK_PHOTONS), Pacer(scene())},
       gathering_{scene().caustic_kernel(kernel::TASK_GATHER), tracing_.pacer},
       link_(scene().device().kernel(small_program(), "link_photons")),

@@ -32,8 +32,8 @@ private:
 
     bool light_by(FilmBand& film, unsigned first_set, unsigned sets, const Observer& observer);
 
-    kernel::PhotonSets layout_;
     AimedScene aimed_;
+    kernel::PhotonSets layout_;
     unsigned sets_at_once_ = 1;
     Paced tracing_;
     Paced gathering_;

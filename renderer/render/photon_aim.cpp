@@ -1,9 +1,11 @@
 #include "render/photon_aim.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 namespace ibl {
@@ -12,6 +14,7 @@ namespace {
 /// A tiny picture is lit as if it had this many rows, or its photons would be few and as large as its objects.
 constexpr unsigned fewest_rows = 96;
 constexpr double most_paths_in_set = 1 << 21;
+constexpr unsigned survey_side = 32;
 
 float pixel_size_of(const kernel::Camera& camera) {
     const float size = camera.projection == kernel::PROJECTION_PANORAMA
@@ -25,7 +28,7 @@ float pixel_size_of(const kernel::Camera& camera) {
 
 /// Where paths through a grid of pixels first meet a rough surface, as kernels/caustics/gathering.cl notes it.
 std::vector<glm::vec4> survey_landings(const DeviceScene& scene) {
-    constexpr unsigned side = 32;
+    constexpr unsigned side = survey_side;
     const kernel::Camera& camera = scene.settings().camera;
     std::vector<unsigned> pixels;
     for (unsigned y = 1; y < 2 * side; y += 2) {
@@ -63,9 +66,26 @@ std::vector<glm::vec4> survey_sources(const DeviceScene& scene) {
     return sources;
 }
 
-}  // namespace
+/// The largest share of the picture that lands within the bounds of one clear thing, which the camera is outside of.
+double share_under_glass(std::span<const Caster> casters, std::span<const glm::vec3> receivers, const glm::vec3& eye) {
+    const auto holds = [](const Box& box, const glm::vec3& point) {
+        return glm::clamp(point, box.low, box.high) == point;
+    };
+    std::vector<Box> boxes;
+    for (const Caster& caster : casters) {
+        if (caster.is_clear && caster.box && !holds(*caster.box, eye)) boxes.push_back(*caster.box);
+    }
+    std::array<Box, 16> largest;
+    const auto end =
+        std::ranges::partial_sort_copy(boxes, largest, std::greater(), &Box::half_area, &Box::half_area).out;
+    std::ptrdiff_t most = 0;
+    for (const Box& box : std::span(largest.begin(), end))
+        most =
+            std::max(most, std::ranges::count_if(receivers, [&](const glm::vec3& point) { return holds(box, point); }));
+    return static_cast<double>(most) / (survey_side * survey_side);
+}
 
-kernel::PhotonSets photon_layout(const DeviceScene& scene) {
+kernel::PhotonSets photon_layout(const DeviceScene& scene, double under_glass) {
     const kernel::Camera& camera = scene.settings().camera;
     const double enlarged = std::max(1.0, double{fewest_rows} / std::max(camera.height, camera.width / 4));
     const double width = camera.width * enlarged;
@@ -73,7 +93,10 @@ kernel::PhotonSets photon_layout(const DeviceScene& scene) {
     // A catcher shows a caustic on white, where its noise has nothing to hide in. Behind panes most photons end at
     // once, since shadow rays find their light.
     const bool crosses_panes = scene.has(Feature::PANES) && scene.settings().crosses_panes != 0;
-    const double paths_for_each_pixel = scene.has(Feature::CAUGHT_GLASS) || crosses_panes ? 1.2 : 0.4;
+    const double usual = scene.has(Feature::CAUGHT_GLASS) || crosses_panes ? 1.2 : 0.4;
+    // Under a dome, photons bring all of a sun's light. The floor in the corners of a ball's box is not under it.
+    constexpr double in_corners = 0.035;
+    const double paths_for_each_pixel = std::clamp(usual + 50 * (under_glass - in_corners), usual, 3.2);
     const double paths = std::clamp<double>(width * height * paths_for_each_pixel, 1 << 12, most_paths_in_set);
     const auto bits_for = [](double pixels) {
         return static_cast<unsigned>(std::clamp(std::ceil(std::log2(pixels / 1.5)), 3.0, 11.0));
@@ -82,18 +105,22 @@ kernel::PhotonSets photon_layout(const DeviceScene& scene) {
         .paths = static_cast<unsigned>(paths) / 64 * 64, .column_bits = bits_for(width), .row_bits = bits_for(height)};
 }
 
-AimedScene aim_photons_at_view(const Stage& stage, const kernel::PhotonSets& layout) {
+}  // namespace
+
+AimedScene aim_photons_at_view(const Stage& stage) {
     kernel::Settings settings = stage.scene().settings();
     kernel::Caustics& caustics = settings.caustics;
     caustics.pixel_size = pixel_size_of(settings.camera);
-    // The true ratio of densities has (pi radius)^2 too. Leaving it out favours paths, which blur nothing and cost
-    // less.
-    caustics.merge_factor = static_cast<float>(layout.paths) / (1 << kernel::SET_SAMPLE_BITS);
     SceneBuffers buffers = stage.scene().buffers();
     const DeviceScene unaimed = stage.scene().with(settings, buffers);
 
     const std::vector<glm::vec4> landings = survey_landings(unaimed);
     const std::vector<glm::vec3> receivers(landings.begin(), landings.end());
+    const kernel::PhotonSets layout =
+        photon_layout(unaimed, share_under_glass(stage.casters(), receivers, settings.camera.position));
+    // The true ratio of densities has (pi radius)^2 too. Leaving it out favours paths, which blur nothing and cost
+    // less.
+    caustics.merge_factor = static_cast<float>(layout.paths) / (1 << kernel::SET_SAMPLE_BITS);
     caustics.cutaway_probability = cutaway_probability(landings);
     const bool is_flat = settings.camera.projection == kernel::PROJECTION_ORTHOGRAPHIC || receivers.empty();
     const float pixel =
@@ -106,7 +133,7 @@ AimedScene aim_photons_at_view(const Stage& stage, const kernel::PhotonSets& lay
     caustics.large_probability = targets.large_probability;
     buffers.photon_targets = unaimed.device().borrow(targets.list);
     buffers.photon_densities = unaimed.device().borrow(targets.densities);
-    return {std::move(targets), unaimed.with(settings, std::move(buffers))};
+    return {std::move(targets), unaimed.with(settings, std::move(buffers)), layout};
 }
 
 }  // namespace ibl
