@@ -1,7 +1,6 @@
 #include "render/photon_aim.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -75,11 +74,10 @@ double share_under_glass(std::span<const Caster> casters, std::span<const glm::v
     for (const Caster& caster : casters) {
         if (caster.is_clear && caster.box && !holds(*caster.box, eye)) boxes.push_back(*caster.box);
     }
-    std::array<Box, 16> largest;
-    const auto end =
-        std::ranges::partial_sort_copy(boxes, largest, std::greater(), &Box::half_area, &Box::half_area).out;
+    std::vector<Box> largest(std::min<std::size_t>(boxes.size(), 16));
+    std::ranges::partial_sort_copy(boxes, largest, std::greater(), &Box::half_area, &Box::half_area);
     std::ptrdiff_t most = 0;
-    for (const Box& box : std::span(largest.begin(), end))
+    for (const Box& box : largest)
         most =
             std::max(most, std::ranges::count_if(receivers, [&](const glm::vec3& point) { return holds(box, point); }));
     return static_cast<double>(most) / (survey_side * survey_side);

@@ -191,13 +191,14 @@ class PageTest(ViewerTest):
 
     def test_the_library_dresses_a_sphere_and_a_model(self):
         (self.folder / "m.obj").write_text("v -3 -3 0\nv 3 -3 0\nv 0 3 0\nf 1 2 3\n")
+        shows_gold = "return document.querySelector('[name=Preset]').value == 'gold'"
         for thing in BALL, {"type": "mesh", "file": "m.obj"}:
             self.open(objects=[thing], environment={"color": 1})
             self.click(0.5, 0.5)
             self.until(lambda: self.browser.find_elements("name", "Preset"))
-            red, green, blue = linear(self.after(self.choose, "Preset", "gold")[MIDDLE, MIDDLE])
+            red, _, blue = linear(self.after(self.choose, "Preset", "gold")[MIDDLE, MIDDLE])
             self.assertGreater(red, 2 * blue)
-            self.until(lambda: self.browser.execute_script("return document.querySelector('[name=Preset]').value") == "gold")
+            self.until(lambda: self.browser.execute_script(shows_gold))
 
     def test_an_edit_that_is_refused_does_not_block_the_next(self):
         self.open()
