@@ -27,7 +27,7 @@ LIBRARIES = {
     "libselinux-1.0": "selinux",
     "libtiff": "tiff",
     "MIT": "brotlicommon brotlidec brotlienc cpp-httplib deflate expat ffi fmt lcms2 meshoptimizer pugixml "
-    "tinyobjloader yaml",
+    "tinyobjloader yaml-cpp",
     "MIT-Modern-Variant": "harfbuzz",
     "Pixar": "osdCPU",
     "Zlib": "minizip",
@@ -72,7 +72,7 @@ def dpkg_query(*words: str) -> str:
 
 
 def licence_of(library: Path) -> str:
-    name = re.split(r"[-.]", library.name)[0].removeprefix("lib")
+    name = re.split(r"-\d|-[0-9a-f]{8}\.|\.", library.name)[0].removeprefix("lib")
     for licence, names in LIBRARIES.items():
         if name in names.split():
             if re.search(r"\bA?GPL-\S+(?!\S| WITH GCC-exception)", licence):
