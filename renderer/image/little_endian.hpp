@@ -12,8 +12,8 @@ void append_numbers(std::string& bytes, std::initializer_list<Number> numbers) {
     bytes.append(reinterpret_cast<const char*>(numbers.begin()), numbers.size() * sizeof(Number));
 }
 
-inline void pad_to(std::string& bytes, std::size_t multiple) {
-    bytes.resize((bytes.size() + multiple - 1) / multiple * multiple);
+inline void pad_to(std::string& bytes, std::size_t multiple, char filler = '\0') {
+    bytes.resize((bytes.size() + multiple - 1) / multiple * multiple, filler);
 }
 
 }  // namespace ibl

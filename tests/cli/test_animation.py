@@ -12,6 +12,7 @@ from program import ProgramTest
 
 SLIDE = "slide", "translation", [0, 1], [[0, 0, 0], [1, 2, 0]]
 SMALL = "--size", "32x32", "--samples", "4"
+PLAY = "batch", "scene.json", "-o", "out", "--animation", "0"
 PIXELS = 8  # to a unit
 
 
@@ -121,19 +122,7 @@ class AnimationTest(ProgramTest):
 
     def test_a_frame_is_made_again_if_its_flow_would_lead_elsewhere(self):
         self.stage(Gltf().clip(*SLIDE))
-        batch = (
-            "batch",
-            "scene.json",
-            "-o",
-            "out",
-            "--animation",
-            "0",
-            "--frames",
-            "1:1",
-            "--layers",
-            "flow",
-            "--skip-existing",
-        )
+        batch = *PLAY, "--frames", "1:1", "--layers", "flow", "--skip-existing"
         self.assertEqual([self.run_json(*batch, "--fps", fps)["skipped"] for fps in "445"], [0, 1, 0])
 
     @unittest.skipUnless(shutil.which("ffmpeg"), "this test needs ffmpeg")
@@ -141,20 +130,7 @@ class AnimationTest(ProgramTest):
         self.stage(Gltf().clip(*SLIDE), environment={"color": [0.05, 0.6, 0.2]}, film={"width": 33, "height": 31})
         for name in "100%d.mp4", "film.webm", "film.gif":
             with self.subTest(name):
-                self.run_program(
-                    "batch",
-                    "scene.json",
-                    "-o",
-                    "out",
-                    "--animation",
-                    "0",
-                    "--fps",
-                    "4",
-                    "--format",
-                    "png",
-                    "--video",
-                    name,
-                )
+                self.run_program(*PLAY, "--fps", "4", "--format", "png", "--video", name)
                 file = self.folder / name
                 probe = ["ffprobe", "-count_frames", "-show_streams", "-of", "json", file]
                 stream = json.loads(subprocess.run(probe, capture_output=True, check=True).stdout)["streams"][0]

@@ -10,13 +10,9 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "ibl/error.hpp"
+#include "image/little_endian.hpp"
 
 namespace ibl::exporting {
-namespace {
-
-void pad_to_words(std::string& bytes, char filler) { bytes.resize((bytes.size() + 3) / 4 * 4, filler); }
-
-}  // namespace
 
 Glb::Glb() : root_{{"asset", {{"version", "2.0"}, {"generator", fmt::format("ibl-render {}", version())}}}} {}
 
@@ -29,7 +25,7 @@ std::size_t Glb::add_view(std::span<const std::byte> bytes) {
     const std::size_t view =
         add("bufferViews", {{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", bytes.size()}});
     binary_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    pad_to_words(binary_, 0);
+    pad_to(binary_, 4);
     return view;
 }
 
@@ -44,7 +40,7 @@ Json& Glb::extension(Json& owner, const std::string& name) {
 void Glb::write(const std::filesystem::path& file) {
     if (!binary_.empty()) add("buffers", {{"byteLength", binary_.size()}});
     std::string text = root_.dump(-1, ' ', false, Json::error_handler_t::replace);
-    pad_to_words(text, ' ');
+    pad_to(text, 4, ' ');
     const std::size_t length = 20 + text.size() + (binary_.empty() ? 0 : 8 + binary_.size());
     if (length > std::numeric_limits<std::uint32_t>::max())
         throw InputError(fmt::format("{}: the scene takes more than the 4 GiB that a .glb can hold", to_utf8(file)));

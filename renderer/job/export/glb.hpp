@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "job/json_list.hpp"
+
 namespace ibl::exporting {
 
 using Json = nlohmann::json;
@@ -31,12 +33,5 @@ private:
     Json root_;
     std::string binary_;
 };
-
-template <class Vector>
-Json list_of(const Vector& vector) {
-    Json list = Json::array();
-    for (int i = 0; i < Vector::length(); ++i) list.push_back(vector[i]);
-    return list;
-}
 
 }  // namespace ibl::exporting
